@@ -1,0 +1,108 @@
+"""Where the table starts in a text file or a sheet, below any titles."""
+
+import logging
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from sqlnb.errors import Error
+from sqlnb.files.names import folded, unnamed
+from sqlnb.files.options import FileOptions
+
+log = logging.getLogger("sqlnb")
+
+HEAD_ROWS = 50
+"""How many rows at the top of a file decide its layout."""
+
+_NUMBER = re.compile(r"\s*-?\d+([.,]\d+)?\s*")
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: list[str]
+
+    @cached_property
+    def filled(self) -> int:
+        return sum(bool(cell.strip()) for cell in self.cells)
+
+    def count_names(self, folded_names: set[str]) -> int:
+        return len(folded_names.intersection(map(folded, self.cells)))
+
+
+@dataclass(frozen=True)
+class Layout:
+    first: Row
+    """The header, or the first row of data where there is no header."""
+    has_header: bool
+    known_names: int
+    titles: int
+    below: list[Row]
+
+    @property
+    def header(self) -> list[str]:
+        return self.first.cells if self.has_header else [""] * len(self.first.cells)
+
+
+def find_layout(
+    name: str, head: Sequence[Row], options: FileOptions, known: Collection[str]
+) -> Layout:
+    """The layout that the first rows suggest. `head` has no blank rows."""
+    if not head:
+        raise Error(f"{name} is empty{' after the lines to skip' if options.get('skip') else ''}.")
+    wanted = {folded(column) for column in known}
+    start = 0 if "skip" in options else _first_table_row(head, wanted)
+    first = head[start]
+    known_names = first.count_names(wanted)
+    by_position = {unnamed(at) for at in range(len(first.cells))}
+    # Asking only for names such as column4 says that the file has none of its own.
+    has_header = options.get("header", bool(known_names or not wanted or wanted - by_position))
+    return Layout(first, has_header, known_names, start, list(head[start + 1 :]))
+
+
+def accept_layout(name: str, layout: Layout, options: FileOptions) -> None:
+    """Tells the user what was assumed, and refuses a header that looks like data."""
+    first = layout.first
+    guessed = layout.has_header and not layout.known_names and "header" not in options
+    if guessed and any(_NUMBER.fullmatch(cell) for cell in first.cells):
+        raise Error(
+            f"Line {first.line} of {name} looks like data and has none of the column names "
+            f"wanted. If the file has no header, give header=False: its columns are then "
+            f"{unnamed(0)} to {unnamed(len(first.cells) - 1)}. Otherwise give header=True."
+        )
+    if layout.titles:
+        log.log(
+            logging.INFO if layout.known_names else logging.WARNING,
+            "The table in %s starts on line %d; the lines above it are left out (see `skip`).",
+            name,
+            first.line,
+        )
+
+
+def _first_table_row(head: Sequence[Row], wanted: set[str]) -> int:
+    # A title may be a column's name too, but it stands alone on its line.
+    scores = [(row.count_names(wanted), row.filled > 1) for row in head]
+    best = scores.index(max(scores))
+    if scores[best][0] and _is_below_titles(head, best):
+        return best
+    widest = max(row.filled for row in head)
+    comments = (at for at, row in enumerate(head) if not _is_comment(row))
+    start = next(comments, 0)
+    for at in range(start, len(head)):
+        if _is_below_titles(head, at) and head[at].filled > widest / 2:
+            return at
+    return start
+
+
+def _is_below_titles(head: Sequence[Row], at: int) -> bool:
+    """Whether what is above a row is set apart from it, as data above data would not be."""
+    after_gap = at > 0 and head[at].line > head[at - 1].line + 1
+    spans_lines = at > 0 and any("\n" in cell for cell in head[at - 1].cells)
+    return (after_gap and not spans_lines) or all(
+        row.filled < head[at].filled or _is_comment(row) for row in head[:at]
+    )
+
+
+def _is_comment(row: Row) -> bool:
+    return row.cells[0].startswith("# ")

@@ -1,0 +1,172 @@
+"""From grids of text to one typed table.
+
+The first rows suggest how to read each column. A single pass then converts the whole input and
+stops at the first cell that disagrees. Only in that case is all of it stored as text and studied.
+"""
+
+import logging
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+import duckdb
+
+from sqlnb.files import readings
+from sqlnb.files.columns import Chooser, Column, ambiguity, settle_rivals, warn_of_doubts
+from sqlnb.files.grid import Grid
+from sqlnb.files.names import cleaned, column_names
+from sqlnb.files.options import FileOptions, Known
+from sqlnb.files.rows import StrayRows, report_stray_rows
+from sqlnb.files.spellings import respell
+from sqlnb.files.statements import attempt, reason
+from sqlnb.macros import quoted
+
+log = logging.getLogger("sqlnb")
+
+SAMPLE_ROWS = 4096
+_SURPRISE = "sqlnb: unlike the first rows"
+
+
+class Loader:
+    def __init__(
+        self,
+        con: duckdb.DuckDBPyConnection,
+        grids: Sequence[Grid],
+        options: FileOptions,
+        known: Mapping[str, Known],
+        scoring: bool,
+    ) -> None:
+        self._con, self._scoring = con, scoring
+        self._name = grids[0].name + (" and the other files" if len(grids) > 1 else "")
+        # One column shows no delimiter, and so says nothing against a decimal point.
+        self._delimiter = grids[0].delimiter if len(grids[0].header) > 1 else ","
+        self._chooser = Chooser(con, options)
+        self._unnamed: list[Column] = []
+        self._positions: dict[Grid, dict[Column, int]] = {grid: {} for grid in grids}
+        self._columns = self._gather_columns(known)
+        header = {
+            column.cell: text
+            for column, at in self._positions[grids[0]].items()
+            if (text := grids[0].header[at]) and text.isprintable()
+        }
+        self._stray = StrayRows([column.cell for column in self._columns], header)
+        self._is_tabular = grids[0].has_stray_rows
+
+    def load(self, texts: str, typed: str) -> str:
+        """Creates the table `typed`, using `texts` on the way. Returns SQL to put after FROM."""
+        is_whole = self._store_texts(texts, SAMPLE_ROWS) < SAMPLE_ROWS
+        stray_rows = self._delete_stray_rows(texts)
+        self._chooser.set_aside_words(texts, self._columns)
+        ambiguous = self._choose_readings(texts)
+        if is_whole or ambiguous or not self._convert_in_one_pass(typed):
+            if not is_whole:
+                self._store_texts(texts)
+                stray_rows = self._delete_stray_rows(texts)
+                ambiguous = self._choose_readings(texts)
+            if ambiguous:
+                raise ambiguity(ambiguous)
+            report_stray_rows(self._name, stray_rows, self._scoring)
+            values = (f"{c.reading.value(c.cell)} as {c.cell}" for c in self._columns)
+            self._con.execute(
+                f"create or replace temp table {typed} as select {', '.join(values)} from {texts}"
+            ).fetchall()
+        warn_of_doubts(self._columns, self._delimiter)
+        for column in self._columns:
+            is_text = column.reading in (readings.TEXT, readings.AS_IT_IS)
+            if is_text and column.known and (column.known.values or column.known.role == "label"):
+                respell(self._con, typed, column)
+        kept = [column for column in self._columns if self._is_kept(typed, column)]
+        return f"(select {', '.join(f'{c.cell} as {quoted(c.name)}' for c in kept)} from {typed})"
+
+    def _gather_columns(self, known: Mapping[str, Known]) -> list[Column]:
+        """The columns of all the files, matched by name."""
+        columns: dict[str, Column] = {}
+        for grid, positions in self._positions.items():
+            for at, name in enumerate(column_names(grid.name, grid.header, known)):
+                key = name if name in known else cleaned(name).lower()
+                if key not in columns:
+                    cell = f"c{len(columns)}"
+                    column = Column(name, cell, known.get(name))
+                    columns[key] = column
+                    if any(map(str.strip, grid.header)) and not grid.header[at].strip():
+                        self._unnamed.append(column)
+                positions[columns[key]] = at
+        for column in columns.values():
+            places = [(grid, at[column]) for grid, at in self._positions.items() if column in at]
+            column.locate = partial(self._locate, places)
+            nested_types = {grid.nested_types[at] for grid, at in places if at in grid.nested_types}
+            families = {grid.families.get(at) for grid, at in places}
+            if nested_types:
+                sql_type = nested_types.pop() if len(nested_types) == 1 else "JSON"
+                column.fallback = readings.nested(sql_type)
+            else:
+                family = families.pop() if len(families) == 1 else None
+                self._chooser.offer(column, self._scoring, family)
+            if len(places) < len(self._positions) and column not in self._unnamed:
+                lacking = next(grid for grid, at in self._positions.items() if column not in at)
+                log.warning("%s has no column %r, so it is empty there.", lacking.name, column.name)
+        return list(columns.values())
+
+    def _locate(self, places: Sequence[tuple[Grid, int]], cell: str) -> str:
+        return next(filter(None, (grid.locate(at, cell) for grid, at in places)), self._name)
+
+    def _choose_readings(self, texts: str) -> Column | None:
+        self._chooser.rule_out(texts, self._columns)
+        return settle_rivals(self._columns, self._delimiter)
+
+    def _delete_stray_rows(self, texts: str) -> dict[str, int]:
+        return self._stray.delete(self._con, texts) if self._is_tabular else {}
+
+    def _store_texts(self, texts: str, limit: int | None = None) -> int:
+        """Fills a table with the cells as they are, and returns the number of rows."""
+        stored = 0
+        for grid in self._positions:
+            if limit is None:
+                stored += self._store(texts, grid, "*")
+            elif stored < limit:
+                stored += self._store(texts, grid, "*", f"limit {limit}")
+        return stored
+
+    def _convert_in_one_pass(self, typed: str) -> bool:
+        """False if some cell or row is not as the first rows promised."""
+        stop = f"error('{_SURPRISE}')"
+        values = ", ".join(f"{c.reading.value_or(c.cell, stop)} as {c.cell}" for c in self._columns)
+        no_stray_row = f"where case when {self._stray.suspect} then {stop} else true end"
+        try:
+            for grid in self._positions:
+                self._store(typed, grid, values, no_stray_row if self._is_tabular else "")
+        except _Surprise:
+            return False
+        return True
+
+    def _store(self, table: str, grid: Grid, values: str, clauses: str = "") -> int:
+        """Stores one file's rows. The first file starts the table afresh."""
+        positions = self._positions[grid]
+        is_first = grid is next(iter(self._positions))
+        action = f"create or replace temp table {table} as" if is_first else f"insert into {table}"
+        cells = ", ".join(
+            f"#{positions[c] + 1} as {c.cell}" if c in positions else f"null::varchar as {c.cell}"
+            for c in self._columns
+        )
+        while True:
+            query = f"select {values} from (select {cells} from ({grid.cells})) {clauses}"
+            try:
+                return int(attempt(self._con, query, action)[0][0])
+            except duckdb.InvalidInputException as error:
+                if reason(error) == _SURPRISE:
+                    raise _Surprise from None
+                if not grid.repair():
+                    raise
+
+    def _is_kept(self, typed: str, column: Column) -> bool:
+        """Spreadsheets leave columns with neither a name nor a value."""
+        if column.known or column not in self._unnamed:
+            return True
+        has_value = f"not {readings.is_blank(f'cast({column.cell} as varchar)')}"
+        if not self._con.execute(f"select 1 from {typed} where {has_value} limit 1").fetchall():
+            return False
+        log.warning("A column of %s has values but no name; it is %r.", self._name, column.name)
+        return True
+
+
+class _Surprise(Exception):
+    pass

@@ -1,0 +1,80 @@
+"""JSON, as one array or one object a line.
+
+DuckDB's own reader takes types from the first rows and rewrites text that looks like a date or a
+UUID. Here every record has a say in the columns, and values arrive as text.
+"""
+
+import json
+from pathlib import Path
+
+import duckdb
+
+from sqlnb.errors import Error
+from sqlnb.files.grid import Grid
+from sqlnb.files.paths import path_literal
+from sqlnb.files.statements import attempt, reason
+from sqlnb.macros import literal
+
+_FAMILIES = {"BIGINT": "number", "UBIGINT": "number", "DOUBLE": "number", "BOOLEAN": "boolean"}
+_FRACTION_ENDING_IN_ZERO = r'([{,]\s*"(?:[^"\\]|\\.)*"\s*:\s*)(-?\d+\.\d*0\b)'
+
+
+class JsonGrid(Grid):
+    has_stray_rows = False
+
+    def __init__(self, name: str, path: Path, con: duckdb.DuckDBPyConnection) -> None:
+        self.name, self._con = name, con
+        records = f"""read_json_objects(
+            {path_literal(path)}, format = 'auto', compression = 'uncompressed',
+            hive_partitioning = false)"""
+        try:
+            [(described,)] = attempt(con, f"select json_group_structure(json) from {records}")
+        except duckdb.InvalidInputException as error:
+            why = reason(error).replace(f' in file "{path.absolute()}"', "")
+            raise Error(f"Cannot read {name}: {why}") from None
+        structure = json.loads(described or "null")
+        if not isinstance(structure, dict):
+            raise Error(f"{name} must hold JSON objects: an array of them, or one a line.")
+
+        self.header = list(structure)
+        shapes = dict(enumerate(structure.values()))
+        self.nested_types = {
+            at: _sql_type(shape) for at, shape in shapes.items() if not isinstance(shape, str)
+        }
+        self.families = {at: _FAMILIES.get(str(shape), "text") for at, shape in shapes.items()}
+
+        pointers = [literal("/" + key.replace("~", "~0").replace("/", "~1")) for key in structure]
+        # Parsing would turn the label 1.10 into 1.1, so such numbers are quoted first.
+        respelled = f"""regexp_replace(json, '{_FRACTION_ENDING_IN_ZERO}', '\\1"\\2"', 'g')"""
+        fields = ", ".join(
+            f"json_extract_string(json, {pointer})"
+            if at in self.nested_types
+            else f"texts[{at + 1}]"
+            for at, pointer in enumerate(pointers)
+        )
+        self.cells = f"""
+            select {fields} from (
+                select json, json_extract_string({respelled}, [{", ".join(pointers)}]) as texts
+                from {records})"""
+
+    def locate(self, position: int, cell: str) -> str | None:
+        [(record,)] = self._con.execute(
+            f"""select min(record) from (
+                    select row_number() over () as record, #{position + 1} as cell
+                    from ({self.cells}))
+                where cell = ?""",
+            [cell],
+        ).fetchall()
+        return f"record {record} of {self.name}" if record else None
+
+
+def _sql_type(shape: object) -> str:
+    """The type for a value that json_group_structure has described."""
+    if isinstance(shape, list):
+        return f"{_sql_type(shape[0])}[]"
+    if isinstance(shape, dict):
+        members = {_sql_type(member) for member in shape.values()}
+        if members and members <= {"BIGINT", "DOUBLE"}:  # Token counts, for one.
+            return f"MAP(VARCHAR, {'DOUBLE' if 'DOUBLE' in members else 'BIGINT'})"
+        return "JSON"
+    return {"UBIGINT": "BIGINT", "NULL": "VARCHAR"}.get(str(shape), str(shape))

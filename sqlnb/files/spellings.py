@@ -1,0 +1,60 @@
+"""Making one value of cells that are spelled slightly differently."""
+
+import logging
+
+import duckdb
+
+from sqlnb.files.columns import Column
+from sqlnb.files.readings import clean
+
+log = logging.getLogger("sqlnb")
+
+_NO_VALUES = "select cast(null as varchar) where false"
+
+
+def respell(con: duckdb.DuckDBPyConnection, table: str, column: Column) -> None:
+    """Gives each cell the model's spelling: an exact match, else cleaned, else in any case.
+
+    A cell that the model lacks is cleaned, and if it is a label takes its commonest letter case.
+    """
+    assert column.known
+    is_label = column.known.role == "label"
+    commonest = "first(cleaned) over (partition by lower(cleaned) order by n desc, cleaned)"
+    unmatched = commonest if is_label else "cleaned"
+    changes = f"""
+        with
+        in_model as (
+            select spelling, {clean("spelling")} as cleaned
+            from ({column.known.values or _NO_VALUES}) as spellings (spelling)
+            group by spelling),
+        in_file as (
+            select *, sum(cells) over (partition by cleaned) as n
+            from (
+                select cell, count(*) as cells, {clean("cell")} as cleaned
+                from (select {column.cell} as cell from {table})
+                anti join in_model on cell = spelling
+                where cell is not null
+                group by cell)),
+        by_cleaned as (
+            select cleaned, min(spelling) as spelling from in_model group by cleaned),
+        by_case as (
+            select lower(cleaned) as lowered, min(spelling) as spelling
+            from in_model group by all having count(distinct cleaned) = 1),
+        matched as (
+            select cell, cleaned, n, coalesce(by_cleaned.spelling, by_case.spelling) as spelling
+            from in_file
+            left join by_cleaned using (cleaned)
+            left join by_case on lower(cleaned) = lowered)
+        select * from (
+            select cell, cleaned, coalesce(spelling, {unmatched}) as meant
+            from matched)
+        where cell is distinct from meant"""
+    [(count, example)] = con.execute(f"""
+        select count(*), min([cleaned, meant]) filter (meant <> cleaned)
+        from ({changes})""").fetchall()
+    if example:
+        log.warning("In column %r, spellings are merged: %r is read as %r.", column.name, *example)
+    if count:
+        con.execute(f"""
+            update {table} set {column.cell} = meant
+            from ({changes}) as changes where {column.cell} = changes.cell""").fetchall()

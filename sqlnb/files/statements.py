@@ -1,0 +1,43 @@
+"""Running statements on a connection that may be the caller's."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import duckdb
+
+
+def attempt(con: duckdb.DuckDBPyConnection, query: str, action: str = "") -> list[tuple[Any, ...]]:
+    """Runs `action` on a query that reads only files. A failure spares an open transaction."""
+    if not _in_transaction(con):
+        return con.execute(f"{action} {query}").fetchall()
+    # A failed statement aborts its transaction, so it is rehearsed outside that.
+    with con.cursor() as outside:
+        if not action:
+            return outside.execute(query).fetchall()
+        outside.execute(f"select count(columns(*)) from ({query})").fetchall()
+    return con.execute(f"{action} {query}").fetchall()
+
+
+@contextmanager
+def batches(
+    con: duckdb.DuckDBPyConnection, query: str
+) -> Iterator[Iterator[list[tuple[Any, ...]]]]:
+    """A query's rows, a few thousand at a time. Leaving early frees the connection."""
+    con.execute(query)
+    try:
+        yield iter(lambda: con.fetchmany(8192), [])
+    finally:
+        # Another statement is the one way to drop unread rows that every DuckDB version has.
+        with suppress(duckdb.Error):
+            con.execute("select 1").fetchall()
+
+
+def reason(error: duckdb.Error) -> str:
+    """DuckDB's message without its kind and its advice, which is about DuckDB's own options."""
+    return str(error).splitlines()[0].split(" Error: ", 1)[-1].strip()
+
+
+def _in_transaction(con: duckdb.DuckDBPyConnection) -> bool:
+    first, second = (con.execute("select txid_current()").fetchall() for _ in range(2))
+    return first == second

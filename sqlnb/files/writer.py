@@ -1,0 +1,82 @@
+"""Writing a query's rows to a file or a stream."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import BinaryIO
+
+import duckdb
+
+from sqlnb.errors import Error
+from sqlnb.files.statements import batches, reason
+from sqlnb.macros import literal
+
+_COPY_OPTIONS = {
+    ".csv": "format csv, header",
+    ".tsv": "format csv, header, delimiter '\t'",
+    ".json": "format json, array true",
+    ".jsonl": "format json",
+    ".ndjson": "format json",
+}
+_COPY_OPTIONS |= {f"{end}.gz": f"{how}, compression gzip" for end, how in _COPY_OPTIONS.items()}
+_COPY_OPTIONS[".parquet"] = "format parquet"
+_NEVER_QUOTED = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|BOOLEAN|DATE")
+
+
+def write_file(
+    con: duckdb.DuckDBPyConnection, query: str, path: str, inputs: Sequence[str]
+) -> None:
+    """Writes the format that the path's extension names, whole or not at all."""
+    ending = next((end for end in (*_COPY_OPTIONS, ".xlsx") if path.lower().endswith(end)), None)
+    if ending is None:
+        raise Error(
+            f"Cannot tell which format {path} should have. "
+            "End it in .csv, .tsv, .json or .jsonl (each may add .gz), .parquet or .xlsx."
+        )
+    try:
+        target = Path(path).expanduser().resolve()
+        if target.exists() and any(Path(i).exists() and target.samefile(i) for i in inputs):
+            raise Error(f"{path} is also an input. Write to another file.")
+        # A rename is atomic only within one file system, so the draft sits beside the target.
+        with tempfile.TemporaryDirectory(prefix=".sqlnb-", dir=target.parent) as directory:
+            draft = Path(directory) / "draft"
+            if ending == ".xlsx":
+                from sqlnb.files.xlsx_writer import write_xlsx
+
+                write_xlsx(con, query, draft)
+            else:
+                copy = f"copy ({query}) to {literal(str(draft))} ({_COPY_OPTIONS[ending]})"
+                con.execute(copy).fetchall()
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    except OSError as error:
+        raise Error(f"Cannot write {path}: {error.strerror or error}.") from None
+    except duckdb.IOException as error:
+        raise Error(f"Cannot write {path}: {reason(error)}") from None
+
+
+def write_csv(con: duckdb.DuckDBPyConnection, query: str, stream: BinaryIO) -> None:
+    """Streams CSV in UTF-8. A closed pipe stops the query and raises BrokenPipeError."""
+    # COPY can only write to a path, so DuckDB builds each line and Python passes it on.
+    result = con.sql(query)
+    names = [_csv_field(literal(name)) for name in result.columns]
+    cells = [
+        f"#{at}" if _NEVER_QUOTED.fullmatch(str(sql_type)) else _csv_field(f"#{at}::varchar")
+        for at, sql_type in enumerate(result.types, 1)
+    ]
+    for fields, source in ((names, ""), (cells, f"from ({query})")):
+        line = ", ',', ".join(fields)
+        with batches(con, f"select encode(concat({line}, chr(10))) {source}") as lines:
+            for batch in lines:
+                stream.write(b"".join([text for (text,) in batch]))
+    stream.flush()
+
+
+def _csv_field(text: str) -> str:
+    # Quotes also tell empty text from NULL.
+    return f"""case
+        when regexp_matches({text}, '^$|[",\\r\\n]') then '"' || replace({text}, '"', '""') || '"'
+        else {text} end"""
