@@ -32,6 +32,8 @@ class Column:
     cell: str
     """Its name in the tables of cells, where a user's name could hide `rowid`."""
     known: Known | None
+    own_family: str | None = None
+    """What the file's format says it holds, as JSON and spreadsheets do."""
     locate: Callable[[str], str] = str
     """Says where in the files a cell is."""
     candidates: list[Reading] = field(default_factory=list)
@@ -101,11 +103,11 @@ class Chooser:
             "time": [readings.TIME],
         }
 
-    def offer(self, column: Column, scoring: bool, own_family: str | None) -> None:
-        """Gives a column its candidates. `own_family` is what the file format says it holds."""
+    def offer(self, column: Column, scoring: bool) -> None:
+        """Gives a column its candidates."""
         known = column.known
         if known is None and scoring:
-            column.candidates, column.fallback = self._carried[own_family], readings.AS_IT_IS
+            column.candidates, column.fallback = self._carried[column.own_family], readings.AS_IT_IS
         elif known and known.family in self._by_family:
             column.candidates = self._by_family[known.family]
         elif known and (known.values or known.role == "prose"):
@@ -186,16 +188,17 @@ def settle_rivals(columns: Sequence[Column], delimiter: str | None) -> Column | 
     shown = _conventions_shown(columns)
     for column in columns:
         column.settled = None
-        rivals = column.fitting
-        if len(rivals) < 2:
+        if len(column.fitting) < 2:
             continue
-        agreeing = [reading for reading in rivals if reading.convention in shown]
-        if rivals[0].convention == "." and delimiter in (",", None):
-            column.settled = rivals[0]
+        first = column.fitting[0]
+        is_number = first.convention == "."
+        agreeing = [reading for reading in column.fitting if reading.convention in shown]
+        if is_number and (delimiter == "," or column.own_family == "number"):
+            column.settled = first
         elif len(agreeing) == 1:
             column.settled = agreeing[0]
-        elif rivals[0].convention == "." and delimiter != ";" and "." in column.ambiguous_cell:
-            column.settled = rivals[0]
+        elif is_number and delimiter != ";" and "." in column.ambiguous_cell:
+            column.settled = first
         else:
             return column
     return None
@@ -223,7 +226,8 @@ def warn_of_doubts(columns: Sequence[Column], delimiter: str | None) -> None:
     for column in columns:
         if column.settled and column.settled.convention == "." and "." not in shown:
             cell = column.ambiguous_cell
-            if "," in cell or delimiter not in (",", None):
+            is_usual = "." in cell and delimiter == "," and "," not in shown
+            if not is_usual and column.own_family != "number":
                 log.warning(
                     "%s. '.' was taken as the decimal mark; if it is ',', give decimal=','.",
                     column.describe(cell),

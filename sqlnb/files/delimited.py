@@ -19,6 +19,7 @@ from sqlnb.files.grid import Grid, select_csv, select_rows
 from sqlnb.files.layout import HEAD_ROWS, Layout, Row, accept_layout, find_layout
 from sqlnb.files.options import FileOptions
 from sqlnb.files.paths import first_bytes, scratch_file
+from sqlnb.macros import literal
 
 # A tie goes to the earlier one: "1,5;2,5" is more likely two numbers than three.
 _DELIMITERS = "\t;|, "
@@ -48,13 +49,15 @@ class DelimitedGrid(Grid):
         self.delimiter, self._layout = self._find_delimiter(options, known)
         accept_layout(name, self._layout, options)
         self.header = self._layout.header
+        self.is_laid_out = self._layout.titles > 0
         self._quoting: _Quoting | None = None  # Set once Python has parsed the whole file.
-        if self.delimiter == " " or self._has_padded_quotes():
+        # DuckDB would take a line break in the first row for the file's line end.
+        is_wrapped = any("\n" in cell or "\r" in cell for cell in self._layout.first.cells)
+        if is_wrapped or self.delimiter == " " or self._has_padded_quotes():
             self.repair()
         else:
-            self.cells = select_csv(
-                self._without_titles(), len(self.header), self.delimiter, self._layout.has_header
-            )
+            settings = f"header = {self._layout.has_header}, delim = {literal(self.delimiter)}"
+            self.cells = select_csv(self._without_titles(), len(self.header), settings)
 
     def locate(self, position: int, cell: str) -> str | None:
         for line, cells in self._body(self._quoting or _LENIENT):

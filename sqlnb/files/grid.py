@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from sqlnb.files.paths import path_literal, scratch_file
-from sqlnb.macros import literal
 
 _DUCKDB_LINE_BYTES = 2_000_000
 
@@ -21,6 +20,8 @@ class Grid(ABC):
     delimiter: str | None = None
     has_stray_rows = True
     """Whether blank rows and totals can stand among the data."""
+    is_laid_out = True
+    """Whether a person arranged it, so that a blank row is spacing and not a row of NULLs."""
     families: Mapping[int, str] = {}
     """The family that the format itself gives a column, by position."""
     nested_types: Mapping[int, str] = {}
@@ -35,26 +36,24 @@ class Grid(ABC):
         return False
 
 
-def select_csv(
-    path: Path,
-    width: int,
-    delimiter: str = ",",
-    has_header: bool = False,
-    line_bytes: int = _DUCKDB_LINE_BYTES,
-) -> str:
+def select_csv(path: Path, width: int, settings: str) -> str:
     """A strict read that guesses nothing. An empty cell is NULL, unless it is quoted."""
     columns = ", ".join(f"'field{at}': 'VARCHAR'" for at in range(width))
     return f"""
         select * from read_csv(
-            {path_literal(path)}, columns = {{{columns}}}, header = {has_header},
-            delim = {literal(delimiter)}, quote = '"', escape = '"', allow_quoted_nulls = false,
-            auto_detect = false, strict_mode = true, hive_partitioning = false,
-            compression = 'none', max_line_size = {line_bytes})"""
+            {path_literal(path)}, columns = {{{columns}}}, {settings},
+            quote = '"', escape = '"', allow_quoted_nulls = false, auto_detect = false,
+            strict_mode = true, hive_partitioning = false, compression = 'none')"""
 
 
 def select_rows(rows: Iterable[Sequence[str]], width: int, scratch: Path) -> str:
     """Hands rows that Python has parsed to DuckDB."""
     path = scratch_file(scratch)
     with path.open("w", encoding="utf-8", newline="") as file:
+        # DuckDB takes the first line break for the line end, even one inside quotes.
+        file.write("header\r\n")
         longest = max(map(csv.writer(file).writerow, rows), default=0)
-    return select_csv(path, width, line_bytes=max(4 * longest, _DUCKDB_LINE_BYTES))
+    line_bytes = max(4 * longest, _DUCKDB_LINE_BYTES)
+    # Parallel reading guesses where rows start, and can give up on cells of many lines.
+    settings = f"header = true, delim = ',', max_line_size = {line_bytes}, parallel = false"
+    return select_csv(path, width, settings)

@@ -48,7 +48,10 @@ class Loader:
             for column, at in self._positions[grids[0]].items()
             if (text := grids[0].header[at]) and text.isprintable()
         }
-        self._stray = StrayRows([column.cell for column in self._columns], header)
+        # An export writes a row of NULLs as a blank one, and every row is owed a prediction.
+        is_labelled = any(column.role == "label" for column in known.values())
+        keep_blank = scoring and not is_labelled and not grids[0].is_laid_out
+        self._stray = StrayRows([column.cell for column in self._columns], header, keep_blank)
         self._is_tabular = grids[0].has_stray_rows
 
     def load(self, texts: str, typed: str) -> str:
@@ -64,7 +67,7 @@ class Loader:
                 ambiguous = self._choose_readings(texts)
             if ambiguous:
                 raise ambiguity(ambiguous)
-            report_stray_rows(self._name, stray_rows, self._scoring)
+            report_stray_rows(self._name, stray_rows)
             values = (f"{c.reading.value(c.cell)} as {c.cell}" for c in self._columns)
             self._con.execute(
                 f"create or replace temp table {typed} as select {', '.join(values)} from {texts}"
@@ -99,8 +102,8 @@ class Loader:
                 sql_type = nested_types.pop() if len(nested_types) == 1 else "JSON"
                 column.fallback = readings.nested(sql_type)
             else:
-                family = families.pop() if len(families) == 1 else None
-                self._chooser.offer(column, self._scoring, family)
+                column.own_family = families.pop() if len(families) == 1 else None
+                self._chooser.offer(column, self._scoring)
             if len(places) < len(self._positions) and column not in self._unnamed:
                 lacking = next(grid for grid, at in self._positions.items() if column not in at)
                 log.warning("%s has no column %r, so it is empty there.", lacking.name, column.name)
@@ -151,7 +154,7 @@ class Loader:
             query = f"select {values} from (select {cells} from ({grid.cells})) {clauses}"
             try:
                 return int(attempt(self._con, query, action)[0][0])
-            except duckdb.InvalidInputException as error:
+            except (duckdb.InvalidInputException, duckdb.NotImplementedException) as error:
                 if reason(error) == _SURPRISE:
                     raise _Surprise from None
                 if not grid.repair():

@@ -14,8 +14,9 @@ def cleaned(name: str) -> str:
 
 
 def folded(name: str) -> str:
-    """Equal for names that differ only by spaces, letter case or how they are encoded."""
-    return " ".join(unicodedata.normalize("NFKC", cleaned(name)).casefold().split())
+    """Equal for names that differ only by spaces, underscores, letter case or composition."""
+    words = unicodedata.normalize("NFKC", cleaned(name)).casefold().replace("_", " ").split()
+    return " ".join(words) or name.strip()
 
 
 def unnamed(position: int) -> str:

@@ -115,5 +115,5 @@ def _grid(
         return WorkbookGrid(name, file, options, known, scratch)
     text = utf8_file(name, file, options.get("encoding"), scratch)
     if _JSON_NAME.search(name) or _JSON_START.match(first_bytes(text)):
-        return JsonGrid(name, text, con)
+        return JsonGrid(name, text, options, con)
     return DelimitedGrid(name, text, options, known, scratch)

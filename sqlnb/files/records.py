@@ -11,6 +11,7 @@ import duckdb
 
 from sqlnb.errors import Error
 from sqlnb.files.grid import Grid
+from sqlnb.files.options import FileOptions
 from sqlnb.files.paths import path_literal
 from sqlnb.files.statements import attempt, reason
 from sqlnb.macros import literal
@@ -22,7 +23,9 @@ _FRACTION_ENDING_IN_ZERO = r'([{,]\s*"(?:[^"\\]|\\.)*"\s*:\s*)(-?\d+\.\d*0\b)'
 class JsonGrid(Grid):
     has_stray_rows = False
 
-    def __init__(self, name: str, path: Path, con: duckdb.DuckDBPyConnection) -> None:
+    def __init__(
+        self, name: str, path: Path, options: FileOptions, con: duckdb.DuckDBPyConnection
+    ) -> None:
         self.name, self._con = name, con
         records = f"""read_json_objects(
             {path_literal(path)}, format = 'auto', compression = 'uncompressed',
@@ -46,14 +49,14 @@ class JsonGrid(Grid):
         pointers = [literal("/" + key.replace("~", "~0").replace("/", "~1")) for key in structure]
         # Parsing would turn the label 1.10 into 1.1, so such numbers are quoted first.
         respelled = f"""regexp_replace(json, '{_FRACTION_ENDING_IN_ZERO}', '\\1"\\2"', 'g')"""
-        fields = ", ".join(
-            f"json_extract_string(json, {pointer})"
-            if at in self.nested_types
-            else f"texts[{at + 1}]"
-            for at, pointer in enumerate(pointers)
-        )
+        fields = [f"texts[{at + 1}]" for at in shapes]
+        for at, shape in shapes.items():
+            if at in self.nested_types:
+                fields[at] = f"json_extract_string(json, {pointers[at]})"
+            elif shape == "DOUBLE" and options.get("decimal") == ",":
+                fields[at] = f"replace({fields[at]}, '.', ',')"
         self.cells = f"""
-            select {fields} from (
+            select {", ".join(fields)} from (
                 select json, json_extract_string({respelled}, [{", ".join(pointers)}]) as texts
                 from {records})"""
 

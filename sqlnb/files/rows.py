@@ -16,18 +16,21 @@ _TOTALS = "'Total', 'TOTAL', 'total', 'Total:', 'Totals', 'Grand Total', 'Summe'
 class StrayRows:
     """Blank rows, copies of the header in files that were joined, and a closing row of totals."""
 
-    def __init__(self, cells: Sequence[str], header: Mapping[str, str]) -> None:
-        """`header` gives the text above each column of cells that has a name."""
+    def __init__(self, cells: Sequence[str], header: Mapping[str, str], keep_blank: bool) -> None:
+        """`header` gives the text above each named column of cells.
+
+        With `keep_blank`, only a run of blank rows at the end is stray.
+        """
         first = self._first = cells[0]
-        self._blank = f"""case
-            when {is_blank(first)} then {is_blank(f"concat({', '.join(cells)})")} end"""
+        self._keep_blank = keep_blank
+        whole_row = f"concat({', '.join(cells)})"
+        self._blank = f"case when {is_blank(first)} then {is_blank(whole_row)} else false end"
         copies = [f"{cell} = {literal(text)}" for cell, text in header.items()]
-        # With one column, a value may well equal the name.
-        self._header = " and ".join(copies[:20]) if len(copies) > 1 else "false"
+        # With one or two columns, a row of data may well equal the header.
+        self._header = " and ".join(copies[:20]) if len(copies) > 2 else "false"
+        filled = ", ".join(f"nullif({cell}, '')" for cell in cells)
         self._totals = f"""case
-            when {first} in ({_TOTALS})
-            then list_count([{", ".join(f"nullif({cell}, '')" for cell in cells)}]) < {len(cells)}
-            end"""
+            when {first} in ({_TOTALS}) then list_count([{filled}]) < {len(cells)} end"""
 
     @property
     def suspect(self) -> str:
@@ -36,24 +39,25 @@ class StrayRows:
 
     def delete(self, con: duckdb.DuckDBPyConnection, table: str) -> dict[str, int]:
         """Returns how many went, by kind."""
-        conditions = {
-            "blank row": self._blank,
-            "repeated header": self._header,
-            "closing row of totals": f"""{self._totals}
-                and rowid = (select max(rowid) from {table})
-                and (select count(*) from {table} where {self._first} in ({_TOTALS})) = 1""",
-        }
         if not con.execute(f"select 1 from {table} where {self.suspect} limit 1").fetchall():
             return {}
+        last = f"(select max(rowid) from {table})"
+        last_filled = f"(select max(rowid) from {table} where not {self._blank})"
+        closing_run = f"rowid > {last_filled} and {last} > {last_filled} + 1"
+        conditions = {
+            "blank row": closing_run if self._keep_blank else self._blank,
+            "repeated header": self._header,
+            "row of totals": f"""{self._totals} and rowid = {last}
+                and (select count(*) from {table} where {self._first} in ({_TOTALS})) = 1""",
+        }
         return {
             kind: con.execute(f"delete from {table} where {condition}").fetchall()[0][0]
             for kind, condition in conditions.items()
         }
 
 
-def report_stray_rows(name: str, counts: Mapping[str, int], scoring: bool) -> None:
+def report_stray_rows(name: str, counts: Mapping[str, int]) -> None:
     for kind, count in counts.items():
         if count:
-            # Whoever scores a file may expect a result for every line of it.
-            level = logging.INFO if kind == "blank row" and not scoring else logging.WARNING
+            level = logging.INFO if kind == "blank row" else logging.WARNING
             log.log(level, "Left out %d %s%s in %s.", count, kind, "s" * (count > 1), name)

@@ -158,3 +158,18 @@ def test_a_literal_name_wins_over_a_glob(read, tmp_path):
 @pytest.mark.parametrize("path", ["nothing.csv", ".", "", "a" * 5000, "a\0b", "~nobody-here/a"])
 def test_what_is_no_file_matches_nothing(path):
     assert matching_files(path) == []
+
+
+def test_a_line_break_in_the_first_row(read):
+    table = {"x\nz": ["a\nb"], "y": [1]}
+    assert read(workbook(data=[["x\nz", "y"], ["a\nb", 1]])) == table
+    assert read('"x\nz",y\r\n"a\nb",1\r\n') == table
+
+
+@pytest.mark.parametrize("options", [{}, {"decimal": ","}])
+def test_real_numbers_beside_numbers_typed_as_text(read, caplog, options):
+    record = {"real": 1.234, "count": "1.234", "price": "0,5", "y": "a"}
+    table = {"real": [1.234], "count": [1234], "price": [0.5], "y": ["a"]}
+    assert read(workbook(data=[list(record), list(record.values())]), **options) == table
+    assert read(lines(record), **options) == table
+    assert not caplog.text

@@ -98,3 +98,15 @@ def test_a_tables_own_export_reads_as_the_table(con, read, tmp_path, ending):
     }
     rows = list(zip(*read(path, known, True).values(), strict=True))
     assert rows == con.sql("from own").fetchall()
+
+
+def test_a_row_of_nulls_is_scored_but_spacing_is_not(read):
+    known = {"x": Known("number")}
+    assert read("x,z\n,\n1,a\n\n,\n", known, True)["x"] == [None, 1, None]
+    assert read("x\n1\n\n2\n", known, True)["x"] == [1, None, 2]
+    assert read("x,z\n1,a\n,\n,\n", known, True)["x"] == [1]
+    assert read("Title\nx,z\n1,a\n,\n2,b\n", known, True)["x"] == [1, 2]
+
+
+def test_a_name_may_be_written_as_words(read):
+    assert read("Unit Count\n1\n", {"unit_count": Known("number")}, True) == {"unit_count": [1]}
