@@ -40,6 +40,8 @@ class Column:
     fallback: Reading | None = None
     """For when no candidate fits. Without one, that is an error."""
     ruled_out: dict[Reading, Misfits] = field(default_factory=dict)
+    quick_enough: set[Reading] = field(default_factory=set)
+    """The readings whose quick form has read every cell."""
     settled: Reading | None = None
     """The one chosen from two that fit."""
 
@@ -56,7 +58,7 @@ class Column:
     def reading(self) -> Reading:
         reading = self.settled or next(iter(self.fitting), self.fallback)
         assert reading
-        return reading
+        return reading.quick_only() if reading in self.quick_enough else reading
 
     @property
     def nearest_miss(self) -> Misfits:
@@ -147,18 +149,22 @@ class Chooser:
         while pairs := list(untried()):
             reading = pairs[0][1]
             tried = [column for column, candidate in pairs if candidate is reading]
-            for position, share, example in self._con.execute(f"""
-                select
-                    position,
-                    sum(n) filter (misfit) / sum(n),
-                    min(cell) filter (misfit)
+            for position, share, example, is_quick in self._con.execute(f"""
+                select position, sum(n) filter (misfit) / sum(n), min(cell) filter (misfit),
+                    count(*) filter (slow) = 0
                 from (
-                    select *, {reading.misfit("cell")} as misfit
+                    select *, {reading.quick_only().misfit("cell")} as slow,
+                        case when slow then {reading.misfit("cell")} end as misfit
                     from ({_distinct_cells(table, tried)}))
                 group by position
-                having bool_or(misfit)
             """).fetchall():
-                tried[position].ruled_out[reading] = Misfits(share, example)
+                column = tried[position]
+                if share:
+                    column.ruled_out[reading] = Misfits(share, example)
+                if is_quick and reading.quick:
+                    column.quick_enough.add(reading)
+                else:
+                    column.quick_enough.discard(reading)
             fits.update((column, reading) for column in tried)
 
         for column in columns:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from sqlnb.files.paths import path_literal, scratch_file
+from sqlnb.files.readings import TEXT, Reading
 
 _DUCKDB_LINE_BYTES = 2_000_000
 
@@ -30,6 +31,10 @@ class Grid(ABC):
     @abstractmethod
     def locate(self, position: int, cell: str) -> str | None:
         """Where a cell first occurs in a column, such as 'line 41 of a.csv'."""
+
+    def text_reading(self) -> Reading:
+        """The cheapest reading that cleans this file's text."""
+        return TEXT
 
     def repair(self) -> bool:
         """Replaces `cells` after DuckDB has refused them. False if there is nothing to try."""

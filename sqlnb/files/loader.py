@@ -132,10 +132,15 @@ class Loader:
     def _convert_in_one_pass(self, typed: str) -> bool:
         """False if some cell or row is not as the first rows promised."""
         stop = f"error('{_SURPRISE}')"
-        values = ", ".join(f"{c.reading.value_or(c.cell, stop)} as {c.cell}" for c in self._columns)
         no_stray_row = f"where case when {self._stray.suspect} then {stop} else true end"
         try:
             for grid in self._positions:
+                text = grid.text_reading()
+                values = ", ".join(
+                    f"{(text if c.reading is readings.TEXT else c.reading).value_or(c.cell, stop)}"
+                    f" as {c.cell}"
+                    for c in self._columns
+                )
                 self._store(typed, grid, values, no_stray_row if self._is_tabular else "")
         except _Surprise:
             return False

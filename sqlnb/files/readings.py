@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlnb.macros import literal
 
@@ -41,12 +41,22 @@ def is_missing(cell: str) -> str:
 
 @dataclass(frozen=True)
 class Reading:
-    value: Expression
+    parse: Expression
     """What a cell means. NULL where it is missing or cannot be read this way."""
     may_be_null: Expression | None = is_missing
     """Whether NULL is a right answer for a cell. None where every cell can be read."""
     convention: str | None = None
     """Which side this takes where a cell has two meanings, as 1.234 and 01/02/2024 have."""
+    quick: Expression | None = None
+    """The same for the usual spellings only. Patterns are slow to compile and to run."""
+
+    def value(self, cell: str) -> str:
+        if not self.quick:
+            return self.parse(cell)
+        return f"coalesce({self.quick(cell)}, case when {cell} <> '' then {self.parse(cell)} end)"
+
+    def quick_only(self) -> "Reading":
+        return replace(self, parse=self.quick or self.parse, quick=None)
 
     def misfit(self, cell: str) -> str:
         """Whether a cell cannot be read this way."""
@@ -64,6 +74,20 @@ AS_IT_IS = Reading(lambda cell: cell, None)
 TEXT = Reading(clean, None)
 ONLY_MARKERS = Reading(lambda cell: f"case when {is_missing(cell)} then {clean(cell)} end")
 """Text for now: nothing so far says whether NA is Namibia or a missing number."""
+
+
+def plain_text(has_spaces: bool) -> Reading:
+    """TEXT at less cost, for a file in which nothing but a space can be unclean."""
+    if not has_spaces:
+        return AS_IT_IS
+    return Reading(
+        lambda cell: (
+            f"""case
+            when {cell} < '!' or suffix({cell}, ' ') then nullif(trim({cell}), '')
+            else {cell} end"""
+        ),
+        None,
+    )
 
 
 def nested(sql_type: str) -> Reading:
@@ -123,31 +147,26 @@ def _number(sql_type: str, decimal: str | None, codes: bool) -> Reading:
     if sql_type == "double":
         pattern = rf"({pattern}(e[+-]?\d+|\pZ?%)?|inf|infinity)"
 
-    def value(cell: str) -> str:
+    def parse(cell: str) -> str:
         text = _plain_digits(cell)
         plain = f"replace(replace({_without(text, separator)}, ',', '.'), '%', 'e-2')"
-        spelled = _matching(text, f"(?i)[+-]?{pattern}", f"try_cast({plain} as {sql_type})")
-        # Patterns are slow, so the usual spellings are recognised without one.
-        if sql_type == "bigint":
-            quick = _round_trip(cell, sql_type)
-        elif decimal:
-            quick = _quick_fraction(cell, decimal)
-        else:
-            return spelled
-        return f"coalesce({quick}, case when {cell} <> '' then {spelled} end)"
+        return _matching(text, f"(?i)[+-]?{pattern}", f"try_cast({plain} as {sql_type})")
 
-    return Reading(value, convention=decimal)
+    def quick(cell: str) -> str:
+        return _quick_fraction(cell, decimal) if decimal else _round_trip(cell, sql_type)
+
+    has_quick = decimal or sql_type == "bigint"
+    return Reading(parse, convention=decimal, quick=quick if has_quick else None)
 
 
 def _quick_fraction(cell: str, decimal: str) -> str:
     # Left alone, the cast would also take 007 and 1_000.
     text = cell if decimal == "." else f"replace(replace({cell}, '.', '!'), ',', '.')"
-    return f"""case
-        when contains({cell}, '_') or (strlen({cell}) > 18 and not contains({cell}, '{decimal}'))
-            then null
-        when {cell} between '1' and ':' or prefix({cell}, '0{decimal}') or {cell} = '0'
-            or {cell} between '-1' and '-:' or prefix({cell}, '-0{decimal}')
-            then try_cast({text} as double) end"""
+    starts_well = f"""{cell} between '1' and ':' or {cell} between '-1' and '-:'
+        or prefix({cell}, '0{decimal}') or prefix({cell}, '-0{decimal}') or {cell} = '0'"""
+    is_code = f"strlen({cell}) > 18 and not contains({cell}, '{decimal}')"
+    is_odd = f"not ({starts_well}) or contains({cell}, '_') or ({is_code})"
+    return f"try_cast(case when {is_odd} then null else {text} end as double)"
 
 
 def numbers(decimal: str | None, codes: bool = False) -> list[Reading]:
@@ -210,10 +229,10 @@ def _timestamp(text: str, order: str | None) -> str:
 
 
 def _quick_iso(cell: str, sql_type: str) -> str:
-    shape = "____-__-__" if sql_type == "date" else "____-__-_____:__:__"
-    return f"""case
-        when strlen({cell}) = {len(shape)} and {cell} >= '1' and {cell} like '{shape}'
-        then try_cast({cell} as {sql_type}) end"""
+    if sql_type == "date":
+        return f"case when strlen({cell}) = 10 then {_round_trip(cell, sql_type)} end"
+    iso = r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(\.\d+)?Z?"
+    return _matching(cell, iso, f"try_cast({cell} as timestamp)")
 
 
 def _orders(date_format: str | None) -> list[str | None]:
@@ -227,8 +246,9 @@ def _calendar(
 ) -> list[Reading]:
     def spelled(order: str | None) -> Reading:
         return Reading(
-            lambda cell: f"coalesce({_quick_iso(cell, sql_type)}, {parse(_trimmed(cell), order)})",
+            lambda cell: parse(_trimmed(cell), order),
             convention=order,
+            quick=lambda cell: _quick_iso(cell, sql_type),
         )
 
     return [spelled(order) for order in _orders(date_format)]

@@ -30,7 +30,8 @@ class StrayRows:
         self._header = " and ".join(copies[:20]) if len(copies) > 2 else "false"
         filled = ", ".join(f"nullif({cell}, '')" for cell in cells)
         self._totals = f"""case
-            when {first} in ({_TOTALS}) then list_count([{filled}]) < {len(cells)} end"""
+            when {first} < 'A' or strlen({first}) not between 5 and 11 then false
+            when contains([{_TOTALS}], {first}) then list_count([{filled}]) < {len(cells)} end"""
 
     @property
     def suspect(self) -> str:

@@ -129,3 +129,8 @@ def test_labels(read, cells, labels):
 def test_a_forced_family_holds_in_training(read):
     known = {"a": Known("text"), "b": Known("number")}
     assert read("a,b\n 1.10,007\n", known) == {"a": ["1.10"], "b": [7]}
+
+
+@pytest.mark.parametrize("late", [" a", "a ", "a\t", "a\0", "a\xa0", '"a\n"'])
+def test_late_padding_in_an_otherwise_plain_file(read, late):
+    assert read(f"x,y\na,k\na,k\n{late},k\n ,k\n,k\n")["x"] == ["a", "a", "a", None, None]
