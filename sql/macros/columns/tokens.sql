@@ -1,0 +1,29 @@
+{#- Text as a list of tokens: lower-cased words, phrases of up to `ngrams` words, and the single
+    characters and pairs of Chinese and Japanese. The list may hold empty strings, which are
+    not tokens: dropping them after the list is exploded is cheaper. -#}
+{% macro tokens(text, ngrams=1) -%}
+    {%- set cjk = '[' ~ sqlnb.cjk_characters() ~ ']' -%}
+    {%- set word = '[' ~ sqlnb.word_characters() ~ ']+' -%}
+    {%- set lowered = sqlnb.lower_case(text) -%}
+
+    {#- Matches cannot overlap, so the pairs at odd offsets need each run's first character gone. -#}
+    {%- set any_script = [
+        sqlnb.all_matches(lowered, cjk ~ '|' ~ word),
+        sqlnb.all_matches(text, cjk ~ '{2}'),
+        sqlnb.all_matches(sqlnb.replace_matches(text, cjk ~ '(' ~ cjk ~ '*)', '\\1'), cjk ~ '{2}'),
+    ] -%}
+    {#- Splitting is several times faster than matching each word. -#}
+    {%- set ascii = sqlnb.split_at_spaces(sqlnb.replace_matches('lower(' ~ text ~ ')', '[^a-z0-9 ]+', ' ')) -%}
+
+    {%- if ngrams != 1 -%}
+        {%- set ascii_words = sqlnb.split_at_spaces(
+            'trim(' ~ sqlnb.replace_matches('lower(' ~ text ~ ')', ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ') ~ ')'
+        ) -%}
+        {%- set ascii = sqlnb.concatenated([ascii_words, sqlnb.phrases(ascii_words, ngrams)]) -%}
+        {%- do any_script.append(sqlnb.phrases(sqlnb.all_matches(lowered, cjk ~ '+|' ~ word), ngrams, unless=cjk)) -%}
+    {%- endif -%}
+    case
+        when {{ sqlnb.is_ascii(text) }} then {{ ascii }}
+        when {{ text }} is not null then {{ sqlnb.concatenated(any_script) }}
+    end
+{%- endmacro %}

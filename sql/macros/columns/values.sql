@@ -1,0 +1,73 @@
+{#- How a cell becomes what the model knows: a text key, or a number. NULL means no evidence. -#}
+
+{#- The column as it should be grouped or compared. -#}
+{% macro exact(column) -%}
+    {{ sqlnb.bytewise(column.sql) if column.form == 'text' else column.sql }}
+{%- endmacro %}
+
+{#- One text for each value: 1, 1.0 and 1.00 share a key, and distinct values never do. -#}
+{% macro key(x, form) -%}
+    {%- if form == 'text' -%}
+        {{ sqlnb.bytewise(sqlnb.as_text(x)) }}
+    {%- elif form == 'decimal' -%}
+        {{ sqlnb.replace_matches(sqlnb.as_text(x), '[.]0*$|([.][0-9]*[1-9])0+$', '\\1') }}
+    {%- elif form == 'float' -%}
+        {{ sqlnb.float_key(x) }}
+    {%- elif form in ('date', 'timestamp', 'zoned') -%}
+        {{ sqlnb.replace_matches(sqlnb.as_text(sqlnb.in_utc(x, form)), ' 00:00:00$', '') }}
+    {%- else -%}
+        {{ sqlnb.as_text(x) }}
+    {%- endif -%}
+{%- endmacro %}
+
+{#- The shortest digits that name the number, written out without an exponent. -#}
+{% macro float_key(x) -%}
+    {%- set number = sqlnb.as_real(x) -%}
+    {%- set text = 'lower(' ~ sqlnb.as_text(x) ~ ')' -%}
+    {%- set digits = sqlnb.replace_matches(text, '[-.]|0*e.*', '') -%}
+    {%- set exponent = "cast(split_part(" ~ text ~ ", 'e', 2) as integer)" -%}
+    case
+        when not abs({{ number }}) < {{ sqlnb.real('inf') }} then null
+        when {{ number }} = floor({{ number }}) and abs({{ number }}) < 9e18
+            then {{ sqlnb.as_text('cast(' ~ number ~ ' as bigint)') }}
+        when {{ text }} not like '%e%' then {{ text }}
+        else case when {{ number }} < 0 then '-' else '' end || case
+            when {{ exponent }} < 0 then '0.' || repeat('0', -1 - {{ exponent }}) || {{ digits }}
+            when {{ number }} = floor({{ number }}) then rpad({{ digits }}, {{ exponent }} + 1, '0')
+            else left({{ digits }}, {{ exponent }} + 1) || '.' || substr({{ digits }}, {{ exponent }} + 2)
+        end
+    end
+{%- endmacro %}
+
+{#- A number, date or time as a double. It may still be NaN or infinite. -#}
+{% macro magnitude(x, form) -%}
+    {%- if form in ('date', 'timestamp', 'zoned', 'time', 'interval') -%}
+        {{ sqlnb.seconds(sqlnb.in_utc(x, form)) }}
+    {%- else -%}
+        {{ sqlnb.as_real(x) }}
+    {%- endif -%}
+{%- endmacro %}
+
+{#- False for NaN, infinities, and numbers so large that their squares would overflow a sum. -#}
+{% macro is_usable(x) -%}
+    abs({{ x }}) < 1e100
+{%- endmacro %}
+
+{% macro number(x, form) -%}
+    {%- set magnitude = sqlnb.magnitude(x, form) -%}
+    {%- if form == 'float' -%}
+        case when {{ sqlnb.is_usable(magnitude) }} then {{ magnitude }} end
+    {%- else -%}
+        {{ magnitude }}
+    {%- endif -%}
+{%- endmacro %}
+
+{#- The key of a cell whose type is unknown when the query is written. -#}
+{% macro any_key(x) -%}
+    case {{ sqlnb.form_of(x) }}
+    {%- for form in ('decimal', 'float', 'date', 'timestamp', 'zoned') %}
+        when '{{ form }}' then {{ sqlnb.key(x, form) }}
+    {%- endfor %}
+        else {{ sqlnb.key(x, 'text') }}
+    end
+{%- endmacro %}

@@ -1,0 +1,192 @@
+{#- The primitives on DuckDB. Their contracts are in primitives.sql. -#}
+
+{% macro duckdb__quoted(name) %}"{{ name | replace('"', '""') }}"{% endmacro %}
+
+{% macro duckdb__literal(text) -%}
+    {%- set plain = "'" ~ text | replace("'", "''") ~ "'" -%}
+    {%- if '\x00' in plain -%}
+        ({{ plain | replace('\x00', "' || chr(0) || '") }})
+    {%- else -%}
+        {{ plain }}
+    {%- endif -%}
+{%- endmacro %}
+
+{#- An exponent makes a constant DOUBLE, and is cheaper to plan than a cast. -#}
+{% macro duckdb__real(number) -%}
+    {%- set text = number | string -%}
+    {%- if text in ('inf', '-inf', 'nan') -%}
+        cast('{{ text }}' as double)
+    {%- else -%}
+        {%- set constant = text if 'e' in text else text ~ 'e0' -%}
+        {{ '(' ~ constant ~ ')' if text[0] == '-' else constant }}
+    {%- endif -%}
+{%- endmacro %}
+
+{% macro duckdb__constant_rows(types, rows) -%}
+(
+    select
+    {%- for name, type in types.items() %}
+        {%- set cells = rows | map(attribute=loop.index0) | list %}
+        {% if type == 'text' -%}
+        unnest(cast([
+            {%- for cell in cells %}{{ 'null' if cell is none else sqlnb.literal(cell) }}{{ ', ' if not loop.last }}{% endfor -%}
+        ] as varchar[]))
+        {%- else -%}
+        unnest(cast('{{ cells | string | replace('None', 'NULL') }}' as double[]))
+        {%- endif %} as {{ name }}{{ ',' if not loop.last }}
+    {%- endfor %}
+)
+{%- endmacro %}
+
+{% macro duckdb__fail(message) %}error('sqlnb: ' || {{ message }}){% endmacro %}
+
+
+{% macro duckdb__column_types(relation) %}
+    {%- set pairs = [] -%}
+    {%- for row in run_query('describe select * from ' ~ relation) -%}
+        {%- do pairs.append([row[0], row[1]]) -%}
+    {%- endfor -%}
+    {{ return(pairs) }}
+{% endmacro %}
+
+{% macro duckdb__form_patterns() %}
+    {{ return([
+        ['list', '\\]$'],
+        ['text', '^VARCHAR'],
+        ['integer', '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$'],
+        ['float', '^(FLOAT|DOUBLE)$'],
+        ['decimal', '^DECIMAL'],
+        ['boolean', '^BOOLEAN$'],
+        ['enum', '^ENUM'],
+        ['uuid', '^UUID$'],
+        ['date', '^DATE$'],
+        ['zoned', '^TIMESTAMP.*(ZONE|TZ)'],
+        ['timestamp', '^TIMESTAMP'],
+        ['time', '^TIME(_NS)?$'],
+        ['interval', '^INTERVAL$'],
+        ['map', '^MAP'],
+        ['struct', '^STRUCT'],
+        ['null', '^"?NULL"?$'],
+    ]) }}
+{% endmacro %}
+
+{% macro duckdb__as_real(x) %}cast({{ x }} as double){% endmacro %}
+
+{% macro duckdb__as_text(x) %}cast({{ x }} as varchar){% endmacro %}
+
+{% macro duckdb__bytewise(text) %}({{ text }} collate "binary"){% endmacro %}
+
+{% macro duckdb__natural_order(x) -%}
+    case when typeof({{ x }}) like 'ENUM%' then cast({{ x }} as varchar) end, {{ x }}
+{%- endmacro %}
+
+{% macro duckdb__in_utc(x, form) -%}
+    {%- if form == 'zoned' -%}
+        make_timestamp(epoch_us(cast({{ x }} as timestamptz)))
+    {%- elif form in ('date', 'timestamp') -%}
+        case when isfinite(cast({{ x }} as timestamp)) then cast({{ x }} as timestamp) end
+    {%- else -%}
+        cast({{ x }} as {{ form }})
+    {%- endif -%}
+{%- endmacro %}
+
+{% macro duckdb__seconds(x) %}epoch({{ x }}){% endmacro %}
+
+{% macro duckdb__from_seconds(x) %}make_timestamp(cast(floor({{ x }}) as bigint) * 1000000){% endmacro %}
+
+{% macro duckdb__digest(x) %}hash({{ x }}){% endmacro %}
+
+{% macro duckdb__bit_difference(a, b) %}xor({{ a }}, {{ b }}){% endmacro %}
+
+
+{% macro duckdb__matches(text, pattern) %}regexp_matches({{ text }}, {{ sqlnb.literal(pattern) }}){% endmacro %}
+
+{% macro duckdb__all_matches(text, pattern) %}regexp_extract_all({{ text }}, {{ sqlnb.literal(pattern) }}){% endmacro %}
+
+{% macro duckdb__replace_matches(text, pattern, replacement) -%}
+    regexp_replace({{ text }}, {{ sqlnb.literal(pattern) }}, {{ sqlnb.literal(replacement) }}, 'g')
+{%- endmacro %}
+
+{% macro duckdb__is_ascii(text) %}strlen({{ text }}) = length({{ text }}){% endmacro %}
+
+{#- Engines disagree on the Greek final sigma, so it is folded too. -#}
+{% macro duckdb__lower_case(text) %}replace(lower({{ text }}), 'ς', 'σ'){% endmacro %}
+
+{% macro duckdb__split_at_spaces(text) %}string_split({{ text }}, ' '){% endmacro %}
+
+
+{% macro duckdb__concatenated(lists) %}list_concat({{ lists | join(', ') }}){% endmacro %}
+
+{% macro duckdb__list_length(list) %}len({{ list }}){% endmacro %}
+
+{% macro duckdb__without_repeats(list) %}list_distinct({{ list }}){% endmacro %}
+
+{% macro duckdb__gathered(x, order) %}list({{ x }} order by {{ order }}){% endmacro %}
+
+{#- The one-element list binds `words` to a name, so that it is computed once. -#}
+{% macro duckdb__phrases(words, longest, unless) -%}
+    {%- set phrases -%}
+    list_transform([{{ words }}], lambda nb__words: list_concat(
+        {%- for size in range(2, (longest if longest is number else sqlnb.limits().ngrams) + 1) %}
+        list_transform(
+            range(1, case when {{ longest }} >= {{ size }} then len(nb__words) - {{ size - 2 }} else 1 end),
+            lambda nb__at: nb__words[nb__at]
+                {%- for offset in range(1, size) %} || ' ' || nb__words[nb__at + {{ offset }}]{% endfor %}
+        ),
+        {%- endfor %}
+        []
+    ))[1]
+    {%- endset -%}
+    {%- if unless -%}
+        list_filter({{ phrases }}, lambda nb__phrase: not {{ sqlnb.matches('nb__phrase', unless) }})
+    {%- else -%}
+        {{ phrases }}
+    {%- endif -%}
+{%- endmacro %}
+
+{#- A dict that has the same keys in every row arrives as a struct. -#}
+{% macro duckdb__entries(x, form) %}
+    {%- if form == 'list' -%}
+        {{ return(['list_transform(' ~ x ~ ', lambda nb__item: ' ~ sqlnb.any_key('nb__item') ~ ')', none]) }}
+    {%- endif -%}
+    {%- set map = 'cast(' ~ x ~ ' as map(varchar, double))' -%}
+    {{ return(['map_keys(' ~ map ~ ')', 'map_values(' ~ map ~ ')']) }}
+{% endmacro %}
+
+
+{% macro duckdb__exploded(lists) -%}
+    {%- for name, list in lists.items() -%}
+        unnest({{ list }}) as {{ name }}{{ ', ' if not loop.last }}
+    {%- endfor -%}
+{%- endmacro %}
+
+{% macro duckdb__stacked(rows) -%}
+    {%- for name in rows[0] -%}
+        unnest([{{ rows | map(attribute=name) | join(', ') }}]) as {{ name }}{{ ', ' if not loop.last }}
+    {%- endfor -%}
+{%- endmacro %}
+
+{% macro duckdb__numbered(source, columns, is_table) -%}
+    {{ 'not ' if is_table }}materialized (
+    select {{ (columns + [('rowid + 1' if is_table else 'row_number() over ()') ~ ' as nb__row']) | join(', ') }}
+    from {{ source }}
+)
+{%- endmacro %}
+
+
+{#- A cast to ENUM is a hash lookup that needs no join, so rows keep their order. -#}
+{% macro duckdb__position_among(key, texts) -%}
+    {%- set constants = [] -%}
+    {%- for text in texts %}{% do constants.append(sqlnb.literal(text)) %}{% endfor -%}
+    {%- if texts | length <= 8 or '\x00' in texts | join -%}
+        (list_position([{{ constants | join(', ') }}], {{ key }}) - 1)
+    {%- else -%}
+        cast(enum_code(try_cast({{ key }} as enum({{ constants | join(', ') }}))) as integer)
+    {%- endif -%}
+{%- endmacro %}
+
+{#- One string parses far faster than its numbers would, and the result points into the list. -#}
+{% macro duckdb__record_at(position, records, fields, picks) -%}
+    {%- set list = "cast('[(" ~ records | join('), (') ~ ")]' as struct(" ~ fields | join(' double, ') ~ ' double)[])' -%}
+    {{ 'list_select(' ~ list ~ ", cast('" ~ picks ~ "' as integer[]))" if picks else list }}[{{ position }}]
+{%- endmacro %}

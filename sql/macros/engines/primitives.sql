@@ -1,0 +1,105 @@
+{#- Everything that differs by engine. Each engine's file implements these contracts. -#}
+
+{#- Names and constants. Users' text enters a query through `quoted` and `literal` alone. -#}
+
+{% macro quoted(name) %}{{ return(adapter.dispatch('quoted', 'sqlnb')(name)) }}{% endmacro %}
+
+{% macro literal(text) %}{{ return(adapter.dispatch('literal', 'sqlnb')(text)) }}{% endmacro %}
+
+{#- A double-precision constant, safe after any operator. -#}
+{% macro real(number) %}{{ return(adapter.dispatch('real', 'sqlnb')(number | float)) }}{% endmacro %}
+
+{#- Rows of Jinja constants as a relation. `types` maps each column to text or real. -#}
+{% macro constant_rows(types, rows) %}{{ return(adapter.dispatch('constant_rows', 'sqlnb')(types, rows)) }}{% endmacro %}
+
+{#- Stops the query with this message when evaluated. -#}
+{% macro fail(message) %}{{ return(adapter.dispatch('fail', 'sqlnb')(message)) }}{% endmacro %}
+
+
+{#- Types. -#}
+
+{#- A relation's [name, type] pairs. -#}
+{% macro column_types(relation) %}{{ return(adapter.dispatch('column_types', 'sqlnb')(relation)) }}{% endmacro %}
+
+{#- [form, pattern] pairs that sort the engine's type names into forms. The first match wins. -#}
+{% macro form_patterns() %}{{ return(adapter.dispatch('form_patterns', 'sqlnb')()) }}{% endmacro %}
+
+{% macro as_real(x) %}{{ return(adapter.dispatch('as_real', 'sqlnb')(x)) }}{% endmacro %}
+
+{% macro as_text(x) %}{{ return(adapter.dispatch('as_text', 'sqlnb')(x)) }}{% endmacro %}
+
+{#- Text that compares byte by byte, whatever the column's collation. -#}
+{% macro bytewise(text) %}{{ return(adapter.dispatch('bytewise', 'sqlnb')(text)) }}{% endmacro %}
+
+{#- An ORDER BY list that puts a value of any type in its natural order, and enums in byte order. -#}
+{% macro natural_order(x) %}{{ return(adapter.dispatch('natural_order', 'sqlnb')(x)) }}{% endmacro %}
+
+{#- A date or timestamp as a timestamp in UTC, or a time or interval as it is. -#}
+{% macro in_utc(x, form) %}{{ return(adapter.dispatch('in_utc', 'sqlnb')(x, form)) }}{% endmacro %}
+
+{#- Seconds since 1970 or since midnight, and back to a timestamp. -#}
+{% macro seconds(x) %}{{ return(adapter.dispatch('seconds', 'sqlnb')(x)) }}{% endmacro %}
+
+{% macro from_seconds(x) %}{{ return(adapter.dispatch('from_seconds', 'sqlnb')(x)) }}{% endmacro %}
+
+{#- 64 bits that stand in for a value when only equality matters. -#}
+{% macro digest(x) %}{{ return(adapter.dispatch('digest', 'sqlnb')(x)) }}{% endmacro %}
+
+{% macro bit_difference(a, b) %}{{ return(adapter.dispatch('bit_difference', 'sqlnb')(a, b)) }}{% endmacro %}
+
+
+{#- Text. Patterns are Jinja strings. -#}
+
+{% macro matches(text, pattern) %}{{ return(adapter.dispatch('matches', 'sqlnb')(text, pattern)) }}{% endmacro %}
+
+{% macro all_matches(text, pattern) %}{{ return(adapter.dispatch('all_matches', 'sqlnb')(text, pattern)) }}{% endmacro %}
+
+{% macro replace_matches(text, pattern, replacement) %}{{ return(adapter.dispatch('replace_matches', 'sqlnb')(text, pattern, replacement)) }}{% endmacro %}
+
+{% macro is_ascii(text) %}{{ return(adapter.dispatch('is_ascii', 'sqlnb')(text)) }}{% endmacro %}
+
+{% macro lower_case(text) %}{{ return(adapter.dispatch('lower_case', 'sqlnb')(text)) }}{% endmacro %}
+
+{% macro split_at_spaces(text) %}{{ return(adapter.dispatch('split_at_spaces', 'sqlnb')(text)) }}{% endmacro %}
+
+
+{#- Lists. Positions count from 1. -#}
+
+{% macro concatenated(lists) %}{{ return(adapter.dispatch('concatenated', 'sqlnb')(lists)) }}{% endmacro %}
+
+{% macro list_length(list) %}{{ return(adapter.dispatch('list_length', 'sqlnb')(list)) }}{% endmacro %}
+
+{% macro without_repeats(list) %}{{ return(adapter.dispatch('without_repeats', 'sqlnb')(list)) }}{% endmacro %}
+
+{#- The aggregate that gathers x into a list, in order. -#}
+{% macro gathered(x, order) %}{{ return(adapter.dispatch('gathered', 'sqlnb')(x, order)) }}{% endmacro %}
+
+{#- Each run of 2 to `longest` neighbouring words, joined by spaces, except those that match
+    `unless`. `longest` is a number or a SQL expression. -#}
+{% macro phrases(words, longest, unless=none) %}{{ return(adapter.dispatch('phrases', 'sqlnb')(words, longest, unless)) }}{% endmacro %}
+
+{#- A list or map column as [list of value keys, list of amounts or none]. -#}
+{% macro entries(x, form) %}{{ return(adapter.dispatch('entries', 'sqlnb')(x, form)) }}{% endmacro %}
+
+
+{#- Rows. -#}
+
+{#- Select-list items that give a row for each element. `lists` maps names to parallel lists. -#}
+{% macro exploded(lists) %}{{ return(adapter.dispatch('exploded', 'sqlnb')(lists)) }}{% endmacro %}
+
+{#- Select-list items that turn one row into many. Each of `rows` maps names to expressions. -#}
+{% macro stacked(rows) %}{{ return(adapter.dispatch('stacked', 'sqlnb')(rows)) }}{% endmacro %}
+
+{#- The body of a CTE with a source's `columns`, and nb__row, which numbers its rows from 1 the
+    same way at each reading. With `is_table` that may be a built-in row id, which has gaps. -#}
+{% macro numbered(source, columns, is_table=false) %}{{ return(adapter.dispatch('numbered', 'sqlnb')(source, columns, is_table)) }}{% endmacro %}
+
+
+{#- Lookups in constants. -#}
+
+{#- The position of `key` among constant texts, counted from 0, or NULL. -#}
+{% macro position_among(key, texts) %}{{ return(adapter.dispatch('position_among', 'sqlnb')(key, texts)) }}{% endmacro %}
+
+{#- One of constant `records` as a struct with `fields`. A record is its numbers as text, with
+    commas between. With `picks`, `position` chooses a pick, and that is the record's position. -#}
+{% macro record_at(position, records, fields, picks=none) %}{{ return(adapter.dispatch('record_at', 'sqlnb')(position, records, fields, picks)) }}{% endmacro %}

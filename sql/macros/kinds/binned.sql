@@ -1,0 +1,128 @@
+{#- Binned features: numbers, dates and times, counted in ranges lower < x <= upper.
+    Training counts them on a grid (train/grid.sql), and cuts bins from that (train/cuts.sql). -#}
+
+{#- The user's upper edges, as numbers on the column's scale. -#}
+{% macro given_edges(column, edges) %}
+    {%- set of_column = "The bins of '" ~ column.name ~ "'" -%}
+    {%- set edges = sqlnb.listed(of_column, edges) -%}
+    {%- if edges and column.family in ('date', 'timestamp', 'time') -%}
+        {%- set moments = [] -%}
+        {%- for edge in edges -%}
+            {%- if not modules.re.match('\\d\\d:' if column.family == 'time' else '\\d{4}-', edge | string) -%}
+                {{ sqlnb.refuse(of_column ~ " must be written like '" ~ ('09:30' if column.family == 'time' else '2024-01-31') ~ "', not " ~ edge ~ '.') }}
+            {%- endif -%}
+            {%- set is_zoned = modules.re.search(':\\d\\d(\\.\\d+)?([-+]\\d|Z)', edge | string) -%}
+            {%- set form = 'time' if column.family == 'time' else 'zoned' if is_zoned else 'timestamp' -%}
+            {%- do moments.append(sqlnb.as_text(sqlnb.magnitude(sqlnb.literal(edge | string), form))) -%}
+        {%- endfor -%}
+        {%- set edges = run_query('select ' ~ moments | join(', '))[0] | map('float') | list -%}
+    {%- endif -%}
+    {%- for edge in edges -%}
+        {%- if edge is not number or not -1e100 < edge < 1e100 or (not loop.first and edge <= loop.previtem) -%}
+            {{ sqlnb.refuse(of_column ~ ' must be finite upper edges in rising order, such as [30, 40].') }}
+        {%- endif -%}
+    {%- endfor -%}
+    {{ return(edges | map('float') | list) }}
+{% endmacro %}
+
+{% macro binned_counts(rows, features) %}
+    {%- set selects = [] -%}
+    {%- for feature in features -%}
+        {%- set x = sqlnb.magnitude(feature.sql, feature.form) -%}
+        {%- if feature.edges is not none -%}
+            {%- set uppers = [] -%}
+            {%- for edge in feature.edges + ['inf'] %}{% do uppers.append(sqlnb.real(edge)) %}{% endfor -%}
+            {%- set groups = ['case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ sqlnb.searched(x, feature.edges, uppers) ~ ' end'] -%}
+            {%- set upper = 'nb__x1' -%}
+        {%- elif feature.grid_bits > 50 -%}
+            {%- set groups = [feature.sql] -%}
+            {%- set upper = sqlnb.number('nb__x1', feature.form) -%}
+        {%- else -%}
+            {%- set edge = sqlnb.near_edge(x, feature.grid_bits) -%}
+            {%- set groups = [edge, x ~ ' > ' ~ edge] -%}
+            {%- set upper = 'case when ' ~ sqlnb.is_usable('nb__x1') ~ ' then ' ~ sqlnb.beside_edge('nb__x1', 'nb__x2') ~ ' end' -%}
+        {%- endif -%}
+        {%- set select -%}
+            select {{ sqlnb.literal(feature.name) }} as feature, {{ upper }} as upper, class, row_count, n
+            from (
+                select {% for group in groups %}{{ group }} as nb__x{{ loop.index }}, {% endfor -%}
+                    {{ rows.class }} as class, count(*) as row_count, {{ rows.n }} as n
+                from {{ rows.from }}
+                group by {{ range(1, groups | length + 2) | join(', ') }}
+            ) as nb__grouped
+        {%- endset -%}
+        {%- do selects.append(select) -%}
+    {%- endfor -%}
+    {{ return([
+        'select ' ~ sqlnb.model_row_of('grid', ['feature', 'upper', 'class', 'row_count', 'n'])
+        ~ '\nfrom (' ~ sqlnb.unioned(selects) ~ ') as nb__numbers\nwhere upper is not null'
+    ]) }}
+{% endmacro %}
+
+{#- A binary search: the one of `outcomes` for the bin that x is in. -#}
+{% macro searched(x, edges, outcomes) -%}
+    {%- if edges -%}
+        {%- set half = edges | length // 2 -%}
+        case when {{ x }} <= {{ sqlnb.real(edges[half]) }} then {{ sqlnb.searched(x, edges[:half], outcomes[:half + 1]) }}
+        {{- ' else ' ~ sqlnb.searched(x, edges[half + 1:], outcomes[half + 1:]) }} end
+    {%- else -%}
+        {{ outcomes[0] }}
+    {%- endif -%}
+{%- endmacro %}
+
+{% macro binned_cells(known) -%}
+select {{ sqlnb.cell("'value'", 'value') }}
+from {{ known }} join nb__bins using (feature)
+where lower < x and x <= upper
+union all
+select {{ sqlnb.cell("'missing'") }} from {{ known }} where x is null
+{%- endmacro %}
+
+{#- Most edges are whole multiples of one power of two, and there x over that step is an exact
+    index. A binary search covers the stretch that holds the other edges. -#}
+{% macro binned_lookup(feature, column, plan) %}
+    {%- set x = sqlnb.magnitude(column.sql, column.form) -%}
+    {%- set edges = feature.bins[:-1] | map(attribute='upper') | list -%}
+    {%- set records = [] -%}
+    {%- for bin in feature.bins %}{% do records.append(feature.records.value.get(bin.value)) %}{% endfor -%}
+    {%- set bins = range(records | length) | list -%}
+    {%- set step = sqlnb.lattice_step(edges) -%}
+    {%- set uneven = [] -%}
+    {%- for edge in edges if not step or edge % step %}{% do uneven.append(edge) %}{% endfor -%}
+
+    {%- if edges | length - uneven | length < 4 -%}
+        {%- set picks = none -%}
+        {%- set position = 'case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ sqlnb.searched(x, edges, bins) ~ ' end' -%}
+    {%- else -%}
+        {%- set first = (edges[0] // step) | int + 1 -%}
+        {%- set picks = bins | list -%}
+        {%- for edge in edges -%}
+            {%- set cells_so_far = (edge // step) | int - first + 1 -%}
+            {%- do picks.extend([loop.index0] * (cells_so_far - (picks | length - bins | length))) -%}
+        {%- endfor -%}
+        {%- set position -%}
+            case
+                when {{ x }} > {{ sqlnb.real(edges[-1]) }} then case when {{ sqlnb.is_usable(x) }} then {{ bins[-1] }} end
+                when {{ x }} <= {{ sqlnb.real(edges[0]) }} then case when {{ sqlnb.is_usable(x) }} then 0 end
+                {%- if uneven %}
+                {%- set from_bin, to_bin = edges.index(uneven[0]), edges.index(uneven[-1]) + 1 %}
+                when {{ x }} > {{ sqlnb.real(uneven[0] // step * step) }} and {{ x }} <= {{ sqlnb.real((uneven[-1] // step + 1) * step) }}
+                    then {{ sqlnb.searched(x, edges[from_bin:to_bin], bins[from_bin:to_bin + 1]) }}
+                {%- endif %}
+                else cast(ceil({{ x }} * {{ sqlnb.real(1 / step) }}) + {{ sqlnb.real(bins | length - first) }} as integer)
+            end
+        {%- endset -%}
+    {%- endif -%}
+    {{ return(sqlnb.record_lookup(feature, position, sqlnb.number(column.sql, column.form), records, plan, picks)) }}
+{% endmacro %}
+
+{#- The power of two that spans the edges in at most 512 steps, or none if no step is exact. -#}
+{% macro lattice_step(edges) %}
+    {%- if edges | length >= 4 -%}
+        {%- set is_whole = edges | map('int') | list == edges -%}
+        {%- for power in range(0 if is_whole else -40, 64) if edges[-1] - edges[0] <= 512 * 2.0 ** power -%}
+            {{ return(2.0 ** power if edges | map('abs') | max < 2.0 ** (power + 50) else none) }}
+        {%- endfor -%}
+    {%- endif -%}
+    {{ return(none) }}
+{% endmacro %}

@@ -1,0 +1,72 @@
+{#- Categorical features: each distinct value is counted. -#}
+
+{#- A column store reads one column at a time for free. Columns with few values share a GROUP BY,
+    and keys are made after grouping, for distinct values only. -#}
+{% macro categorical_counts(rows, features) %}
+    {%- set selects = [] -%}
+    {%- for group in sqlnb.small_groups(features) -%}
+        {%- set cells, columns = [], [] -%}
+        {%- for feature in group -%}
+            {%- do cells.append({'feature': sqlnb.literal(feature.name), 'value': sqlnb.key('nb__x' ~ loop.index, feature.form)}) -%}
+            {%- do columns.append(sqlnb.exact(feature)) -%}
+        {%- endfor -%}
+        {%- set select -%}
+            select {{ sqlnb.stacked(cells) }}, class, row_count, n
+            from (
+                select {% for column in columns %}{{ column }} as nb__x{{ loop.index }}, {% endfor -%}
+                    {{ rows.class }} as class, count(*) as row_count, {{ rows.n }} as n
+                from {{ rows.from }}
+                group by {{ range(1, columns | length + 2) | join(', ') }}
+            ) as nb__grouped
+        {%- endset -%}
+        {%- do selects.append(select) -%}
+    {%- endfor -%}
+    {{ return([
+        'select ' ~ sqlnb.model_row_of('count', ['feature', 'value', 'class', 'row_count', 'n'])
+        ~ '\nfrom (' ~ sqlnb.unioned(selects) ~ ') as nb__categories\nwhere value is not null'
+    ]) }}
+{% endmacro %}
+
+{#- Features in groups whose combinations of values stay few. -#}
+{% macro small_groups(features) %}
+    {%- set groups = [] -%}
+    {%- set open = namespace(combinations=0) -%}
+    {%- for feature in features | sort(attribute='glanced_values') -%}
+        {%- set values = feature.glanced_values or 1e9 -%}
+        {%- if groups and open.combinations * values <= 500 and groups[-1] | length < 5 -%}
+            {%- do groups[-1].append(feature) -%}
+            {%- set open.combinations = open.combinations * values -%}
+        {%- else -%}
+            {%- do groups.append([feature]) -%}
+            {%- set open.combinations = values -%}
+        {%- endif -%}
+    {%- endfor -%}
+    {{ return(groups) }}
+{% endmacro %}
+
+{% macro categorical_cells(known) -%}
+select {{ sqlnb.cell(sqlnb.slot_of('key', 'value'), "coalesce(key, '')") }} from {{ known }}
+{%- endmacro %}
+
+{% macro categorical_lookup(feature, column, plan) %}
+    {%- set key = sqlnb.key(column.sql, column.form) -%}
+    {%- if not feature.inlined -%}
+        {{ return(sqlnb.joined_lookup(feature, key, plan)) }}
+    {%- endif -%}
+
+    {%- set values = feature.records.value | list -%}
+    {%- set records = feature.records.value.values() | list -%}
+    {%- set integers = values | map('int') | list if column.form == 'integer' else [] -%}
+    {%- if integers and integers | map('string') | list == values and (integers | max) - (integers | min) < 4096 -%}
+        {#- Small integers are their own index. -#}
+        {%- set low, high = integers | min, integers | max -%}
+        {%- set picks = [none] * (high - low + 1) -%}
+        {%- for integer in integers -%}
+            {%- do picks.pop(integer - low) %}{% do picks.insert(integer - low, loop.index0) -%}
+        {%- endfor -%}
+        {%- set position = 'case when ' ~ column.sql ~ ' between ' ~ low ~ ' and ' ~ high
+            ~ ' then cast(' ~ column.sql ~ ' - (' ~ low ~ ' + cast(0 as bigint)) as integer) end' -%}
+        {{ return(sqlnb.record_lookup(feature, position, column.sql, records, plan, picks)) }}
+    {%- endif -%}
+    {{ return(sqlnb.record_lookup(feature, sqlnb.position_among(key, values) if values else 'null', key, records, plan)) }}
+{% endmacro %}

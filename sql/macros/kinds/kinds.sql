@@ -1,0 +1,40 @@
+{#- The kinds of feature. Each says:
+
+    families  which columns it accepts
+    count     how training rows become statistics: (rows, features) to a list of SELECTs
+    cells     how a scored row's cell becomes (slot, value, x, times), for the long form
+    lookup    how to find its terms quickly: (feature, column, plan) to a lookup (score/wide.sql) -#}
+{% macro kinds() %}
+    {%- set ordered = sqlnb.ordered_families() -%}
+    {{ return({
+        'categorical': {
+            'families': ordered + ['text', 'boolean'],
+            'count': sqlnb.categorical_counts, 'cells': sqlnb.categorical_cells, 'lookup': sqlnb.categorical_lookup,
+        },
+        'binned': {
+            'families': ordered,
+            'count': sqlnb.binned_counts, 'cells': sqlnb.binned_cells, 'lookup': sqlnb.binned_lookup,
+        },
+        'gaussian': {
+            'families': ordered,
+            'count': sqlnb.gaussian_counts, 'cells': sqlnb.gaussian_cells, 'lookup': sqlnb.gaussian_lookup,
+        },
+        'text': {
+            'families': ['text'],
+            'count': sqlnb.token_counts, 'cells': sqlnb.text_cells, 'lookup': sqlnb.token_lookup,
+        },
+        'tokens': {
+            'families': ['list'],
+            'count': sqlnb.token_counts, 'cells': sqlnb.listed_cells, 'lookup': sqlnb.token_lookup,
+        },
+    }) }}
+{% endmacro %}
+
+{#- The select list of a cell. A slot is 'value', or says only that the cell is 'present' or 'missing'. -#}
+{% macro cell(slot, value="''", x='null', times='1') -%}
+    nb__row, feature, {{ slot }} as slot, {{ value }} as value, {{ sqlnb.as_real(x) }} as x, {{ sqlnb.as_real(times) }} as times
+{%- endmacro %}
+
+{% macro slot_of(x, otherwise) -%}
+    case when {{ x }} is null then 'missing' else '{{ otherwise }}' end
+{%- endmacro %}

@@ -1,0 +1,102 @@
+{#- Text and token features: each token is counted. Text is split by columns/tokens.sql; a list
+    holds its tokens as they are, and a map holds each with its count. -#}
+
+{#- A row for each token of each of `rows`: the `carried` columns, value and times.
+    `once` is true, false or a SQL condition, and counts a token once however often it occurs. -#}
+{% macro token_rows(rows, carried, tokens, amounts=none, once=false) -%}
+    {%- set distinct = sqlnb.without_repeats(tokens) -%}
+    {%- set lists = {'value':
+        tokens if amounts or once is false else distinct if once is true
+        else 'case when ' ~ once ~ ' then ' ~ distinct ~ ' else ' ~ tokens ~ ' end'
+    } -%}
+    {%- if amounts %}{% do lists.update({'amount': amounts}) %}{% endif -%}
+    (
+        select *, {{ ('case when ' ~ once | string | lower ~ ' then 1 else amount end') if amounts else 1 }} as times
+        from (select {{ carried }}, {{ sqlnb.exploded(lists) }} from {{ rows }}) as nb__exploded
+        where value <> '' {%- if amounts %} and amount > 0 and {{ sqlnb.is_usable('amount') }}{% endif %}
+    ) as nb__tokens
+{%- endmacro %}
+
+{#- [tokens, amounts or none] for a column of either kind. -#}
+{% macro token_lists(column, ngrams) %}
+    {%- if column.family == 'list' -%}
+        {{ return(sqlnb.entries(column.sql, column.form)) }}
+    {%- endif -%}
+    {{ return([sqlnb.tokens(sqlnb.key(column.sql, column.form), ngrams), none]) }}
+{% endmacro %}
+
+{% macro token_counts(rows, features) %}
+    {%- set once = rows.options.text_model == 'bernoulli' -%}
+    {%- set class_and_weight = rows.class ~ ' as class, ' ~ (rows.weight or sqlnb.real(1)) ~ ' as n' -%}
+    {%- set selects = [] -%}
+    {%- for feature in features -%}
+        {%- set name = sqlnb.literal(feature.name) -%}
+        {%- set tokens, amounts = sqlnb.token_lists(feature, rows.options.ngrams) -%}
+        {%- if feature.kind == 'text' and rows.options.ngrams == 1 and not once -%}
+            {#- No token holds a space, so only the distinct stretches between spaces need splitting. -#}
+            {%- set stretches -%}
+                (
+                    select stretch, class, count(*) as row_count, {{ 'sum(n)' if rows.weight else sqlnb.as_real('count(*)') }} as n
+                    from (
+                        select {{ sqlnb.exploded({'stretch': sqlnb.split_at_spaces(sqlnb.key(feature.sql, feature.form))}) }}, {{ class_and_weight }}
+                        from {{ rows.from }}
+                    ) as nb__split
+                    group by stretch, class
+                ) as nb__stretches
+            {%- endset -%}
+            {%- set counted = sqlnb.token_rows(stretches, 'class, row_count, n', sqlnb.tokens('stretch')) -%}
+        {%- else -%}
+            {%- set counted = sqlnb.token_rows(rows.from, class_and_weight ~ ', 1 as row_count', tokens, amounts, once) -%}
+        {%- endif -%}
+        {%- set select -%}
+            select {{ sqlnb.model_row_of('count', ['value', 'class'], {
+                'feature': name, 'row_count': 'cast(sum(row_count) as bigint)', 'n': 'sum(n * times)',
+            }) }}
+            from {{ counted }}
+            group by value, class
+            union all
+            select {{ sqlnb.model_row('present', {'feature': name, 'class': rows.class, 'row_count': 'count(*)', 'n': rows.n}) }}
+            from {{ rows.from }}
+            where {{ feature.sql }} is not null
+            group by {{ rows.class }}
+            {%- if amounts %}
+            union all
+            {{ sqlnb.negative_count_problem('(select ' ~ name ~ ' as feature, ' ~ sqlnb.exploded({'amount': amounts}) ~ ' from ' ~ rows.from ~ ')') }}
+            {%- endif %}
+        {%- endset -%}
+        {%- do selects.append(select) -%}
+    {%- endfor -%}
+    {{ return(selects) }}
+{% endmacro %}
+
+{% macro negative_count_problem(amounts) -%}
+select {{ sqlnb.model_row('problem', {'detail': "'''' || feature || ''' holds a negative count. Counts of tokens must be 0 or more.'"}) }}
+from {{ amounts }} as nb__amounts
+where amount < 0
+group by feature
+{%- endmacro %}
+
+{% macro text_cells(known) -%}
+select {{ sqlnb.cell("'value'", 'value', times='times') }}
+from {{ sqlnb.token_rows(known ~ ' cross join nb__settings', 'nb__row, feature', sqlnb.tokens('key', 'ngrams'), once="text_model = 'bernoulli'") }}
+union all
+select {{ sqlnb.cell(sqlnb.slot_of('key', 'present')) }} from {{ known }}
+{%- endmacro %}
+
+{% macro listed_cells(known) -%}
+{%- set rows = known ~ ' cross join nb__settings where amounts is ' -%}
+{%- set once = "text_model = 'bernoulli'" -%}
+select {{ sqlnb.cell("'value'", 'value', times='times') }}
+from {{ sqlnb.token_rows(rows ~ 'null', 'nb__row, feature', 'items', once=once) }}
+union all
+select {{ sqlnb.cell("'value'", 'value', times='times') }}
+from {{ sqlnb.token_rows(rows ~ 'not null', 'nb__row, feature, text_model', 'items', 'amounts', once) }}
+union all
+select {{ sqlnb.cell(sqlnb.slot_of('items', 'present')) }} from {{ known }}
+{%- endmacro %}
+
+{% macro token_lookup(feature, column, plan) %}
+    {%- set tokens, amounts = sqlnb.token_lists(column, plan.ngrams) -%}
+    {%- set cells = sqlnb.token_rows('nb__input', 'nb__row', tokens, amounts, once=plan.text_model == 'bernoulli') -%}
+    {{ return(sqlnb.summed_lookup(feature, cells, column.sql, plan, is_weighted=amounts is not none)) }}
+{% endmacro %}

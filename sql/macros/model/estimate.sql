@@ -1,0 +1,165 @@
+{#- From a model's counts to probabilities, and from those to the terms that scoring adds up.
+
+    These are CTEs. Classes go by their position, and a class that some evidence rules out, which
+    only alpha = 0 allows, gets a veto in place of an infinite logarithm. -#}
+
+{% macro prior_estimates(model) -%}
+nb__settings as ({{ sqlnb.settings(model) }}),
+
+nb__priors as (
+    select class, key, position, row_count, n, p,
+        {{ sqlnb.ln_or_zero('p') }} + coalesce(bias, 0) as term,
+        case when p > 0 then 0 else 1 end as veto
+    from (
+        select *, share / sum(share) over () as p
+        from (
+            select
+                class, key, position, row_count, n, bias,
+                case priors when 'uniform' then 1 when 'given' then given else n end as share
+            from (
+                select class, value as key, cast(number as integer) as position, row_count, n
+                from {{ model }} where part = 'class'
+            ) as nb__classes
+            left join (
+                select value as key,
+                    max(case when part = 'prior' then number end) as given,
+                    max(case when part = 'bias' then number end) as bias
+                from {{ model }} where part in ('prior', 'bias') group by value
+            ) as nb__given using (key)
+            cross join nb__settings
+        ) as nb__shares
+    ) as nb__probabilities
+)
+{%- endmacro %}
+
+{% macro estimates(model) -%}
+{{ sqlnb.prior_estimates(model) }},
+
+nb__features as (select * from ({{ sqlnb.feature_settings(model) }}) as nb__all where kind <> 'ignored'),
+
+nb__bins as (select feature, value, lower, upper from {{ model }} where part = 'bin'),
+
+{#- How many rows of each class had a value in each feature. #}
+nb__presence as (
+    select
+        feature, kind, position, mean, m2,
+        coalesce(present, 0) as present,
+        case when coalesce(present_rows, 0) < row_count then greatest(n - coalesce(present, 0), 0) else 0 end as absent
+    from (select feature, kind from nb__features) as nb__used
+    cross join nb__priors
+    left join (
+        select feature, class, row_count as present_rows, n as present, mean, m2 from {{ model }} where part = 'present'
+    ) as nb__present using (feature, class)
+),
+
+{#- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
+    gap is one more outcome, set against 'present' where a feature has no single value. #}
+nb__outcomes as not materialized (
+    select feature, case when kind in ('text', 'tokens') then text_model else 'categorical' end as rule,
+        'value' as slot, value, position, n
+    from (select feature, value, class, n from {{ model }} where part = 'count') as nb__counts
+    join (select feature, kind from nb__features) as nb__used using (feature)
+    join (select class, position from nb__priors) as nb__classes using (class)
+    cross join nb__settings
+    union all
+    select feature, 'categorical', slot, '', position, case slot when 'missing' then absent else present end
+    from nb__presence cross join (values ('missing'), ('present')) as nb__slots (slot)
+    where (select missing from nb__settings) = 'value'
+        and feature in (select feature from nb__presence where absent > 0)
+        and (slot = 'missing' or kind in ('gaussian', 'text', 'tokens'))
+),
+
+nb__pooled_values as (
+    select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
+        rule <> 'categorical' and min_count > 1 and sum(n) < min_count - 1e-9 as is_rare
+    from nb__outcomes cross join nb__settings
+    group by feature, rule, slot, value, min_count
+),
+
+nb__values as not materialized (select * from nb__pooled_values where not is_rare),
+
+nb__totals as (
+    select *, min(trials + alpha) over (partition by feature, rule) > 0 as has_estimate
+    from (
+        select
+            feature, rule, position, alpha,
+            case rule
+                when 'bernoulli' then present
+                when 'complement' then sum(coalesce(total, 0)) over (partition by feature, rule) - coalesce(total, 0)
+                else coalesce(total, 0)
+            end as trials,
+            case rule when 'bernoulli' then 2 else value_count end as choices
+        from (select feature, rule, count(*) as value_count from nb__values group by feature, rule) as nb__sizes
+        join nb__presence using (feature)
+        left join (
+            select feature, rule, position, sum(n) as total
+            from nb__outcomes
+            left join (select feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (feature, value)
+            where is_rare is null
+            group by feature, rule, position
+        ) as nb__sums using (feature, rule, position)
+        cross join nb__settings
+    ) as nb__trials
+),
+
+{#- P(value | class), for every value and class: unseen pairs need their share too. #}
+nb__smoothed as not materialized (
+    select
+        feature, rule, slot, value, position, n, classes, trials, alpha, choices,
+        case when has_estimate then least((hits + alpha) / (trials + alpha * choices), 1) end as p
+    from (
+        select *, coalesce(seen, 0) as n,
+            case rule when 'complement' then in_all_classes - coalesce(seen, 0) else coalesce(seen, 0) end as hits
+        from nb__values
+        join nb__totals using (feature, rule)
+        left join (select feature, slot, value, position, n as seen from nb__outcomes) as nb__seen
+            using (feature, slot, value, position)
+    ) as nb__dense
+),
+
+nb__gaussians as ({{ sqlnb.gaussian_estimates('nb__presence') }})
+{%- endmacro %}
+
+{#- nb__terms: what a cell adds to each class's score is times * (term + curve (x - mean)^2). -#}
+{% macro terms(model) -%}
+{%- set is_certain = 'p > 1 - 1e-12 and alpha = 0' -%}
+{%- set ln_absent = 'case when p = 1 or (' ~ is_certain ~ ') then 0 else ln(1 - p) end' -%}
+{{ sqlnb.estimates(model) }},
+
+{#- Bernoulli starts a document with every token absent, and a token's term undoes its share. #}
+nb__counted_terms as not materialized (
+    select
+        feature, slot, value, position,
+        case rule
+            when 'bernoulli' then {{ sqlnb.ln_or_zero('p') }} - {{ ln_absent }}
+            when 'complement' then -{{ sqlnb.ln_or_zero('p') }}
+            else {{ sqlnb.ln_or_zero('p') }}
+        end as term,
+        case
+            {#- Unsmoothed, a token that only one class has rules out the others. #}
+            when rule = 'complement' then case when alpha = 0 and n = 0 and classes = 1 then 1 else 0 end
+            when p = 0 then 1
+            when rule = 'bernoulli' and {{ is_certain }} then -1
+            else 0
+        end as veto
+    from nb__smoothed
+    where p is not null
+),
+
+nb__terms as not materialized (
+    select feature, slot, value, position, weight * term as term, case when weight > 0 then veto else 0 end as veto,
+        weight * curve as curve, mean
+    from (
+        select *, {{ sqlnb.as_real('null') }} as curve, {{ sqlnb.as_real('null') }} as mean from nb__counted_terms
+        union all
+        select feature, 'present', '', position, sum({{ ln_absent }}), count(case when {{ is_certain }} then 1 end), null, null
+        from nb__smoothed
+        where rule = 'bernoulli' and p is not null
+        group by feature, position
+        union all
+        select feature, 'present', '', position, term, veto, curve, mean
+        from ({{ sqlnb.gaussian_terms('nb__gaussians') }}) as nb__densities
+    ) as nb__unweighted
+    join (select feature, weight from nb__features) as nb__weights using (feature)
+)
+{%- endmacro %}

@@ -1,0 +1,87 @@
+{#- The layout of a model table. docs/format.md describes it. -#}
+
+{% macro format_version() %}{{ return(1) }}{% endmacro %}
+
+{% macro model_columns() %}
+    {{ return([
+        'part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2', 'lower', 'upper', 'number', 'detail',
+    ]) }}
+{% endmacro %}
+
+{#- A select list with every column of a model. `given` maps columns to expressions. -#}
+{% macro model_row(part, given) -%}
+    '{{ part }}' as part
+    {%- for column in sqlnb.model_columns()[1:] -%}
+        , {% if column in given %}{{ given[column] }}
+        {%- elif column == 'class' %}null
+        {%- elif column == 'row_count' %}cast(null as bigint)
+        {%- elif column in ('feature', 'value', 'detail') %}{{ sqlnb.as_text('null') }}
+        {%- else %}{{ sqlnb.as_real('null') }}
+        {%- endif %} as {{ column }}
+    {%- endfor -%}
+{%- endmacro %}
+
+{#- The same, for columns that already bear their names. -#}
+{% macro model_row_of(part, columns, given={}) -%}
+    {%- set all = dict(given) -%}
+    {%- for column in columns %}{% do all.update({column: column}) %}{% endfor -%}
+    {{ sqlnb.model_row(part, all) }}
+{%- endmacro %}
+
+{#- One row that holds the settings of the whole model. -#}
+{% macro settings(model) -%}
+select
+    {%- for name in ('format', 'size', 'tokeniser', 'alpha', 'ngrams', 'min_count') %}
+    max(case when value = '{{ name }}' then number end) as {{ name }},
+    {%- endfor %}
+    {%- for name in ('label', 'weight', 'priors', 'missing', 'text_model') %}
+    max(case when value = '{{ name }}' then detail end) as {{ name }}{{ ',' if not loop.last }}
+    {%- endfor %}
+from {{ model }}
+where part = 'setting' and feature is null
+{%- endmacro %}
+
+{#- A row for each column that training considered. Those left out have the kind 'ignored'. -#}
+{% macro feature_settings(model) -%}
+select
+    feature,
+    max(case when value = 'position' then number end) as position,
+    max(case when value = 'kind' then detail end) as kind,
+    max(case when value = 'family' then detail end) as family,
+    max(case when value = 'reason' then detail end) as reason,
+    min(case when value = 'grid_bits' then number end) as grid_bits,
+    coalesce(max(case when value = 'weight' then number end), 1) as weight
+from {{ model }}
+where part = 'setting' and feature is not null
+group by feature
+{%- endmacro %}
+
+{#- The reverse: `features` as setting rows. -#}
+{% macro feature_setting_rows(features) -%}
+{%- set rows = [] -%}
+{%- for name in ('position', 'grid_bits') -%}
+    {%- do rows.append({'value': "'" ~ name ~ "'", 'number': sqlnb.as_real(name), 'detail': sqlnb.as_text('null')}) -%}
+{%- endfor -%}
+{%- for name in ('kind', 'family', 'reason') -%}
+    {%- do rows.append({'value': "'" ~ name ~ "'", 'number': sqlnb.as_real('null'), 'detail': name}) -%}
+{%- endfor -%}
+select {{ sqlnb.model_row_of('setting', ['feature', 'value', 'number', 'detail']) }}
+from (select feature, {{ sqlnb.stacked(rows) }} from {{ features }}) as nb__stacked
+where number is not null or detail is not null
+{%- endmacro %}
+
+{#- The settings of a new model as rows. `chosen` maps their names to expressions. -#}
+{% macro setting_rows(chosen) -%}
+{%- set all = dict(chosen, format=sqlnb.format_version(), tokeniser=sqlnb.tokeniser_version()) -%}
+{%- set rows = [] -%}
+{%- for name, setting in all.items() -%}
+    {%- set is_number = name in ('format', 'tokeniser', 'alpha', 'ngrams', 'min_count') -%}
+    {%- do rows.append({
+        'value': "'" ~ name ~ "'",
+        'number': sqlnb.as_real(setting if is_number else 'null'),
+        'detail': sqlnb.as_text('null' if is_number else setting),
+    }) -%}
+{%- endfor -%}
+select {{ sqlnb.model_row_of('setting', ['value', 'number', 'detail']) }}
+from (select {{ sqlnb.stacked(rows) }}) as nb__stacked
+{%- endmacro %}

@@ -1,0 +1,148 @@
+{#- The long form: each cell is joined to its terms, and the terms are summed by row and class.
+    It needs no knowledge of the model, and it is the reference for every faster lookup. -#}
+
+{#- A row for each cell of nb__input, in each shape that a kind might want it. -#}
+{% macro raw_cells(columns) -%}
+{%- set cells = [] -%}
+{%- for column in columns -%}
+    {%- set kind = column.get('kind') -%}
+    {%- set items, amounts = sqlnb.entries(column.sql, column.form)
+        if column.family == 'list' and (kind or column.form != 'struct') else [none, none] -%}
+    {%- set has_key = column.family not in ('list', 'other') and kind not in ('binned', 'gaussian') -%}
+    {%- do cells.append({
+        'name': sqlnb.literal(column.name),
+        'given_family': "'" ~ column.family ~ "'",
+        'key': sqlnb.key(column.sql, column.form) if has_key else sqlnb.as_text('null'),
+        'x': sqlnb.number(column.sql, column.form) if column.family in sqlnb.ordered_families() else sqlnb.as_real('null'),
+        'items': items or sqlnb.split_at_spaces(sqlnb.as_text('null')),
+        'amounts': amounts or 'null',
+    }) -%}
+{%- endfor -%}
+select nb__row, {{ sqlnb.stacked(cells) }} from nb__input
+{%- endmacro %}
+
+{#- CTEs that end in nb__cells. They follow `terms`, and nb__input, which numbers the rows.
+    `raw` selects as `raw_cells` does. -#}
+{% macro long_cells(raw, kinds=none) -%}
+{%- set calendar = "('" ~ sqlnb.calendar_families() | join("', '") ~ "')" -%}
+nb__known as (
+    select nb__row, feature, kind, key, x, items, cast(amounts as double[]) as amounts
+    from ({{ raw }}) as nb__raw
+    join nb__features on lower(name) = lower(feature)
+    where case
+        when given_family = family or (given_family in {{ calendar }} and family in {{ calendar }}) then true
+        when key is null and x is null and items is null then true
+        else {{ sqlnb.fail("'''' || name || ''' holds ' || given_family || ', but the model learned it as ' || family || '. Cast it first.'") }}
+    end
+),
+
+nb__cells as (
+    {%- for kind in kinds or sqlnb.kinds() %}
+    {{ sqlnb.kinds()[kind].cells("(select * from nb__known where kind = '" ~ kind ~ "') as nb__of_kind") }}
+    {{ 'union all' if not loop.last }}
+    {%- endfor %}
+)
+{%- endmacro %}
+
+{% macro cell_evidence() -%}
+    times * (term + coalesce({{ sqlnb.curved('curve', 'mean', 'x') }}, 0))
+{%- endmacro %}
+
+{#- Follows `long_cells`. nb__posteriors has a row for each input row and class. -#}
+{% macro long_posteriors() -%}
+nb__scores as (
+    select nb__row, position, case when sum(veto) <= 0 then sum(evidence) end as score
+    from (
+        select nb__row, position, {{ sqlnb.cell_evidence() }} as evidence, veto
+        from nb__cells join nb__terms using (feature, slot, value)
+        union all
+        select nb__row, position, term, veto
+        from (select nb__row from nb__input) as nb__rows cross join nb__priors
+    ) as nb__evidence
+    group by nb__row, position
+),
+
+nb__posteriors as (
+    select nb__row, position, score, best, {{ sqlnb.relative_odds('score', 'best') }} as odds
+    from nb__scores
+    join (select nb__row, max(score) as best from nb__scores group by nb__row) as nb__best using (nb__row)
+)
+{%- endmacro %}
+
+{#- Follows `long_posteriors`. `carried` is a select list over nb__input, `shown` holds the keys of
+    the classes that get a column, and `problem` selects at most one message that stops the query. -#}
+{% macro long_predictions(carried, shown, problem, ordered=false) -%}
+select
+    {%- for column in carried %}
+    {{ column }},
+    {%- endfor %}
+    nb__class as prediction,
+    1 / nullif(nb__total, 0) as confidence
+    {%- for key in shown %},
+    {{ sqlnb.posterior('nb__odds' ~ loop.index, 'nb__total') }} as {{ sqlnb.quoted('p_' ~ key) }}
+    {%- endfor %}
+from nb__input
+left join (
+    select
+        nb__row,
+        min(case when {{ sqlnb.is_tied('score', 'best') }} then position end) as nb__winner,
+        sum(odds) as nb__total
+        {%- for key in shown %},
+        sum(case when key = {{ sqlnb.literal(key) }} then odds end) as nb__odds{{ loop.index }}
+        {%- endfor %}
+    from nb__posteriors join (select position, key from nb__priors) as nb__keys using (position)
+    group by nb__row
+) as nb__verdicts using (nb__row)
+left join (select position as nb__winner, class as nb__class from nb__priors) as nb__classes using (nb__winner)
+cross join ({{ problem }}) as nb__check (nb__problem)
+{#- Naming the row keeps the check from running when there is nothing to score. #}
+where case when nb__problem is null or nb__row is null then true else {{ sqlnb.fail('nb__problem') }} end
+{%- if ordered %}
+order by nb__row
+{%- endif %}
+{%- endmacro %}
+
+{#- One row with the first reason, if any, why the model cannot score a source whose column names
+    `names` selects, or show the classes `shown`. -#}
+{% macro scoring_problem(model, model_name, names, shown) -%}
+select coalesce(
+    ({{ sqlnb.model_problem(model, model_name) }}),
+    (
+        select 'The model needs the column ''' || min(feature) || ''', which these rows lack. Where a value is unknown, give NULL.'
+        from nb__features
+        where lower(feature) not in (select lower(name) from ({{ names }}) as nb__names)
+    )
+    {%- for key in shown %},
+    case when {{ sqlnb.literal(key) }} not in (select key from nb__priors)
+        then {{ sqlnb.literal("probabilities names '" ~ key ~ "', which is not a class of the model.") }}
+    end
+    {%- endfor %}
+)
+{%- endmacro %}
+
+{#- Scores with whatever the model holds when the query runs. -#}
+{% macro long_predict(model, source, keep=none, probabilities=false, ordered=false) -%}
+{%- set columns = sqlnb.columns(source) -%}
+{%- set kept = sqlnb.kept_columns(columns, keep) -%}
+{%- set shown = sqlnb.shown_classes(probabilities, none) -%}
+{%- do sqlnb.check_output_names(kept, sqlnb.added_names(shown)) -%}
+{%- set names = 'select name from ' ~ sqlnb.constant_rows({'name': 'text'}, columns | batch(1) | list) ~ ' as nb__given' -%}
+with nb__input as {{ sqlnb.numbered(source, ['*']) }},
+
+{{ sqlnb.terms(model) }},
+
+{{ sqlnb.long_cells(sqlnb.raw_cells(columns.values())) }},
+
+{{ sqlnb.long_posteriors() }}
+
+{{ sqlnb.long_predictions(
+    kept | map(attribute='sql') | list, shown,
+    sqlnb.scoring_problem(model, sqlnb.literal(model | string | replace('"', '')), names, shown), ordered
+) }}
+{%- endmacro %}
+
+{% macro added_names(shown) %}
+    {%- set names = ['prediction', 'confidence'] -%}
+    {%- for key in shown %}{% do names.append('p_' ~ key) %}{% endfor -%}
+    {{ return(names) }}
+{% endmacro %}

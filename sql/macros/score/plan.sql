@@ -1,0 +1,110 @@
+{#- All that the wide form needs of a model, fetched once and good for any source.
+
+    Terms travel in channels: s2, s3, ... hold each class's term less the first class's, which
+    leaves probabilities unchanged and saves a column, and v1, v2, ... hold vetoes if the model can
+    have any. Small features have their terms inlined as `records`. The rest are `joined`, and
+    `joined_terms` selects their rows. -#}
+{% macro scoring_plan(model, description) %}
+    {%- set count = description.classes | length -%}
+    {%- set channels = [] -%}
+    {%- for k in range(2, count + 1) %}{% do channels.append('s' ~ k) %}{% endfor -%}
+    {%- for k in range(1, count + 1) if description.can_veto %}{% do channels.append('v' ~ k) %}{% endfor -%}
+
+    {%- set features, joined = {}, [] -%}
+    {%- for feature in description.features -%}
+        {%- set inlined = feature.kind in ('binned', 'gaussian') or (feature.kind == 'categorical' and feature.value_count <= 2048) -%}
+        {%- do features.update({feature.position: dict(
+            feature, inlined=inlined, join_rank=joined | length, records={'value': {}, 'missing': {}, 'present': {}, 'curve': {}}
+        )}) -%}
+        {%- if not inlined %}{% do joined.append(feature.position) %}{% endif -%}
+    {%- endfor -%}
+    {%- set is_joined = "slot = 'value' and feature in (" ~ (joined or [-1]) | join(', ') ~ ')' -%}
+
+    {%- set query -%}
+        with {{ sqlnb.terms(model) }},
+        nb__wanted as (
+            select * from {{ sqlnb.numbered_terms() }} where not ({{ is_joined }})
+            union all
+            select 0, 'present', '', position, term, veto, null, null from nb__priors
+        )
+        select feature, slot, value, concat_ws(', ', {{ channels | join(', ') }})
+        from ({{ sqlnb.in_channels('nb__wanted', channels) }}) as nb__packed
+        union all
+        select feature, 'curve', 's' || position, concat_ws(', ', curve, mean) from nb__wanted where curve is not null
+        order by 1, 2, 3
+    {%- endset -%}
+    {%- set priors = {'records': {'present': {}, 'missing': {}}} -%}
+    {%- for position, slot, value, record in run_query(query) -%}
+        {%- do features.get(position | int, priors).records[slot].update({value: record}) -%}
+    {%- endfor -%}
+
+    {%- set joined_terms -%}
+        with {{ sqlnb.terms(model) }}
+        select feature, value, {{ channels | join(', ') }}
+        from ({{ sqlnb.in_channels('(select * from ' ~ sqlnb.numbered_terms() ~ ' where ' ~ is_joined ~ ') as nb__wanted', channels) }}) as nb__packed
+    {%- endset -%}
+    {{ return({
+        'classes': description.classes,
+        'class_type': description.class_column.type,
+        'can_veto': description.can_veto,
+        'ngrams': description.settings.ngrams | int,
+        'text_model': description.settings.text_model,
+        'channels': channels,
+        'priors': priors,
+        'features': features.values() | list,
+        'joined_terms': joined_terms if joined else none,
+    }) }}
+{% endmacro %}
+
+{#- Terms whose feature goes by its position. -#}
+{% macro numbered_terms() -%}
+(
+    select feature_position as feature, slot, value, position, term, veto, curve, mean
+    from nb__terms
+    join (select feature, cast(position as integer) as feature_position from nb__features) as nb__positions using (feature)
+) as nb__numbered
+{%- endmacro %}
+
+{#- A sum for each channel costs the square of the classes, so many classes go through a list. -#}
+{% macro in_channels(terms, channels) -%}
+select feature, slot, value
+{%- if channels | length <= 16 %}
+    {%- for channel in channels %},
+    {% if channel[0] == 's' -%}
+    sum(case position when {{ channel[1:] }} then term when 1 then -term end)
+    {%- else -%}
+    sum(case position when {{ channel[1:] }} then {{ sqlnb.as_real('veto') }} end)
+    {%- endif %} as {{ channel }}
+    {%- endfor %}
+from {{ terms }}
+group by feature, slot, value
+{%- else %}
+    {%- for channel in channels %},
+    {{ 'terms[' ~ channel[1:] ~ '] - terms[1]' if channel[0] == 's' else 'vetoes[' ~ channel[1:] ~ ']' }} as {{ channel }}
+    {%- endfor %}
+from (
+    select feature, slot, value, {{ sqlnb.gathered('term', 'position') }} as terms, {{ sqlnb.gathered('veto', 'position') }} as vetoes
+    from (
+        select feature, slot, value, position, sum(term) as term, {{ sqlnb.as_real('sum(veto)') }} as veto
+        from {{ terms }}
+        group by feature, slot, value, position
+    ) as nb__summed
+    group by feature, slot, value
+) as nb__lists
+{%- endif %}
+{%- endmacro %}
+
+{#- The joined terms as constants, for a query that must stand alone. -#}
+{% macro inlined_terms(plan, terms) %}
+    {%- set types = {'feature': 'real', 'value': 'text'} -%}
+    {%- set texts = [] -%}
+    {%- for channel in plan.channels -%}
+        {%- do types.update({channel: 'real'}) -%}
+        {%- do texts.append(sqlnb.as_text(channel)) -%}
+    {%- endfor -%}
+    {%- set rows = [] -%}
+    {%- for row in run_query('select feature, value, ' ~ texts | join(', ') ~ ' from ' ~ terms ~ ' as nb__joined order by 1, 2') -%}
+        {%- do rows.append([row[0] | int, row[1]] + row[2:] | map('float') | list) -%}
+    {%- endfor -%}
+    {{ return(sqlnb.constant_rows(types, rows)) }}
+{% endmacro %}

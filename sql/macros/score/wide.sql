@@ -1,0 +1,115 @@
+{#- The wide form: a column for each class's score, with the model's terms written into the query.
+
+    `source` has `sql`, and may say `is_table` and `ordered`. `terms` is a relation that holds the
+    plan's joined terms, if it has any. -#}
+{% macro wide_predict(plan, source, terms=none, keep=none, probabilities=true) -%}
+{%- set columns = source.get('columns') or sqlnb.columns(source.sql) -%}
+{%- set kept = sqlnb.kept_columns(columns, keep) -%}
+{%- set keys = plan.classes | map(attribute='key') | list -%}
+{%- set shown = sqlnb.shown_classes(probabilities, keys) -%}
+{%- do sqlnb.check_output_names(kept, sqlnb.added_names(shown)) -%}
+{%- set scores = sqlnb.wide_scores(plan, source, columns, kept, terms) -%}
+{%- set positions = {} -%}
+{%- set odds = [] -%}
+{%- for key in keys %}{% do positions.update({key: loop.index}) %}{% do odds.append('nb__odds' ~ loop.index) %}{% endfor -%}
+with {{ scores.ctes }},
+
+nb__best as (
+    select *, greatest({% for key in keys %}nb__s{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}) as nb__best
+    from nb__scores
+),
+
+nb__odds as (
+    select *
+    {%- for key in keys %},
+        {{ sqlnb.relative_odds('nb__s' ~ loop.index, 'nb__best') }} as nb__odds{{ loop.index }}
+    {%- endfor %}
+    from nb__best
+)
+
+select
+    {%- for column in kept %}
+    {{ column.sql }},
+    {%- endfor %}
+    cast(case
+        {%- for class in plan.classes %}
+        when {{ sqlnb.is_tied('nb__s' ~ loop.index, 'nb__best') }} then {{ sqlnb.literal(class.text) }}
+        {%- endfor %}
+    end as {{ plan.class_type }}) as prediction,
+    1 / {{ 'nullif(nb__total, 0)' if plan.can_veto else 'nb__total' }} as confidence
+    {%- for key in shown %},
+    {{ sqlnb.posterior('nb__odds' ~ positions[key], 'nb__total') if plan.can_veto else 'nb__odds' ~ positions[key] ~ ' / nb__total' }} as {{ sqlnb.quoted('p_' ~ key) }}
+    {%- endfor %}
+from (select *, {{ sqlnb.added(odds) }} as nb__total from nb__odds) as nb__totals
+{%- if scores.needs_sorting %}
+order by nb__row
+{%- endif %}
+{%- endmacro %}
+
+{#- `ctes` end in nb__scores, which has the kept columns and nb__s1, nb__s2, ... -#}
+{% macro wide_scores(plan, source, columns, kept, terms) %}
+{%- set inputs = sqlnb.feature_columns(plan.features, columns, source.sql) -%}
+{%- set lookups = [] -%}
+{%- set kinds = sqlnb.kinds() -%}
+{%- for feature in plan.features -%}
+    {%- do lookups.append(kinds[feature.kind].lookup(feature, inputs[loop.index0], plan)) -%}
+{%- endfor -%}
+{%- set joins = lookups | selectattr('join', 'defined') | map(attribute='join') | list -%}
+{%- set cells = lookups | selectattr('cells', 'defined') | map(attribute='cells') | list -%}
+{#- Only a join can lose the order of the rows. -#}
+{%- set needs_sorting = source.get('ordered') and (joins or cells or source.get('may_reorder')) -%}
+{%- set is_numbered = cells or needs_sorting -%}
+{%- set carried = kept | map(attribute='sql') | list + (['nb__row'] if is_numbered else []) -%}
+
+{%- set sums = {'s1': []} -%}
+{%- for channel, constant in sqlnb.presence_constants(plan.priors, plan)[0].items() -%}
+    {%- do sums.update({channel: [constant] + (['coalesce(nb__summed.' ~ channel ~ ', 0)'] if cells else [])}) -%}
+{%- endfor -%}
+{%- for lookup in lookups -%}
+    {%- for channel, term in lookup.terms.items() %}{% do sums[channel].append(term) %}{% endfor -%}
+{%- endfor -%}
+
+{%- set ctes -%}
+{% if joins or cells -%}
+nb__joined as not materialized (select * from {{ terms }} as nb__rows),
+
+{% endif -%}
+{% if is_numbered -%}
+{%- set read = (kept + inputs | rejectattr('is_empty', 'defined') | list) | map(attribute='sql') | unique(case_sensitive=true) | list -%}
+nb__input as {{ sqlnb.numbered(source.sql, read, source.get('is_table') and 'rowid' not in columns | map('lower')) }},
+
+{% endif -%}
+nb__found as (
+    select
+        {{ (carried or ['1 as nb__one']) | join(',\n        ') }}
+        {%- for lookup in lookups %}{% for name, expression in lookup.columns.items() %},
+        {{ expression }} as {{ name }}
+        {%- endfor %}{% endfor %}
+    from {{ 'nb__input' if is_numbered else source.sql }}
+),
+
+nb__scores as (
+    select
+        {%- for column in carried %}
+        nb__found.{{ column }},
+        {%- endfor %}
+        {%- for class in plan.classes %}
+        {%- set score = sqlnb.added(sums['s' ~ loop.index] or [sqlnb.real(0)]) %}
+        {% if plan.can_veto %}case when {{ sqlnb.added(sums['v' ~ loop.index]) }} <= 0 then {{ score }} end
+        {%- else %}{{ score }}{% endif %} as nb__s{{ loop.index }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    from nb__found
+    {%- for join in joins %}
+    {{ join }}
+    {%- endfor %}
+    {%- if cells %}
+    left join (
+        select nb__row {%- for channel in plan.channels %}, sum({{ channel }}) as {{ channel }}{% endfor %}
+        from ({{ sqlnb.unioned(cells) }}) as nb__cells
+        group by nb__row
+    ) as nb__summed on nb__summed.nb__row = nb__found.nb__row
+    {%- endif %}
+)
+{%- endset -%}
+{{ return({'ctes': ctes, 'needs_sorting': needs_sorting}) }}
+{% endmacro %}

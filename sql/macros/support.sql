@@ -1,0 +1,45 @@
+{#- Small helpers that every other file uses. -#}
+
+{% macro limits() %}
+    {{ return({'features': 2000, 'classes': 10000, 'ngrams': 5}) }}
+{% endmacro %}
+
+{#- Refuses bad input while rendering, before any row is read. -#}
+{% macro refuse(message) %}
+    {{ exceptions.raise_compiler_error('sqlnb: ' ~ message) }}
+{% endmacro %}
+
+{#- A sentence to follow "no such name". Python supplies `suggest`; dbt has nothing like it. -#}
+{% macro hint(name, known) %}
+    {%- set nearest = suggest(name | string, known) if suggest is defined else '' -%}
+    {{ return(nearest or ' There are: ' ~ known[:30] | join(', ') ~ (', ...' if known | length > 30 else '.')) }}
+{% endmacro %}
+
+{#- Bracketed in halves, because engines limit how deep an expression may nest. -#}
+{% macro added(terms) -%}
+    {%- if terms | length <= 32 -%}
+        {{ terms | join(' + ') }}
+    {%- else -%}
+        {%- set half = terms | length // 2 -%}
+        ({{ sqlnb.added(terms[:half]) }}) + ({{ sqlnb.added(terms[half:]) }})
+    {%- endif -%}
+{%- endmacro %}
+
+{#- Bracketed in halves for the same reason. -#}
+{% macro unioned(selects) -%}
+    {%- if selects | length <= 32 -%}
+        {{ selects | join('\nunion all\n') }}
+    {%- else -%}
+        {%- set half = selects | length // 2 -%}
+        ({{ sqlnb.unioned(selects[:half]) }}) union all ({{ sqlnb.unioned(selects[half:]) }})
+    {%- endif -%}
+{%- endmacro %}
+
+{#- ln(x), or 0 where there is none. Callers treat an impossible outcome separately. -#}
+{% macro ln_or_zero(x) -%}
+    case when {{ x }} > 0 then ln({{ x }}) else 0 end
+{%- endmacro %}
+
+{% macro x_ln_x(x) -%}
+    ({{ x }}) * {{ sqlnb.ln_or_zero(x) }}
+{%- endmacro %}

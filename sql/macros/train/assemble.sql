@@ -1,0 +1,141 @@
+{#- Turns settings and statistics into a finished model.
+
+    `statistics` selects rows in the model's layout, and may count the same thing many times: they
+    are added up. So one fit, a merge and an update all end here. `bins` is 'learned', 'fixed' or
+    none, and spares the engine steps that no feature needs. Problems stop the query or, without
+    `strict`, come back as rows of the part 'problem', which leaves an open transaction usable. -#}
+{% macro assembled(statistics, bins='learned', strict=true) -%}
+{%- set counted = ['feature', 'value', 'class', 'row_count', 'n'] -%}
+with nb__statistics as (
+{{ statistics }}
+),
+
+nb__settings as ({{ sqlnb.settings('nb__statistics') }}),
+
+nb__features as ({{ sqlnb.feature_settings('nb__statistics') }}),
+
+nb__classes as (
+    select
+        class,
+        {{ sqlnb.any_key('class') }} as value,
+        {{ sqlnb.as_real('row_number() over (order by ' ~ sqlnb.natural_order('class') ~ ')') }} as number,
+        sum(row_count) as row_count,
+        sum(n) as n
+    from nb__statistics
+    where part = 'class'
+    group by class
+    having sum(row_count) <> 0
+),
+
+{% if bins %}{{ sqlnb.binned(learn=bins == 'learned') }},{% endif %}
+
+nb__counts as (
+    select feature, value, class, sum(row_count) as row_count, sum(n) as n
+    from nb__statistics
+    where part = 'count' and feature in (select feature from nb__features where kind <> 'binned')
+    group by feature, value, class
+    having sum(row_count) <> 0
+    {%- if bins %}
+    union all
+    select * from nb__bin_counts
+    {%- endif %}
+),
+
+{#- A feature that has one value a row is present wherever it is counted. #}
+nb__present as (
+    {{ sqlnb.pooled("(select * from nb__statistics where part = 'present' and feature not in (" ~ sqlnb.discrete_features() ~ ')) as nb__parts') }}
+    union all
+    select feature, class, sum(row_count), sum(n), null, null
+    from nb__counts
+    where feature in ({{ sqlnb.discrete_features() }})
+    group by feature, class
+),
+
+nb__parts as (
+    select distinct {{ sqlnb.model_columns() | join(', ') }}
+    from nb__statistics
+    where part in ('prior', 'bias') or (part = 'setting' and value not in ('size', 'grid_bits'))
+    {%- for part, relation, columns in [
+        ['class', 'nb__classes', ['class', 'value', 'number', 'row_count', 'n']],
+        ['present', 'nb__present', ['feature', 'class', 'row_count', 'n', 'mean', 'm2']],
+        ['count', 'nb__counts', counted],
+    ] + ([
+        ['bin', 'nb__bins', ['feature', 'value', 'lower', 'upper']],
+        ['grid', 'nb__grid', ['feature', 'upper', 'class', 'row_count', 'n']],
+    ] if bins else []) %}
+    union all
+    select {{ sqlnb.model_row_of(part, columns | reject('eq', 'row_count'),
+        {'row_count': 'cast(row_count as bigint)'} if 'row_count' in columns else {}) }}
+    from {{ relation }}
+    {%- endfor %}
+    {%- if bins %}
+    union all
+    select {{ sqlnb.model_row('setting', {'feature': 'feature', 'value': "'grid_bits'", 'number': 'bits'}) }}
+    from nb__bits
+    {%- endif %}
+),
+
+nb__problems as ({{ sqlnb.training_problems() }})
+
+select * from nb__parts
+union all
+{#- The size tells a whole model from one that has lost rows. #}
+select {{ sqlnb.model_row('setting', {'value': "'size'", 'number': sqlnb.as_real('count(*) + 1')}) }}
+from nb__parts
+union all
+select {{ sqlnb.model_row('problem', {'detail': 'problem'}) }}
+from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
+{%- if strict %}
+where {{ sqlnb.fail('problem') }}
+{%- endif %}
+{%- endmacro %}
+
+{% macro discrete_features() -%}
+    select feature from nb__features where kind in ('categorical', 'binned')
+{%- endmacro %}
+
+{#- Adds up (n, mean, m2) by feature and class, as Chan, Golub and LeVeque do. Working from the
+    heaviest part's mean keeps the digits that a large mean would swallow. -#}
+{% macro pooled(parts) -%}
+select
+    feature,
+    class,
+    sum(row_count) as row_count,
+    sum(n) as n,
+    max(origin) + sum(n * (mean - origin)) / nullif(sum(n), 0) as mean,
+    sum(m2 + n * (mean - origin) * (mean - origin))
+        - sum(n * (mean - origin)) / nullif(sum(n), 0) * sum(n * (mean - origin)) as m2
+from (
+    select *, first_value(mean) over (partition by feature, class order by n desc, mean) as origin
+    from {{ parts }}
+) as nb__shifted
+group by feature, class
+having sum(row_count) <> 0
+{%- endmacro %}
+
+{% macro training_problems() -%}
+select 1 as rank, detail as problem from nb__statistics where part = 'problem'
+union all
+select 2, {{ sqlnb.class_problem('count(class)', 'sum(row_count)', 'max(label)') }}
+from nb__settings left join nb__classes on true
+union all
+select 3, case
+    when nb__classes.value is null then 'priors names ''' || given.value || ''', which is not a class of the label.'
+    when given.value is null then 'priors has no probability for the class ''' || nb__classes.value || '''.'
+end
+from nb__classes
+full join (select distinct value from nb__statistics where part = 'prior') as given on given.value = nb__classes.value
+where (select priors from nb__settings) = 'given'
+{%- endmacro %}
+
+{% macro class_problem(classes, rows, label, fewest=2) -%}
+{%- set has = "'The label ''' || " ~ label ~ " || ''' has ' || " -%}
+case
+    when {{ classes }} < {{ fewest }} then {{ has }} case when {{ classes }} = 0 then 'no class' else 'only one class' end
+        || ' in these rows. A classifier needs rows of at least two.'
+    when {{ classes }} > {{ sqlnb.limits().classes }} then {{ has }} {{ sqlnb.as_text(classes) }}
+        || ' classes, and the limit is {{ sqlnb.limits().classes }}. Is it the right column?'
+    when {{ rows }} >= 50 and {{ classes }} >= 0.9 * {{ rows }} then {{ has }}
+        'a different value in nearly every row. Choose a column of classes, or group this one into some.'
+end
+{%- endmacro %}

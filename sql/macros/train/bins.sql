@@ -1,0 +1,122 @@
+{#- From counts on a grid to bins and their counts.
+
+    Reads nb__statistics and nb__features. A feature with grid_bits gets the finest grid that its
+    cells allow and, if `learn`, fresh cuts. Any other keeps its edges, which serve as its grid. -#}
+{% macro binned(learn) -%}
+nb__points as (
+    select distinct feature, upper as x, grid_bits
+    from nb__statistics join nb__features using (feature)
+    where part = 'grid'
+),
+
+nb__bits as (
+    select feature, least(grid_bits, coalesce(bits, grid_bits)) as bits
+    from nb__features
+    left join (
+        {{ sqlnb.grid_bits('(select feature, x from nb__points where grid_bits is not null) as nb__learned') }}
+    ) as nb__crowded using (feature)
+    where grid_bits is not null
+),
+
+nb__fixed_edges as (
+    select distinct feature, upper
+    from nb__statistics join nb__features using (feature)
+    where part = 'bin' and grid_bits is null
+),
+
+nb__grid as (
+    select feature, cell as upper, class, sum(row_count) as row_count, sum(n) as n
+    from nb__statistics
+    join (
+        select feature, x as upper, {{ sqlnb.rounded_up('x', 'bits') }} as cell
+        from nb__points join nb__bits using (feature)
+        union all
+        select feature, x, min(upper)
+        from nb__points join nb__fixed_edges using (feature)
+        where x <= upper
+        group by feature, x
+    ) as nb__cells using (feature, upper)
+    where part = 'grid'
+    group by feature, cell, class
+    having sum(row_count) <> 0
+),
+
+{% if learn -%}
+nb__learned_grid as (
+    select feature, upper, class, n from nb__grid join nb__bits using (feature) where n > 0
+),
+
+{{ sqlnb.learned_cuts('nb__learned_grid') }},
+{%- endif %}
+
+nb__edges as (
+    select feature, upper from nb__fixed_edges
+    {%- if learn %}
+    union all
+    select feature, upper from nb__cuts
+    union all
+    select feature, {{ sqlnb.real('inf') }} from nb__bits
+    {%- endif %}
+),
+
+nb__bins as ({{ sqlnb.labelled_bins('nb__edges join nb__features using (feature)') }}),
+
+nb__bin_counts as (
+    select feature, value, class, sum(row_count) as row_count, sum(n) as n
+    from nb__grid
+    join (
+        select feature, cell as upper, value
+        from (select distinct feature, upper as cell from nb__grid) as nb__cells
+        join nb__bins using (feature)
+        where lower < cell and cell <= upper
+    ) as nb__homes using (feature, upper)
+    group by feature, value, class
+)
+{%- endmacro %}
+
+{#- `edges` has feature, family and upper. A label is rounded unless that would blur two edges. -#}
+{% macro labelled_bins(edges) -%}
+{%- set previous = 'over (partition by feature order by upper)' -%}
+{%- set moment = sqlnb.as_text(sqlnb.from_seconds('upper')) -%}
+select
+    feature,
+    coalesce(lag(upper) {{ previous }}, {{ sqlnb.real('-inf') }}) as lower,
+    upper,
+    coalesce(
+        '(' || lag(shown) {{ previous }} || ', ' || shown || ']',
+        '<=' || shown,
+        '>' || lag(shown) {{ previous }},
+        'any'
+    ) as value
+from (
+    select
+        feature,
+        upper,
+        case when count(*) over (partition by feature, rounded) = 1 then rounded else exact end as shown
+    from (
+        select
+            feature,
+            upper,
+            {{ sqlnb.float_key('upper') }} as exact,
+            case
+                when not {{ sqlnb.is_usable('upper') }} then null
+                when family = 'date' then left({{ moment }}, 10)
+                when family = 'timestamp' then {{ moment }}
+                when family = 'time' and upper < 86400 then right({{ moment }}, 8)
+                else {{ sqlnb.float_key('short') }}
+            end as rounded
+        from (
+            select feature, family, upper, case
+                when upper = floor(upper) or abs(upper) < 1e-15 then upper
+                else round(upper * {{ sqlnb.decimal_shift('upper') }}) / {{ sqlnb.decimal_shift('upper') }}
+            end as short
+            from {{ edges }}
+        ) as nb__short
+    ) as nb__texts
+) as nb__shown
+{%- endmacro %}
+
+{#- The power of ten that leaves six significant digits, and at least two decimals, before the point. -#}
+{% macro decimal_shift(x) -%}
+    power({{ sqlnb.real(10) }}, greatest(5 - floor(log10(abs({{ x }}))), 2))
+{%- endmacro %}

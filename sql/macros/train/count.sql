@@ -1,0 +1,46 @@
+{#- One pass over the training rows: their sufficient statistics, as rows of a model.
+    `plan` names the source, the label, the weight and the features. -#}
+{% macro statistics(plan) -%}
+{%- set weight = sqlnb.as_real(plan.weight.sql) if plan.weight else none -%}
+{#- What each kind needs to count: where the rows are, and how to spell their class and weight. -#}
+{%- set rows = {
+    'from': '(select * from ' ~ plan.source ~ ' where ' ~ weight ~ ' > 0) as nb__weighted' if weight else plan.source,
+    'class': sqlnb.exact(plan.label),
+    'weight': weight,
+    'n': 'sum(' ~ weight ~ ')' if weight else sqlnb.as_real('count(*)'),
+    'options': plan.options,
+} -%}
+{%- set selects = [] -%}
+{%- for kind in sqlnb.kinds() -%}
+    {%- set features = plan.features | selectattr('kind', 'eq', kind) | list -%}
+    {%- if features %}{% do selects.extend(sqlnb.kinds()[kind].count(rows, features)) %}{% endif -%}
+{%- endfor -%}
+select * from (
+    select {{ sqlnb.model_row('class', {'class': rows.class, 'row_count': 'count(*)', 'n': rows.n}) }}
+    from {{ rows.from }}
+    group by {{ rows.class }}
+    union all
+    {{ sqlnb.unioned(selects) }}
+) as nb__counted
+{#- Rows without a label are dropped once they are grouped, which costs next to nothing. #}
+where part = 'problem' or {{ sqlnb.key('class', plan.label.form) }} is not null
+{%- if weight %}
+union all
+{{ sqlnb.weight_problem(plan.source, weight, sqlnb.literal(plan.weight.name), plan.label.sql ~ ' is not null') }}
+{%- endif %}
+{%- endmacro %}
+
+{% macro weight_problem(rows, weight, name, is_labelled) -%}
+select {{ sqlnb.model_row('problem', {'detail':
+    "'The weight ''' || " ~ name ~ " || ''' is negative, NULL or not finite in ' || " ~ sqlnb.as_text('count(*)')
+    ~ " || ' of the rows. Weights must be 0 or more.'"
+}) }}
+from {{ rows }}
+where {{ is_labelled }} and not coalesce({{ weight }} >= 0 and {{ sqlnb.is_usable(weight) }}, false)
+having count(*) > 0
+{%- endmacro %}
+
+{% macro unlabelled_count(plan) -%}
+select count(*) from {{ plan.source }}
+where {{ sqlnb.number(plan.label.sql, 'float') if plan.label.form == 'float' else plan.label.sql }} is null
+{%- endmacro %}

@@ -1,0 +1,79 @@
+{#- Which kind suits each column. Every interface decides here, and only when it first fits. -#}
+
+{#- `profile` has a row per column: feature, form, given_kind, and, where they could matter,
+    filled, distinct_count, span and words. `numeric` is the kind that numbers get. -#}
+{% macro inferred(profile, numeric) -%}
+{%- set families = sqlnb.families() -%}
+{%- set ordered = [] -%}
+{%- for form, family in families.items() if family in sqlnb.ordered_families() %}{% do ordered.append(form) %}{% endfor -%}
+{%- set all_distinct = "form = 'integer' and filled > 1 and distinct_count = filled" -%}
+{%- set rules = [
+    ['given_kind is not null', 'given_kind', 'chosen by you'],
+    ["form = 'text' and " ~ sqlnb.mostly_distinct('distinct_count', 'filled') ~ ' and words >= 3',
+        "'text'", 'prose: mostly distinct, with several words'],
+    ["form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled",
+        "'ignored'", 'an identifier: nearly every value is different'],
+    [all_distinct ~ ' and ' ~ sqlnb.named_like_id('feature'),
+        "'ignored'", 'an identifier: named like one, and every value is different'],
+    [all_distinct ~ ' and filled >= 100 and ' ~ sqlnb.fills_range('filled', 'span'),
+        "'ignored'", 'an identifier: its values count the rows'],
+    ["form in ('integer', 'decimal', 'float')", numeric, 'numbers'],
+    ["form in ('" ~ ordered | join("', '") ~ "')", "'binned'", 'dates or times'],
+    ["form in ('text', 'uuid', 'enum', 'boolean')", "'categorical'", 'values that repeat'],
+    ["form in ('list', 'map')", "'tokens'", 'lists of tokens'],
+    ["form = 'null'", "'ignored'", 'it has no values'],
+    ['true', "'ignored'", 'no kind suits its type'],
+] -%}
+select
+    feature,
+    case
+        {%- for condition, kind, reason in rules %}
+        when {{ condition }} then {{ kind }}
+        {%- endfor %}
+    end as kind,
+    case
+        {%- for condition, kind, reason in rules %}
+        when {{ condition }} then '{{ reason }}'
+        {%- endfor %}
+    end as reason
+from {{ profile }}
+{%- endmacro %}
+
+{#- Text that is not mostly distinct is categorical, whatever else is true of it. -#}
+{% macro mostly_distinct(distinct_count, filled) -%}
+    {{ distinct_count }} > 0.5 * {{ filled }}
+{%- endmacro %}
+
+{% macro named_like_id(name) -%}
+    ({{ sqlnb.matches('lower(' ~ name ~ ')', '(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$|编号$|序号$') }}
+        or {{ sqlnb.matches(name, '[a-z](Id|ID)$') }})
+{%- endmacro %}
+
+{#- Loose enough to know a row number in a training split of its table. -#}
+{% macro fills_range(filled, span) -%}
+    {{ filled }} >= 0.6 * ({{ span }} + 1)
+{%- endmacro %}
+
+{#- What `inferred` needs to know of the column `x`, whose cells are also given as `text` and
+    as `number`. `by` names the columns that tell features apart, when `rows` holds several. -#}
+{% macro profiled(rows, x, text, number, by=[]) -%}
+{#- Only spaces and list separators part words here, so an address, URL or UUID is one word. -#}
+{%- set cjk = sqlnb.cjk_characters() -%}
+{%- set word = '[' ~ cjk ~ ']|[^ \t\r\n,;|' ~ cjk ~ ']+' -%}
+select
+    {% for column in by %}{{ column }}, {% endfor -%}
+    sum(n) as filled,
+    count(*) as distinct_count,
+    max(number) - min(number) as span,
+    sum(n * {{ sqlnb.list_length(sqlnb.all_matches('opening', word)) }}) / {{ sqlnb.as_real('sum(n)') }} as words
+from (
+    select {% for column in by %}{{ column }}, {% endfor -%}
+        left({{ text }}, 48) as opening, {{ number }} as number, count(*) as n
+    from {{ rows }}
+    where {{ x }} is not null
+    group by {% for column in by %}{{ column }}, {% endfor %}{{ sqlnb.digest(x) }}, {{ by | length + 1 }}, {{ by | length + 2 }}
+) as nb__distinct
+{%- if by %}
+group by {{ by | join(', ') }}
+{%- endif %}
+{%- endmacro %}

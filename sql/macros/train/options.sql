@@ -1,0 +1,93 @@
+{#- The options of `fit`, checked, with their defaults filled in. -#}
+{% macro fit_options(given) %}
+    {%- set options = {
+        'features': none, 'exclude': [], 'kinds': {}, 'numeric': 'binned', 'bins': {},
+        'alpha': 1, 'priors': none, 'weight': none, 'missing': 'skip',
+        'text_model': 'multinomial', 'ngrams': 1, 'min_count': 1,
+    } -%}
+    {%- for name, option in given.items() -%}
+        {%- if name not in options -%}
+            {{ sqlnb.refuse("There is no option '" ~ name ~ "'." ~ sqlnb.hint(name, options | list)) }}
+        {%- elif option is not none -%}
+            {%- do options.update({name: option}) -%}
+        {%- endif -%}
+    {%- endfor -%}
+
+    {%- for name in ('features', 'exclude') if options[name] is not none -%}
+        {%- do options.update({name: sqlnb.listed(name, options[name])}) -%}
+    {%- endfor -%}
+    {%- for name in ('kinds', 'bins') if options[name] is not mapping -%}
+        {{ sqlnb.refuse(name ~ ' must be a dictionary with a column name for each key.') }}
+    {%- endfor -%}
+    {%- for name, allowed in sqlnb.option_choices().items() -%}
+        {%- do sqlnb.check_choice(name, options[name], allowed) -%}
+    {%- endfor -%}
+    {%- for column, kind in options.kinds.items() -%}
+        {%- do sqlnb.check_choice("The kind of '" ~ column ~ "'", kind, sqlnb.kinds() | list) -%}
+    {%- endfor -%}
+    {%- do sqlnb.check_number('alpha', options.alpha, 0) -%}
+    {%- do sqlnb.check_number('ngrams', options.ngrams, 1, sqlnb.limits().ngrams, whole=true) -%}
+    {%- do sqlnb.check_number('min_count', options.min_count, 1, whole=true) -%}
+    {%- do sqlnb.check_priors(options.priors) -%}
+    {{ return(options) }}
+{% endmacro %}
+
+{% macro option_choices() %}
+    {{ return({
+        'numeric': ['binned', 'gaussian', 'categorical'],
+        'missing': ['skip', 'value'],
+        'text_model': ['multinomial', 'bernoulli', 'complement'],
+    }) }}
+{% endmacro %}
+
+{#- A lone name stands for a list of one. -#}
+{% macro listed(name, option) %}
+    {%- if option is not iterable -%}
+        {{ sqlnb.refuse(name ~ ' must be a list, not ' ~ option ~ '.') }}
+    {%- endif -%}
+    {{ return([option] if option is string else option | list) }}
+{% endmacro %}
+
+{% macro check_choice(name, option, allowed) %}
+    {%- if option not in allowed -%}
+        {{ sqlnb.refuse(name ~ ' must be ' ~ allowed[:-1] | join(', ') ~ ' or ' ~ allowed[-1] ~ ", not '" ~ option ~ "'.") }}
+    {%- endif -%}
+{% endmacro %}
+
+{% macro check_number(name, option, least, most=none, whole=false) %}
+    {%- if option is not number or option is boolean
+        or not least <= option <= (1e100 if most is none else most)
+        or (whole and option != option | int) -%}
+        {{ sqlnb.refuse(
+            name ~ ' must be a ' ~ ('whole ' if whole else '') ~ 'number '
+            ~ ('of at least ' ~ least if most is none else 'from ' ~ least ~ ' to ' ~ most)
+            ~ ', not ' ~ ("'" ~ option ~ "'" if option is string else option) ~ '.'
+        ) }}
+    {%- endif -%}
+{% endmacro %}
+
+{% macro check_priors(priors) %}
+    {%- if priors is mapping -%}
+        {%- for class, p in priors.items() -%}
+            {%- do sqlnb.check_number("The prior of '" ~ class ~ "'", p, 0, 1) -%}
+        {%- endfor -%}
+        {%- set total = priors.values() | sum -%}
+        {%- if (total - 1) | abs > 1e-6 -%}
+            {{ sqlnb.refuse('priors must add up to 1, not ' ~ total ~ '.') }}
+        {%- endif -%}
+    {%- elif priors is not none and priors != 'uniform' -%}
+        {{ sqlnb.refuse("priors must be 'uniform' or a dictionary of class to probability.") }}
+    {%- endif -%}
+{% endmacro %}
+
+{#- The key of a class that the user wrote as a constant. -#}
+{% macro class_key(class) %}
+    {%- if class is string -%}
+        {{ return(class) }}
+    {%- elif class | string in ('True', 'False') -%}
+        {{ return(class | string | lower) }}
+    {%- elif class is number and class == class | int -%}
+        {{ return(class | int | string) }}
+    {%- endif -%}
+    {{ return(class | string) }}
+{% endmacro %}

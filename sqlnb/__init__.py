@@ -1,0 +1,7 @@
+"""Naive Bayes that runs inside the database."""
+
+from sqlnb.database import Database, connect
+from sqlnb.errors import Error
+from sqlnb.model import Model
+
+__all__ = ["Database", "Error", "Model", "connect"]

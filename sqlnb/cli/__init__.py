@@ -1,0 +1,34 @@
+"""The sqlnb command."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from sqlnb.cli import models, scoring, sql
+from sqlnb.cli.output import printable
+from sqlnb.errors import Error
+
+app = typer.Typer(
+    help="Naive Bayes that runs inside the database.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.add_typer(scoring.commands)
+app.add_typer(models.commands)
+app.add_typer(sql.commands, name="sql")
+
+
+def main() -> None:
+    notices = logging.getLogger("sqlnb")
+    notices.setLevel(logging.INFO)
+    notices.addHandler(logging.StreamHandler(sys.stderr))
+    try:
+        app(prog_name="sqlnb")
+    except Error as error:
+        sys.exit(f"Error: {printable(str(error))}")
+    except BrokenPipeError:
+        # Python would complain again when it flushes stdout at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,28 @@
+"""Opens --db, without leaving a file behind where there was none."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlnb.database import Database, connect
+from sqlnb.errors import Error
+
+
+def existing(path: str, read_only: bool = True) -> Database:
+    if not Path(path).expanduser().exists():
+        raise Error(f"There is no database at {path!r}. Fit a model first, or name one with --db.")
+    return connect(path, read_only)
+
+
+@contextmanager
+def new_or_existing(path: str) -> Iterator[Database]:
+    file = Path(path).expanduser()
+    is_new = not file.exists()
+    database = connect(path)
+    try:
+        with database:
+            yield database
+    except (Error, KeyboardInterrupt):
+        if is_new:
+            file.unlink(missing_ok=True)
+        raise

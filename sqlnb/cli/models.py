@@ -1,0 +1,73 @@
+"""The commands that make, show and remove models."""
+
+import sys
+from enum import StrEnum
+from functools import partial
+from typing import Annotated
+
+from typer import Option, Typer
+
+from sqlnb.cli import databases, options
+from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Label, Name, Output, Rows
+from sqlnb.cli.output import emit, notices
+from sqlnb.macros import literal
+
+commands = Typer()
+
+
+class Learned(StrEnum):
+    priors = "priors"
+    features = "features"
+    conditionals = "conditionals"
+
+
+@commands.command(epilog="Example: sqlnb fit churn customers.csv --label churned --exclude id")
+@options.with_groups(fitting=options.fitting, reading=options.reading)
+def fit(
+    name: Name,
+    source: Rows,
+    *,
+    label: Label,
+    db: Db = DEFAULT_DATABASE,
+    fitting: Keywords,
+    reading: Keywords,
+) -> None:
+    """Train a model and store it, replacing any earlier model of that name."""
+    with databases.new_or_existing(db) as database:
+        database.fit(name, source, label, **fitting, **reading)
+    notices.info("Stored the model %r in %s.", name, db)
+
+
+@commands.command(epilog="Example: sqlnb show churn --table features")
+def show(
+    name: Name,
+    table: Annotated[
+        Learned | None,
+        Option(help="Which table (default: all on a terminal, else conditionals)."),
+    ] = None,
+    output: Output = None,
+    db: Db = DEFAULT_DATABASE,
+) -> None:
+    """Show what a model has learned."""
+    shows_all = table is None and output is None and sys.stdout.isatty()
+    with databases.existing(db) as database:
+        model = database.model(name)
+        for shown in Learned if shows_all else [table or Learned.conditionals]:
+            emit(database, partial(getattr, model, shown), output, [db], shown.capitalize())
+
+
+@commands.command(epilog="Example: sqlnb models --db shop.duckdb")
+def models(output: Output = None, db: Db = DEFAULT_DATABASE) -> None:
+    """List the stored models."""
+    with databases.existing(db) as database:
+        names = ", ".join(map(literal, database.models()))
+        query = f"select unnest(cast([{names}] as varchar[])) as name"
+        emit(database, partial(database.sql, query), output, [db])
+
+
+@commands.command(epilog="Example: sqlnb drop churn")
+def drop(name: Name, db: Db = DEFAULT_DATABASE) -> None:
+    """Remove a model and its views."""
+    with databases.existing(db, read_only=False) as database:
+        database.drop(name)
+    notices.info("Dropped the model %r.", name)

@@ -1,0 +1,166 @@
+"""The options that several commands share.
+
+Each group is a function whose parameters are the flags, and whose result is the keywords that
+the Python interface takes.
+"""
+
+import csv
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from sqlnb.errors import Error
+
+Keywords = dict[str, Any]
+Command = Callable[..., None]
+
+DEFAULT_DATABASE = "sqlnb.duckdb"
+
+Name = Annotated[str, Argument(metavar="NAME", help="The model's name.")]
+Rows = Annotated[
+    str, Argument(metavar="SOURCE", help="A table, a view, a file or glob, or - for stdin.")
+]
+Label = Annotated[str, Option(metavar="COLUMN", help="The column to predict.")]
+Db = Annotated[str, Option(metavar="FILE", help="The DuckDB database.")]
+Output = Annotated[
+    str | None,
+    Option("--output", "-o", metavar="FILE", help="Write a .csv, .parquet, .json or .xlsx file."),
+]
+
+
+def flag(metavar: str, help: str, *names: str) -> Any:
+    return Option(*names, metavar=metavar, help=help, show_default=False)
+
+
+def fitting(
+    features: Annotated[list[str] | None, flag("COLUMN", "Use only these columns.")] = None,
+    exclude: Annotated[list[str] | None, flag("COLUMN", "Leave these columns out.")] = None,
+    kind: Annotated[
+        list[str] | None, flag("COLUMN=KIND", "categorical, binned, gaussian, text or tokens.")
+    ] = None,
+    numeric: Annotated[
+        str | None, flag("KIND", "For numbers: binned (default), gaussian or categorical.")
+    ] = None,
+    bins: Annotated[list[str] | None, flag("COLUMN=EDGES", "Upper edges, as in age=30,40.")] = None,
+    alpha: Annotated[float | None, flag("NUMBER", "Additive smoothing (default 1).")] = None,
+    priors: Annotated[
+        list[str] | None, flag("CLASS=P", "A probability for each class, or 'uniform'.")
+    ] = None,
+    weight: Annotated[str | None, flag("COLUMN", "A column of row weights.")] = None,
+    missing: Annotated[
+        str | None, flag("RULE", "skip (default), or value to learn from gaps.")
+    ] = None,
+    text_model: Annotated[
+        str | None, flag("MODEL", "multinomial (default), bernoulli or complement.")
+    ] = None,
+    ngrams: Annotated[int | None, flag("N", "Also count phrases of up to N words.")] = None,
+    min_count: Annotated[int | None, flag("N", "Ignore tokens seen fewer times.")] = None,
+) -> Keywords:
+    return {
+        "features": listed(features),
+        "exclude": listed(exclude),
+        "kinds": assigned(kind, "--kind", "COLUMN=KIND", str),
+        "numeric": numeric,
+        "bins": assigned(bins, "--bins", "COLUMN=30,40", _edges),
+        "alpha": alpha,
+        "priors": (
+            "uniform"
+            if priors == ["uniform"]
+            else assigned(listed(priors), "--priors", "CLASS=0.3, or uniform", float)
+        ),
+        "weight": weight,
+        "missing": missing,
+        "text_model": text_model,
+        "ngrams": ngrams,
+        "min_count": min_count,
+    }
+
+
+def reading(
+    encoding: Annotated[str | None, flag("NAME", "The file's encoding, such as cp1252.")] = None,
+    delimiter: Annotated[str | None, flag("CHARACTER", "One character, tab or space.")] = None,
+    decimal: Annotated[str | None, flag("MARK", "The decimal mark: . or ,")] = None,
+    header: Annotated[
+        bool | None,
+        Option("--header/--no-header", help="Whether a row holds the names.", show_default=False),
+    ] = None,
+    skip: Annotated[int | None, flag("N", "Lines above the table.")] = None,
+    sheet: Annotated[str | None, flag("NAME", "The workbook's sheet.")] = None,
+    date_format: Annotated[str | None, flag("FORMAT", "Such as %d/%m/%Y.")] = None,
+) -> Keywords:
+    return dict(locals())
+
+
+def showing(
+    keep: Annotated[
+        list[str] | None, flag("COLUMN", "Carry only these input columns (default all).")
+    ] = None,
+    probabilities: Annotated[
+        list[str] | None, flag("CLASS", "Give a probability for these classes only.")
+    ] = None,
+    no_probabilities: Annotated[
+        bool, Option("--no-probabilities", help="Give only prediction and confidence.")
+    ] = False,
+) -> Keywords:
+    if probabilities and no_probabilities:
+        raise Error("Choose either --probabilities or --no-probabilities.")
+    return {"keep": listed(keep), "probabilities": listed(probabilities) or not no_probabilities}
+
+
+def with_groups(**groups: Callable[..., Keywords]) -> Callable[[Command], Command]:
+    """Gives a command each group's flags. It gets their keywords under the group's name."""
+
+    def decorate(command: Command) -> Command:
+        own = inspect.signature(command).parameters
+        flags = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+        @functools.wraps(command)
+        def run(**given: Any) -> None:
+            for name, group in groups.items():
+                keywords = group(**{flag: given.pop(flag) for flag in flags[name]})
+                given[name] = {key: value for key, value in keywords.items() if value is not None}
+            command(**given)
+
+        parameters = [parameter for name, parameter in own.items() if name not in groups]
+        parameters += [parameter for group in flags.values() for parameter in group.values()]
+        run.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+            [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in parameters]
+        )
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return run
+
+    return decorate
+
+
+def listed(given: list[str] | None) -> list[str] | None:
+    """A flag may be repeated, or hold a list with commas, where double quotes protect a comma."""
+    if not given:
+        return None
+    return [
+        name for item in given for name in (next(csv.reader([item])) if "," in item else [item])
+    ]
+
+
+def assigned(
+    given: list[str] | None, name: str, example: str, read: Callable[[str], Any]
+) -> Keywords | None:
+    """Repeated NAME=VALUE flags. The last = counts, so a name may hold one."""
+    pairs = {}
+    for item in given or []:
+        try:
+            key, value = item.rsplit("=", 1)
+            pairs[key] = read(value)
+        except ValueError:
+            raise Error(f"Write {name} as {example}, not {item!r}.") from None
+    return pairs or None
+
+
+def _edges(text: str) -> list[float | str]:
+    """Numbers, or else dates and times, which stay text."""
+    try:
+        return [float(edge) for edge in text.split(",")]
+    except ValueError:
+        return [edge.strip() for edge in text.split(",")]

@@ -1,0 +1,90 @@
+"""Where results go: a table on a terminal, CSV down a pipe, or a file."""
+
+import logging
+import re
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from sqlnb import files
+from sqlnb.database import Database
+from sqlnb.engines.duckdb import Relation
+from sqlnb.macros import quoted
+
+TERMINAL_ROWS = 100
+
+notices = logging.getLogger("sqlnb")
+
+
+def emit(
+    db: Database,
+    result: Callable[[], Relation],
+    output: str | None = None,
+    inputs: Sequence[str] = (),
+    title: str | None = None,
+) -> None:
+    """Computes a result and sends it on its way. It is never written over one of `inputs`."""
+    connection = db.engine.connection
+    # Within one piece of work, a result streams from a file that was read for it.
+    with db.engine.working("Working"):
+        relation = result()
+        if output or not sys.stdout.isatty():
+            connection.register("nb__result", relation)
+            if output:
+                files.write_file(connection, "from nb__result", output, inputs)
+            else:
+                files.write_csv(connection, "from nb__result", sys.stdout.buffer)
+            return
+        rows = _plain(relation).limit(TERMINAL_ROWS + 1).fetchall()
+    print_table(relation.columns, rows[:TERMINAL_ROWS], title)
+    if len(rows) > TERMINAL_ROWS:
+        notices.info("These are the first %d rows. Pipe them, or use --output.", TERMINAL_ROWS)
+
+
+def print_table(
+    columns: Sequence[str], rows: Sequence[Sequence[Any]], title: str | None = None
+) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(title=title and Text(title), title_justify="left", box=box.SIMPLE_HEAD)
+    cells = [[_shown(cell) for cell in row] for row in rows]
+    for at, column in enumerate(columns):
+        is_number = any(type(row[at]) in (int, float) for row in rows)
+        table.add_column(Text(printable(column)), justify="right" if is_number else "left")
+    for row in cells:
+        table.add_row(*map(Text, row))
+    console = Console()
+    if console.measure(table, options=console.options.update_width(10**6)).minimum <= console.width:
+        console.print(table)
+        return
+    # Too wide to read across, so each row is read down.
+    records = Table.grid(padding=(0, 2))
+    for row in cells:
+        for column, cell in zip(columns, row, strict=True):
+            records.add_row(Text(printable(column), style="bold"), Text(cell))
+        records.add_row()
+    console.print(records)
+
+
+def printable(text: str) -> str:
+    """One line, with nothing in it that a terminal would obey."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
+
+
+def _plain(relation: Relation) -> Relation:
+    """Python needs a time zone library to hold some values that are only to be shown."""
+    return relation.project(
+        ", ".join(
+            f"cast({quoted(name)} as varchar)" if "TIME" in str(kind) else quoted(name)
+            for name, kind in zip(relation.columns, relation.types, strict=True)
+        )
+    )
+
+
+def _shown(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.4g}" if abs(cell) < 1 else f"{cell:.4f}".rstrip("0").rstrip(".")
+    return "" if cell is None else printable(str(cell))

@@ -1,0 +1,94 @@
+"""The commands that predict."""
+
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from sqlnb.cli import databases, options
+from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Label, Name, Output, Rows
+from sqlnb.cli.output import emit, notices
+from sqlnb.database import connect
+from sqlnb.engines.duckdb import Relation
+from sqlnb.errors import Error
+from sqlnb.macros import quoted
+from sqlnb.model import Model
+
+commands = Typer()
+
+
+@commands.command(epilog="Example: sqlnb classify known.csv new.csv --label churned")
+@options.with_groups(fitting=options.fitting, showing=options.showing, reading=options.reading)
+def classify(
+    train: Annotated[str, Argument(metavar="TRAIN", help="A file of labelled rows.")],
+    *,
+    new: Annotated[
+        str | None,
+        Argument(metavar="[NEW]", help="The rows to score (default: those with no label)."),
+    ] = None,
+    label: Label,
+    output: Output = None,
+    fitting: Keywords,
+    showing: Keywords,
+    reading: Keywords,
+) -> None:
+    """Train and score in one step, storing nothing."""
+    with connect() as db, tempfile.TemporaryDirectory() as folder:
+        if train == "-" and new is None:
+            # These rows are read twice.
+            train = str(Path(folder, "stdin"))
+            with Path(train).open("wb") as copy:
+                shutil.copyfileobj(sys.stdin.buffer, copy)
+        model = db.fit("nb__model", train, label, **fitting, **reading)
+
+        def scores() -> Relation:
+            if new is None:
+                return model.predict(_unlabelled(model, train, reading), **showing)
+            return model.predict(new, **showing, **reading)
+
+        emit(db, scores, output, [train, new or train])
+
+
+@commands.command(epilog="Example: sqlnb predict churn new_customers --into scores")
+@options.with_groups(showing=options.showing, reading=options.reading)
+def predict(
+    name: Name,
+    source: Rows,
+    *,
+    into: Annotated[str | None, options.flag("TABLE", "Store the result as a table.")] = None,
+    replace: Annotated[bool, Option("--replace", help="Replace that table.")] = False,
+    append: Annotated[bool, Option("--append", help="Add to that table.")] = False,
+    output: Output = None,
+    db: Db = DEFAULT_DATABASE,
+    showing: Keywords,
+    reading: Keywords,
+) -> None:
+    """Score rows with a stored model."""
+    if into and output:
+        raise Error("Choose either --into or --output.")
+    with databases.existing(db, read_only=into is None) as database:
+        model = database.model(name)
+
+        def scores() -> Relation:
+            return model.predict(source, into, replace, append, **showing, **reading)
+
+        if into is None:
+            emit(database, scores, output, [source, db])
+        else:
+            [(count,)] = scores().count("*").fetchall()
+            notices.info("The table %r has %s rows.", into, f"{count:,}")
+
+
+def _unlabelled(model: Model, source: str, reading: Keywords) -> Relation:
+    with model.snapshot("Reading") as snapshot:
+        rows = snapshot.open(source, reading, labelled=True)
+        query = f"from {rows.sql} where {quoted(model.label)} is null"
+        if not snapshot.engine.rows(f"select 1 {query} limit 1"):
+            raise Error(
+                f"Every row has a {model.label!r}, so there is nothing to score. Leave it empty"
+                " in the rows to score, or name a second file."
+            )
+        return snapshot.engine.relation(query)

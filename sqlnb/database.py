@@ -1,0 +1,86 @@
+"""The entry point: a database, and the models in it."""
+
+import os
+from types import TracebackType
+from typing import Any, Self
+
+import duckdb
+
+from sqlnb import store, training
+from sqlnb.engines.duckdb import DuckDBEngine, Relation
+from sqlnb.errors import Error
+from sqlnb.model import Model
+
+
+def connect(
+    target: str | os.PathLike[str] | duckdb.DuckDBPyConnection | None = None,
+    read_only: bool = False,
+) -> "Database":
+    """Opens a DuckDB file, or a database in memory, or borrows an open connection.
+
+    A borrowed connection stays the caller's: it is never closed, its settings are left alone, and
+    models are written inside any transaction that it has open.
+    """
+    if isinstance(target, duckdb.DuckDBPyConnection):
+        return Database(DuckDBEngine(target, is_ours=False, read_only=read_only))
+    if target is None or isinstance(target, str | os.PathLike):
+        return Database(DuckDBEngine.open(target, read_only))
+    raise Error(f"Cannot connect to a {type(target).__name__}. Give a path or a DuckDB connection.")
+
+
+class Database:
+    """Trains, opens and removes models. Get one from `sqlnb.connect`."""
+
+    def __init__(self, engine: DuckDBEngine) -> None:
+        self.engine = engine
+
+    def fit(self, name: str, source: object, label: str, **options: Any) -> Model:
+        """Trains a model to predict the column `label`, and stores it as the table `name`.
+
+        An earlier model of that name is replaced; any other table is not. The options are
+        `features`, `exclude`, `kinds`, `numeric`, `bins`, `alpha`, `priors`, `weight`, `missing`,
+        `text_model`, `ngrams` and `min_count`, and those for reading a file.
+        """
+        engine = self.engine
+        with engine.working(f"Fitting {name}"):
+            # Before the work, so that a refusal is quick.
+            store.place_for_model(engine, name)
+            rows, options = training.training_rows(engine, source, label, options)
+            table = store.save(engine, name, training.train(engine, rows, label, options))
+            return Model(engine, name, table)
+
+    def model(self, name: str) -> Model:
+        """Opens a stored model."""
+        with self.engine.working(f"Opening {name}"):
+            model = Model(self.engine, name, store.find_model(self.engine, name))
+            with model.snapshot("Opening"):
+                return model
+
+    def models(self) -> list[str]:
+        """The names of the stored models."""
+        with self.engine.working("Listing models"):
+            return store.model_names(self.engine)
+
+    def drop(self, name: str) -> None:
+        """Removes a model and its views."""
+        with self.engine.working(f"Dropping {name}"):
+            store.drop(self.engine, name)
+
+    def sql(self, query: str) -> Relation:
+        """Runs your own SQL. The result of a SELECT can be a source."""
+        with self.engine.working("Running SQL"):
+            return self.engine.relation(query)
+
+    def close(self) -> None:
+        self.engine.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        self.close()

@@ -1,0 +1,301 @@
+"""Runs queries on a DuckDB connection."""
+
+import os
+import re
+import threading
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from sqlnb.errors import Error
+from sqlnb.macros import MESSAGE_PREFIX, Macros, literal, quoted
+from sqlnb.names import Table, join_name, split_name
+from sqlnb.progress import progress
+
+Relation = duckdb.DuckDBPyRelation
+
+# SQL clients lag behind the library, and cannot open files in a newer format.
+OLDEST_READER = "v1.4.0"
+READ_ONLY = "The database is open read-only, so nothing can be stored in it."
+
+
+class DuckDBEngine:
+    dialect = "duckdb"
+
+    def __init__(
+        self, connection: duckdb.DuckDBPyConnection, is_ours: bool, read_only: bool
+    ) -> None:
+        self.connection = connection
+        self._read_only = read_only
+        self.macros = Macros(self)
+        self._is_ours = is_ours
+        self._is_closed = False
+        self._lock = threading.RLock()
+        self._depth = 0
+        self._scratch: list[str] = []
+        self._lent: dict[str, object] = {}
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str] | None, read_only: bool) -> "DuckDBEngine":
+        in_memory = path is None or str(path) in ("", ":memory:")
+        database = ":memory:" if in_memory else str(Path(path or "").expanduser())
+        with _translated():
+            if not in_memory and not Path(database).exists():
+                if read_only:
+                    raise Error(f"There is no database at {database!r}.")
+                # Reopened without the setting, which would shut out the process's other users.
+                duckdb.connect(
+                    database, config={"storage_compatibility_version": OLDEST_READER}
+                ).close()
+            connection = duckdb.connect(database, read_only=read_only and not in_memory)
+            # DuckDB's own bar goes to stdout, where results go.
+            connection.execute("set enable_progress_bar = true")
+            connection.execute("set enable_progress_bar_print = false")
+        return cls(connection, is_ours=True, read_only=read_only)
+
+    def close(self) -> None:
+        with self._lock:
+            if self._is_ours:
+                self.connection.close()
+            self._is_closed = True
+
+    def check_writable(self) -> None:
+        if self._read_only:
+            raise Error(READ_ONLY)
+
+    @contextmanager
+    def working(self, task: str) -> Iterator[None]:
+        """One call by the user: alone on the connection, with progress, and leaving no scratch."""
+        with self._lock, _translated():
+            if self._is_closed:
+                raise Error("The database is closed. Call sqlnb.connect again.")
+            self._depth += 1
+            try:
+                if self._depth > 1:
+                    yield
+                else:
+                    with progress(task, self.connection.query_progress):
+                        yield
+            finally:
+                self._depth -= 1
+                if not self._depth:
+                    self._clean_up()
+
+    def _clean_up(self) -> None:
+        self._lent.clear()
+        while self._scratch:
+            # A failed transaction refuses this, and its rollback does the same job.
+            with suppress(duckdb.Error):
+                self.execute(f"drop table if exists {self._scratch.pop()}")
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. Inside the caller's transaction, the commit is theirs."""
+        if self.rows("select txid_current()") == self.rows("select txid_current()"):
+            yield
+            return
+        self.connection.begin()
+        try:
+            yield
+        except BaseException:
+            with suppress(duckdb.Error):
+                self.connection.rollback()
+            raise
+        self.connection.commit()
+
+    def rows(self, query: str) -> list[tuple[Any, ...]]:
+        with self._interruptible():
+            rows: list[tuple[Any, ...]] = _call(
+                self.connection.execute, query, **self._lent
+            ).fetchall()
+        return rows
+
+    def execute(self, statement: str) -> None:
+        self.rows(statement)
+
+    def relation(self, query: str) -> Relation:
+        """A result that runs when it is read, or now if it reads scratch that will be gone."""
+        if self._scratch and self._depth == 1:
+            return self.held(query)
+        with self._interruptible():
+            relation: Relation = _call(self.connection.sql, query, **self._lent)
+        return relation
+
+    def held(self, query: str) -> Relation:
+        """A result that runs now, and that later changes to the database do not reach."""
+        with self._interruptible():
+            if hasattr(Relation, "materialize"):
+                relation: Relation = _call(self.connection.sql, query, **self._lent).materialize()
+                return relation
+            # Before DuckDB 2, only a query with parameters is held.
+            held: Relation = _call(
+                self.connection.sql, f"from ({query}) where $1", params=[True], **self._lent
+            )
+            return held
+
+    @contextmanager
+    def _interruptible(self) -> Iterator[None]:
+        try:
+            yield
+        except (KeyboardInterrupt, RuntimeError) as error:
+            if isinstance(error, RuntimeError) and "interrupted" not in str(error):
+                raise
+            # Ctrl-C frees Python, but the query's threads run on until told.
+            self.connection.interrupt()
+            raise KeyboardInterrupt from None
+
+    def lend(self, name: str, rows: object) -> str:
+        """Lets this call's queries read a frame or relation as nb__frame or nb__held."""
+        self._lent[name] = rows
+        return name
+
+    def scratch_name(self) -> str:
+        """A name for a temporary table, which is dropped when the call ends."""
+        self._scratch.append(quoted(f"nb__{uuid.uuid4().hex}"))
+        return self._scratch[-1]
+
+    def staged(self, query: str) -> str:
+        """Runs a query once, into a temporary table."""
+        name = self.scratch_name()
+        self.execute(f"create temp table {name} as {query}")
+        return name
+
+    def sql_name(self, table: Table) -> str:
+        return ".".join(quoted(part) for part in table.parts)
+
+    def written_name(self, name: str) -> str:
+        """A table's name with only the parts that the user gave, for SQL that runs elsewhere."""
+        parts = [name] if self._find([name]) else split_name(name)
+        return ".".join(quoted(part) for part in parts)
+
+    def find(self, name: str) -> Table | None:
+        """The table or view that SQL would take this name for."""
+        for parts in ([name], split_name(name)) if "." in name else (split_name(name),):
+            if 1 <= len(parts) <= 3 and (table := self._find(parts)):
+                return table
+        return None
+
+    def place(self, name: str) -> Table:
+        """Where something of this name is, or else would be created."""
+        *qualifiers, last = split_name(name)
+        if table := self.find(name):
+            return table
+        places = self.rows(f"""
+            select database_name, schema_name from duckdb_schemas()
+            where {_is_in(qualifiers) if qualifiers else _IN_CURRENT_SCHEMA}
+            order by database_name = current_database() desc
+        """)
+        if not places or not last:
+            raise Error(
+                f"{name!r} is in no schema that exists. Create the schema first, or, if the dot"
+                f" is part of the name, write {join_name([name])}."
+            )
+        return Table(places[0][0], places[0][1], last)
+
+    def beside(self, table: Table, name: str) -> Table:
+        """Whatever has this name in the table's schema."""
+        return self._find([table.catalog, table.schema, name]) or Table(*table.parts[:2], name)
+
+    def _find(self, parts: list[str]) -> Table | None:
+        *qualifiers, last = parts
+        if not last or "\0" in last or len(qualifiers) > 2:
+            return None
+        found = self.rows(f"""
+            select database_name, schema_name, name, is_view from ({_TABLES_AND_VIEWS})
+            where lower(name) = lower({literal(last)}) and {_is_in(qualifiers)}
+            order by database_name = 'temp' desc, ({_IN_CURRENT_SCHEMA}) desc,
+                database_name = current_database() desc, name = {literal(last)} desc
+        """)
+        return Table(*found[0]) if found else None
+
+    def table_names(self, having_columns: list[str] | None = None) -> list[str]:
+        """Names that `find` accepts, of the tables and views that have these columns."""
+        wanted = ", ".join(literal(column) for column in having_columns or [""])
+        found = self.rows(f"""
+            select database_name = current_database() or database_name = 'temp',
+                in_search_path(database_name, schema_name), database_name, schema_name, table_name
+            from duckdb_columns() where not internal
+            group by all
+            having count(case when column_name in ({wanted}) then 1 end)
+                = {len(having_columns or [])}
+        """)
+        return sorted(
+            join_name(parts[2 if is_near else 1 if is_here else 0 :])
+            for is_here, is_near, *parts in found
+        )
+
+    def view_text(self, view: Table) -> str:
+        catalog, schema, name = map(literal, view.parts)
+        [(text,)] = self.rows(f"""
+            select sql from duckdb_views()
+            where database_name = {catalog} and schema_name = {schema} and view_name = {name}
+        """)
+        return str(text)
+
+    def fingerprint(self, table: str) -> object:
+        """Differs whenever the table's rows or types do, and is None if the table is gone."""
+        try:
+            return self.rows(f"select sum(hash(nb__t)), min(typeof(nb__t)) from {table} nb__t")
+        except duckdb.CatalogException:
+            return None
+
+    def keeps_order(self) -> bool:
+        return bool(self.rows("select current_setting('preserve_insertion_order')")[0][0])
+
+
+_IN_CURRENT_SCHEMA = "database_name = current_database() and schema_name = current_schema()"
+_TABLES_AND_VIEWS = """
+    select database_name, schema_name, table_name as name, false as is_view from duckdb_tables()
+    union all
+    select database_name, schema_name, view_name, true from duckdb_views() where not internal
+"""
+
+
+def _is_in(qualifiers: list[str]) -> str:
+    """The condition that a catalog row lies where a name's leading parts say."""
+    names = [f"lower({literal(qualifier)})" for qualifier in qualifiers]
+    if not names:
+        return "in_search_path(database_name, schema_name)"
+    if len(names) == 1:
+        return f"""(
+            (lower(schema_name) = {names[0]} and database_name in (current_database(), 'temp'))
+            or (lower(database_name) = {names[0]} and schema_name = 'main')
+        )"""
+    return f"[lower(database_name), lower(schema_name)] = [{', '.join(names)}]"
+
+
+def _call(
+    method: Any, query: str, nb__frame: object = None, nb__held: object = None, **options: object
+) -> Any:
+    """DuckDB finds a frame among its caller's variables, and keeps it alive with the result.
+
+    Registering it instead would leave a view behind for every lazy result.
+    """
+    return method(query, **options)
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except duckdb.Error as error:
+        raise Error(_plain_message(str(error))) from error
+    except OSError as error:
+        if isinstance(error, BrokenPipeError):
+            raise
+        raise Error(str(error)) from error
+
+
+def _plain_message(message: str) -> str:
+    if MESSAGE_PREFIX in message:
+        return message.split(MESSAGE_PREFIX, 1)[1]
+    if "Could not set lock" in message:
+        return "Another process has the database open. Close it there first. " + message
+    if "read-only mode" in message:
+        return READ_ONLY
+    # The rest of a message repeats the query, which the user did not write.
+    return " ".join(re.split(r"\n+LINE \d+:|\n\n", message)[0].split())

@@ -1,0 +1,119 @@
+"""Renders the macros under sql/ as dbt would, without dbt."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, NoReturn, Protocol
+
+import jinja2
+
+from sqlnb.errors import Error, suggest
+
+MACRO_FOLDER = Path(__file__).parent / "sql" / "macros"
+# Marks the messages that macros raise, whether while rendering or inside a query.
+MESSAGE_PREFIX = "sqlnb: "
+
+
+class Runner(Protocol):
+    """What macros need of an engine."""
+
+    dialect: str
+
+    def rows(self, query: str) -> Sequence[Sequence[Any]]: ...
+
+
+_runner: ContextVar[Runner | None] = ContextVar("runner", default=None)
+
+
+class Macros:
+    """Every macro as a method. Those that ask the database questions ask `runner`."""
+
+    def __init__(self, runner: Runner | None = None) -> None:
+        self._runner = runner
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        macro = getattr(_package(), name)
+
+        def call(*args: Any, **kwargs: Any) -> Any:
+            token = _runner.set(self._runner)
+            try:
+                return macro(*args, **kwargs)
+            finally:
+                _runner.reset(token)
+
+        return call
+
+
+def quoted(name: str) -> str:
+    """A name as a DuckDB identifier."""
+    return str(Macros().quoted(name))
+
+
+def literal(text: str) -> str:
+    """Text as a DuckDB constant."""
+    return str(Macros().literal(text))
+
+
+class _Returned(Exception):
+    """Carries the argument of dbt's return() out of a macro."""
+
+
+def _return(value: object) -> NoReturn:
+    raise _Returned(value)
+
+
+def _returning(macro: Callable[..., Any]) -> Callable[..., Any]:
+    def call(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return macro(*args, **kwargs)
+        except _Returned as returned:
+            return returned.args[0]
+
+    return call
+
+
+def _refuse(message: str) -> NoReturn:
+    raise Error(message.removeprefix(MESSAGE_PREFIX))
+
+
+def _run_query(query: str) -> Sequence[Sequence[Any]]:
+    runner = _runner.get()
+    assert runner is not None, "this macro needs a database"
+    return runner.rows(query)
+
+
+def _dispatch(name: str, package: str) -> Any:
+    runner = _runner.get()
+    return getattr(_package(), f"{runner.dialect if runner else 'duckdb'}__{name}")
+
+
+@cache
+def _package() -> SimpleNamespace:
+    package = SimpleNamespace()
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(MACRO_FOLDER),
+        extensions=["jinja2.ext.do"],
+        undefined=jinja2.StrictUndefined,
+        # Compiling the macros would be most of a short command's time.
+        bytecode_cache=jinja2.FileSystemBytecodeCache(),
+    )
+    environment.globals.update(
+        {
+            "sqlnb": package,
+            "execute": True,
+            "return": _return,
+            "run_query": _run_query,
+            "adapter": SimpleNamespace(dispatch=_dispatch),
+            "exceptions": SimpleNamespace(raise_compiler_error=_refuse),
+            "modules": SimpleNamespace(re=re),
+            "suggest": suggest,
+        }
+    )
+    for file in environment.list_templates(extensions=["sql"]):
+        for name, macro in vars(environment.get_template(file).module).items():
+            if not name.startswith("_"):
+                setattr(package, name, _returning(macro))
+    return package

@@ -1,0 +1,101 @@
+"""A stored model, and what can be done with it."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from sqlnb import results, store
+from sqlnb.engines.duckdb import DuckDBEngine, Relation
+from sqlnb.errors import Error, suggest
+from sqlnb.names import Table
+from sqlnb.snapshot import Snapshot
+
+
+class Model:
+    """A handle on a model's table. Each call uses the table as it is at that moment."""
+
+    def __init__(self, engine: DuckDBEngine, name: str, table: Table) -> None:
+        self.name = name
+        self._engine = engine
+        self._table = engine.sql_name(table)
+        self._snapshot: Snapshot | None = None
+
+    def __repr__(self) -> str:
+        return f"<sqlnb.Model {self.name!r}>"
+
+    @property
+    def label(self) -> str:
+        """The column that the model predicts."""
+        with self.snapshot("Reading") as snapshot:
+            return str(snapshot.description["settings"]["label"])
+
+    @property
+    def priors(self) -> Relation:
+        """`class`, its count `n`, and its probability `p`."""
+        return self._learned(self._engine.macros.priors(self._table))
+
+    @property
+    def conditionals(self) -> Relation:
+        """P(value | class) for every feature, value and class."""
+        return self._learned(self._engine.macros.conditionals(self._table, ordered=True))
+
+    @property
+    def features(self) -> Relation:
+        """Each column's `kind`, the `reason` for it, and its `importance` from 0 to 1."""
+        return self._learned(self._engine.macros.features(self._table))
+
+    def predict(
+        self,
+        source: object,
+        into: str | None = None,
+        replace: bool = False,
+        append: bool = False,
+        keep: Sequence[str] | None = None,
+        probabilities: bool | Sequence[object] = True,
+        **options: Any,
+    ) -> Relation:
+        """Scores each row: the `keep` columns, `prediction`, `confidence`, then `p_<class>`.
+
+        `into` stores the result as a table, which must be new without `replace` or `append`.
+        `probabilities` is True, False or a list of classes. Other options say how to read a file.
+        """
+        engine = self._engine
+        with self.snapshot("Scoring with") as snapshot:
+            table = results.place_for_result(engine, into, replace, append)
+            rows = snapshot.open(source, options)
+            query = snapshot.scoring_query(rows, keep=keep, probabilities=probabilities)
+            if table:
+                return results.write_result(engine, query, table, append)
+            return engine.relation(query)
+
+    def to_sql(
+        self,
+        source: str,
+        keep: Sequence[str] | None = None,
+        probabilities: bool | Sequence[object] = True,
+    ) -> str:
+        """The query that scores a table or view, with the model written into it."""
+        engine = self._engine
+        with self.snapshot("Writing SQL for") as snapshot:
+            if not isinstance(source, str) or not engine.find(source):
+                hint = suggest(str(source), engine.table_names())
+                raise Error(f"to_sql needs the name of a table or view in the database.{hint}")
+            rows = dataclasses.replace(snapshot.open(source, {}), sql=engine.written_name(source))
+            return snapshot.scoring_query(rows, inline=True, keep=keep, probabilities=probabilities)
+
+    @contextmanager
+    def snapshot(self, verb: str) -> Iterator[Snapshot]:
+        """Internal: one call's view of the model, checked, and safe from other writers."""
+        engine = self._engine
+        with engine.working(f"{verb} {self.name}"), engine.transaction():
+            fingerprint = engine.fingerprint(self._table)
+            if fingerprint is None:
+                store.find_model(engine, self.name)
+            if not self._snapshot or self._snapshot.fingerprint != fingerprint:
+                self._snapshot = Snapshot(engine, self._table, self.name, fingerprint)
+            yield self._snapshot
+
+    def _learned(self, query: str) -> Relation:
+        with self.snapshot("Reading"):
+            return self._engine.held(query)

@@ -1,0 +1,57 @@
+"""Stores a result as a table."""
+
+from sqlnb import store
+from sqlnb.engines.duckdb import DuckDBEngine, Relation
+from sqlnb.errors import Error
+from sqlnb.names import Table
+
+
+def place_for_result(
+    engine: DuckDBEngine, into: str | None, replace: bool, append: bool
+) -> Table | None:
+    """Where the result goes, checked before any work is done."""
+    if replace and append:
+        raise Error("Choose either replace or append.")
+    if into is None:
+        if replace or append:
+            raise Error("replace and append need the name of a table in into.")
+        return None
+    engine.check_writable()
+    table = engine.place(into)
+    if table.is_view or (table.exists and store.is_model(engine, table)):
+        kind = "view" if table.is_view else "model"
+        raise Error(f"{into!r} is a {kind}, so results cannot go there. Choose another name.")
+    if table.exists and not (replace or append):
+        raise Error(f"The table {into!r} already exists. Choose replace or append, or a new name.")
+    return table
+
+
+def write_result(engine: DuckDBEngine, query: str, table: Table, append: bool) -> Relation:
+    name = engine.sql_name(table)
+    if append and table.exists:
+        _check_same_columns(engine, query, table)
+        engine.execute(f"insert into {name} by name ({query})")
+    else:
+        temp = "temp" if table.catalog == "temp" else ""
+        replace = "or replace" if table.exists else ""
+        engine.execute(f"create {replace} {temp} table {name} as {query}")
+    return engine.connection.sql(f"from {name}")
+
+
+def _check_same_columns(engine: DuckDBEngine, query: str, table: Table) -> None:
+    """An insert would leave a forgotten column NULL, and round a value to fit its column."""
+    theirs, ours = (
+        {name.lower(): column for name, column in engine.macros.columns(relation).items()}
+        for relation in (engine.sql_name(table), f"({query})")
+    )
+    if odd := sorted(theirs.keys() ^ ours.keys()):
+        raise Error(
+            f"Cannot append to {table.name!r}: only one of it and the result has the column"
+            f" {odd[0]!r}. Match them with keep and probabilities."
+        )
+    for name, column in ours.items():
+        if theirs[name]["form"] == "integer" and column["form"] in ("float", "decimal"):
+            raise Error(
+                f"Cannot append to {table.name!r}: its column {name!r} holds whole numbers, and"
+                f" the result's is {column['type']}. Cast one to match the other."
+            )

@@ -1,0 +1,80 @@
+"""A model as it was at one moment, with what queries on it need."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+from sqlnb.engines.duckdb import DuckDBEngine, Relation
+from sqlnb.errors import Error, suggest
+from sqlnb.files import FileOptions, Known
+from sqlnb.sources import Source, open_source, split_file_options
+
+
+@dataclass
+class Snapshot:
+    """Read its properties inside the transaction in which `fingerprint` was last confirmed."""
+
+    engine: DuckDBEngine
+    table: str
+    name: str
+    fingerprint: object
+
+    def __post_init__(self) -> None:
+        # Describing a model also checks it.
+        self.description: dict[str, Any] = self.engine.macros.described(self.table, self.name)
+
+    @cached_property
+    def plan(self) -> dict[str, Any]:
+        plan: dict[str, Any] = self.engine.macros.scoring_plan(self.table, self.description)
+        return plan
+
+    @cached_property
+    def joined_terms(self) -> Relation | None:
+        query = self.plan["joined_terms"]
+        return self.engine.held(query) if query else None
+
+    def open(self, source: object, options: Mapping[str, Any], labelled: bool = False) -> Source:
+        """Rows for this model. With `labelled`, a file's label and weight are read as such."""
+        reading, unknown = split_file_options(options)
+        for name in unknown:
+            known = [*FileOptions.__annotations__, "keep", "probabilities", "into"]
+            raise Error(f"There is no option {name!r}.{suggest(name, known)}")
+        return open_source(
+            self.engine, source, reading, lambda: self._known_columns(labelled), scoring=True
+        )
+
+    def scoring_query(self, source: Source, inline: bool = False, **output: Any) -> str:
+        """With `inline` the query stands alone. Otherwise it is good for this call only."""
+        engine = self.engine
+        terms = None
+        if self.joined_terms is not None:
+            terms = engine.lend("nb__held", self.joined_terms)
+            if inline:
+                terms = engine.macros.inlined_terms(self.plan, terms)
+        rows = asdict(source) | {"may_reorder": source.ordered and not engine.keeps_order()}
+        return str(engine.macros.wide_predict(self.plan, rows, terms, **output))
+
+    def _known_columns(self, labelled: bool) -> dict[str, Known]:
+        """How to read a file for this model."""
+        literal = self.engine.macros.literal
+        known = {}
+        for feature in self.description["features"]:
+            name, kind, family = feature["name"], feature["kind"], feature["family"]
+            if kind == "text":
+                known[name] = Known("text", role="prose")
+            elif kind == "categorical" and family == "text":
+                known[name] = Known(family, self._values("count", f"feature = {literal(name)}"))
+            elif family not in ("list", "interval"):
+                known[name] = Known(family)
+        if labelled:
+            settings = self.description["settings"]
+            family = self.description["class_column"]["family"]
+            values = self._values("class") if family == "text" else None
+            known[settings["label"]] = Known(family, values, role="label")
+            if settings.get("weight") is not None:
+                known[settings["weight"]] = Known("number")
+        return known
+
+    def _values(self, part: str, condition: str = "true") -> str:
+        return f"select distinct value from {self.table} where part = '{part}' and {condition}"

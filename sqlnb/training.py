@@ -1,0 +1,80 @@
+"""Runs the queries that turn a source into a model's rows."""
+
+import logging
+from collections.abc import Mapping
+from typing import Any
+
+from sqlnb.engines.duckdb import DuckDBEngine
+from sqlnb.errors import Error
+from sqlnb.files import Known
+from sqlnb.sources import columnar, open_source, split_file_options
+
+notices = logging.getLogger("sqlnb")
+
+
+def training_rows(
+    engine: DuckDBEngine, source: object, label: str, given: Mapping[str, Any]
+) -> tuple[str, dict[str, Any]]:
+    """The source as SQL that is cheap to count, and the checked options of `fit`."""
+    reading, fitting = split_file_options(given)
+    options = engine.macros.fit_options(fitting)
+
+    def is_needed(column: str) -> bool:
+        is_listed = options["features"] is None or column in options["features"]
+        is_feature = is_listed and column not in options["exclude"]
+        return is_feature or column in (label, options["weight"])
+
+    opened = open_source(engine, source, reading, lambda: _known(label, options), scoring=False)
+    return columnar(engine, opened, is_needed), options
+
+
+def train(engine: DuckDBEngine, rows: str, label: str, options: Mapping[str, Any]) -> str:
+    """A temporary table that holds the model of `rows`."""
+    for trust_glance in (True, False):
+        plan = engine.macros.training_plan(rows, label, options, trust_glance)
+        model = checked(engine, engine.macros.fitted(plan, strict=False))
+        if not engine.macros.doubts(model, plan):
+            break
+    _report_choices(plan)
+    report_unlabelled(engine, plan)
+    return model
+
+
+def checked(engine: DuckDBEngine, query: str) -> str:
+    """Runs a query that assembles a model, and raises the problem that it found, if any."""
+    model = engine.staged(query)
+    for (problem,) in engine.rows(f"select detail from {model} where part = 'problem'"):
+        raise Error(problem)
+    return model
+
+
+def report_unlabelled(engine: DuckDBEngine, plan: Mapping[str, Any]) -> None:
+    [(count,)] = engine.rows(engine.macros.unlabelled_count(plan))
+    if count:
+        rows = "1 row" if count == 1 else f"{count:,} rows"
+        notices.warning("Left out %s with no %r.", rows, plan["label"]["name"])
+
+
+def _report_choices(plan: Mapping[str, Any]) -> None:
+    by_kind: dict[str, list[str]] = {}
+    for feature in plan["candidates"]:
+        if feature["kind"] == "ignored":
+            notices.warning(
+                "Left out %r (%s). To use it, name its kind.", feature["name"], feature["reason"]
+            )
+        else:
+            by_kind.setdefault(feature["kind"], []).append(feature["name"])
+    for kind, names in by_kind.items():
+        notices.info("%s: %s", kind.capitalize(), ", ".join(names))
+
+
+def _known(label: str, options: Mapping[str, Any]) -> dict[str, Known]:
+    """What the options say about a file's columns."""
+    known = {
+        column: Known("text", role="prose")
+        for column, kind in options["kinds"].items()
+        if kind == "text"
+    }
+    if options["weight"]:
+        known[options["weight"]] = Known("number")
+    return known | {label: Known(None, role="label")}
