@@ -68,7 +68,7 @@ def _plain_pandas(frame: "pd.DataFrame") -> "pd.DataFrame":
         if isinstance(inner, pd.IntervalDtype | pd.PeriodDtype):
             frame[name] = frame[name].astype("string")
         elif isinstance(dtype, pd.SparseDtype):
-            frame[name] = frame[name].sparse.to_dense()
+            frame[name] = frame[name].to_numpy()
         elif pd.api.types.is_object_dtype(dtype) or (is_categorical and inner.kind in "iub"):
             frame[name] = _typed(frame[name].astype(object))
     return frame

@@ -25,7 +25,7 @@ def find_model(engine: DuckDBEngine, name: str) -> Table:
 
 def is_model(engine: DuckDBEngine, table: Table) -> bool:
     columns = engine.macros.columns(engine.sql_name(table))
-    return list(columns) == engine.macros.model_columns()
+    return list(columns) == list(engine.macros.model_columns())
 
 
 def place_for_model(engine: DuckDBEngine, name: str) -> Table:

@@ -22,7 +22,7 @@
         feature.grid_bits if feature.kind == 'binned' else none,
     ]) -%}
     {%- if feature.kind == 'binned' and feature.edges is not none -%}
-        {%- for edge in feature.edges + ['inf' | float] %}{% do edges.append([feature.name, edge]) %}{% endfor -%}
+        {%- for edge in feature.edges + ['inf'] %}{% do edges.append([feature.name, edge | float]) %}{% endfor -%}
     {%- endif -%}
 {%- endfor -%}
 {%- for class, p in (options.priors.items() if options.priors is mapping else []) -%}

@@ -4,13 +4,13 @@
 {% macro tokens(text, ngrams=1) -%}
     {%- set cjk = '[' ~ sqlnb.cjk_characters() ~ ']' -%}
     {%- set word = '[' ~ sqlnb.word_characters() ~ ']+' -%}
-    {%- set lowered = sqlnb.lower_case(text) -%}
+    {%- set lowered = sqlnb.lower_case(sqlnb.composed(text)) -%}
 
     {#- Matches cannot overlap, so the pairs at odd offsets need each run's first character gone. -#}
     {%- set any_script = [
         sqlnb.all_matches(lowered, cjk ~ '|' ~ word),
-        sqlnb.all_matches(text, cjk ~ '{2}'),
-        sqlnb.all_matches(sqlnb.replace_matches(text, cjk ~ '(' ~ cjk ~ '*)', '\\1'), cjk ~ '{2}'),
+        sqlnb.all_matches(lowered, cjk ~ '{2}'),
+        sqlnb.all_matches(sqlnb.replace_matches(lowered, cjk ~ '(' ~ cjk ~ '*)', '\\1'), cjk ~ '{2}'),
     ] -%}
     {#- Splitting is several times faster than matching each word. -#}
     {%- set ascii = sqlnb.split_at_spaces(sqlnb.replace_matches('lower(' ~ text ~ ')', '[^a-z0-9 ]+', ' ')) -%}

@@ -109,6 +109,8 @@
 
 {% macro duckdb__is_ascii(text) %}strlen({{ text }}) = length({{ text }}){% endmacro %}
 
+{% macro duckdb__composed(text) %}nfc_normalize({{ text }}){% endmacro %}
+
 {#- Engines disagree on the Greek final sigma, so it is folded too. -#}
 {% macro duckdb__lower_case(text) %}replace(lower({{ text }}), 'ς', 'σ'){% endmacro %}
 

@@ -58,6 +58,9 @@
 
 {% macro is_ascii(text) %}{{ return(adapter.dispatch('is_ascii', 'sqlnb')(text)) }}{% endmacro %}
 
+{#- Unicode NFC, so that an accent is the same however it was typed. -#}
+{% macro composed(text) %}{{ return(adapter.dispatch('composed', 'sqlnb')(text)) }}{% endmacro %}
+
 {% macro lower_case(text) %}{{ return(adapter.dispatch('lower_case', 'sqlnb')(text)) }}{% endmacro %}
 
 {% macro split_at_spaces(text) %}{{ return(adapter.dispatch('split_at_spaces', 'sqlnb')(text)) }}{% endmacro %}
