@@ -1,0 +1,110 @@
+"""Runs the examples in README.md and docs/*.md.
+
+Each page runs top to bottom in a fresh folder that holds a copy of examples/.
+
+- ```python blocks share one namespace.
+- ```sh blocks each run in `bash -e -o pipefail`, with the sqlnb command on PATH. Close a database
+  file in Python before a command opens it.
+- ```sql blocks run on the page's `db` if a Python block has made one, else on sqlnb.duckdb.
+- Blocks in any other language are not run.
+
+A comment on the line above a block changes this:
+
+    <!-- not run -->    The block installs something, or needs a server.
+    <!-- printed -->    The block is output: the last Python or sh block must have printed it.
+"""
+
+import io
+import os
+import re
+import shutil
+import subprocess
+import sys
+import textwrap
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import duckdb
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [
+    "README.md",
+    *sorted(page.relative_to(ROOT).as_posix() for page in ROOT.glob("docs/*.md")),
+]
+BLOCK = re.compile(
+    r"^(?: *<!-- (?P<marker>not run|printed) -->\n)?"
+    r" *```(?P<language>\w*)\n(?P<code>.*?)^ *```$",
+    re.MULTILINE | re.DOTALL,
+)
+
+
+class Reader:
+    """Follows one page, in the current folder."""
+
+    def __init__(self, page):
+        self.page = page
+        self.names = {"__name__": "__main__"}
+        self.printed = ""
+        self.selected = []
+
+    def follow(self):
+        text = (ROOT / self.page).read_text(encoding="utf-8")
+        for block in BLOCK.finditer(text):
+            code = textwrap.dedent(block["code"])
+            # Padding makes an error's line number the page's.
+            padded = "\n" * text.count("\n", 0, block.start("code")) + code
+            if block["marker"] == "printed":
+                assert code.strip() in self.printed
+            elif not block["marker"] and block["language"] in ("python", "sh", "sql"):
+                getattr(self, block["language"])(padded)
+
+    def python(self, code):
+        with redirect_stdout(io.StringIO()) as stdout:
+            exec(compile(code, ROOT / self.page, "exec"), self.names)
+        self.printed = stdout.getvalue()
+
+    def sh(self, code):
+        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        done = subprocess.run(
+            ["bash", "-e", "-o", "pipefail", "-c", code],
+            env=os.environ | {"PATH": path},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert done.returncode == 0, f"{code.strip()}\n{done.stderr}"
+        self.printed = done.stderr + done.stdout
+
+    def sql(self, code):
+        if "db" in self.names:
+            result = self.names["db"].sql(code)
+            self.selected = [] if result is None else result.fetchall()
+        else:
+            with duckdb.connect("sqlnb.duckdb") as connection:
+                self.selected = connection.execute(code).fetchall()
+
+
+@pytest.fixture
+def follow(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+
+    def followed(page):
+        reader = Reader(page)
+        reader.follow()
+        return reader
+
+    return followed
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_examples_run(page, follow):
+    follow(page)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    text = BLOCK.sub("", (ROOT / page).read_text(encoding="utf-8"))
+    targets = re.findall(r"\]\((?!\w+:)([^)#]+)", text)
+    assert [target for target in targets if not ((ROOT / page).parent / target).exists()] == []
