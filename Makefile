@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# mypy and dbt-core need different versions of pathspec, so the linters live apart.
+LINT := .venv/lint
+
+.PHONY: install demo test lint
+
+install: .venv/installed
+
+demo: install
+	$(BIN)/sqlnb classify examples/customers.csv examples/new_customers.csv --label churned --keep id
+
+test: .venv/installed-test
+	$(BIN)/python -m pytest -n 2 $(ARGS)
+
+lint: $(LINT)/installed
+	$(LINT)/bin/ruff check .
+	$(LINT)/bin/ruff format --check .
+	$(LINT)/bin/mypy --strict sqlnb
+
+# uv resolves and installs the test dependencies much faster than pip.
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("sqlnb needs Python 3.11 or newer. Name one: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
+
+.venv/installed: pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python .venv --editable .
+	@touch $@
+
+.venv/installed-test: pyproject.toml | .venv/installed
+	$(BIN)/uv pip install --quiet --python .venv --editable . --group test
+	@touch $@
+
+$(LINT)/installed: pyproject.toml | $(BIN)/uv
+	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python $(LINT)
+	$(BIN)/uv pip install --quiet --python $(LINT) --requirements pyproject.toml --all-extras --group lint
+	@touch $@
