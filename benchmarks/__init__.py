@@ -1,0 +1,1 @@
+"""Timings of sqlnb against what a skilled user would write instead."""

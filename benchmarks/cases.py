@@ -1,0 +1,43 @@
+"""Every case of the benchmark, by name."""
+
+from functools import partial
+
+from benchmarks.data import Shape
+from benchmarks.jobs import fit_and_score
+from benchmarks.timing import Compare
+
+STANDARD = {
+    "categorical-2": Shape("categorical", 5_000_000),
+    "categorical-10": Shape("categorical", 5_000_000, classes=10),
+    "gaussian-2": Shape("gaussian", 5_000_000),
+    "gaussian-10": Shape("gaussian", 5_000_000, classes=10),
+    "binned-2": Shape("binned", 5_000_000),
+    "binned-10": Shape("binned", 5_000_000, classes=10),
+    "text": Shape("text", 500_000, features=1, classes=4),
+}
+
+OTHERS = {
+    "wide-categorical": Shape("categorical", 100_000, features=500),
+    "wide-gaussian": Shape("gaussian", 100_000, features=500),
+    "wide-binned": Shape("binned", 100_000, features=500),
+    "classes-100": Shape("categorical", 200_000, classes=100),
+    "classes-1000": Shape("categorical", 100_000, classes=1000),
+    "narrow": Shape("categorical", 5_000_000, features=3),
+    "million-values": Shape("categorical", 4_000_000, features=5, rows_per_value=4),
+    "integers": Shape("integers", 2_000_000),
+    "long-documents": Shape("text", 100_000, features=1, classes=4, words=(200, 600)),
+    "chinese": Shape("chinese", 100_000, features=1, classes=4),
+    "parquet": Shape("categorical", 2_000_000, source="parquet"),
+    "csv": Shape("categorical", 1_000_000, source="csv"),
+    "pandas": Shape("categorical", 1_000_000, source="pandas"),
+}
+
+CASES: dict[str, Compare] = {
+    **{name: partial(fit_and_score.compare, shape) for name, shape in (STANDARD | OTHERS).items()},
+}
+
+GROUPS = {
+    "standard": list(STANDARD),
+    "others": [name for name in CASES if name not in STANDARD],
+    "all": list(CASES),
+}

@@ -1,0 +1,25 @@
+"""sqlnb, through its public interface, with inference and every check on."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import sqlnb
+from benchmarks.timing import Run
+from benchmarks.workspace import Workspace
+
+NUMERIC = {"gaussian": "gaussian", "integers": "categorical"}
+
+
+@contextmanager
+def fit(work: Workspace) -> Iterator[Run]:
+    options = {"numeric": NUMERIC[work.shape.kind]} if work.shape.kind in NUMERIC else {}
+    with work.connect("sqlnb") as connection, sqlnb.connect(connection) as db:
+        source = work.source(connection)
+        yield lambda: db.fit("model", source, "label", exclude=["id"], **options)
+
+
+@contextmanager
+def score(work: Workspace) -> Iterator[Run]:
+    with work.connect("sqlnb") as connection, sqlnb.connect(connection) as db:
+        source = work.source(connection)
+        yield lambda: db.model("model").predict(source, into="scores", keep=["id"], replace=True)

@@ -1,0 +1,74 @@
+"""The script: fetch through Arrow, encode, run scikit-learn, write back through Arrow.
+
+The "arrays" lap is the estimator alone, on arrays that are already encoded.
+"""
+
+import pickle
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+import pyarrow.parquet
+import sklearn
+
+from benchmarks.sides import encoders
+from benchmarks.timing import Run, lap
+from benchmarks.workspace import Workspace
+
+
+@contextmanager
+def fit(work: Workspace) -> Iterator[Run]:
+    def run() -> None:
+        table = fetch()
+        encoder, estimator = encoders.for_kind(work.shape.kind)
+        classes, y = encoders.coded(table["label"])
+        x = encoder.fit_transform(table.select(work.shape.columns))
+        del table
+        with lap("arrays"):
+            estimator.fit(x, y)
+        (work.folder / "model.pickle").write_bytes(pickle.dumps((encoder, estimator, classes)))
+
+    with work.connect("script") as connection, sklearn.config_context(assume_finite=True):
+        fetch = _fetcher(work, connection, ["label", *work.shape.columns])
+        yield run
+
+
+@contextmanager
+def score(work: Workspace) -> Iterator[Run]:
+    def run() -> None:
+        encoder, estimator, classes = pickle.loads((work.folder / "model.pickle").read_bytes())
+        table = fetch()
+        ids, x = table["id"], encoder.transform(table.select(work.shape.columns))
+        del table
+        with lap("arrays"):
+            p = estimator.predict_proba(x)
+        del x
+        prediction = pa.DictionaryArray.from_arrays(p.argmax(axis=1), classes)
+        by_class = {
+            f"p_{c}": column for c, column in zip(classes, np.ascontiguousarray(p.T), strict=True)
+        }
+        connection.register("result", pa.table({"id": ids, "prediction": prediction, **by_class}))
+        connection.execute("create or replace table scores as from result")
+        connection.unregister("result")
+
+    with work.connect("script") as connection, sklearn.config_context(assume_finite=True):
+        fetch = _fetcher(work, connection, ["id", *work.shape.columns])
+        yield run
+
+
+def _fetcher(
+    work: Workspace, connection: duckdb.DuckDBPyConnection, columns: list[str]
+) -> Callable[[], pa.Table]:
+    source = work.source(connection)
+    query = f"select {', '.join(columns)} from {source}" if work.shape.source == "table" else ""
+    return {
+        "table": lambda: connection.sql(query).to_arrow_table(),
+        "pandas": lambda: pa.Table.from_pandas(source, columns=columns, preserve_index=False),
+        "parquet": lambda: pyarrow.parquet.read_table(source, columns=columns),
+        "csv": lambda: pyarrow.csv.read_csv(
+            source, convert_options=pyarrow.csv.ConvertOptions(include_columns=columns)
+        ),
+    }[work.shape.source]

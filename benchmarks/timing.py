@@ -1,0 +1,115 @@
+"""Times the sides of one job against each other, each in a process of its own."""
+
+import multiprocessing
+import pkgutil
+import resource
+import statistics
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from benchmarks import data
+from benchmarks.workspace import Workspace
+
+Run = Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Settings:
+    repeats: int
+    seed: int
+    scale: float
+    sqlnb_only: bool
+
+    def workspace(self, shape: data.Shape, folder: Path) -> Workspace:
+        shape = shape.scaled(self.scale)
+        return Workspace(shape, data.cached(shape, self.seed), folder)
+
+
+@dataclass
+class Result:
+    job: str
+    rows: int
+    # Every repeat, by side or lap.
+    seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    peak_bytes: dict[str, int] = field(default_factory=dict)
+    agreement: str = ""
+    agrees: bool | None = None
+
+    def median(self, side: str) -> float | None:
+        return statistics.median(self.seconds[side]) if side in self.seconds else None
+
+
+# A case of the benchmark: given the settings and an empty folder, it times one or more jobs.
+Compare = Callable[[Settings, Path], list[Result]]
+
+
+def race(
+    job: str, rows: int, sides: Mapping[str, str], argument: object, settings: Settings
+) -> Result:
+    """Warms each side with one whole run, then times them in turn, `repeats` times.
+
+    A side is the "module:function" of a context manager. It takes `argument`, prepares whatever
+    is not to be timed, and yields the `Run`.
+    """
+    # A spawned process would inherit this one's peak memory; one from the fork server does not.
+    context = multiprocessing.get_context("forkserver")
+    result = Result(job, rows)
+    with ExitStack() as stack:
+        workers = {
+            side: stack.enter_context(ProcessPoolExecutor(1, context))
+            for side in sides
+            if side == "sqlnb" or not settings.sqlnb_only
+        }
+        opening = [worker.submit(_open, sides[side], argument) for side, worker in workers.items()]
+        for opened in opening:
+            opened.result()
+        for side, worker in workers.items():
+            worker.submit(_time, side).result()
+        for _ in range(settings.repeats):
+            for side, worker in workers.items():
+                for name, seconds in worker.submit(_time, side).result().items():
+                    result.seconds[name].append(seconds)
+        for side, worker in workers.items():
+            result.peak_bytes[side] = worker.submit(_close).result()
+    result.seconds = dict(result.seconds)
+    return result
+
+
+# The rest runs in a side's process.
+_resources = ExitStack()
+_laps: dict[str, float] = defaultdict(float)
+_run: Run
+
+
+@contextmanager
+def lap(name: str) -> Iterator[None]:
+    """Reports a part of a run as a timing of its own."""
+    start = time.perf_counter()
+    yield
+    _laps[name] += time.perf_counter() - start
+
+
+def _open(side: str, argument: object) -> None:
+    global _run
+    _run = _resources.enter_context(pkgutil.resolve_name(side)(argument))
+
+
+def _time(side: str) -> dict[str, float]:
+    _laps.clear()
+    with lap(side):
+        _run()
+    return dict(_laps)
+
+
+def _close() -> int:
+    """Peak resident bytes: of the commands that this process ran, if any, or else its own."""
+    _resources.close()
+    commands = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss if "command" in _laps else 0
+    peak = commands or resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak if sys.platform == "darwin" else peak * 1024
