@@ -46,7 +46,7 @@ class Reader:
         self.page = page
         self.names = {"__name__": "__main__"}
         self.printed = ""
-        self.selected = []
+        self.selected = {}
 
     def follow(self):
         text = (ROOT / self.page).read_text(encoding="utf-8")
@@ -79,10 +79,10 @@ class Reader:
     def sql(self, code):
         if "db" in self.names:
             result = self.names["db"].sql(code)
-            self.selected = [] if result is None else result.fetchall()
+            self.selected[code] = [] if result is None else result.fetchall()
         else:
             with duckdb.connect("sqlnb.duckdb") as connection:
-                self.selected = connection.execute(code).fetchall()
+                self.selected[code] = connection.execute(code).fetchall()
 
 
 @pytest.fixture
@@ -108,3 +108,14 @@ def test_links_lead_somewhere(page):
     text = BLOCK.sub("", (ROOT / page).read_text(encoding="utf-8"))
     targets = re.findall(r"\]\((?!\w+:)([^)#]+)", text)
     assert [target for target in targets if not ((ROOT / page).parent / target).exists()] == []
+
+
+def test_readme_join_equals_predict(follow):
+    reader = follow("README.md")
+    [joined] = [rows for query, rows in reader.selected.items() if "SUM(LN(" in query]
+    model = reader.names["db"].model("churn")
+    scores = model.predict("examples/new_customers.csv").select("id, p_no, p_yes").fetchall()
+    predicted = {(id, "no"): p for id, p, _ in scores} | {(id, "yes"): p for id, _, p in scores}
+
+    assert len(joined) == 10
+    assert {(id, name): p for id, name, p in joined} == pytest.approx(predicted, abs=1e-9)
