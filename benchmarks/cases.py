@@ -3,7 +3,7 @@
 from functools import partial
 
 from benchmarks.data import Shape
-from benchmarks.jobs import fit_and_score
+from benchmarks.jobs import classify, fit_and_score, one_row
 from benchmarks.timing import Compare
 
 STANDARD = {
@@ -34,6 +34,8 @@ OTHERS = {
 
 CASES: dict[str, Compare] = {
     **{name: partial(fit_and_score.compare, shape) for name, shape in (STANDARD | OTHERS).items()},
+    "one-row": one_row.compare,
+    "classify": classify.compare,
 }
 
 GROUPS = {

@@ -12,7 +12,7 @@ import sqlnb
 from benchmarks import report
 from benchmarks.cases import CASES, GROUPS
 from benchmarks.data import CACHE
-from benchmarks.timing import Result, Settings
+from benchmarks.timing import Result, Settings, SideFailed
 
 
 def arguments() -> argparse.Namespace:
@@ -47,7 +47,7 @@ def main() -> int:
         try:
             with tempfile.TemporaryDirectory(prefix="sqlnb-benchmark-") as folder:
                 results[name] = CASES[name](settings, Path(folder))
-        except (sqlnb.Error, duckdb.Error, MemoryError, BrokenExecutor) as error:
+        except (sqlnb.Error, duckdb.Error, MemoryError, BrokenExecutor, SideFailed) as error:
             # A cliff in one shape should not cost the timings of the others.
             print(f"{name} failed: {error!r}", file=sys.stderr)
             continue

@@ -19,6 +19,24 @@ from benchmarks.workspace import Workspace
 Run = Callable[[], object]
 
 
+class SideFailed(Exception):
+    """A side could not do its job."""
+
+
+@dataclass(frozen=True)
+class Side:
+    """One way to do a job.
+
+    `function` is the "module:function" in `benchmarks.sides` of a context manager, which takes
+    `argument`, prepares whatever is not to be timed, and yields the `Run`.
+    """
+
+    function: str
+    argument: object
+    # The run starts a process, and that process's memory is the one to report.
+    is_command: bool = False
+
+
 @dataclass(frozen=True)
 class Settings:
     repeats: int
@@ -49,14 +67,8 @@ class Result:
 Compare = Callable[[Settings, Path], list[Result]]
 
 
-def race(
-    job: str, rows: int, sides: Mapping[str, str], argument: object, settings: Settings
-) -> Result:
-    """Warms each side with one whole run, then times them in turn, `repeats` times.
-
-    A side is the "module:function" of a context manager. It takes `argument`, prepares whatever
-    is not to be timed, and yields the `Run`.
-    """
+def race(job: str, rows: int, sides: Mapping[str, Side], settings: Settings) -> Result:
+    """Warms each side with one whole run, then times them in turn, `repeats` times."""
     # A spawned process would inherit this one's peak memory; one from the fork server does not.
     context = multiprocessing.get_context("forkserver")
     result = Result(job, rows)
@@ -66,7 +78,7 @@ def race(
             for side in sides
             if side == "sqlnb" or not settings.sqlnb_only
         }
-        opening = [worker.submit(_open, sides[side], argument) for side, worker in workers.items()]
+        opening = [worker.submit(_open, sides[side]) for side, worker in workers.items()]
         for opened in opening:
             opened.result()
         for side, worker in workers.items():
@@ -76,7 +88,7 @@ def race(
                 for name, seconds in worker.submit(_time, side).result().items():
                     result.seconds[name].append(seconds)
         for side, worker in workers.items():
-            result.peak_bytes[side] = worker.submit(_close).result()
+            result.peak_bytes[side] = worker.submit(_close, sides[side]).result()
     result.seconds = dict(result.seconds)
     return result
 
@@ -95,9 +107,10 @@ def lap(name: str) -> Iterator[None]:
     _laps[name] += time.perf_counter() - start
 
 
-def _open(side: str, argument: object) -> None:
+def _open(side: Side) -> None:
     global _run
-    _run = _resources.enter_context(pkgutil.resolve_name(side)(argument))
+    prepare = pkgutil.resolve_name(f"benchmarks.sides.{side.function}")
+    _run = _resources.enter_context(prepare(side.argument))
 
 
 def _time(side: str) -> dict[str, float]:
@@ -107,9 +120,9 @@ def _time(side: str) -> dict[str, float]:
     return dict(_laps)
 
 
-def _close() -> int:
-    """Peak resident bytes: of the commands that this process ran, if any, or else its own."""
+def _close(side: Side) -> int:
+    """Gives the peak of resident bytes, imports and any source frame included."""
+    who = resource.RUSAGE_CHILDREN if side.is_command else resource.RUSAGE_SELF
+    peak = resource.getrusage(who).ru_maxrss
     _resources.close()
-    commands = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss if "command" in _laps else 0
-    peak = commands or resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return peak if sys.platform == "darwin" else peak * 1024

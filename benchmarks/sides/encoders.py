@@ -47,7 +47,7 @@ def coded(column: pa.ChunkedArray) -> tuple[pa.Array, Any]:
     return encoded.dictionary, encoded.indices.to_numpy()
 
 
-def _matrix(table: pa.Table, dtype: type, column: Callable[[int], Any]) -> Any:
+def matrix(table: pa.Table, dtype: type, column: Callable[[int], Any]) -> Any:
     """Column-major: Arrow fills it, and the estimators read it, a column at a time."""
     matrix: Any = np.empty(table.shape, dtype, order="F")
     in_threads(lambda j: np.copyto(matrix[:, j], column(j), "unsafe"), range(table.num_columns))
@@ -63,15 +63,15 @@ class Categories:
             self.values[j], codes = coded(table[j])
             return codes
 
-        return _matrix(table, np.intp, learn)
+        return matrix(table, np.intp, learn)
 
     def transform(self, table: pa.Table) -> Any:
-        return _matrix(table, np.intp, lambda j: pc.index_in(table[j], self.values[j]).to_numpy())
+        return matrix(table, np.intp, lambda j: pc.index_in(table[j], self.values[j]).to_numpy())
 
 
 class Numbers:
     def transform(self, table: pa.Table) -> Any:
-        return _matrix(table, np.float64, lambda j: table[j].to_numpy())
+        return matrix(table, np.float64, lambda j: table[j].to_numpy())
 
     fit_transform = transform
 
@@ -91,13 +91,13 @@ class Bins:
             self.discretizers[j] = bins
             return bins.transform(x)[:, 0]
 
-        return _matrix(table, np.intp, learn)
+        return matrix(table, np.intp, learn)
 
     def transform(self, table: pa.Table) -> Any:
         def cut(j: int) -> Any:
             return self.discretizers[j].transform(table[j].to_numpy()[:, None])[:, 0]
 
-        return _matrix(table, np.intp, cut)
+        return matrix(table, np.intp, cut)
 
 
 class Words:

@@ -6,6 +6,7 @@ The "arrays" lap is the estimator alone, on arrays that are already encoded.
 import pickle
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import duckdb
 import numpy as np
@@ -44,19 +45,31 @@ def score(work: Workspace) -> Iterator[Run]:
         ids, x = table["id"], encoder.transform(table.select(work.shape.columns))
         del table
         with lap("arrays"):
-            p = estimator.predict_proba(x)
+            p = _probabilities(estimator, x)
         del x
         prediction = pa.DictionaryArray.from_arrays(p.argmax(axis=1), classes)
-        by_class = {
-            f"p_{c}": column for c, column in zip(classes, np.ascontiguousarray(p.T), strict=True)
-        }
+        by_class = {f"p_{c}": column for c, column in zip(classes, p.T, strict=True)}
         connection.register("result", pa.table({"id": ids, "prediction": prediction, **by_class}))
         connection.execute("create or replace table scores as from result")
         connection.unregister("result")
 
-    with work.connect("script") as connection, sklearn.config_context(assume_finite=True):
+    with work.connect("script") as connection:
         fetch = _fetcher(work, connection, ["id", *work.shape.columns])
         yield run
+
+
+def _probabilities(estimator: Any, x: Any) -> Any:
+    """In slices that fit the processor's cache, on every core: up to twice as fast as one call."""
+    rows, classes = x.shape[0], len(estimator.classes_)
+    step = max(256, min(2**15, 2**19 // classes))
+    p = np.empty((rows, classes), order="F")
+
+    def fill(start: int) -> None:
+        with sklearn.config_context(assume_finite=True):
+            p[start : start + step] = estimator.predict_proba(x[start : start + step])
+
+    encoders.in_threads(fill, range(0, rows, step))
+    return p
 
 
 def _fetcher(
