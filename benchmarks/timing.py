@@ -1,6 +1,7 @@
 """Times the sides of one job against each other, each in a process of its own."""
 
 import multiprocessing
+import os
 import pkgutil
 import resource
 import statistics
@@ -109,8 +110,17 @@ def lap(name: str) -> Iterator[None]:
 
 def _open(side: Side) -> None:
     global _run
+    _cache_bytecode()
     prepare = pkgutil.resolve_name(f"benchmarks.sides.{side.function}")
     _run = _resources.enter_context(prepare(side.argument))
+
+
+def _cache_bytecode() -> None:
+    """Where Python is told to keep none, a command would spend seconds compiling scikit-learn."""
+    if sys.dont_write_bytecode:
+        sys.dont_write_bytecode = False
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        sys.pycache_prefix = os.environ["PYTHONPYCACHEPREFIX"] = str(data.CACHE / "bytecode")
 
 
 def _time(side: str) -> dict[str, float]:
