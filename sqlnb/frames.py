@@ -79,8 +79,10 @@ def _typed(column: "pd.Series[Any]") -> "pd.Series[Any]":
     import pandas as pd
 
     holds = pd.api.types.infer_dtype(column, skipna=True)
-    if holds in ("integer", "boolean", "floating", "mixed-integer-float"):
-        return column.convert_dtypes(convert_integer=holds == "integer")
+    if holds in ("integer", "boolean"):
+        return column.convert_dtypes()
+    if holds in ("floating", "mixed-integer-float"):
+        return column.astype("Float64")
     if holds.startswith("mixed") and any(isinstance(cell, Mapping) for cell in column):
         return column.map(_as_map)
     return column

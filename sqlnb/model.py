@@ -1,6 +1,5 @@
 """A stored model, and what can be done with it."""
 
-import dataclasses
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -10,6 +9,7 @@ from sqlnb.engines.duckdb import DuckDBEngine, Relation
 from sqlnb.errors import Error, suggest
 from sqlnb.names import Table
 from sqlnb.snapshot import Snapshot
+from sqlnb.sources import Source
 
 
 class Model:
@@ -81,7 +81,7 @@ class Model:
             if not isinstance(source, str) or not engine.find(source):
                 hint = suggest(str(source), engine.table_names())
                 raise Error(f"to_sql needs the name of a table or view in the database.{hint}")
-            rows = dataclasses.replace(snapshot.open(source, {}), sql=engine.written_name(source))
+            rows = Source(engine.written_name(source), ordered=False)
             return snapshot.scoring_query(rows, inline=True, keep=keep, probabilities=probabilities)
 
     @contextmanager

@@ -59,9 +59,8 @@ def _report_choices(plan: Mapping[str, Any]) -> None:
     by_kind: dict[str, list[str]] = {}
     for feature in plan["candidates"]:
         if feature["kind"] == "ignored":
-            notices.warning(
-                "Left out %r (%s). To use it, name its kind.", feature["name"], feature["reason"]
-            )
+            advice = "" if feature["family"] in ("null", "other") else " To use it, name its kind."
+            notices.warning("Left out %r (%s).%s", feature["name"], feature["reason"], advice)
         else:
             by_kind.setdefault(feature["kind"], []).append(feature["name"])
     for kind, names in by_kind.items():

@@ -16,24 +16,20 @@
 {% endmacro %}
 
 {#- Bracketed in halves, because engines limit how deep an expression may nest. -#}
-{% macro added(terms) -%}
-    {%- if terms | length <= 32 -%}
-        {{ terms | join(' + ') }}
+{% macro chained(parts, operator) -%}
+    {%- if parts | length <= 32 -%}
+        {{ parts | join(operator) }}
     {%- else -%}
-        {%- set half = terms | length // 2 -%}
-        ({{ sqlnb.added(terms[:half]) }}) + ({{ sqlnb.added(terms[half:]) }})
+        {%- set half = parts | length // 2 -%}
+        ({{ sqlnb.chained(parts[:half], operator) }}){{ operator }}({{ sqlnb.chained(parts[half:], operator) }})
     {%- endif -%}
 {%- endmacro %}
 
-{#- Bracketed in halves for the same reason. -#}
-{% macro unioned(selects) -%}
-    {%- if selects | length <= 32 -%}
-        {{ selects | join('\nunion all\n') }}
-    {%- else -%}
-        {%- set half = selects | length // 2 -%}
-        ({{ sqlnb.unioned(selects[:half]) }}) union all ({{ sqlnb.unioned(selects[half:]) }})
-    {%- endif -%}
-{%- endmacro %}
+{% macro added(terms) %}{{ sqlnb.chained(terms, ' + ') }}{% endmacro %}
+
+{% macro any_of(conditions) %}({{ sqlnb.chained(conditions, ' or ') }}){% endmacro %}
+
+{% macro unioned(selects) %}{{ sqlnb.chained(selects, '\nunion all\n') }}{% endmacro %}
 
 {#- ln(x), or 0 where there is none. Callers treat an impossible outcome separately. -#}
 {% macro ln_or_zero(x) -%}

@@ -109,7 +109,8 @@
 
 {% macro duckdb__is_ascii(text) %}strlen({{ text }}) = length({{ text }}){% endmacro %}
 
-{% macro duckdb__composed(text) %}nfc_normalize({{ text }}){% endmacro %}
+{#- Normalising stops at a NUL. -#}
+{% macro duckdb__composed(text) %}nfc_normalize(replace({{ text }}, chr(0), ' ')){% endmacro %}
 
 {#- Engines disagree on the Greek final sigma, so it is folded too. -#}
 {% macro duckdb__lower_case(text) %}replace(lower({{ text }}), 'ς', 'σ'){% endmacro %}
@@ -180,15 +181,15 @@
 {% macro duckdb__position_among(key, texts) -%}
     {%- set constants = [] -%}
     {%- for text in texts %}{% do constants.append(sqlnb.literal(text)) %}{% endfor -%}
-    {%- if texts | length <= 8 or '\x00' in texts | join -%}
+    {%- if '\x00' in texts | join -%}
         (list_position([{{ constants | join(', ') }}], {{ key }}) - 1)
     {%- else -%}
-        cast(enum_code(try_cast({{ key }} as enum({{ constants | join(', ') }}))) as integer)
+        cast(enum_code(try_cast({{ key }} as enum({{ constants | join(', ') }}))) as bigint)
     {%- endif -%}
 {%- endmacro %}
 
-{#- One string parses far faster than its numbers would, and the result points into the list. -#}
-{% macro duckdb__record_at(position, records, fields, picks) -%}
+{#- One string parses far faster than its numbers would. -#}
+{% macro duckdb__record_list(records, fields, picks) -%}
     {%- set list = "cast('[(" ~ records | join('), (') ~ ")]' as struct(" ~ fields | join(' double, ') ~ ' double)[])' -%}
-    {{ 'list_select(' ~ list ~ ", cast('" ~ picks ~ "' as integer[]))" if picks else list }}[{{ position }}]
+    {{ 'list_select(' ~ list ~ ", cast('" ~ picks ~ "' as integer[]))" if picks else list }}
 {%- endmacro %}

@@ -103,6 +103,6 @@
 {#- The position of `key` among constant texts, counted from 0, or NULL. -#}
 {% macro position_among(key, texts) %}{{ return(adapter.dispatch('position_among', 'sqlnb')(key, texts)) }}{% endmacro %}
 
-{#- One of constant `records` as a struct with `fields`. A record is its numbers as text, with
-    commas between. With `picks`, `position` chooses a pick, and that is the record's position. -#}
-{% macro record_at(position, records, fields, picks=none) %}{{ return(adapter.dispatch('record_at', 'sqlnb')(position, records, fields, picks)) }}{% endmacro %}
+{#- Constant `records` as a list of structs with `fields`. A record is its numbers as text, with
+    commas between. `picks` may list the records to use, by position and in any order. -#}
+{% macro record_list(records, fields, picks=none) %}{{ return(adapter.dispatch('record_list', 'sqlnb')(records, fields, picks)) }}{% endmacro %}

@@ -86,41 +86,48 @@ select {{ sqlnb.cell("'missing'") }} from {{ known }} where x is null
     {%- set records = [] -%}
     {%- for bin in feature.bins %}{% do records.append(feature.records.value.get(bin.value)) %}{% endfor -%}
     {%- set bins = range(records | length) | list -%}
-    {%- set step = sqlnb.lattice_step(edges) -%}
+    {%- set step = sqlnb.lattice_step(edges, 128 if plan.avoids_joins else 512) -%}
     {%- set uneven = [] -%}
     {%- for edge in edges if not step or edge % step %}{% do uneven.append(edge) %}{% endfor -%}
-
+    {%- set searched = 'case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ sqlnb.searched(x, edges, bins) ~ ' end' -%}
+    {%- set number = sqlnb.number(column.sql, column.form) -%}
     {%- if edges | length - uneven | length < 4 -%}
-        {%- set picks = none -%}
-        {%- set position = 'case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ sqlnb.searched(x, edges, bins) ~ ' end' -%}
-    {%- else -%}
-        {%- set first = (edges[0] // step) | int + 1 -%}
-        {%- set picks = bins | list -%}
-        {%- for edge in edges -%}
-            {%- set cells_so_far = (edge // step) | int - first + 1 -%}
-            {%- do picks.extend([loop.index0] * (cells_so_far - (picks | length - bins | length))) -%}
-        {%- endfor -%}
-        {%- set position -%}
-            case
-                when {{ x }} > {{ sqlnb.real(edges[-1]) }} then case when {{ sqlnb.is_usable(x) }} then {{ bins[-1] }} end
-                when {{ x }} <= {{ sqlnb.real(edges[0]) }} then case when {{ sqlnb.is_usable(x) }} then 0 end
-                {%- if uneven %}
-                {%- set from_bin, to_bin = edges.index(uneven[0]), edges.index(uneven[-1]) + 1 %}
-                when {{ x }} > {{ sqlnb.real(uneven[0] // step * step) }} and {{ x }} <= {{ sqlnb.real((uneven[-1] // step + 1) * step) }}
-                    then {{ sqlnb.searched(x, edges[from_bin:to_bin], bins[from_bin:to_bin + 1]) }}
-                {%- endif %}
-                else cast(ceil({{ x }} * {{ sqlnb.real(1 / step) }}) + {{ sqlnb.real(bins | length - first) }} as integer)
-            end
-        {%- endset -%}
+        {{ return(sqlnb.record_lookup(feature, searched, number, records, plan)) }}
     {%- endif -%}
-    {{ return(sqlnb.record_lookup(feature, position, sqlnb.number(column.sql, column.form), records, plan, picks)) }}
+
+    {#- Cell c is (c - 1, c] steps. They run from `first` to `last`, half as far again each way. -#}
+    {%- set margin = ((edges[-1] - edges[0]) / step / 2) | int + 2 -%}
+    {%- set first, last = (edges[0] // step) | int - margin, (edges[-1] // step) | int + margin -%}
+    {%- set cells = [] -%}
+    {%- for edge in edges + [last * step] -%}
+        {%- do cells.extend([loop.index0] * ((edge // step) | int - first + 1 - cells | length)) -%}
+    {%- endfor -%}
+    {%- set position -%}
+        cast(case
+            {%- if uneven %}
+            {%- set low, high = (uneven[0] // step - 1) * step, (uneven[-1] // step + 2) * step %}
+            {%- set below = edges | select('lt', low) | list | length %}
+            {%- set inside = edges[below:] | select('le', high) | list %}
+            when {{ sqlnb.is_within(x, low, high) }} then {{ sqlnb.searched(x, inside, bins[below:below + inside | length + 1]) }}
+            {%- endif %}
+            when {{ sqlnb.is_within(x, first * step, last * step) }}
+                then ceil({{ x }} * {{ sqlnb.real(1 / step) }}) + {{ sqlnb.real(bins | length - first) }}
+            when {{ sqlnb.is_usable(x) }} then case when {{ x }} <= {{ sqlnb.real(edges[0]) }} then 0 else {{ bins[-1] }} end
+        end as bigint)
+    {%- endset -%}
+    {{ return(sqlnb.record_lookup(feature, position, number, records, plan, bins + cells)) }}
 {% endmacro %}
 
-{#- The power of two that spans the edges in at most 512 steps, or none if no step is exact. -#}
-{% macro lattice_step(edges) %}
+{#- One comparison, where rounding at the ends does no harm. -#}
+{% macro is_within(x, low, high) -%}
+    (abs({{ x }} - {{ sqlnb.real((low + high) / 2) }}) < {{ sqlnb.real((high - low) / 2) }})
+{%- endmacro %}
+
+{#- The power of two that spans the edges in at most `most` steps, or none if no step is exact. -#}
+{% macro lattice_step(edges, most) %}
     {%- if edges | length >= 4 -%}
         {%- set is_whole = edges | map('int') | list == edges -%}
-        {%- for power in range(0 if is_whole else -40, 64) if edges[-1] - edges[0] <= 512 * 2.0 ** power -%}
+        {%- for power in range(0 if is_whole else -40, 64) if edges[-1] - edges[0] <= most * 2.0 ** power -%}
             {{ return(2.0 ** power if edges | map('abs') | max < 2.0 ** (power + 50) else none) }}
         {%- endfor -%}
     {%- endif -%}

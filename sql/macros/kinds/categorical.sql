@@ -65,8 +65,8 @@ select {{ sqlnb.cell(sqlnb.slot_of('key', 'value'), "coalesce(key, '')") }} from
             {%- do picks.pop(integer - low) %}{% do picks.insert(integer - low, loop.index0) -%}
         {%- endfor -%}
         {%- set position = 'case when ' ~ column.sql ~ ' between ' ~ low ~ ' and ' ~ high
-            ~ ' then cast(' ~ column.sql ~ ' - (' ~ low ~ ' + cast(0 as bigint)) as integer) end' -%}
+            ~ ' then cast(' ~ column.sql ~ ' - (' ~ low ~ ' + cast(0 as bigint)) as bigint) end' -%}
         {{ return(sqlnb.record_lookup(feature, position, column.sql, records, plan, picks)) }}
     {%- endif -%}
-    {{ return(sqlnb.record_lookup(feature, sqlnb.position_among(key, values) if values else 'null', key, records, plan)) }}
+    {{ return(sqlnb.record_lookup(feature, sqlnb.position_among(key, values) if values else 'cast(null as bigint)', key, records, plan)) }}
 {% endmacro %}

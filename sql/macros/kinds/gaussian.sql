@@ -101,22 +101,39 @@ where variance is not null
 select {{ sqlnb.cell(sqlnb.slot_of('x', 'present'), x='x') }} from {{ known }}
 {%- endmacro %}
 
+{#- Each class's parabola less the first one's is a parabola, and costs two products. That loses
+    digits when classes lie far apart for their width, and then each keeps its own. -#}
 {% macro gaussian_lookup(feature, column, plan) %}
-    {%- set x = 'nb__x' ~ feature.position -%}
-    {%- set present, missing = sqlnb.presence_constants(feature, plan) -%}
-    {%- set terms = {} -%}
-    {%- for channel in ['s1'] + plan.channels -%}
-        {%- set shape = feature.records.curve.get(channel) -%}
-        {%- if shape -%}
-            {%- set curve, mean = shape.split(',') -%}
-            {%- do terms.update({channel:
-                'coalesce(' ~ sqlnb.curved(sqlnb.real(curve), sqlnb.real(mean), x)
-                ~ (' + ' ~ present[channel] if channel in present else '') ~ ', ' ~ missing.get(channel, 0) ~ ')'
+    {%- set z, gap = 'nb__z' ~ feature.position, 'nb__gap' ~ feature.position -%}
+    {%- set shapes = {} -%}
+    {%- for channel, record in feature.records.curve.items() -%}
+        {%- set curve, mean = record.split(', ') | map('float') -%}
+        {%- if curve %}{% do shapes.update({channel: {'curve': curve, 'mean': mean}}) %}{% endif -%}
+    {%- endfor -%}
+    {%- set first = shapes.get('s1', {'curve': -1, 'mean': 0}) -%}
+    {%- set strains = [] -%}
+    {%- for shape in shapes.values() -%}
+        {%- do strains.extend([first.curve / shape.curve, -shape.curve * (shape.mean - first.mean) ** 2]) -%}
+    {%- endfor -%}
+    {%- set is_gentle = (strains + [0]) | max < 1e4 -%}
+
+    {%- set lookup = dict(sqlnb.presence(feature, plan), terms={}, gap=gap) -%}
+    {%- for channel, shape in shapes.items() -%}
+        {%- set offset = shape.mean - first.mean -%}
+        {%- if not is_gentle -%}
+            {%- do lookup.terms.update({channel:
+                'case when ' ~ gap ~ ' then 0 else ' ~ sqlnb.curved(sqlnb.real(shape.curve), sqlnb.real(shape.mean), z) ~ ' end'
             }) -%}
+        {%- elif channel != 's1' -%}
+            {%- do lookup.terms.update({channel:
+                '(' ~ sqlnb.real(shape.curve - first.curve) ~ ' * ' ~ z ~ ' + ' ~ sqlnb.real(-2 * shape.curve * offset) ~ ') * ' ~ z
+            }) -%}
+            {%- do lookup.present.update({channel: lookup.present[channel] + shape.curve * offset * offset}) -%}
         {%- endif -%}
     {%- endfor -%}
-    {{ return({
-        'columns': {x: sqlnb.number(column.sql, column.form)},
-        'terms': dict(sqlnb.presence_terms(feature, x ~ ' is null', plan), **terms),
-    }) }}
+    {%- set x = sqlnb.magnitude(column.sql, column.form) -%}
+    {{ return(dict(lookup, columns={
+        z: 'case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ x ~ (' - ' ~ sqlnb.real(first.mean) if is_gentle else '') ~ ' else 0 end',
+        gap: '(' ~ sqlnb.is_usable(x) ~ ') is not true',
+    })) }}
 {% endmacro %}

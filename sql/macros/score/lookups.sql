@@ -1,9 +1,12 @@
 {#- The ways to find a feature's terms, a column for each channel. A lookup has any of:
 
-    columns  name to expression, computed from each source row
-    join     a LEFT JOIN that may use those columns
-    cells    a SELECT of nb__row and a term for each channel, to be summed by row
-    terms    channel to the expression that is added to it -#}
+    constants  name to a constant list
+    columns    name to an expression, computed from each source row and those lists
+    join       a LEFT JOIN that may use those columns
+    cells      a SELECT of nb__row and a term for each channel, to be summed by row
+    terms      channel to the expression that is added to it
+    gap        a condition on those columns that the cell is missing. It chooses between
+               `present` and `missing`, which map channels to numbers -#}
 
 {#- Indexes constant records. `position` counts from 0 in `picks`, or else in `records`, and is
     NULL for a cell that is missing (then `x` is NULL too) or unseen. -#}
@@ -11,13 +14,22 @@
     {%- set name = 'nb__e' ~ feature.position -%}
     {%- set nothing = (['0'] * plan.channels | length) | join(', ') -%}
     {%- set missing = feature.records.missing.get('') -%}
-    {%- set all = [nothing, missing or nothing] + records | map('default', nothing, true) | list -%}
     {%- set all_picks = [1, 2] -%}
     {%- for pick in picks or [] %}{% do all_picks.append(1 if pick is none else pick + 3) %}{% endfor -%}
-    {%- set index = 'coalesce(' ~ position ~ ' + 3, ' ~ ('case when ' ~ x ~ ' is null then 2 else 1 end' if missing else 1) ~ ')' -%}
+    {%- set list = sqlnb.record_list(
+        [nothing, missing or nothing] + records | map('default', nothing, true) | list,
+        plan.channels, all_picks if picks else none
+    ) -%}
+    {#- `greatest` skips NULL, and is cheaper than `coalesce`. -#}
+    {%- set index = 'greatest(' ~ position ~ ' + 3, ' ~ ('case when ' ~ x ~ ' is null then 2 else 1 end' if missing else 1) ~ ')' -%}
     {%- set terms = {} -%}
     {%- for channel in plan.channels %}{% do terms.update({channel: name ~ '.' ~ channel}) %}{% endfor -%}
-    {{ return({'columns': {name: sqlnb.record_at(index, all, plan.channels, all_picks if picks else none)}, 'terms': terms}) }}
+    {%- if plan.avoids_joins -%}
+        {{ return({'columns': {name: list ~ '[' ~ index ~ ']'}, 'terms': terms}) }}
+    {%- endif -%}
+    {#- A constant is rebuilt for every batch of rows, and a joined one is not. -#}
+    {%- set constant = 'nb__records' ~ feature.position -%}
+    {{ return({'constants': {constant: list}, 'columns': {name: constant ~ '[' ~ index ~ ']'}, 'terms': terms}) }}
 {% endmacro %}
 
 {#- One join for a feature with many values. Long chains of joins plan slowly, so past a dozen
@@ -28,15 +40,15 @@
     {%- endif -%}
     {%- set name = 'nb__k' ~ feature.position -%}
     {%- set alias = 'nb__j' ~ feature.position -%}
-    {%- set terms = sqlnb.presence_terms(feature, name ~ ' is null', plan) -%}
-    {%- for channel in plan.channels -%}
-        {%- do terms.update({channel: 'coalesce(' ~ alias ~ '.' ~ channel ~ ', ' ~ terms.get(channel, 0) ~ ')'}) -%}
-    {%- endfor -%}
-    {{ return({
-        'columns': {name: key},
-        'join': 'left join ' ~ sqlnb.terms_of(feature) ~ ' as ' ~ alias ~ ' on ' ~ alias ~ '.value = ' ~ name,
-        'terms': terms,
-    }) }}
+    {%- set terms = {} -%}
+    {%- for channel in plan.channels %}{% do terms.update({channel: 'coalesce(' ~ alias ~ '.' ~ channel ~ ', 0)'}) %}{% endfor -%}
+    {{ return(dict(
+        sqlnb.presence(feature, plan),
+        columns={name: key},
+        join='left join ' ~ sqlnb.terms_of(feature) ~ ' as ' ~ alias ~ ' on ' ~ alias ~ '.value = ' ~ name,
+        terms=terms,
+        gap=name ~ ' is null'
+    )) }}
 {% endmacro %}
 
 {#- For a feature with any number of values a row. `cells` has nb__row, value and perhaps times. -#}
@@ -47,33 +59,39 @@
         from {{ cells }}
         join {{ sqlnb.terms_of(feature) }} as nb__vocabulary using (value)
     {%- endset -%}
-    {%- set terms = sqlnb.presence_terms(feature, name, plan) -%}
-    {{ return({'columns': {name: x ~ ' is null'} if terms else {}, 'cells': select, 'terms': terms}) }}
+    {{ return(dict(sqlnb.presence(feature, plan), columns={name: x ~ ' is null'}, cells=select, terms={}, gap=name)) }}
 {% endmacro %}
 
 {% macro terms_of(feature) -%}
     (select * from nb__joined where feature = {{ feature.position }})
 {%- endmacro %}
 
-{#- [present, missing]: each maps channels to what a cell adds merely by being so. -#}
-{% macro presence_constants(feature, plan) %}
-    {%- set both = [{}, {}] -%}
-    {%- for slot in ('present', 'missing') -%}
-        {%- set constants = both[loop.index0] -%}
+{#- What a cell adds to each channel merely by being `present`, or `missing`. -#}
+{% macro presence(feature, plan) %}
+    {%- set slots = {'present': {}, 'missing': {}} -%}
+    {%- for slot, numbers in slots.items() -%}
         {%- for number in feature.records[slot].get('', '').split(', ') if number -%}
-            {%- do constants.update({plan.channels[loop.index0]: sqlnb.real(number)}) -%}
+            {%- do numbers.update({plan.channels[loop.index0]: number | float}) -%}
         {%- endfor -%}
     {%- endfor -%}
-    {{ return(both) }}
+    {{ return(slots) }}
 {% endmacro %}
 
-{% macro presence_terms(feature, is_missing, plan) %}
-    {%- set present, missing = sqlnb.presence_constants(feature, plan) -%}
-    {%- set terms = {} -%}
-    {%- for channel in plan.channels if present or missing -%}
-        {%- do terms.update({channel:
-            'case when ' ~ is_missing ~ ' then ' ~ missing.get(channel, 0) ~ ' else ' ~ present.get(channel, 0) ~ ' end'
-        }) -%}
+{#- One channel's sum. Every row starts as if it had no gap, and only rows with one pay to mend that. -#}
+{% macro channel_sum(channel, lookups) -%}
+    {%- set start, terms, mends = [], [], [] -%}
+    {%- for lookup in lookups -%}
+        {%- if channel in lookup.terms %}{% do terms.append(lookup.terms[channel]) %}{% endif -%}
+        {%- if 'present' in lookup -%}
+            {%- set present, missing = lookup.present.get(channel, 0), lookup.missing.get(channel, 0) -%}
+            {%- do start.append(present) -%}
+            {%- if 'gap' in lookup and missing != present -%}
+                {%- do mends.append('case when ' ~ lookup.gap ~ ' then ' ~ sqlnb.real(missing - present) ~ ' else 0 end') -%}
+            {%- endif -%}
+        {%- endif -%}
     {%- endfor -%}
-    {{ return(terms) }}
-{% endmacro %}
+    {%- if mends -%}
+        {%- do terms.append('case when nb__has_gap then ' ~ sqlnb.added(mends) ~ ' else 0 end') -%}
+    {%- endif -%}
+    {{ sqlnb.added([sqlnb.real(start | sum)] + terms) }}
+{%- endmacro %}

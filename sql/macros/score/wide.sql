@@ -49,29 +49,39 @@ order by nb__row
 {#- `ctes` end in nb__scores, which has the kept columns and nb__s1, nb__s2, ... -#}
 {% macro wide_scores(plan, source, columns, kept, terms) %}
 {%- set inputs = sqlnb.feature_columns(plan.features, columns, source.sql) -%}
-{%- set lookups = [] -%}
+{#- Only a join can lose the order of the rows, and restoring it takes a sort. -#}
+{%- set plan = dict(plan, avoids_joins=source.get('ordered') and not plan.joined_terms) -%}
+{%- set needs_sorting = source.get('ordered') and (plan.joined_terms or source.get('may_reorder')) -%}
+
+{%- set lookups = [dict(sqlnb.presence(plan.priors, plan), terms={}, columns={})] -%}
 {%- set kinds = sqlnb.kinds() -%}
 {%- for feature in plan.features -%}
     {%- do lookups.append(kinds[feature.kind].lookup(feature, inputs[loop.index0], plan)) -%}
 {%- endfor -%}
+{%- set constants = lookups | selectattr('constants', 'defined') | map(attribute='constants') | list -%}
 {%- set joins = lookups | selectattr('join', 'defined') | map(attribute='join') | list -%}
 {%- set cells = lookups | selectattr('cells', 'defined') | map(attribute='cells') | list -%}
-{#- Only a join can lose the order of the rows. -#}
-{%- set needs_sorting = source.get('ordered') and (joins or cells or source.get('may_reorder')) -%}
+{%- set gaps = lookups | selectattr('gap', 'defined') | map(attribute='gap') | list -%}
+{%- if cells -%}
+    {%- set summed = {} -%}
+    {%- for channel in plan.channels %}{% do summed.update({channel: 'coalesce(nb__summed.' ~ channel ~ ', 0)'}) %}{% endfor -%}
+    {%- do lookups.append({'terms': summed, 'columns': {}}) -%}
+{%- endif -%}
 {%- set is_numbered = cells or needs_sorting -%}
 {%- set carried = kept | map(attribute='sql') | list + (['nb__row'] if is_numbered else []) -%}
-
-{%- set sums = {'s1': []} -%}
-{%- for channel, constant in sqlnb.presence_constants(plan.priors, plan)[0].items() -%}
-    {%- do sums.update({channel: [constant] + (['coalesce(nb__summed.' ~ channel ~ ', 0)'] if cells else [])}) -%}
-{%- endfor -%}
-{%- for lookup in lookups -%}
-    {%- for channel, term in lookup.terms.items() %}{% do sums[channel].append(term) %}{% endfor -%}
-{%- endfor -%}
 
 {%- set ctes -%}
 {% if joins or cells -%}
 nb__joined as not materialized (select * from {{ terms }} as nb__rows),
+
+{% endif -%}
+{% if constants -%}
+nb__constants as materialized (
+    select
+        {%- for constant in constants %}{% for name, list in constant.items() %}
+        {{ list }} as {{ name }}
+        {%- endfor %}{{ ',' if not loop.last }}{% endfor %}
+),
 
 {% endif -%}
 {% if is_numbered -%}
@@ -85,7 +95,7 @@ nb__found as (
         {%- for lookup in lookups %}{% for name, expression in lookup.columns.items() %},
         {{ expression }} as {{ name }}
         {%- endfor %}{% endfor %}
-    from {{ 'nb__input' if is_numbered else source.sql }}
+    from {{ 'nb__input' if is_numbered else source.sql }}{{ ' cross join nb__constants' if constants }}
 ),
 
 nb__scores as (
@@ -94,11 +104,11 @@ nb__scores as (
         nb__found.{{ column }},
         {%- endfor %}
         {%- for class in plan.classes %}
-        {%- set score = sqlnb.added(sums['s' ~ loop.index] or [sqlnb.real(0)]) %}
-        {% if plan.can_veto %}case when {{ sqlnb.added(sums['v' ~ loop.index]) }} <= 0 then {{ score }} end
+        {%- set score = sqlnb.channel_sum('s' ~ loop.index, lookups) %}
+        {% if plan.can_veto %}case when {{ sqlnb.channel_sum('v' ~ loop.index, lookups) }} <= 0 then {{ score }} end
         {%- else %}{{ score }}{% endif %} as nb__s{{ loop.index }}{{ ',' if not loop.last }}
         {%- endfor %}
-    from nb__found
+    from {{ '(select *, ' ~ sqlnb.any_of(gaps) ~ ' as nb__has_gap from nb__found) as ' if gaps }}nb__found
     {%- for join in joins %}
     {{ join }}
     {%- endfor %}

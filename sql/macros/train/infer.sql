@@ -54,26 +54,17 @@ from {{ profile }}
     {{ filled }} >= 0.6 * ({{ span }} + 1)
 {%- endmacro %}
 
-{#- What `inferred` needs to know of the column `x`, whose cells are also given as `text` and
-    as `number`. `by` names the columns that tell features apart, when `rows` holds several. -#}
-{% macro profiled(rows, x, text, number, by=[]) -%}
+{#- What `inferred` needs to know of the column `x`, whose cells are also given as `text` and as
+    `number`, as a select list of aggregates. Words are counted in one of `stride` values. -#}
+{% macro profiled(x, text, number, stride) -%}
 {#- Only spaces and list separators part words here, so an address, URL or UUID is one word. -#}
 {%- set cjk = sqlnb.cjk_characters() -%}
-{%- set word = '[' ~ cjk ~ ']|[^ \t\r\n,;|' ~ cjk ~ ']+' -%}
-select
-    {% for column in by %}{{ column }}, {% endfor -%}
-    sum(n) as filled,
-    count(*) as distinct_count,
-    max(number) - min(number) as span,
-    sum(n * {{ sqlnb.list_length(sqlnb.all_matches('opening', word)) }}) / {{ sqlnb.as_real('sum(n)') }} as words
-from (
-    select {% for column in by %}{{ column }}, {% endfor -%}
-        left({{ text }}, 48) as opening, {{ number }} as number, count(*) as n
-    from {{ rows }}
-    where {{ x }} is not null
-    group by {% for column in by %}{{ column }}, {% endfor %}{{ sqlnb.digest(x) }}, {{ by | length + 1 }}, {{ by | length + 2 }}
-) as nb__distinct
-{%- if by %}
-group by {{ by | join(', ') }}
-{%- endif %}
+{%- set words = sqlnb.all_matches('left(' ~ text ~ ', 100)', '[' ~ cjk ~ ']|[^ \t\r\n,;|' ~ cjk ~ ']+') -%}
+    count({{ x }}) as filled,
+    count(distinct case when {{ x }} is not null then {{ sqlnb.digest(x) }} end) as distinct_count,
+    max({{ number }}) - min({{ number }}) as span,
+    avg(case when {{ sqlnb.digest(text) }} % {{ stride }} = 0 then {{ sqlnb.list_length(words) }} end) as words
 {%- endmacro %}
+
+{#- How many rows make a glance, and how sparsely words are counted in a table with that many. -#}
+{% macro sampling() %}{{ return({'rows': 4096, 'stride': 16}) }}{% endmacro %}

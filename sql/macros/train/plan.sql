@@ -15,7 +15,7 @@
     {%- set features = sqlnb.candidate_features(columns, plan) -%}
     {%- set labelled = '(select * from ' ~ source ~ ' where ' ~ plan.label.sql ~ ' is not null) as nb__labelled' -%}
 
-    {%- do sqlnb.glance(labelled, plan.label, features) -%}
+    {%- do sqlnb.glance(labelled, plan.label, features, options.numeric) -%}
     {%- for feature in features if feature.form in ('text', 'uuid') and not feature.given_kind -%}
         {%- do feature.update({'guessed': not feature.varied} if trust_glance else {'varied': true}) -%}
     {%- endfor -%}
@@ -87,10 +87,13 @@
 
 {#- Notes on each feature what the first rows suggest: whether it is `varied` enough to need a
     full profile, how many values it has, a `centre`, and a grid that is fine enough. -#}
-{% macro glance(rows, label, features) %}
+{% macro glance(rows, label, features, numeric) %}
     {%- set glanced = [dict(label, position=0)] + features | rejectattr('family', 'in', ['list', 'other', 'null']) | list -%}
-    {%- set cells = [] -%}
+    {%- set cells, gridded = [], [0] -%}
     {%- for column in glanced -%}
+        {%- if column.position and (column.given_kind or (numeric if column.family == 'number' else 'binned')) == 'binned' -%}
+            {%- do gridded.append(column.position) -%}
+        {%- endif -%}
         {%- set is_ordered = column.position and column.family in sqlnb.ordered_families() -%}
         {%- do cells.append({
             'position': column.position,
@@ -101,11 +104,11 @@
     {%- set query -%}
         with nb__cells as (
             select position as feature, digest, min(x) as x, count(*) as n
-            from (select {{ sqlnb.stacked(cells) }} from (select * from {{ rows }} limit 4096) as nb__first) as nb__stacked
+            from (select {{ sqlnb.stacked(cells) }} from (select * from {{ rows }} limit {{ sqlnb.sampling().rows }}) as nb__first) as nb__stacked
             where digest is not null
             group by position, digest
         ),
-        nb__bits as ({{ sqlnb.grid_bits('(select feature, x from nb__cells where x is not null) as nb__points') }})
+        nb__bits as ({{ sqlnb.grid_bits('(select feature, x from nb__cells where x is not null and feature in (' ~ gridded | join(', ') ~ ')) as nb__points') }})
         select feature, sum(n), count(*), max(bits),
             {{ sqlnb.as_text('percentile_disc(0.5) within group (order by x)') }}
         from nb__cells left join nb__bits using (feature)
@@ -123,6 +126,7 @@
         {%- set _, filled, values, bits, centre = seen.get(feature.position, [none, 0, 0, none, none]) -%}
         {%- do feature.update({
             'varied': values == filled if feature.form == 'integer' else feature.form in ('text', 'uuid') and values * 3 >= filled,
+            'glanced_rows': seen[0][1] | int,
             'glanced_values': values | int,
             'grid_bits': (bits or 53) | int,
             'centre': none if centre is none else centre | float,
@@ -151,11 +155,12 @@
         {%- do described.append([feature.name, feature.form, feature.given_kind]) -%}
         {%- if feature.varied and not feature.given_kind -%}
             {%- set profile = sqlnb.profiled(
-                rows, feature.sql,
+                feature.sql,
                 text=feature.sql if feature.form == 'text' else sqlnb.as_text('null'),
-                number=sqlnb.as_real(feature.sql if feature.form == 'integer' else 'null')
+                number=sqlnb.as_real(feature.sql if feature.form == 'integer' else 'null'),
+                stride=sqlnb.sampling().stride if feature.glanced_rows == sqlnb.sampling().rows else 1
             ) -%}
-            {%- do profiles.append('select ' ~ sqlnb.literal(feature.name) ~ ' as feature, * from (' ~ profile ~ ') as nb__one') -%}
+            {%- do profiles.append('select ' ~ sqlnb.literal(feature.name) ~ ' as feature, ' ~ profile ~ ' from ' ~ rows) -%}
         {%- endif -%}
     {%- endfor -%}
     {%- set profile -%}
