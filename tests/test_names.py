@@ -2,7 +2,16 @@
 
 import pytest
 
-from tests.support import assert_close, catalog, column, create, mixed_rows, probabilities
+import sqlnb
+from tests.support import (
+    NEW_CUSTOMER,
+    assert_close,
+    catalog,
+    column,
+    create,
+    mixed_rows,
+    probabilities,
+)
 
 AWKWARD = [
     "it's",
@@ -67,3 +76,11 @@ def test_a_model_may_share_a_name_with_its_columns(db, name):
     model = db.fit(name, {"x": ["u", "v"], "y": ["a", "b"]}, "y")
     assert column(model.predict({"x": "v"}), "prediction") == ["b"]
     assert len(db.sql(f"from {name}_conditionals").fetchall()) == 4
+
+
+@pytest.mark.parametrize("name", ["nb__s1", "NB__TOTAL"])
+def test_a_reserved_name_is_never_mistaken_for_a_score(textbook, name):
+    row = NEW_CUSTOMER | {name: 3}
+    with pytest.raises(sqlnb.Error, match="keep"):
+        textbook.predict(row)
+    assert column(textbook.predict(row, keep=[]), "confidence") == [pytest.approx(0.8045, abs=5e-5)]

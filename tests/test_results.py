@@ -182,10 +182,10 @@ def test_results_do_not_depend_on_the_time_zone(db, kind):
     )
     db.sql("set timezone = 'Asia/Tokyo'")
     east = db.fit("east", "t", "y", kinds={"x": kind})
-    expected = probabilities(east.predict("t"))
+    expected = probabilities(east.predict("t", keep=[]))
     db.sql("set timezone = 'America/Los_Angeles'")
     assert_same(db.fit("west", "t", "y", kinds={"x": kind}).conditionals, east.conditionals)
-    assert_close(probabilities(east.predict("t")), expected)
+    assert_close(probabilities(east.predict("t", keep=[])), expected)
     assert expected[0, 0] > 2 / 3
 
 

@@ -46,7 +46,7 @@ def glob(db):
 SOURCES = {
     "view": view,
     "relation": lambda db: db.sql("from t"),
-    "foreign relation": lambda db: duckdb.connect().from_arrow(ROWS),
+    "foreign relation": lambda db: duckdb.from_arrow(ROWS),
     "glob": glob,
     **{file: saved(file) for file in ("r.csv", "r.csv.gz", "r.parquet", "r.json")},
     "pandas": lambda db: ROWS.to_pandas(),

@@ -199,6 +199,12 @@ def test_to_sql_needs_no_model_and_reads_the_table_as_it_is_then(db, textbook):
     assert column(db.sql(query), "confidence") == [pytest.approx(0.8045, abs=5e-5)]
 
 
+def test_to_sql_runs_where_the_table_is_a_view(db, mixed):
+    query = mixed.to_sql("fresh")
+    db.sql("alter table fresh rename to stored; create view fresh as from stored")
+    assert_same(db.sql(query).order("note, spend"), mixed.predict("stored").order("note, spend"))
+
+
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
