@@ -189,7 +189,18 @@
 {%- endmacro %}
 
 {#- One string parses far faster than its numbers would. -#}
-{% macro duckdb__record_list(records, fields, picks) -%}
-    {%- set list = "cast('[(" ~ records | join('), (') ~ ")]' as struct(" ~ fields | join(' double, ') ~ ' double)[])' -%}
-    {{ 'list_select(' ~ list ~ ", cast('" ~ picks ~ "' as integer[]))" if picks else list }}
+{% macro duckdb__record_list(records, fields) -%}
+    cast('[({{ records | join('), (') }})]' as struct({{ fields | join(' double, ') }} double)[])
+{%- endmacro %}
+
+{#- Each run of one integer is written once. -#}
+{% macro duckdb__integer_list(integers) -%}
+    {%- set runs, start = [], namespace(at=0) -%}
+    {%- for integer in integers -%}
+        {%- if loop.last or loop.nextitem != integer -%}
+            {%- do runs.append([integer, loop.index - start.at]) -%}
+            {%- set start.at = loop.index -%}
+        {%- endif -%}
+    {%- endfor -%}
+    flatten(list_transform(cast('{{ runs }}' as bigint[][]), lambda nb__run: repeat([nb__run[1]], nb__run[2])))
 {%- endmacro %}

@@ -104,5 +104,7 @@
 {% macro position_among(key, texts) %}{{ return(adapter.dispatch('position_among', 'sqlnb')(key, texts)) }}{% endmacro %}
 
 {#- Constant `records` as a list of structs with `fields`. A record is its numbers as text, with
-    commas between. `picks` may list the records to use, by position and in any order. -#}
-{% macro record_list(records, fields, picks=none) %}{{ return(adapter.dispatch('record_list', 'sqlnb')(records, fields, picks)) }}{% endmacro %}
+    commas between. -#}
+{% macro record_list(records, fields) %}{{ return(adapter.dispatch('record_list', 'sqlnb')(records, fields)) }}{% endmacro %}
+
+{% macro integer_list(integers) %}{{ return(adapter.dispatch('integer_list', 'sqlnb')(integers)) }}{% endmacro %}

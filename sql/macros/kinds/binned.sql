@@ -85,14 +85,13 @@ select {{ sqlnb.cell("'missing'") }} from {{ known }} where x is null
     {%- set edges = feature.bins[:-1] | map(attribute='upper') | list -%}
     {%- set records = [] -%}
     {%- for bin in feature.bins %}{% do records.append(feature.records.value.get(bin.value)) %}{% endfor -%}
-    {%- set bins = range(records | length) | list -%}
-    {%- set step = sqlnb.lattice_step(edges, 128 if plan.avoids_joins else 512) -%}
+    {%- set bins = range(3, records | length + 3) | list -%}
+    {%- set step = sqlnb.lattice_step(edges, 128 if plan.avoids_joins else 1024) -%}
     {%- set uneven = [] -%}
     {%- for edge in edges if not step or edge % step %}{% do uneven.append(edge) %}{% endfor -%}
-    {%- set searched = 'case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ sqlnb.searched(x, edges, bins) ~ ' end' -%}
-    {%- set number = sqlnb.number(column.sql, column.form) -%}
     {%- if edges | length - uneven | length < 4 -%}
-        {{ return(sqlnb.record_lookup(feature, searched, number, records, plan)) }}
+        {%- set index = 'case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ sqlnb.searched(x, edges, bins) ~ ' else 2 end' -%}
+        {{ return(sqlnb.record_lookup(feature, index, records, plan)) }}
     {%- endif -%}
 
     {#- Cell c is (c - 1, c] steps. They run from `first` to `last`, half as far again each way. -#}
@@ -100,9 +99,9 @@ select {{ sqlnb.cell("'missing'") }} from {{ known }} where x is null
     {%- set first, last = (edges[0] // step) | int - margin, (edges[-1] // step) | int + margin -%}
     {%- set cells = [] -%}
     {%- for edge in edges + [last * step] -%}
-        {%- do cells.extend([loop.index0] * ((edge // step) | int - first + 1 - cells | length)) -%}
+        {%- do cells.extend([bins[loop.index0]] * ((edge // step) | int - first + 1 - cells | length)) -%}
     {%- endfor -%}
-    {%- set position -%}
+    {%- set index -%}
         cast(case
             {%- if uneven %}
             {%- set low, high = (uneven[0] // step - 1) * step, (uneven[-1] // step + 2) * step %}
@@ -111,11 +110,12 @@ select {{ sqlnb.cell("'missing'") }} from {{ known }} where x is null
             when {{ sqlnb.is_within(x, low, high) }} then {{ sqlnb.searched(x, inside, bins[below:below + inside | length + 1]) }}
             {%- endif %}
             when {{ sqlnb.is_within(x, first * step, last * step) }}
-                then ceil({{ x }} * {{ sqlnb.real(1 / step) }}) + {{ sqlnb.real(bins | length - first) }}
-            when {{ sqlnb.is_usable(x) }} then case when {{ x }} <= {{ sqlnb.real(edges[0]) }} then 0 else {{ bins[-1] }} end
+                then ceil({{ x }} * {{ sqlnb.real(1 / step) }}) + {{ sqlnb.real(bins | length + 3 - first) }}
+            when {{ sqlnb.is_usable(x) }} then case when {{ x }} <= {{ sqlnb.real(edges[0]) }} then 3 else {{ bins[-1] }} end
+            else 2
         end as bigint)
     {%- endset -%}
-    {{ return(sqlnb.record_lookup(feature, position, number, records, plan, bins + cells)) }}
+    {{ return(sqlnb.record_lookup(feature, index, records, plan, bins + cells)) }}
 {% endmacro %}
 
 {#- One comparison, where rounding at the ends does no harm. -#}

@@ -57,16 +57,17 @@ select {{ sqlnb.cell(sqlnb.slot_of('key', 'value'), "coalesce(key, '')") }} from
     {%- set values = feature.records.value | list -%}
     {%- set records = feature.records.value.values() | list -%}
     {%- set integers = values | map('int') | list if column.form == 'integer' else [] -%}
-    {%- if integers and integers | map('string') | list == values and (integers | max) - (integers | min) < 4096 -%}
-        {#- Small integers are their own index. -#}
-        {%- set low, high = integers | min, integers | max -%}
-        {%- set picks = [none] * (high - low + 1) -%}
-        {%- for integer in integers -%}
-            {%- do picks.pop(integer - low) %}{% do picks.insert(integer - low, loop.index0) -%}
-        {%- endfor -%}
-        {%- set position = 'case when ' ~ column.sql ~ ' between ' ~ low ~ ' and ' ~ high
-            ~ ' then cast(' ~ column.sql ~ ' - (' ~ low ~ ' + cast(0 as bigint)) as bigint) end' -%}
-        {{ return(sqlnb.record_lookup(feature, position, column.sql, records, plan, picks)) }}
+    {%- set low, high = integers | min | default(0), integers | max | default(0) -%}
+    {%- if integers and integers | map('string') | list == values and high - low < 2 * values | length + 16 and -1e18 < low < 1e18 -%}
+        {#- Integers that lie close together are their own index. -#}
+        {%- set records = [] -%}
+        {%- for integer in range(low, high + 1) %}{% do records.append(feature.records.value.get(integer | string)) %}{% endfor -%}
+        {%- set index = 'case when ' ~ column.sql ~ ' between ' ~ low ~ ' and ' ~ high
+            ~ ' then cast(' ~ column.sql ~ ' as bigint) + (' ~ (3 - low) ~ ') else ' ~ sqlnb.no_record(feature, column.sql) ~ ' end' -%}
+        {{ return(sqlnb.record_lookup(feature, index, records, plan)) }}
     {%- endif -%}
-    {{ return(sqlnb.record_lookup(feature, sqlnb.position_among(key, values) if values else 'cast(null as bigint)', key, records, plan)) }}
+    {#- `greatest` skips NULL, and is cheaper than `coalesce`. -#}
+    {%- set index = sqlnb.no_record(feature, key) -%}
+    {%- if values %}{% set index = 'greatest(' ~ sqlnb.position_among(key, values) ~ ' + 3, ' ~ index ~ ')' %}{% endif -%}
+    {{ return(sqlnb.record_lookup(feature, index, records, plan)) }}
 {% endmacro %}

@@ -8,29 +8,29 @@
     gap        a condition on those columns that the cell is missing. It chooses between
                `present` and `missing`, which map channels to numbers -#}
 
-{#- Indexes constant records. `position` counts from 0 in `picks`, or else in `records`, and is
-    NULL for a cell that is missing (then `x` is NULL too) or unseen. -#}
-{% macro record_lookup(feature, position, x, records, plan, picks=none) %}
+{#- Indexes constant records. In the list, 1 is for an unseen value, 2 for a missing one, and
+    `records` follow from 3. `index` points into that list or, if given, into `picks`, which does. -#}
+{% macro record_lookup(feature, index, records, plan, picks=none) %}
     {%- set name = 'nb__e' ~ feature.position -%}
     {%- set nothing = (['0'] * plan.channels | length) | join(', ') -%}
-    {%- set missing = feature.records.missing.get('') -%}
-    {%- set all_picks = [1, 2] -%}
-    {%- for pick in picks or [] %}{% do all_picks.append(1 if pick is none else pick + 3) %}{% endfor -%}
-    {%- set list = sqlnb.record_list(
-        [nothing, missing or nothing] + records | map('default', nothing, true) | list,
-        plan.channels, all_picks if picks else none
-    ) -%}
-    {#- `greatest` skips NULL, and is cheaper than `coalesce`. -#}
-    {%- set index = 'greatest(' ~ position ~ ' + 3, ' ~ ('case when ' ~ x ~ ' is null then 2 else 1 end' if missing else 1) ~ ')' -%}
+    {%- set all = [nothing, feature.records.missing.get('', nothing)] + records | map('default', nothing, true) | list -%}
+    {%- set constants = {name ~ '_records': sqlnb.record_list(all, plan.channels)} -%}
+    {%- if picks %}{% do constants.update({name ~ '_picks': sqlnb.integer_list([1, 2] + picks)}) %}{% endif -%}
+    {#- A constant is rebuilt for every batch of rows, and a joined one is not. -#}
+    {%- set lists = (constants.values() if plan.avoids_joins else constants) | list -%}
     {%- set terms = {} -%}
     {%- for channel in plan.channels %}{% do terms.update({channel: name ~ '.' ~ channel}) %}{% endfor -%}
-    {%- if plan.avoids_joins -%}
-        {{ return({'columns': {name: list ~ '[' ~ index ~ ']'}, 'terms': terms}) }}
-    {%- endif -%}
-    {#- A constant is rebuilt for every batch of rows, and a joined one is not. -#}
-    {%- set constant = 'nb__records' ~ feature.position -%}
-    {{ return({'constants': {constant: list}, 'columns': {name: constant ~ '[' ~ index ~ ']'}, 'terms': terms}) }}
+    {%- set lookup = {
+        'columns': {name: lists[0] ~ '[' ~ (lists[1] ~ '[' ~ index ~ ']' if picks else index) ~ ']'},
+        'terms': terms,
+    } -%}
+    {{ return(lookup if plan.avoids_joins else dict(lookup, constants=constants)) }}
 {% endmacro %}
+
+{#- The index for a cell that has no record of its own. -#}
+{% macro no_record(feature, x) -%}
+    {{ 'case when ' ~ x ~ ' is null then 2 else 1 end' if feature.records.missing else 1 }}
+{%- endmacro %}
 
 {#- One join for a feature with many values. Long chains of joins plan slowly, so past a dozen
     the rest are summed by row. -#}

@@ -79,7 +79,7 @@ nb__joined as not materialized (select * from {{ terms }} as nb__rows),
 nb__constants as materialized (
     select
         {%- for constant in constants %}{% for name, list in constant.items() %}
-        {{ list }} as {{ name }}
+        {{ list }} as {{ name }}{{ ',' if not loop.last }}
         {%- endfor %}{{ ',' if not loop.last }}{% endfor %}
 ),
 
