@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from sqlnb.errors import Error
@@ -80,7 +81,9 @@ def _typed(column: "pd.Series[Any]") -> "pd.Series[Any]":
 
     holds = pd.api.types.infer_dtype(column, skipna=True)
     if holds in ("integer", "boolean"):
-        return column.convert_dtypes()
+        # Not convert_dtypes, which takes integers that have a gap through floats.
+        with suppress(OverflowError, TypeError):
+            return column.astype("Int64" if holds == "integer" else "boolean")
     if holds in ("floating", "mixed-integer-float"):
         return column.astype("Float64")
     if holds.startswith("mixed") and any(isinstance(cell, Mapping) for cell in column):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from sqlnb import results, store
+from sqlnb import results
 from sqlnb.engines.duckdb import DuckDBEngine, Relation
 from sqlnb.errors import Error, suggest
 from sqlnb.names import Table
@@ -18,6 +18,7 @@ class Model:
     def __init__(self, engine: DuckDBEngine, name: str, table: Table) -> None:
         self.name = name
         self._engine = engine
+        self._place = table
         self._table = engine.sql_name(table)
         self._snapshot: Snapshot | None = None
 
@@ -89,9 +90,10 @@ class Model:
         """Internal: one call's view of the model, checked, and safe from other writers."""
         engine = self._engine
         with engine.working(f"{verb} {self.name}"), engine.transaction():
+            # Reading a table that is gone would abort the transaction.
+            if not engine.beside(self._place, self._place.name).exists:
+                raise Error(f"There is no model named {self.name!r} any more. Fit it again.")
             fingerprint = engine.fingerprint(self._table)
-            if fingerprint is None:
-                store.find_model(engine, self.name)
             if not self._snapshot or self._snapshot.fingerprint != fingerprint:
                 self._snapshot = Snapshot(engine, self._table, self.name, fingerprint)
             yield self._snapshot

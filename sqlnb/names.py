@@ -29,7 +29,10 @@ def split_name(name: object) -> list[str]:
     """The parts of `schema.table`. Only a name with a dot is parsed, and there quotes count."""
     if not isinstance(name, str) or not name or "\0" in name:
         raise Error(f"{name!r} is not a name. Give the name of a table as text.")
-    return next(csv.reader([name], delimiter=".")) if "." in name else [name]
+    try:
+        return next(csv.reader([name], delimiter=".")) if "." in name else [name]
+    except csv.Error:
+        raise Error(f"{name!r} is not a name. Put each part of it in double quotes.") from None
 
 
 def join_name(parts: list[str]) -> str:

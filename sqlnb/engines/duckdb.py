@@ -4,10 +4,11 @@ import os
 import re
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 
@@ -17,6 +18,7 @@ from sqlnb.names import Table, join_name, split_name
 from sqlnb.progress import progress
 
 Relation = duckdb.DuckDBPyRelation
+Result = TypeVar("Result")
 
 # SQL clients lag behind the library, and cannot open files in a newer format.
 OLDEST_READER = "v1.4.0"
@@ -35,6 +37,7 @@ class DuckDBEngine:
         self._is_ours = is_ours
         self._is_closed = False
         self._lock = threading.RLock()
+        self._worker = ThreadPoolExecutor(1)
         self._depth = 0
         self._scratch: list[str] = []
         self._lent: dict[str, object] = {}
@@ -61,6 +64,7 @@ class DuckDBEngine:
         with self._lock:
             if self._is_ours:
                 self.connection.close()
+            self._worker.shutdown()
             self._is_closed = True
 
     def check_writable(self) -> None:
@@ -108,11 +112,7 @@ class DuckDBEngine:
         self.connection.commit()
 
     def rows(self, query: str) -> list[tuple[Any, ...]]:
-        with self._interruptible():
-            rows: list[tuple[Any, ...]] = _call(
-                self.connection.execute, query, **self._lent
-            ).fetchall()
-        return rows
+        return self._waited(lambda: _call(self.connection.execute, query, **self._lent).fetchall())
 
     def execute(self, statement: str) -> None:
         self.rows(statement)
@@ -121,32 +121,27 @@ class DuckDBEngine:
         """A result that runs when it is read, or now if it reads scratch that will be gone."""
         if self._scratch and self._depth == 1:
             return self.held(query)
-        with self._interruptible():
-            relation: Relation = _call(self.connection.sql, query, **self._lent)
-        return relation
+        return self._waited(lambda: _call(self.connection.sql, query, **self._lent))
 
     def held(self, query: str) -> Relation:
         """A result that runs now, and that later changes to the database do not reach."""
-        with self._interruptible():
-            if hasattr(Relation, "materialize"):
-                relation: Relation = _call(self.connection.sql, query, **self._lent).materialize()
-                return relation
-            # Before DuckDB 2, only a query with parameters is held.
-            held: Relation = _call(
-                self.connection.sql, f"from ({query}) where $1", params=[True], **self._lent
-            )
-            return held
+        sql = self.connection.sql
+        if hasattr(Relation, "materialize"):
+            return self._waited(lambda: _call(sql, query, **self._lent).materialize())
+        # Before DuckDB 2, only a query with parameters is held.
+        query = f"from ({query}) where $1"
+        return self._waited(lambda: _call(sql, query, params=[True], **self._lent))
 
-    @contextmanager
-    def _interruptible(self) -> Iterator[None]:
+    def _waited(self, work: Callable[[], Result]) -> Result:
+        """Runs a query on another thread, because one that waits inside DuckDB misses Ctrl-C."""
+        future = self._worker.submit(work)
         try:
-            yield
-        except (KeyboardInterrupt, RuntimeError) as error:
-            if isinstance(error, RuntimeError) and "interrupted" not in str(error):
-                raise
-            # Ctrl-C frees Python, but the query's threads run on until told.
-            self.connection.interrupt()
-            raise KeyboardInterrupt from None
+            return future.result()
+        except KeyboardInterrupt:
+            while not future.done():
+                self.connection.interrupt()
+                wait([future], timeout=0.05)
+            raise
 
     def lend(self, name: str, rows: object) -> str:
         """Lets this call's queries read a frame or relation as nb__frame or nb__held."""
@@ -174,7 +169,8 @@ class DuckDBEngine:
 
     def find(self, name: str) -> Table | None:
         """The table or view that SQL would take this name for."""
-        for parts in ([name], split_name(name)) if "." in name else (split_name(name),):
+        split = split_name(name)
+        for parts in ([name], split) if "." in name else (split,):
             if 1 <= len(parts) <= 3 and (table := self._find(parts)):
                 return table
         return None
@@ -237,11 +233,8 @@ class DuckDBEngine:
         return str(text)
 
     def fingerprint(self, table: str) -> object:
-        """Differs whenever the table's rows or types do, and is None if the table is gone."""
-        try:
-            return self.rows(f"select sum(hash(nb__t)), min(typeof(nb__t)) from {table} nb__t")
-        except duckdb.CatalogException:
-            return None
+        """Differs whenever the table's rows or types do."""
+        return self.rows(f"select sum(hash(nb__t)), min(typeof(nb__t)) from {table} nb__t")
 
     def keeps_order(self) -> bool:
         return bool(self.rows("select current_setting('preserve_insertion_order')")[0][0])

@@ -10,7 +10,8 @@
     {%- if form == 'text' -%}
         {{ sqlnb.bytewise(sqlnb.as_text(x)) }}
     {%- elif form == 'decimal' -%}
-        {{ sqlnb.replace_matches(sqlnb.as_text(x), '[.]0*$|([.][0-9]*[1-9])0+$', '\\1') }}
+        {%- set padded = 'replace(' ~ sqlnb.replace_matches(sqlnb.as_text(x), '^[.]', '0.') ~ ", '-.', '-0.')" -%}
+        {{ sqlnb.replace_matches(padded, '[.]0*$|([.][0-9]*[1-9])0+$', '\\1') }}
     {%- elif form == 'float' -%}
         {{ sqlnb.float_key(x) }}
     {%- elif form in ('date', 'timestamp', 'zoned') -%}

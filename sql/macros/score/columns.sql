@@ -75,7 +75,9 @@
 {% macro check_output_names(kept, added) %}
     {%- set seen = {} -%}
     {%- for name in kept | map(attribute='name') | list + added -%}
-        {%- if name | lower in seen -%}
+        {%- if (name | lower).startswith('nb__') -%}
+            {{ sqlnb.refuse("Names such as '" ~ name ~ "' are reserved for sqlnb. Rename the column, or leave it out with keep.") }}
+        {%- elif name | lower in seen -%}
             {{ sqlnb.refuse("The result would have both '" ~ seen[name | lower] ~ "' and '" ~ name
                 ~ "', which SQL cannot tell apart. Leave one out with keep or probabilities.") }}
         {%- endif -%}

@@ -56,7 +56,7 @@
 
 {% macro check_number(name, option, least, most=none, whole=false) %}
     {%- if option is not number or option is boolean
-        or not least <= option <= (1e100 if most is none else most)
+        or not least <= option | float <= (1e100 if most is none else most)
         or (whole and option != option | int) -%}
         {{ sqlnb.refuse(
             name ~ ' must be a ' ~ ('whole ' if whole else '') ~ 'number '
@@ -75,7 +75,7 @@
         {%- if (total - 1) | abs > 1e-6 -%}
             {{ sqlnb.refuse('priors must add up to 1, not ' ~ total ~ '.') }}
         {%- endif -%}
-    {%- elif priors is not none and priors != 'uniform' -%}
+    {%- elif priors is not none and (priors is not string or priors != 'uniform') -%}
         {{ sqlnb.refuse("priors must be 'uniform' or a dictionary of class to probability.") }}
     {%- endif -%}
 {% endmacro %}
@@ -86,8 +86,8 @@
         {{ return(class) }}
     {%- elif class | string in ('True', 'False') -%}
         {{ return(class | string | lower) }}
-    {%- elif class is number and class == class | int -%}
+    {%- elif class is number and (class | float) | abs < 1e300 and class == class | int -%}
         {{ return(class | int | string) }}
     {%- endif -%}
-    {{ return(class | string) }}
+    {{ return(modules.re.sub('([.][0-9]*[1-9])0+$| 00:00:00$', '\\1', class | string)) }}
 {% endmacro %}
