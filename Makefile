@@ -25,11 +25,11 @@ $(BIN)/uv:
 	$(BIN)/python -m pip install --quiet uv
 
 .venv/installed: pyproject.toml | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --python .venv --editable .
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv --editable .
 	@touch $@
 
 .venv/installed-test: pyproject.toml | .venv/installed
-	$(BIN)/uv pip install --quiet --python .venv --editable . --group test
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv --editable . --group test
 	@touch $@
 
 $(LINT)/installed: pyproject.toml | $(BIN)/uv

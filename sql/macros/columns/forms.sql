@@ -55,7 +55,9 @@
 {%- endmacro %}
 
 {% macro named_column(columns, name, purpose) %}
-    {%- if name is not string or name not in columns -%}
+    {%- if name is not string -%}
+        {{ sqlnb.refuse('Give the name of ' ~ purpose ~ " as text, such as '" ~ name ~ "'.") }}
+    {%- elif name not in columns -%}
         {{ sqlnb.refuse("There is no column '" ~ name ~ "' to use as " ~ purpose ~ '.' ~ sqlnb.hint(name, columns | list)) }}
     {%- endif -%}
     {{ return(columns[name]) }}

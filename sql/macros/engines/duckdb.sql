@@ -64,7 +64,7 @@
         ['timestamp', '^TIMESTAMP'],
         ['time', '^TIME(_NS)?$'],
         ['interval', '^INTERVAL$'],
-        ['map', '^MAP'],
+        ['map', '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$'],
         ['struct', '^STRUCT'],
         ['null', '^"?NULL"?$'],
     ]) }}

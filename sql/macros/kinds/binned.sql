@@ -83,6 +83,12 @@ select {{ sqlnb.cell("'missing'") }} from {{ known }} where x is null
 {% macro binned_lookup(feature, column, plan) %}
     {%- set x = sqlnb.magnitude(column.sql, column.form) -%}
     {%- set edges = feature.bins[:-1] | map(attribute='upper') | list -%}
+    {%- if not feature.inlined -%}
+        {%- set labels = [] -%}
+        {%- for bin in feature.bins %}{% do labels.append(sqlnb.literal(bin.value)) %}{% endfor -%}
+        {{ return(sqlnb.joined_lookup(feature, 'case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ sqlnb.searched(x, edges, labels) ~ ' end', plan)) }}
+    {%- endif -%}
+
     {%- set records = [] -%}
     {%- for bin in feature.bins %}{% do records.append(feature.records.value.get(bin.value)) %}{% endfor -%}
     {%- set bins = range(3, records | length + 3) | list -%}

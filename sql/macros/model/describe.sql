@@ -45,7 +45,7 @@
         'features': candidates | rejectattr('kind', 'eq', 'ignored') | list,
         'classes': classes,
         'class_column': columns['class'],
-        'can_veto': settings.alpha == 0 or 0 in priors,
+        'can_veto': settings.alpha < 1e-12 or 0 in priors,
     }) }}
 {% endmacro %}
 

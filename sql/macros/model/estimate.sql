@@ -122,7 +122,7 @@ nb__gaussians as ({{ sqlnb.gaussian_estimates('nb__presence') }})
 
 {#- nb__terms: what a cell adds to each class's score is times * (term + curve (x - mean)^2). -#}
 {% macro terms(model) -%}
-{%- set is_certain = 'p > 1 - 1e-12 and alpha = 0' -%}
+{%- set is_certain = 'p > 1 - 1e-12 and alpha < 1e-12' -%}
 {%- set ln_absent = 'case when p = 1 or (' ~ is_certain ~ ') then 0 else ln(1 - p) end' -%}
 {{ sqlnb.estimates(model) }},
 

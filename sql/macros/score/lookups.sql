@@ -3,7 +3,7 @@
     constants  name to a constant list
     columns    name to an expression, computed from each source row and those lists
     join       a LEFT JOIN that may use those columns
-    cells      a SELECT of nb__row and a term for each channel, to be summed by row
+    cells      a SELECT of nb__row, feature, value and times, whose terms are summed by row
     terms      channel to the expression that is added to it
     gap        a condition on those columns that the cell is missing. It chooses between
                `present` and `missing`, which map channels to numbers -#}
@@ -32,11 +32,11 @@
     {{ 'case when ' ~ x ~ ' is null then 2 else 1 end' if feature.records.missing else 1 }}
 {%- endmacro %}
 
-{#- One join for a feature with many values. Long chains of joins plan slowly, so past a dozen
-    the rest are summed by row. -#}
+{#- One join for a feature with many values. Long or wide chains of joins are slow, and there
+    the terms are summed by row. -#}
 {% macro joined_lookup(feature, key, plan) %}
-    {%- if feature.join_rank >= 12 -%}
-        {{ return(sqlnb.summed_lookup(feature, '(select nb__row, ' ~ key ~ ' as value from nb__input) as nb__keys', key, plan)) }}
+    {%- if feature.join_rank >= 12 or plan.channels | length > 32 -%}
+        {{ return(sqlnb.summed_lookup(feature, '(select nb__row, ' ~ key ~ ' as value, 1 as times from nb__input) as nb__keys', key, plan)) }}
     {%- endif -%}
     {%- set name = 'nb__k' ~ feature.position -%}
     {%- set alias = 'nb__j' ~ feature.position -%}
@@ -45,26 +45,24 @@
     {{ return(dict(
         sqlnb.presence(feature, plan),
         columns={name: key},
-        join='left join ' ~ sqlnb.terms_of(feature) ~ ' as ' ~ alias ~ ' on ' ~ alias ~ '.value = ' ~ name,
+        join='left join (select * from nb__joined where feature = ' ~ feature.position ~ ') as ' ~ alias ~ ' on ' ~ alias ~ '.value = ' ~ name,
         terms=terms,
         gap=name ~ ' is null'
     )) }}
 {% endmacro %}
 
-{#- For a feature with any number of values a row. `cells` has nb__row, value and perhaps times. -#}
+{#- For a feature with any number of values a row. `cells` has nb__row, value and times. -#}
 {% macro summed_lookup(feature, cells, x, plan, is_weighted=false) %}
     {%- set name = 'nb__gap' ~ feature.position -%}
-    {%- set select -%}
-        select nb__row {%- for channel in plan.channels %}, {{ 'times * ' if is_weighted }}{{ channel }} as {{ channel }}{% endfor %}
-        from {{ cells }}
-        join {{ sqlnb.terms_of(feature) }} as nb__vocabulary using (value)
-    {%- endset -%}
-    {{ return(dict(sqlnb.presence(feature, plan), columns={name: x ~ ' is null'}, cells=select, terms={}, gap=name)) }}
+    {{ return(dict(
+        sqlnb.presence(feature, plan),
+        columns={name: x ~ ' is null'},
+        cells='select nb__row, ' ~ feature.position ~ ' as feature, value, times from ' ~ cells,
+        is_weighted=is_weighted,
+        terms={},
+        gap=name
+    )) }}
 {% endmacro %}
-
-{% macro terms_of(feature) -%}
-    (select * from nb__joined where feature = {{ feature.position }})
-{%- endmacro %}
 
 {#- What a cell adds to each channel merely by being `present`, or `missing`. -#}
 {% macro presence(feature, plan) %}

@@ -10,20 +10,21 @@
     {%- for k in range(2, count + 1) %}{% do channels.append('s' ~ k) %}{% endfor -%}
     {%- for k in range(1, count + 1) if description.can_veto %}{% do channels.append('v' ~ k) %}{% endfor -%}
 
+    {%- set inlined = sqlnb.inlined_features(description.features, channels | length) -%}
     {%- set features, joined = {}, [] -%}
     {%- for feature in description.features -%}
-        {%- set inlined = feature.kind in ('binned', 'gaussian') or (feature.kind == 'categorical' and feature.value_count <= 2048) -%}
         {%- do features.update({feature.position: dict(
-            feature, inlined=inlined, join_rank=joined | length, records={'value': {}, 'missing': {}, 'present': {}, 'curve': {}}
+            feature, inlined=feature.position in inlined, join_rank=joined | length,
+            records={'value': {}, 'missing': {}, 'present': {}, 'curve': {}}
         )}) -%}
-        {%- if not inlined %}{% do joined.append(feature.position) %}{% endif -%}
+        {%- if feature.position not in inlined %}{% do joined.append(sqlnb.literal(feature.name)) %}{% endif -%}
     {%- endfor -%}
-    {%- set is_joined = "slot = 'value' and feature in (" ~ (joined or [-1]) | join(', ') ~ ')' -%}
+    {%- set is_joined = "slot = 'value' and feature in (" ~ joined | join(', ') ~ ')' if joined else 'false' -%}
 
     {%- set query -%}
         with {{ sqlnb.terms(model) }},
         nb__wanted as (
-            select * from {{ sqlnb.numbered_terms() }} where not ({{ is_joined }})
+            {{ sqlnb.numbered_terms('not (' ~ is_joined ~ ')') }}
             union all
             select 0, 'present', '', position, term, veto, null, null from nb__priors
         )
@@ -41,7 +42,7 @@
     {%- set joined_terms -%}
         with {{ sqlnb.terms(model) }}
         select feature, value, {{ channels | join(', ') }}
-        from ({{ sqlnb.in_channels('(select * from ' ~ sqlnb.numbered_terms() ~ ' where ' ~ is_joined ~ ') as nb__wanted', channels) }}) as nb__packed
+        from ({{ sqlnb.in_channels('(' ~ sqlnb.numbered_terms(is_joined) ~ ') as nb__wanted', channels) }}) as nb__packed
     {%- endset -%}
     {{ return({
         'classes': description.classes,
@@ -56,13 +57,25 @@
     }) }}
 {% endmacro %}
 
-{#- Terms whose feature goes by its position. -#}
-{% macro numbered_terms() -%}
-(
-    select feature_position as feature, slot, value, position, term, veto, curve, mean
-    from nb__terms
-    join (select feature, cast(position as integer) as feature_position from nb__features) as nb__positions using (feature)
-) as nb__numbered
+{#- The positions of the features to inline, smallest first, until the query would be slow to plan. -#}
+{% macro inlined_features(features, width) %}
+    {%- set inlined = [] -%}
+    {%- set spent = namespace(numbers=0) -%}
+    {%- for feature in features | sort(attribute='value_count') if feature.kind not in ('text', 'tokens') -%}
+        {%- set spent.numbers = spent.numbers + feature.value_count * width -%}
+        {%- if feature.kind == 'gaussian' or (feature.value_count <= 4096 and width <= 256 and spent.numbers <= 300000) -%}
+            {%- do inlined.append(feature.position) -%}
+        {%- endif -%}
+    {%- endfor -%}
+    {{ return(inlined) }}
+{% endmacro %}
+
+{#- Some terms, with each feature going by its position. -#}
+{% macro numbered_terms(condition) -%}
+select feature_position as feature, slot, value, position, term, veto, curve, mean
+from nb__terms
+join (select feature, cast(position as integer) as feature_position from nb__features) as nb__positions using (feature)
+where {{ condition }}
 {%- endmacro %}
 
 {#- A sum for each channel costs the square of the classes, so many classes go through a list. -#}
@@ -85,8 +98,11 @@ group by feature, slot, value
 from (
     select feature, slot, value, {{ sqlnb.gathered('term', 'position') }} as terms, {{ sqlnb.gathered('veto', 'position') }} as vetoes
     from (
+        select feature, slot, value, position, term, {{ sqlnb.as_real('veto') }} as veto from {{ terms }} where slot = 'value'
+        union all
         select feature, slot, value, position, sum(term) as term, {{ sqlnb.as_real('sum(veto)') }} as veto
         from {{ terms }}
+        where slot <> 'value'
         group by feature, slot, value, position
     ) as nb__summed
     group by feature, slot, value

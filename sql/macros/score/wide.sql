@@ -50,8 +50,8 @@ order by nb__row
 {% macro wide_scores(plan, source, columns, kept, terms) %}
 {%- set inputs = sqlnb.feature_columns(plan.features, columns, source.sql) -%}
 {#- Only a join can lose the order of the rows, and restoring it takes a sort. -#}
-{%- set plan = dict(plan, avoids_joins=source.get('ordered') and not plan.joined_terms) -%}
-{%- set needs_sorting = source.get('ordered') and (plan.joined_terms or source.get('may_reorder')) -%}
+{%- set plan = dict(plan, avoids_joins=source.get('ordered') and not plan.joined_terms and plan.channels | length <= 32) -%}
+{%- set needs_sorting = source.get('ordered') and (not plan.avoids_joins or source.get('may_reorder')) -%}
 
 {%- set lookups = [dict(sqlnb.presence(plan.priors, plan), terms={}, columns={})] -%}
 {%- set kinds = sqlnb.kinds() -%}
@@ -114,8 +114,10 @@ nb__scores as (
     {%- endfor %}
     {%- if cells %}
     left join (
-        select nb__row {%- for channel in plan.channels %}, sum({{ channel }}) as {{ channel }}{% endfor %}
+        {%- set times = 'times * ' if lookups | selectattr('is_weighted', 'defined') | selectattr('is_weighted') | list else '' %}
+        select nb__row {%- for channel in plan.channels %}, sum({{ times }}{{ channel }}) as {{ channel }}{% endfor %}
         from ({{ sqlnb.unioned(cells) }}) as nb__cells
+        join nb__joined using (feature, value)
         group by nb__row
     ) as nb__summed on nb__summed.nb__row = nb__found.nb__row
     {%- endif %}
