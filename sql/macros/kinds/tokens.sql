@@ -98,5 +98,9 @@ select {{ sqlnb.cell(sqlnb.slot_of('items', 'present')) }} from {{ known }}
 {% macro token_lookup(feature, column, plan) %}
     {%- set tokens, amounts = sqlnb.token_lists(column, plan.ngrams) -%}
     {%- set cells = sqlnb.token_rows('nb__input', 'nb__row', tokens, amounts, once=plan.text_model == 'bernoulli') -%}
-    {{ return(sqlnb.summed_lookup(feature, cells, column.sql, plan, is_weighted=amounts is not none)) }}
+    {{ return(dict(
+        sqlnb.summed_lookup(feature, column.sql, plan),
+        cells='select nb__row, ' ~ feature.position ~ ' as feature, value, times from ' ~ cells,
+        is_weighted=amounts is not none
+    )) }}
 {% endmacro %}

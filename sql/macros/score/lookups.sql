@@ -3,7 +3,8 @@
     constants  name to a constant list
     columns    name to an expression, computed from each source row and those lists
     join       a LEFT JOIN that may use those columns
-    cells      a SELECT of nb__row, feature, value and times, whose terms are summed by row
+    cell       a feature and a value, whose terms are joined and summed by row
+    cells      the same for many values a row, as a SELECT of nb__row, feature, value and times
     terms      channel to the expression that is added to it
     gap        a condition on those columns that the cell is missing. It chooses between
                `present` and `missing`, which map channels to numbers -#}
@@ -36,7 +37,7 @@
     the terms are summed by row. -#}
 {% macro joined_lookup(feature, key, plan) %}
     {%- if feature.join_rank >= 12 or plan.channels | length > 32 -%}
-        {{ return(sqlnb.summed_lookup(feature, '(select nb__row, ' ~ key ~ ' as value, 1 as times from nb__input) as nb__keys', key, plan)) }}
+        {{ return(dict(sqlnb.summed_lookup(feature, key, plan), cell={'feature': feature.position, 'value': key})) }}
     {%- endif -%}
     {%- set name = 'nb__k' ~ feature.position -%}
     {%- set alias = 'nb__j' ~ feature.position -%}
@@ -51,17 +52,10 @@
     )) }}
 {% endmacro %}
 
-{#- For a feature with any number of values a row. `cells` has nb__row, value and times. -#}
-{% macro summed_lookup(feature, cells, x, plan, is_weighted=false) %}
+{#- What a lookup needs besides its `cell` or `cells`. -#}
+{% macro summed_lookup(feature, x, plan) %}
     {%- set name = 'nb__gap' ~ feature.position -%}
-    {{ return(dict(
-        sqlnb.presence(feature, plan),
-        columns={name: x ~ ' is null'},
-        cells='select nb__row, ' ~ feature.position ~ ' as feature, value, times from ' ~ cells,
-        is_weighted=is_weighted,
-        terms={},
-        gap=name
-    )) }}
+    {{ return(dict(sqlnb.presence(feature, plan), columns={name: x ~ ' is null'}, terms={}, gap=name)) }}
 {% endmacro %}
 
 {#- What a cell adds to each channel merely by being `present`, or `missing`. -#}

@@ -61,6 +61,11 @@ order by nb__row
 {%- set constants = lookups | selectattr('constants', 'defined') | map(attribute='constants') | list -%}
 {%- set joins = lookups | selectattr('join', 'defined') | map(attribute='join') | list -%}
 {%- set cells = lookups | selectattr('cells', 'defined') | map(attribute='cells') | list -%}
+{#- Stacked, a row's cells stay together, and its sums are finished before the next row's begin. -#}
+{%- set single_cells = lookups | selectattr('cell', 'defined') | map(attribute='cell') | list -%}
+{%- if single_cells -%}
+    {%- do cells.append('select nb__row, ' ~ sqlnb.stacked(single_cells) ~ ', 1 as times from nb__input') -%}
+{%- endif -%}
 {%- set gaps = lookups | selectattr('gap', 'defined') | map(attribute='gap') | list -%}
 {%- if cells -%}
     {%- set summed = {} -%}
