@@ -61,8 +61,9 @@ def open_source(
     _refuse_file_options(options)
     if isinstance(source, Relation):
         try:
-            engine.relation(f"from {engine.lend('nb__frame', source)}")
-            return Source("nb__frame")
+            # Unlike a query, this fails without aborting a transaction.
+            source.project("1").union(engine.connection.sql("select 1"))
+            return Source(engine.lend("nb__frame", source))
         except duckdb.InvalidInputException:
             # It belongs to another connection.
             frame: object = source.__arrow_c_stream__()

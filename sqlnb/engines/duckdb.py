@@ -112,7 +112,8 @@ class DuckDBEngine:
         self.connection.commit()
 
     def rows(self, query: str) -> list[tuple[Any, ...]]:
-        return self._waited(lambda: _call(self.connection.execute, query, **self._lent).fetchall())
+        execute = self.connection.execute
+        return self._waited(lambda: _call(execute, query, **self._lent).fetchall())
 
     def execute(self, statement: str) -> None:
         self.rows(statement)
@@ -262,8 +263,12 @@ def _is_in(qualifiers: list[str]) -> str:
 
 
 def _call(
-    method: Any, query: str, nb__frame: object = None, nb__held: object = None, **options: object
-) -> Any:
+    method: Callable[..., Result],
+    query: str,
+    nb__frame: object = None,
+    nb__held: object = None,
+    **options: object,
+) -> Result:
     """DuckDB finds a frame among its caller's variables, and keeps it alive with the result.
 
     Registering it instead would leave a view behind for every lazy result.
