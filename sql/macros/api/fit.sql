@@ -1,4 +1,36 @@
 {#- A model, as one SELECT over `source`. The options are in train/options.sql. -#}
 {% macro fit(source, label) %}
-    {{ return(sqlnb.fitted(sqlnb.training_plan(source, label, kwargs))) }}
+    {%- if not execute %}{{ return('') }}{% endif -%}
+    {%- set options = sqlnb.fit_options(kwargs) -%}
+    {%- set rows = sqlnb.input_sql(source, 'the training rows') -%}
+    {%- if label is undefined -%}
+        {{ sqlnb.refuse("Name the column to learn, such as label='churned'.") }}
+    {%- endif -%}
+    {%- set placeholder = sqlnb.placeholder(rows) -%}
+    {%- if placeholder -%}
+        {{ return(placeholder) }}
+    {%- elif sqlnb.is_ephemeral(rows) -%}
+        {{ return(sqlnb.fitted_unseen(rows, label, options)) }}
+    {%- elif not sqlnb.has_rows(rows) -%}
+        {%- set column = sqlnb.label_column(sqlnb.columns(rows), label) -%}
+        {{ return(sqlnb.empty_model(rows, column) if sqlnb.is_dry_run()
+            else sqlnb.failing('There are no rows to learn from: the source is empty.', rows)) }}
+    {%- endif -%}
+    {%- set plan = sqlnb.training_plan(rows, label, options) -%}
+    {%- do sqlnb.log_omissions(plan) -%}
+    {{ return(sqlnb.fitted(plan)) }}
+{% endmacro %}
+
+{#- A model's columns, with their true types, and no rows. -#}
+{% macro empty_model(rows, label) -%}
+select {{ sqlnb.model_row('class', {'class': label.sql}) }} from {{ rows }} limit 0
+{%- endmacro %}
+
+{% macro log_omissions(plan) %}
+    {%- for feature in plan.candidates if feature.kind == 'ignored' -%}
+        {%- do log("sqlnb: Left out '" ~ feature.name ~ "' (" ~ feature.reason ~ ').', info=true) -%}
+    {%- endfor -%}
+    {%- for row in run_query(sqlnb.unlabelled_count(plan)) if row[0] -%}
+        {%- do log('sqlnb: Left out ' ~ row[0] ~ (' row' if row[0] == 1 else ' rows') ~ " with no '" ~ plan.label.name ~ "'.", info=true) -%}
+    {%- endfor -%}
 {% endmacro %}

@@ -1,0 +1,1 @@
+{{ sqlnb.conditionals(ref('churn')) }}

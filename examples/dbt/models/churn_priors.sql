@@ -1,0 +1,1 @@
+{{ sqlnb.priors(ref('churn')) }}

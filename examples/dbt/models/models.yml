@@ -1,0 +1,16 @@
+version: 2
+
+models:
+  - name: churn
+    description: A naive Bayes model of who leaves.
+  - name: churn_priors
+    description: The share of each class.
+  - name: churn_conditionals
+    description: The probability of each value, given the class.
+  - name: scores
+    description: Each new customer, scored once, by the model of the day they arrived.
+    columns:
+      - name: id
+        data_tests: [unique, not_null]
+      - name: prediction
+        data_tests: [not_null]

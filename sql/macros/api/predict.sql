@@ -1,0 +1,35 @@
+{#- A row of scores for each row of `source`. Further options go to the form that scores. -#}
+{% macro predict(model, source, keep=none, probabilities=false, where=none) %}
+    {%- if not execute %}{{ return('') }}{% endif -%}
+    {%- set output = dict(kwargs, keep=keep, probabilities=probabilities) -%}
+    {%- do sqlnb.shown_classes(probabilities, none) -%}
+    {%- set table = sqlnb.input_sql(model, 'the model') -%}
+    {%- set rows = sqlnb.input_sql(source, 'the rows to score') -%}
+    {%- if where -%}
+        {%- set rows = '(select * from ' ~ rows ~ ' where ' ~ where ~ '\n) as nb__chosen' -%}
+    {%- endif -%}
+    {%- set placeholder = sqlnb.placeholder(table ~ ' ' ~ rows) -%}
+    {%- if placeholder %}{{ return(placeholder) }}{% endif -%}
+
+    {%- set name = table if model is string else model.identifier -%}
+    {%- if not sqlnb.is_ephemeral(table) -%}
+        {%- do sqlnb.check_model_columns(sqlnb.columns(table), name) -%}
+    {%- endif -%}
+    {#- Only a query that runs once may hold the model. The long form reads it as it runs, so it
+        also leaves an empty model to fail then, if there is anything to score. -#}
+    {%- if sqlnb.is_ephemeral(rows) -%}
+        {{ return(sqlnb.predicted_unseen(table, rows, **output)) }}
+    {%- elif not sqlnb.is_stored() or sqlnb.is_ephemeral(table) or not sqlnb.has_rows(table) -%}
+        {{ return(sqlnb.long_predict(table, rows, **output)) }}
+    {%- endif -%}
+    {%- set plan = sqlnb.scoring_plan(table, sqlnb.described(table, name)) -%}
+    {%- set terms = '(' ~ plan.joined_terms ~ ')' if plan.joined_terms else none -%}
+    {{ return(sqlnb.wide_predict(plan, {'sql': rows, 'is_table': sqlnb.is_whole_table(source, rows)}, terms, **output)) }}
+{% endmacro %}
+
+{#- Whether `rows` is the table `source` itself: no view, and nothing that dbt or `where` filters. -#}
+{% macro is_whole_table(source, rows) %}
+    {%- if source is string or rows != source.render() %}{{ return(false) }}{% endif -%}
+    {%- set found = adapter.get_relation(source.database, source.schema, source.identifier) -%}
+    {{ return(found is not none and found.is_table and found.render() == rows) }}
+{% endmacro %}
