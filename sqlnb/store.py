@@ -1,12 +1,19 @@
-"""Models as they are kept: a table, and two views beside it."""
+"""Models as they are kept: a table, two views beside it, and the macros that read them."""
 
+import threading
+
+from sqlnb import stored_macros
 from sqlnb.engines.duckdb import DuckDBEngine
 from sqlnb.errors import Error, suggest
+from sqlnb.macros import literal
 from sqlnb.names import Table
 
 VIEWS = ("priors", "conditionals")
 # Every view of ours reads its model through a step of this name.
 VIEW_MARK = "nb__priors"
+
+# Two connections that installed the macros at once would conflict.
+_saving = threading.Lock()
 
 
 def model_names(engine: DuckDBEngine) -> list[str]:
@@ -45,14 +52,17 @@ def place_for_model(engine: DuckDBEngine, name: str) -> Table:
 
 def save(engine: DuckDBEngine, name: str, rows: str) -> Table:
     """Stores the relation `rows` as the model `name`, whole or not at all."""
-    with engine.transaction():
+    with _saving, engine.transaction():
         table = place_for_model(engine, name)
+        stamp = stored_macros.install(engine, table.catalog)
         temp = "temp" if table.catalog == "temp" else ""
         engine.execute(f"create or replace {temp} table {engine.sql_name(table)} as from {rows}")
         for macro, view in _views(engine, table).items():
             # A bare name resolves beside the view, even once the file is renamed or attached.
             query = getattr(engine.macros, macro)(engine.macros.quoted(table.name))
             engine.execute(f"create or replace {temp} view {engine.sql_name(view)} as {query}")
+            if stamp:
+                engine.execute(f"comment on view {engine.sql_name(view)} is {literal(stamp)}")
     return table
 
 

@@ -1,11 +1,21 @@
 """The commands that print SQL to run elsewhere."""
 
+import sys
+
 from typer import Typer
 
+from sqlnb import stored_macros
 from sqlnb.cli import databases, options
 from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Name, Rows
 
 commands = Typer(help="Print SQL that runs without sqlnb.", no_args_is_help=True)
+
+
+@commands.command(epilog="Example: sqlnb sql macros > sqlnb_macros.sql")
+def macros() -> None:
+    """Print the file that gives any DuckDB client nb_fit, nb_predict and the other macros."""
+    # The tokeniser's alphabet is in it, so it is UTF-8 whatever the terminal's encoding.
+    sys.stdout.buffer.write(stored_macros.script().encode())
 
 
 @commands.command(epilog="Example: sqlnb sql predict churn new_customers > score.sql")

@@ -72,24 +72,33 @@ nb__posteriors as (
 {#- Follows `long_posteriors`. `carried` is a select list over nb__input, `shown` holds the keys of
     the classes that get a column, and `problem` selects at most one message that stops the query. -#}
 {% macro long_predictions(carried, shown, problem, ordered=false) -%}
+{%- set odds, probabilities = [], [] -%}
+{%- for key in shown -%}
+    {%- do odds.append(sqlnb.odds_column(sqlnb.literal(key), sqlnb.quoted('p_' ~ key))) -%}
+    {%- do probabilities.append(sqlnb.probability_column(sqlnb.quoted('p_' ~ key))) -%}
+{%- endfor -%}
+{{ sqlnb.long_verdicts((carried + ['']) | join(',\n    '), odds | join, probabilities | join, problem, ordered) }}
+{%- endmacro %}
+
+{% macro odds_column(key, name) %},
+        sum(case when key = {{ key }} then odds end) as {{ name }}
+{%- endmacro %}
+
+{% macro probability_column(name) %},
+    {{ sqlnb.posterior('nb__verdicts.' ~ name, 'nb__total') }} as {{ name }}
+{%- endmacro %}
+
+{#- The same, given the parts of its select lists that vary as text, with their commas. -#}
+{% macro long_verdicts(carried, odds, probabilities, problem, ordered) -%}
 select
-    {%- for column in carried %}
-    {{ column }},
-    {%- endfor %}
-    nb__class as prediction,
-    1 / nullif(nb__total, 0) as confidence
-    {%- for key in shown %},
-    {{ sqlnb.posterior('nb__odds' ~ loop.index, 'nb__total') }} as {{ sqlnb.quoted('p_' ~ key) }}
-    {%- endfor %}
+    {{ carried }}nb__class as prediction,
+    1 / nullif(nb__total, 0) as confidence{{ probabilities }}
 from nb__input
 left join (
     select
         nb__row,
         min(case when {{ sqlnb.is_tied('score', 'best') }} then position end) as nb__winner,
-        sum(odds) as nb__total
-        {%- for key in shown %},
-        sum(case when key = {{ sqlnb.literal(key) }} then odds end) as nb__odds{{ loop.index }}
-        {%- endfor %}
+        sum(odds) as nb__total{{ odds }}
     from nb__posteriors join (select position, key from nb__priors) as nb__keys using (position)
     group by nb__row
 ) as nb__verdicts using (nb__row)

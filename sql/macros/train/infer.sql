@@ -55,15 +55,21 @@ from {{ profile }}
 {%- endmacro %}
 
 {#- What `inferred` needs to know of the column `x`, whose cells are also given as `text` and as
-    `number`, as a select list of aggregates. Words are counted in one of `stride` values. -#}
-{% macro profiled(x, text, number, stride) -%}
+    `number`, as a select list of aggregates. Words are counted in one of `stride` values.
+    `repeats` says how many rows each one stands for, where they are grouped and x is never NULL. -#}
+{% macro profiled(x, text, number, stride, repeats=none) -%}
 {#- Only spaces and list separators part words here, so an address, URL or UUID is one word. -#}
 {%- set cjk = sqlnb.cjk_characters() -%}
 {%- set words = sqlnb.all_matches('left(' ~ text ~ ', 100)', '[' ~ cjk ~ ']|[^ \t\r\n,;|' ~ cjk ~ ']+') -%}
-    count({{ x }}) as filled,
+{%- set sampled = 'case when ' ~ sqlnb.digest(text) ~ ' % ' ~ stride ~ ' = 0 then ' -%}
+    {{ 'sum(' ~ repeats ~ ')' if repeats else 'count(' ~ x ~ ')' }} as filled,
     count(distinct case when {{ x }} is not null then {{ sqlnb.digest(x) }} end) as distinct_count,
     max({{ number }}) - min({{ number }}) as span,
-    avg(case when {{ sqlnb.digest(text) }} % {{ stride }} = 0 then {{ sqlnb.list_length(words) }} end) as words
+    {% if repeats -%}
+    sum({{ sampled }}{{ repeats }} * {{ sqlnb.list_length(words) }} end) / sum({{ sampled }}{{ repeats }} end)
+    {%- else -%}
+    avg({{ sampled }}{{ sqlnb.list_length(words) }} end)
+    {%- endif %} as words
 {%- endmacro %}
 
 {#- How many rows make a glance, and how sparsely words are counted in a table with that many. -#}

@@ -1,0 +1,112 @@
+{#- Reading tables whose columns are unknown until the call. Each expression must bind for every
+    type, and DuckDB then drops the branches that a column's type rules out. -#}
+
+{#- A row for each column of a relation: name, position, type, form and family. -#}
+{% macro described_columns(relation) -%}
+select *, case form {%- for form, family in sqlnb.families().items() %} when '{{ form }}' then '{{ family }}'{% endfor %} end as family
+from (
+    select column_name as name, row_number() over () as position, column_type as type, {{ sqlnb.form_of_type('column_type') }} as form
+    from (describe select * from {{ relation }})
+)
+{%- endmacro %}
+
+{% macro form_of_type(type) -%}
+    case {%- for form, pattern in sqlnb.form_patterns() %} when {{ sqlnb.matches(type, pattern) }} then '{{ form }}'{% endfor %} else 'other' end
+{%- endmacro %}
+
+{#- Whether a type looks like one of `forms`. Only a list's type can look like another's. -#}
+{% macro is_of_form(type, forms) -%}
+    {%- set patterns = [] -%}
+    {%- for form, pattern in sqlnb.form_patterns() if form in forms %}{% do patterns.append(pattern) %}{% endfor -%}
+    {{ sqlnb.matches(type, patterns | join('|')) }}
+{%- endmacro %}
+
+{#- The value of `by_form`, a dictionary of expressions, for a type. It is shorter than a CASE over
+    `form_of`, which matters where it is planned once for every column. -#}
+{% macro by_form(type, by_form, otherwise='null') -%}
+    case
+    {%- for form, _ in sqlnb.form_patterns() if form in by_form or form == 'list' %}
+        when {{ sqlnb.is_of_form(type, [form]) }} then {{ by_form.get(form, 'null') }}
+    {%- endfor %}
+        else {{ otherwise }}
+    end
+{%- endmacro %}
+
+{% macro any_number(x) -%}
+    {%- set numbers = {} -%}
+    {%- for form, family in sqlnb.families().items() if family in sqlnb.ordered_families() -%}
+        {%- do numbers.update({form: sqlnb.number(x, form)}) -%}
+    {%- endfor -%}
+    {{ sqlnb.by_form('typeof(' ~ x ~ ')', numbers) }}
+{%- endmacro %}
+
+{#- The key of a value that was cast to text from `form`, which is a SQL expression. -#}
+{% macro key_of_text(text, form) -%}
+    case {{ form }}
+    {%- for keyed in sqlnb.families() if keyed != 'text' and sqlnb.key(text, keyed) != sqlnb.as_text(text) %}
+        when '{{ keyed }}' then {{ sqlnb.key(text, keyed) }}
+    {%- endfor %}
+        else {{ text }}
+    end
+{%- endmacro %}
+
+{#- A row for each cell of `rows`: the `carried` columns, name, and each of `fields`, which are
+    expressions of `any_cell`. -#}
+{% macro each_cell(rows, carried, fields) -%}
+{%- set also = (carried + ['']) | join(', ') -%}
+select {{ also }}nb__cell[1] as name {%- for name in fields %}, nb__cell[{{ loop.index + 1 }}] as {{ name }}{% endfor %}
+from (
+    select {{ also }}unnest([*{{ sqlnb.any_cell() }}]) as nb__cell
+    {#- In a struct with named fields, alias() would give the field's name. #}
+    from (select {{ also }}row(alias({{ sqlnb.any_cell() }}), {{ fields.values() | join(', ') }}) from {{ rows }})
+)
+{%- endmacro %}
+
+{#- Each column whose name does not start with nb__. A lambda could not be repeated in one expression. -#}
+{% macro any_cell() %}columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'){% endmacro %}
+
+{#- A cell as `text` and as the number `x`. Writing a number out is slow, so it is done only for the
+    columns in the list nb__keyed, and for integers that a double cannot tell apart. -#}
+{% macro scalar_fields() %}
+    {%- set cell = sqlnb.any_cell() -%}
+    {%- set text = sqlnb.bytewise(sqlnb.as_text(cell)) -%}
+    {{ return({
+        'text': 'case when list_contains(nb__keyed, alias(' ~ cell ~ ')) then ' ~ text
+            ~ ' when ' ~ sqlnb.is_of_form('typeof(' ~ cell ~ ')', ['integer'])
+            ~ ' then case when abs(' ~ sqlnb.as_real(cell) ~ ') > 9e15 then ' ~ text ~ ' end end',
+        'x': sqlnb.any_number(cell),
+    }) }}
+{% endmacro %}
+
+{#- A cell as `texts` and `amounts`, for the columns in the list nb__listed. -#}
+{% macro list_fields() %}
+    {%- set cell = sqlnb.any_cell() -%}
+    {%- set type = 'typeof(' ~ cell ~ ')' -%}
+    {%- set keys, amounts = sqlnb.entries(cell, 'map') -%}
+    {%- set when_listed = 'case when list_contains(nb__listed, alias(' ~ cell ~ ')) then ' -%}
+    {{ return({
+        'texts': when_listed ~ sqlnb.by_form(type, {'list': 'cast(' ~ cell ~ ' as varchar[])', 'map': keys, 'struct': keys}) ~ ' end',
+        'amounts': when_listed ~ sqlnb.by_form(type, {'map': amounts, 'struct': amounts}) ~ ' end',
+    }) }}
+{% endmacro %}
+
+{#- A row for each cell of the list columns of `rows`: `carried`, name, items and amounts.
+    `columns` describes those columns. -#}
+{% macro list_cells(rows, carried, columns) -%}
+select {{ carried | join(', ') }}, name, list_transform(texts, lambda nb__item: {{ sqlnb.key_of_text('nb__item', 'item_form') }}) as items, amounts
+from ({{ sqlnb.each_cell(rows ~ ' cross join (select list(name) as nb__listed from ' ~ columns ~ ' having count(*) > 0)', carried, sqlnb.list_fields()) }})
+join (
+    select name, {{ sqlnb.form_of_type('item_type') }} as item_form
+    from (select name, {{ sqlnb.replace_matches('type', '\\[[0-9]*\\]$', '') }} as item_type from {{ columns }})
+) using (name)
+{%- endmacro %}
+
+{#- True, unless `problem`, a query of at most one message, stops the call. -#}
+{% macro passes(problem) -%}
+    (select case when max(problem) is null then true else {{ sqlnb.fail('max(problem)') }} end from ({{ problem }}) as nb__check (problem))
+{%- endmacro %}
+
+{#- A problem for each of nb__columns that has a name like ours. -#}
+{% macro reserved_name_problems() -%}
+select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column.' from nb__columns where starts_with(lower(name), 'nb__')
+{%- endmacro %}

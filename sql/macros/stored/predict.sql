@@ -1,0 +1,126 @@
+{#- The bodies of the stored macros that read a model, which they are given as nb__table. -#}
+
+{#- CTEs that end in nb__model. Any table passes for a model here, so that `stored_model_problem`
+    can say what it lacks. -#}
+{% macro stored_model() -%}
+nb__model as materialized (
+    select
+    {%- for column in sqlnb.model_columns() %}
+        {% if column == 'class' %}class
+        {%- else %}try_cast({{ column }} as {{
+            'varchar' if column in ('part', 'feature', 'value', 'detail') else 'bigint' if column == 'row_count' else 'double'
+        }}) as {{ column }}{% endif %}{{ ',' if not loop.last }}
+    {%- endfor %}
+    from (from nb__table union all by name select null as {{ sqlnb.model_columns() | join(', null as ') }} where false)
+    where {{ sqlnb.passes(sqlnb.layout_problem()) }}
+)
+{%- endmacro %}
+
+{% macro model_name() %}{{ sqlnb.spliced_literal('model') }}{% endmacro %}
+
+{% macro layout_problem() -%}
+select '''' || {{ sqlnb.model_name() }} || ''' is not a sqlnb model: it has no column ''' || first(wanted order by place) || '''.'
+from unnest(['{{ sqlnb.model_columns() | join("', '") }}']) with ordinality as nb__wanted (wanted, place)
+where wanted not in (select column_name from (describe select * from nb__table))
+{%- endmacro %}
+
+{#- One of the queries in model/views.sql over nb__sound, which is nb__model once it is checked. -#}
+{% macro stored_view(query) -%}
+with {{ sqlnb.stored_model() }},
+
+nb__checked as materialized (select {{ sqlnb.passes(sqlnb.model_problem('nb__model', sqlnb.model_name())) }} as nb__passed),
+
+nb__sound as materialized (select * from nb__model where (from nb__checked))
+
+select * from ({{ query }})
+{%- endmacro %}
+
+{#- CTEs from nb__table and nb__source up to nb__cells, for whatever scores, explains or evaluates. -#}
+{% macro stored_cells() -%}
+{{ sqlnb.stored_model() }},
+
+nb__columns as materialized ({{ sqlnb.described_columns('nb__source') }}),
+
+nb__input as {{ sqlnb.numbered('nb__source', ['*']) }},
+
+{{ sqlnb.terms('nb__model') }},
+
+nb__read as materialized (
+    select nb__columns.*, kind from nb__columns join nb__features on lower(name) = lower(feature)
+),
+
+{{ sqlnb.long_cells(sqlnb.stored_raw_cells()) }}
+{%- endmacro %}
+
+{#- As `raw_cells`, for columns that are unknown until the call. -#}
+{% macro stored_raw_cells() -%}
+{%- set is_list = "family = 'list'" -%}
+{%- set keyed = "(select list(name) as nb__keyed from nb__read where kind not in ('binned', 'gaussian') or family not in ('"
+    ~ sqlnb.ordered_families() | join("', '") ~ "'))" -%}
+select nb__row, name, family as given_family, {{ sqlnb.key_of_text('text', 'form') }} as key, x,
+    cast(null as varchar[]) as items, cast(null as double[]) as amounts
+from ({{ sqlnb.each_cell('nb__input cross join ' ~ keyed, ['nb__row'], sqlnb.scalar_fields()) }})
+join (from nb__read where not {{ is_list }}) using (name)
+union all
+select nb__row, name, 'list', null, null, items, amounts
+from ({{ sqlnb.list_cells('nb__input', ['nb__row'], '(from nb__read where ' ~ is_list ~ ')') }})
+{%- endmacro %}
+
+{% macro stored_predict() -%}
+{%- set shown = sqlnb.shown_argument() -%}
+{%- set carried = sqlnb.spliced(
+    "case when keep is null then 'nb__input.* exclude (nb__row), ' else "
+    ~ sqlnb.repeated(sqlnb.as_texts('keep'), 'nb__input.' ~ sqlnb.spliced_name('nb__each') ~ ', ') ~ ' end'
+) -%}
+with {{ sqlnb.stored_cells() }},
+
+{{ sqlnb.long_posteriors() }}
+
+{{ sqlnb.long_verdicts(
+    carried,
+    sqlnb.spliced(sqlnb.repeated(shown, sqlnb.odds_column(sqlnb.spliced_literal('nb__each'), sqlnb.spliced_name("'p_' || nb__each")))),
+    sqlnb.spliced(sqlnb.repeated(shown, sqlnb.probability_column(sqlnb.spliced_name("'p_' || nb__each")))),
+    sqlnb.stored_scoring_problem(),
+    ordered=true
+) }}
+{%- endmacro %}
+
+{% macro stored_scoring_problem() -%}
+select coalesce(
+    ({{ sqlnb.scoring_problem('nb__model', sqlnb.model_name(), 'select name from nb__columns', []) }}),
+    ({{ sqlnb.reserved_name_problems() }} limit 1),
+    (
+        select 'Name the classes in probabilities, such as probabilities := [''' || (select max(key) from nb__priors) || '''].'
+        from nb__options
+        where wants_all
+    ),
+    (
+        select 'probabilities names ''' || min(key) || ''', which is not a class of the model. There are: '
+            || (select string_agg(key, ', ' order by position) from nb__priors where position <= 30) || '.'
+        from (select unnest(shown) as key from nb__options)
+        where key not in (select key from nb__priors)
+    ),
+    (
+        select 'The result would have two columns named ''' || min(name) || '''. Leave one out with keep or probabilities.'
+        from (
+            select unnest(coalesce(kept, (select list(name) from nb__columns))
+                || ['{{ sqlnb.added_names([]) | join("', '") }}'] || list_transform(coalesce(shown, []), lambda nb__key: 'p_' || nb__key)) as name
+            from nb__options
+        )
+        group by lower(name)
+        having count(*) > 1
+        limit 1
+    )
+)
+{%- endmacro %}
+
+{% macro shown_argument() -%}
+    case when typeof(probabilities) <> 'BOOLEAN' then {{ sqlnb.as_texts('probabilities') }} end
+{%- endmacro %}
+
+{% macro stored_showing() -%}
+select
+    {{ sqlnb.as_texts('keep') }} as kept,
+    {{ sqlnb.shown_argument() }} as shown,
+    typeof(probabilities) = 'BOOLEAN' and cast(probabilities as varchar) = 'true' as wants_all
+{%- endmacro %}

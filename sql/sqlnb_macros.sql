@@ -1,0 +1,1987 @@
+-- sqlnb: naive Bayes in plain SQL, for DuckDB 1.4 and later. Run this file once, and then:
+--
+--   create table churn as from nb_fit('customers', 'churned', exclude := ['id']);
+--   from nb_conditionals('churn');
+--   from nb_predict('churn', 'new_customers', probabilities := ['yes']);
+--
+-- Written by `sqlnb sql macros`. To change it, change sql/macros/ and run that again.
+
+-- Learns to predict a column from the others, and gives the rows of a model.
+create or replace macro nb_fit(source, label, "features" := null, "exclude" := null, "kinds" := null, "numeric" := 'binned', "bins" := null, "alpha" := 1, "priors" := null, "weight" := null, "missing" := 'skip', "text_model" := 'multinomial', "ngrams" := 1, "min_count" := 1) as table
+with nb__source as not materialized (from query_table(source)),
+nb__options as not materialized (select
+    cast(label as varchar) as label,
+    cast(weight as varchar) as weight,
+    case when typeof("features") like '%]' then list_filter(try_cast("features" as varchar[]), lambda nb__text: nb__text is not null) when "features" is not null then [cast("features" as varchar)] end as "features",
+    case when typeof("exclude") like '%]' then list_filter(try_cast("exclude" as varchar[]), lambda nb__text: nb__text is not null) when "exclude" is not null then [cast("exclude" as varchar)] end as "exclude",
+    try_cast(kinds as map(varchar, varchar)) as kinds,
+    cast(kinds as varchar) as given_kinds,
+    try_cast(bins as map(varchar, varchar[])) as bins,
+    cast(bins as varchar) as given_bins,
+    try_cast(priors as map(varchar, varchar)) as priors,
+    cast(priors as varchar) as given_priors,
+    coalesce(cast("numeric" as varchar), 'binned') as "numeric",
+    coalesce(cast("alpha" as varchar), '1') as "alpha",
+    coalesce(cast("missing" as varchar), 'skip') as "missing",
+    coalesce(cast("text_model" as varchar), 'multinomial') as "text_model",
+    coalesce(cast("ngrams" as varchar), '1') as "ngrams",
+    coalesce(cast("min_count" as varchar), '1') as "min_count")
+from query($nb$
+with nb__statistics as (
+with nb__columns as materialized (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
+from (
+    select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches(column_type, '\]$') then 'list' when regexp_matches(column_type, '^VARCHAR') then 'text' when regexp_matches(column_type, '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(column_type, '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(column_type, '^DECIMAL') then 'decimal' when regexp_matches(column_type, '^BOOLEAN$') then 'boolean' when regexp_matches(column_type, '^ENUM') then 'enum' when regexp_matches(column_type, '^UUID$') then 'uuid' when regexp_matches(column_type, '^DATE$') then 'date' when regexp_matches(column_type, '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(column_type, '^TIMESTAMP') then 'timestamp' when regexp_matches(column_type, '^TIME(_NS)?$') then 'time' when regexp_matches(column_type, '^INTERVAL$') then 'interval' when regexp_matches(column_type, '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(column_type, '^STRUCT') then 'struct' when regexp_matches(column_type, '^"?NULL"?$') then 'null' else 'other' end as form
+    from (describe select * from nb__source)
+)),
+
+nb__candidates as materialized (
+    select
+        name, type, form, family, bins[name] as edges,
+        row_number() over (order by list_position(features, name), position) as position,
+        case when form <> 'null' then coalesce(kinds[name], case when edges is not null then 'binned' end) end as given_kind
+    from nb__columns cross join nb__options
+    where name <> label and name is distinct from weight
+        and coalesce(list_contains(features, name), true) and not coalesce(list_contains("exclude", name), false)
+),
+
+nb__given_edges as materialized (
+    select name as feature, place, case
+        when family in ('number', 'interval') then try_cast(edge as double)
+        when family = 'time' then epoch(cast(try_cast(edge as time) as time))
+        when regexp_matches(edge, ':\d\d(\.\d+)?([-+]\d|Z)') then epoch(make_timestamp(epoch_us(cast(try_cast(edge as timestamptz) as timestamptz))))
+        else epoch(case when isfinite(cast(try_cast(edge as timestamp) as timestamp)) then cast(try_cast(edge as timestamp) as timestamp) end)
+    end as upper
+    from (select name, family, unnest(edges) as edge, generate_subscripts(edges, 1) as place from nb__candidates where form <> 'null')
+),
+
+nb__given_priors as (
+    select unnest(map_keys(priors)) as value, try_cast(unnest(map_values(priors)) as double) as number from nb__options
+),
+
+nb__checked as materialized (select (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select coalesce(
+    (
+        select case
+            when label is null then 'Give the name of the label as text.'
+            when "numeric" not in ('binned', 'gaussian', 'categorical')
+                then 'numeric must be binned, gaussian or categorical, not ''' || "numeric" || '''.'
+            when "missing" not in ('skip', 'value')
+                then 'missing must be skip or value, not ''' || "missing" || '''.'
+            when "text_model" not in ('multinomial', 'bernoulli', 'complement')
+                then 'text_model must be multinomial, bernoulli or complement, not ''' || "text_model" || '''.'
+            when (try_cast(alpha as double) between 0 and 1e+100) is not true
+                then 'alpha must be a number of at least 0, not ' || alpha || '.'
+            when (try_cast(ngrams as double) between 1 and 5 and try_cast(ngrams as double) % 1 = 0) is not true
+                then 'ngrams must be a whole number from 1 to 5, not ' || ngrams || '.'
+            when (try_cast(min_count as double) between 1 and 1e+100 and try_cast(min_count as double) % 1 = 0) is not true
+                then 'min_count must be a whole number of at least 1, not ' || min_count || '.'
+            when kinds is null and given_kinds is not null then 'kinds must be written like {''age'': ''gaussian''}.'
+            when bins is null and given_bins is not null or len(list_filter(map_values(bins), lambda nb__edges: nb__edges is null)) > 0
+                then 'bins must be written like {''age'': [30, 40]}.'
+            when priors is null and given_priors <> 'uniform' then 'priors must be ''uniform'', or written like {''yes'': 0.3, ''no'': 0.7}.'
+        end
+        from nb__options
+    ),
+    (
+        select case
+            when bool_or((number between 0 and 1) is not true) then 'Each of priors must be a number from 0 to 1.'
+            when abs(sum(number) - 1) > 1e-6 then 'priors must add up to 1, not ' || sum(number) || '.'
+        end
+        from nb__given_priors
+    ),
+    (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
+    (
+        select min(case
+            when type is null then 'There is no column ''' || name || ''' to use as ' || purpose || '. There are: ' || known || '.'
+            when purpose = 'the label' and family in ('list', 'other')
+                then 'The label ''' || name || ''' is of type ' || type || '. It must hold one plain value a row.'
+            when purpose = 'the weight' and family <> 'number'
+                then 'The weight ''' || name || ''' is of type ' || type || '. It must hold numbers.'
+            when purpose in ('one of features', 'one of kinds', 'one of bins') and name in (label, weight)
+                then '''' || name || ''' is the label or the weight, so it cannot be ' || purpose || '.'
+            when purpose = 'one of kinds' and coalesce(kinds[name], '') not in ('categorical', 'binned', 'gaussian', 'text', 'tokens')
+                then 'The kind of ''' || name || ''' must be categorical, binned, gaussian, text or tokens, not ''' || coalesce(kinds[name], 'NULL') || '''.'
+        end)
+        from (
+            select *, unnest(names) as name
+            from (select *, unnest(['the label', 'the weight', 'one of features', 'one of exclude', 'one of kinds', 'one of bins']) as purpose, unnest([[label], [weight], features, "exclude", map_keys(kinds), map_keys(bins)]) as names from nb__options)
+        )
+        left join nb__columns using (name)
+        cross join (select string_agg(case when position <= 30 then name end, ', ' order by position) as known from nb__columns)
+        where name is not null
+    ),
+    (
+        select coalesce(
+            min(case
+                when edges is not null and given_kind <> 'binned' then '''' || name || ''' has bins, so its kind cannot be ' || given_kind || '.'
+                when not ((given_kind = 'categorical' and family in ('number', 'date', 'timestamp', 'time', 'interval', 'text', 'boolean')) or (given_kind = 'binned' and family in ('number', 'date', 'timestamp', 'time', 'interval')) or (given_kind = 'gaussian' and family in ('number', 'date', 'timestamp', 'time', 'interval')) or (given_kind = 'text' and family in ('text')) or (given_kind = 'tokens' and family in ('list')))
+                    then '''' || name || ''' is of type ' || type || ', which cannot be ' || given_kind || '. Cast it, or choose another kind.'
+            end),
+            case when count(*) > 2000
+                then 'There are ' || count(*) || ' features, and the limit is 2000. Choose some with features.'
+            end
+        )
+        from nb__candidates
+    ),
+    (
+        select 'The bins of ''' || feature || ''' must be finite upper edges in rising order, such as [30, 40] or [''2024-01-31''].'
+        from nb__given_edges
+        qualify (abs(upper) < 1e100) is not true or upper <= lag(upper) over (partition by feature order by place)
+        limit 1
+    )
+)) as nb__check (problem)) as nb__passed),
+nb__labelled as not materialized (
+    select *, "$nb$ || replace(coalesce(nullif(cast(label as varchar), ''), 'nb__none'), '"', '""') || $nb$" as nb__class, $nb$ || case when weight is null then '1e0' else $nb$cast("$nb$ || replace(coalesce(nullif(cast(weight as varchar), ''), 'nb__none'), '"', '""') || $nb$" as double)$nb$ end || $nb$ as nb__weight
+    from (
+        from nb__source
+        union all by name select null as "$nb$ || replace(coalesce(nullif(cast(label as varchar), ''), 'nb__none'), '"', '""') || $nb$" where false
+        union all by name select null as "$nb$ || replace(coalesce(nullif(cast(weight as varchar), ''), 'nb__none'), '"', '""') || $nb$" where false
+    )
+    where "$nb$ || replace(coalesce(nullif(cast(label as varchar), ''), 'nb__none'), '"', '""') || $nb$" is not null
+),
+nb__rows as not materialized (
+    select columns(lambda nb__name: $nb$ || case when features is null then 'true' else 'false' || coalesce(list_aggregate(list_transform(case when typeof(features) like '%]' then list_filter(try_cast(features as varchar[]), lambda nb__text: nb__text is not null) when features is not null then [cast(features as varchar)] end, lambda nb__each: $nb$ or nb__name = '$nb$ || replace(nb__each, '''', '''''') || $nb$'$nb$), 'string_agg', ''), '') end || $nb$ or nb__name in ('nb__class', 'nb__weight')), null as " "
+    from (select columns(lambda nb__name: nb__name <> '$nb$ || replace(coalesce(nullif(cast(label as varchar), ''), 'nb__none'), '''', '''''') || $nb$'$nb$ || coalesce(list_aggregate(list_transform(case when typeof("exclude") like '%]' then list_filter(try_cast("exclude" as varchar[]), lambda nb__text: nb__text is not null) when "exclude" is not null then [cast("exclude" as varchar)] end, lambda nb__each: $nb$ and nb__name <> '$nb$ || replace(nb__each, '''', '''''') || $nb$'$nb$), 'string_agg', ''), '') || $nb$) from nb__labelled)
+    cross join nb__checked
+    where nb__passed
+),
+nb__guesses as materialized (
+    select nb__candidates.*, kind, given_kind is null and form in ('text', 'uuid', 'integer') as is_open
+    from nb__candidates
+    join (select
+    feature,
+    case
+        when given_kind is not null then given_kind
+        when form = 'text' and distinct_count > 0.5 * filled and words >= 3 then 'text'
+        when form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled then 'ignored'
+        when form = 'integer' and filled > 1 and distinct_count = filled and (regexp_matches(lower(feature), '(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$|编号$|序号$')
+        or regexp_matches(feature, '[a-z](Id|ID)$')) then 'ignored'
+        when form = 'integer' and filled > 1 and distinct_count = filled and filled >= 100 and filled >= 0.6 * (span + 1) then 'ignored'
+        when form in ('integer', 'decimal', 'float') then (select "numeric" from nb__options)
+        when form in ('integer', 'decimal', 'float', 'date', 'timestamp', 'zoned', 'time', 'interval') then 'binned'
+        when form in ('text', 'uuid', 'enum', 'boolean') then 'categorical'
+        when form in ('list', 'map') then 'tokens'
+        when form = 'null' then 'ignored'
+        when true then 'ignored'
+    end as kind,
+    case
+        when given_kind is not null then 'chosen by you'
+        when form = 'text' and distinct_count > 0.5 * filled and words >= 3 then 'prose: mostly distinct, with several words'
+        when form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled then 'an identifier: nearly every value is different'
+        when form = 'integer' and filled > 1 and distinct_count = filled and (regexp_matches(lower(feature), '(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$|编号$|序号$')
+        or regexp_matches(feature, '[a-z](Id|ID)$')) then 'an identifier: named like one, and every value is different'
+        when form = 'integer' and filled > 1 and distinct_count = filled and filled >= 100 and filled >= 0.6 * (span + 1) then 'an identifier: its values count the rows'
+        when form in ('integer', 'decimal', 'float') then 'numbers'
+        when form in ('integer', 'decimal', 'float', 'date', 'timestamp', 'zoned', 'time', 'interval') then 'dates or times'
+        when form in ('text', 'uuid', 'enum', 'boolean') then 'values that repeat'
+        when form in ('list', 'map') then 'lists of tokens'
+        when form = 'null' then 'it has no values'
+        when true then 'no kind suits its type'
+    end as reason
+from (select *, name as feature from nb__candidates cross join (select null as filled, null as distinct_count, null as span, null as words))) on feature = name
+),
+nb__grids as materialized (
+    select name, kind, coalesce(bits, 53) as grid_bits,
+        case when kind in ('binned', 'gaussian') and edges is null and not coalesce(is_open and is_unique, false) then bits end as rounding
+    from nb__guesses
+    left join (
+        with nb__first as materialized (
+            select name as feature, x, count(*) as repeats
+            from (select nb__cell[1] as name, nb__cell[2] as x
+from (
+    select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) end
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^DECIMAL') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^DATE$') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIMESTAMP.*(ZONE|TZ)') then epoch(make_timestamp(epoch_us(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamptz))))
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIMESTAMP') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIME(_NS)?$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as time))
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^INTERVAL$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as interval))
+        else null
+    end) from (from nb__rows limit 4096))
+))
+            where x is not null
+            group by all
+        )
+        select feature as name, bits, is_unique
+        from (select feature, greatest(parting - 1, 1) as bits
+from (
+    select feature, parting, row_number() over (partition by feature order by parting) as rank
+    from (
+        select
+            feature,
+            case
+                when lag(scale * sign(x)) over (partition by feature order by x) <> scale * sign(x) then 0
+                else 53 - round(ln(power(2.0e0, round(ln(greatest(abs(cast((xor(digits, lag(digits) over (partition by feature order by x)) + 0.5) as double)), 1e-270)) / ln(2.0e0))) / case when cast((xor(digits, lag(digits) over (partition by feature order by x)) + 0.5) as double) > power(2.0e0, round(ln(greatest(abs(cast((xor(digits, lag(digits) over (partition by feature order by x)) + 0.5) as double)), 1e-270)) / ln(2.0e0))) or cast((xor(digits, lag(digits) over (partition by feature order by x)) + 0.5) as double) <= -power(2.0e0, round(ln(greatest(abs(cast((xor(digits, lag(digits) over (partition by feature order by x)) + 0.5) as double)), 1e-270)) / ln(2.0e0))) then 1 else 2 end) / ln(2.0e0))
+            end as parting,
+            lag(x) over (partition by feature order by x) as neighbour
+        from (
+            select feature, x, scale, cast(ceil(x / scale * 4503599627370496.0e0) as bigint) - 1 as digits
+            from (select feature, x, power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) / case when x > power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) or x <= -power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) then 1 else 2 end as scale from nb__first) as nb__scaled
+        ) as nb__digits
+    ) as nb__partings
+    where neighbour < cast('inf' as double)
+) as nb__ranked
+where rank = 1024)
+        join (select feature, max(repeats) = 1 or max(abs(x)) > 9e15 as is_unique from nb__first group by feature) using (feature)
+    ) using (name)
+    where kind not in ('ignored', 'tokens')
+),
+nb__groups as materialized (
+    select
+        name, nb__class as class, text, cell,
+        count(*) as repeats,
+        count(case when nb__weight > 0 then 1 end) as row_count,
+        sum(nb__weight) as n,
+        cell + avg(deviation) as mean,
+        var_pop(deviation) * sum(nb__weight) as m2
+    from (
+        select *, case when kind = 'gaussian' then x - cell end as deviation
+        from (
+            select *, case when rounding is null then x else ceil(x / (power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) / case when x > power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) or x <= -power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) then 1 else 2 end * power(2.0e0, 1 - rounding))) * (power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) / case when x > power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) or x <= -power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) then 1 else 2 end * power(2.0e0, 1 - rounding)) + 0.0e0 end as cell
+            from (select nb__class, nb__weight, nb__cell[1] as name, nb__cell[2] as text, nb__cell[3] as x
+from (
+    select nb__class, nb__weight, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__class, nb__weight, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__keyed, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) > 9e15 then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") end end, case
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) end
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^DECIMAL') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^DATE$') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIMESTAMP.*(ZONE|TZ)') then epoch(make_timestamp(epoch_us(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamptz))))
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIMESTAMP') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIME(_NS)?$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as time))
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^INTERVAL$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as interval))
+        else null
+    end) from nb__rows cross join (select list(name) as nb__keyed from nb__grids where kind in ('categorical', 'text')))
+))
+            join nb__grids using (name)
+            where text is not null or x is not null
+        )
+    )
+    group by name, nb__class, text, cell, case when kind = 'gaussian' then nb__weight end
+),
+
+nb__class_rows as materialized (
+    select nb__class as class, count(*) as repeats, count(case when nb__weight > 0 then 1 end) as row_count, sum(nb__weight) as n
+    from nb__rows
+    group by nb__class
+),
+
+nb__profiles as (
+    select name, sum(repeats) as filled,
+    count(distinct case when case when text is null then hash(cell) else hash(text) end is not null then hash(case when text is null then hash(cell) else hash(text) end) end) as distinct_count,
+    max(cell) - min(cell) as span,
+    sum(case when hash(case when form = 'text' then text end) % stride = 0 then repeats * len(regexp_extract_all(left(case when form = 'text' then text end, 100), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]|[^ 	
+,;|々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]+')) end) / sum(case when hash(case when form = 'text' then text end) % stride = 0 then repeats end) as words
+    from nb__groups
+    join (select name, form from nb__guesses where is_open) using (name)
+    cross join (select case when sum(repeats) >= 4096 then 16 else 1 end as stride from nb__class_rows)
+    group by name
+),
+
+nb__chosen as materialized (
+    select feature, name, position, type, form, family, edges, nb__inferred.kind, reason,
+        case when nb__inferred.kind = 'binned' and edges is null then grid_bits end as grid_bits
+    from nb__candidates
+    join (select
+    feature,
+    case
+        when given_kind is not null then given_kind
+        when form = 'text' and distinct_count > 0.5 * filled and words >= 3 then 'text'
+        when form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled then 'ignored'
+        when form = 'integer' and filled > 1 and distinct_count = filled and (regexp_matches(lower(feature), '(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$|编号$|序号$')
+        or regexp_matches(feature, '[a-z](Id|ID)$')) then 'ignored'
+        when form = 'integer' and filled > 1 and distinct_count = filled and filled >= 100 and filled >= 0.6 * (span + 1) then 'ignored'
+        when form in ('integer', 'decimal', 'float') then (select "numeric" from nb__options)
+        when form in ('integer', 'decimal', 'float', 'date', 'timestamp', 'zoned', 'time', 'interval') then 'binned'
+        when form in ('text', 'uuid', 'enum', 'boolean') then 'categorical'
+        when form in ('list', 'map') then 'tokens'
+        when form = 'null' then 'ignored'
+        when true then 'ignored'
+    end as kind,
+    case
+        when given_kind is not null then 'chosen by you'
+        when form = 'text' and distinct_count > 0.5 * filled and words >= 3 then 'prose: mostly distinct, with several words'
+        when form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled then 'an identifier: nearly every value is different'
+        when form = 'integer' and filled > 1 and distinct_count = filled and (regexp_matches(lower(feature), '(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$|编号$|序号$')
+        or regexp_matches(feature, '[a-z](Id|ID)$')) then 'an identifier: named like one, and every value is different'
+        when form = 'integer' and filled > 1 and distinct_count = filled and filled >= 100 and filled >= 0.6 * (span + 1) then 'an identifier: its values count the rows'
+        when form in ('integer', 'decimal', 'float') then 'numbers'
+        when form in ('integer', 'decimal', 'float', 'date', 'timestamp', 'zoned', 'time', 'interval') then 'dates or times'
+        when form in ('text', 'uuid', 'enum', 'boolean') then 'values that repeat'
+        when form in ('list', 'map') then 'lists of tokens'
+        when form = 'null' then 'it has no values'
+        when true then 'no kind suits its type'
+    end as reason
+from (select *, name as feature from nb__candidates left join nb__profiles using (name))) as nb__inferred on feature = name
+    left join nb__grids using (name)
+),
+
+nb__used as not materialized (select * from nb__groups join nb__chosen using (name) where row_count > 0),
+
+nb__lists as materialized (
+    select name as feature, nb__class as class, 1 as row_count, nb__weight as n, items, amounts, text_model
+    from (select nb__class, nb__weight, name, list_transform(texts, lambda nb__item: case item_form
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast(nb__item as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'float' then case
+        when not abs(cast(nb__item as double)) < cast('inf' as double) then null
+        when cast(nb__item as double) = floor(cast(nb__item as double)) and abs(cast(nb__item as double)) < 9e18
+            then cast(cast(cast(nb__item as double) as bigint) as varchar)
+        when lower(cast(nb__item as varchar)) not like '%e%' then lower(cast(nb__item as varchar))
+        else case when cast(nb__item as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast(nb__item as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(nb__item as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(nb__item as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast(nb__item as double) = floor(cast(nb__item as double)) then rpad(regexp_replace(lower(cast(nb__item as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(nb__item as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast(nb__item as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(nb__item as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(nb__item as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(nb__item as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+        when 'date' then regexp_replace(cast(case when isfinite(cast(nb__item as timestamp)) then cast(nb__item as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(nb__item as timestamp)) then cast(nb__item as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(nb__item as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        else nb__item
+    end) as items, amounts
+from (select nb__class, nb__weight, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
+from (
+    select nb__class, nb__weight, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__class, nb__weight, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__listed, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar[])
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        else null
+    end end, case when list_contains(nb__listed, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        else null
+    end end) from nb__rows cross join (select list(name) as nb__listed from (from nb__guesses where kind = 'tokens') having count(*) > 0))
+))
+join (
+    select name, case when regexp_matches(item_type, '\]$') then 'list' when regexp_matches(item_type, '^VARCHAR') then 'text' when regexp_matches(item_type, '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(item_type, '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(item_type, '^DECIMAL') then 'decimal' when regexp_matches(item_type, '^BOOLEAN$') then 'boolean' when regexp_matches(item_type, '^ENUM') then 'enum' when regexp_matches(item_type, '^UUID$') then 'uuid' when regexp_matches(item_type, '^DATE$') then 'date' when regexp_matches(item_type, '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(item_type, '^TIMESTAMP') then 'timestamp' when regexp_matches(item_type, '^TIME(_NS)?$') then 'time' when regexp_matches(item_type, '^INTERVAL$') then 'interval' when regexp_matches(item_type, '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(item_type, '^STRUCT') then 'struct' when regexp_matches(item_type, '^"?NULL"?$') then 'null' else 'other' end as item_form
+    from (select name, regexp_replace(type, '\[[0-9]*\]$', '', 'g') as item_type from (from nb__guesses where kind = 'tokens'))
+) using (name))
+    cross join nb__options
+    where nb__weight > 0 and items is not null
+),
+
+nb__counted as (
+    select 'class' as part, cast(null as varchar) as feature, cast(null as varchar) as value, class as class, row_count as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail from nb__class_rows where row_count > 0
+    union all
+    select 'count' as part, feature as feature, value as value, class as class, row_count as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
+    from (select *, case form
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast(text as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'float' then case
+        when not abs(cast(text as double)) < cast('inf' as double) then null
+        when cast(text as double) = floor(cast(text as double)) and abs(cast(text as double)) < 9e18
+            then cast(cast(cast(text as double) as bigint) as varchar)
+        when lower(cast(text as varchar)) not like '%e%' then lower(cast(text as varchar))
+        else case when cast(text as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast(text as double) = floor(cast(text as double)) then rpad(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+        when 'date' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        else text
+    end as value from nb__used where kind = 'categorical')
+    where value is not null
+    union all
+    select 'grid' as part, feature as feature, cast(null as varchar) as value, class as class, row_count as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cell as upper, cast(null as double) as number, cast(null as varchar) as detail from nb__used where kind = 'binned'
+    union all
+    select 'present' as part, feature as feature, cast(null as varchar) as value, class as class, row_count as row_count, n as n, mean as mean, m2 as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail from nb__used where kind = 'gaussian'
+    union all
+    select 'present' as part, feature as feature, cast(null as varchar) as value, class as class, cast(sum(row_count) as bigint) as row_count, sum(n) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
+    from (
+        select feature, class, row_count, n from nb__used where kind = 'text'
+        union all
+        select feature, class, row_count, n from nb__lists
+    )
+    group by feature, class
+    union all
+    select 'count' as part, feature as feature, value as value, class as class, cast(sum(row_count) as bigint) as row_count, sum(n * times) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
+    from (
+        select feature, value, class, row_count, n, times
+        from (
+        select *, 1 as times
+        from (select feature, class, row_count, n, text_model, unnest(case when text_model = 'bernoulli' then list_distinct(case
+        when strlen(text) = length(text) then list_concat(string_split(trim(regexp_replace(lower(text), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(text), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
+        list_transform(
+            range(1, case when cast(ngrams as integer) >= 2 then len(nb__words) - 0 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
+        ),
+        list_transform(
+            range(1, case when cast(ngrams as integer) >= 3 then len(nb__words) - 1 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
+        ),
+        list_transform(
+            range(1, case when cast(ngrams as integer) >= 4 then len(nb__words) - 2 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
+        ),
+        list_transform(
+            range(1, case when cast(ngrams as integer) >= 5 then len(nb__words) - 3 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
+        ),
+        []
+    ))[1])
+        when text is not null then list_concat(regexp_extract_all(replace(lower(nfc_normalize(replace(text, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]|[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+'), regexp_extract_all(replace(lower(nfc_normalize(replace(text, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}'), regexp_extract_all(regexp_replace(replace(lower(nfc_normalize(replace(text, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]([々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]*)', '\1', 'g'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}'), list_filter(list_transform([regexp_extract_all(replace(lower(nfc_normalize(replace(text, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]+|[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+')], lambda nb__words: list_concat(
+        list_transform(
+            range(1, case when cast(ngrams as integer) >= 2 then len(nb__words) - 0 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
+        ),
+        list_transform(
+            range(1, case when cast(ngrams as integer) >= 3 then len(nb__words) - 1 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
+        ),
+        list_transform(
+            range(1, case when cast(ngrams as integer) >= 4 then len(nb__words) - 2 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
+        ),
+        list_transform(
+            range(1, case when cast(ngrams as integer) >= 5 then len(nb__words) - 3 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
+        ),
+        []
+    ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
+    end) else case
+        when strlen(text) = length(text) then list_concat(string_split(trim(regexp_replace(lower(text), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(text), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
+        list_transform(
+            range(1, case when cast(ngrams as integer) >= 2 then len(nb__words) - 0 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
+        ),
+        list_transform(
+            range(1, case when cast(ngrams as integer) >= 3 then len(nb__words) - 1 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
+        ),
+        list_transform(
+            range(1, case when cast(ngrams as integer) >= 4 then len(nb__words) - 2 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
+        ),
+        list_transform(
+            range(1, case when cast(ngrams as integer) >= 5 then len(nb__words) - 3 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
+        ),
+        []
+    ))[1])
+        when text is not null then list_concat(regexp_extract_all(replace(lower(nfc_normalize(replace(text, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]|[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+'), regexp_extract_all(replace(lower(nfc_normalize(replace(text, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}'), regexp_extract_all(regexp_replace(replace(lower(nfc_normalize(replace(text, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]([々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]*)', '\1', 'g'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}'), list_filter(list_transform([regexp_extract_all(replace(lower(nfc_normalize(replace(text, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]+|[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+')], lambda nb__words: list_concat(
+        list_transform(
+            range(1, case when cast(ngrams as integer) >= 2 then len(nb__words) - 0 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
+        ),
+        list_transform(
+            range(1, case when cast(ngrams as integer) >= 3 then len(nb__words) - 1 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
+        ),
+        list_transform(
+            range(1, case when cast(ngrams as integer) >= 4 then len(nb__words) - 2 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
+        ),
+        list_transform(
+            range(1, case when cast(ngrams as integer) >= 5 then len(nb__words) - 3 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
+        ),
+        []
+    ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
+    end end) as value from nb__used cross join nb__options where kind = 'text') as nb__exploded
+        where value <> ''
+    ) as nb__tokens
+        union all
+        select feature, value, class, row_count, n, times
+        from (
+        select *, 1 as times
+        from (select feature, class, row_count, n, text_model, unnest(case when text_model = 'bernoulli' then list_distinct(items) else items end) as value from nb__lists where amounts is null) as nb__exploded
+        where value <> ''
+    ) as nb__tokens
+        union all
+        select feature, value, class, row_count, n, times
+        from (
+        select *, case when text_model = 'bernoulli' then 1 else amount end as times
+        from (select feature, class, row_count, n, text_model, unnest(items) as value, unnest(amounts) as amount from nb__lists where amounts is not null) as nb__exploded
+        where value <> '' and amount > 0 and abs(amount) < 1e100
+    ) as nb__tokens
+
+    )
+    group by feature, value, class
+)
+
+select * from nb__counted where case case
+        when regexp_matches(typeof(class), '\]$') then 'list'
+        when regexp_matches(typeof(class), '^VARCHAR') then 'text'
+        when regexp_matches(typeof(class), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer'
+        when regexp_matches(typeof(class), '^(FLOAT|DOUBLE)$') then 'float'
+        when regexp_matches(typeof(class), '^DECIMAL') then 'decimal'
+        when regexp_matches(typeof(class), '^BOOLEAN$') then 'boolean'
+        when regexp_matches(typeof(class), '^ENUM') then 'enum'
+        when regexp_matches(typeof(class), '^UUID$') then 'uuid'
+        when regexp_matches(typeof(class), '^DATE$') then 'date'
+        when regexp_matches(typeof(class), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned'
+        when regexp_matches(typeof(class), '^TIMESTAMP') then 'timestamp'
+        when regexp_matches(typeof(class), '^TIME(_NS)?$') then 'time'
+        when regexp_matches(typeof(class), '^INTERVAL$') then 'interval'
+        when regexp_matches(typeof(class), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map'
+        when regexp_matches(typeof(class), '^STRUCT') then 'struct'
+        when regexp_matches(typeof(class), '^"?NULL"?$') then 'null'
+        else 'other'
+    end
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast(class as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'float' then case
+        when not abs(cast(class as double)) < cast('inf' as double) then null
+        when cast(class as double) = floor(cast(class as double)) and abs(cast(class as double)) < 9e18
+            then cast(cast(cast(class as double) as bigint) as varchar)
+        when lower(cast(class as varchar)) not like '%e%' then lower(cast(class as varchar))
+        else case when cast(class as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast(class as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(class as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(class as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast(class as double) = floor(cast(class as double)) then rpad(regexp_replace(lower(cast(class as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(class as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast(class as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(class as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(class as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(class as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+        when 'date' then regexp_replace(cast(case when isfinite(cast(class as timestamp)) then cast(class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(class as timestamp)) then cast(class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(class as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        else (cast(class as varchar) collate "binary")
+    end is not null
+union all
+select nb__rows.* from nb__options, lateral (select 'setting' as part, cast(null as varchar) as feature, value as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, number as number, detail as detail
+from (select unnest(['priors', 'label', 'weight', 'missing', 'text_model', 'alpha', 'ngrams', 'min_count', 'format', 'tokeniser']) as value, unnest([cast(null as double), cast(null as double), cast(null as double), cast(null as double), cast(null as double), cast(try_cast(alpha as double) as double), cast(try_cast(ngrams as double) as double), cast(try_cast(min_count as double) as double), cast(1 as double), cast(1 as double)]) as number, unnest([cast(case when priors is not null then 'given' else coalesce(given_priors, 'counted') end as varchar), cast(label as varchar), cast(weight as varchar), cast(missing as varchar), cast(text_model as varchar), cast(null as varchar), cast(null as varchar), cast(null as varchar), cast(null as varchar), cast(null as varchar)]) as detail) as nb__stacked) as nb__rows
+union all
+select 'setting' as part, feature as feature, value as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, number as number, detail as detail
+from (select feature, unnest(['position', 'grid_bits', 'kind', 'family', 'reason']) as value, unnest([cast(position as double), cast(grid_bits as double), cast(null as double), cast(null as double), cast(null as double)]) as number, unnest([cast(null as varchar), cast(null as varchar), kind, family, reason]) as detail from nb__chosen) as nb__stacked
+where number is not null or detail is not null
+union all
+select 'bin' as part, feature as feature, cast(null as varchar) as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, upper as upper, cast(null as double) as number, cast(null as varchar) as detail
+from (
+    select feature, upper from nb__given_edges
+    union all
+    select feature, cast('inf' as double) from nb__chosen where kind = 'binned' and edges is not null
+)
+union all
+select 'prior' as part, cast(null as varchar) as feature, value as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, number as number, cast(null as varchar) as detail from nb__given_priors
+union all
+select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar) as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, '''' || feature || ''' holds a negative count. Counts of tokens must be 0 or more.' as detail
+from (select feature, unnest(amounts) as amount from nb__lists) as nb__amounts
+where amount < 0
+group by feature
+union all
+select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar) as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, 'The weight ''' || (select weight from nb__options) || ''' is negative, NULL or not finite in ' || cast(count(*) as varchar) || ' of the rows. Weights must be 0 or more.' as detail
+from nb__rows
+where true and not coalesce(nb__weight >= 0 and abs(nb__weight) < 1e100, false)
+having count(*) > 0
+union all
+select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar) as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, problem as detail
+from (
+    select case
+        when not nb__passed then null
+        when not exists (from nb__class_rows)
+            then 'There are no rows to learn from: the source is empty, or ''' || label || ''' is NULL in every row.'
+        when not exists (from nb__chosen where kind <> 'ignored') then 'No column is left to learn from' || coalesce(
+            (select ': ''' || name || ''' was left out (' || reason || '). Name a kind in kinds to use it.' from nb__chosen where position = 1),
+            ' beside the label.'
+        )
+    end as problem
+    from nb__options cross join nb__checked
+)
+where problem is not null
+),
+
+nb__settings as (select
+    max(case when value = 'format' then number end) as format,
+    max(case when value = 'size' then number end) as size,
+    max(case when value = 'tokeniser' then number end) as tokeniser,
+    max(case when value = 'alpha' then number end) as alpha,
+    max(case when value = 'ngrams' then number end) as ngrams,
+    max(case when value = 'min_count' then number end) as min_count,
+    max(case when value = 'label' then detail end) as label,
+    max(case when value = 'weight' then detail end) as weight,
+    max(case when value = 'priors' then detail end) as priors,
+    max(case when value = 'missing' then detail end) as missing,
+    max(case when value = 'text_model' then detail end) as text_model
+from nb__statistics
+where part = 'setting' and feature is null),
+
+nb__features as (select
+    feature,
+    max(case when value = 'position' then number end) as position,
+    max(case when value = 'kind' then detail end) as kind,
+    max(case when value = 'family' then detail end) as family,
+    max(case when value = 'reason' then detail end) as reason,
+    min(case when value = 'grid_bits' then number end) as grid_bits,
+    coalesce(max(case when value = 'weight' then number end), 1) as weight
+from nb__statistics
+where part = 'setting' and feature is not null
+group by feature),
+
+nb__classes as (
+    select
+        class,
+        case case
+        when regexp_matches(typeof(class), '\]$') then 'list'
+        when regexp_matches(typeof(class), '^VARCHAR') then 'text'
+        when regexp_matches(typeof(class), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer'
+        when regexp_matches(typeof(class), '^(FLOAT|DOUBLE)$') then 'float'
+        when regexp_matches(typeof(class), '^DECIMAL') then 'decimal'
+        when regexp_matches(typeof(class), '^BOOLEAN$') then 'boolean'
+        when regexp_matches(typeof(class), '^ENUM') then 'enum'
+        when regexp_matches(typeof(class), '^UUID$') then 'uuid'
+        when regexp_matches(typeof(class), '^DATE$') then 'date'
+        when regexp_matches(typeof(class), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned'
+        when regexp_matches(typeof(class), '^TIMESTAMP') then 'timestamp'
+        when regexp_matches(typeof(class), '^TIME(_NS)?$') then 'time'
+        when regexp_matches(typeof(class), '^INTERVAL$') then 'interval'
+        when regexp_matches(typeof(class), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map'
+        when regexp_matches(typeof(class), '^STRUCT') then 'struct'
+        when regexp_matches(typeof(class), '^"?NULL"?$') then 'null'
+        else 'other'
+    end
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast(class as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'float' then case
+        when not abs(cast(class as double)) < cast('inf' as double) then null
+        when cast(class as double) = floor(cast(class as double)) and abs(cast(class as double)) < 9e18
+            then cast(cast(cast(class as double) as bigint) as varchar)
+        when lower(cast(class as varchar)) not like '%e%' then lower(cast(class as varchar))
+        else case when cast(class as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast(class as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(class as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(class as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast(class as double) = floor(cast(class as double)) then rpad(regexp_replace(lower(cast(class as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(class as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast(class as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(class as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(class as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(class as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+        when 'date' then regexp_replace(cast(case when isfinite(cast(class as timestamp)) then cast(class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(class as timestamp)) then cast(class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(class as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        else (cast(class as varchar) collate "binary")
+    end as value,
+        cast(row_number() over (order by case when typeof(class) like 'ENUM%' then cast(class as varchar) end, class) as double) as number,
+        sum(row_count) as row_count,
+        sum(n) as n
+    from nb__statistics
+    where part = 'class'
+    group by class
+    having sum(row_count) <> 0
+),
+
+nb__points as (
+    select distinct feature, upper as x, grid_bits
+    from nb__statistics join nb__features using (feature)
+    where part = 'grid'
+),
+
+nb__bits as (
+    select feature, least(grid_bits, coalesce(bits, grid_bits)) as bits
+    from nb__features
+    left join (
+        select feature, greatest(parting - 1, 1) as bits
+from (
+    select feature, parting, row_number() over (partition by feature order by parting) as rank
+    from (
+        select
+            feature,
+            case
+                when lag(scale * sign(x)) over (partition by feature order by x) <> scale * sign(x) then 0
+                else 53 - round(ln(power(2.0e0, round(ln(greatest(abs(cast((xor(digits, lag(digits) over (partition by feature order by x)) + 0.5) as double)), 1e-270)) / ln(2.0e0))) / case when cast((xor(digits, lag(digits) over (partition by feature order by x)) + 0.5) as double) > power(2.0e0, round(ln(greatest(abs(cast((xor(digits, lag(digits) over (partition by feature order by x)) + 0.5) as double)), 1e-270)) / ln(2.0e0))) or cast((xor(digits, lag(digits) over (partition by feature order by x)) + 0.5) as double) <= -power(2.0e0, round(ln(greatest(abs(cast((xor(digits, lag(digits) over (partition by feature order by x)) + 0.5) as double)), 1e-270)) / ln(2.0e0))) then 1 else 2 end) / ln(2.0e0))
+            end as parting,
+            lag(x) over (partition by feature order by x) as neighbour
+        from (
+            select feature, x, scale, cast(ceil(x / scale * 4503599627370496.0e0) as bigint) - 1 as digits
+            from (select feature, x, power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) / case when x > power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) or x <= -power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) then 1 else 2 end as scale from (select feature, x from nb__points where grid_bits is not null) as nb__learned) as nb__scaled
+        ) as nb__digits
+    ) as nb__partings
+    where neighbour < cast('inf' as double)
+) as nb__ranked
+where rank = 1024
+    ) as nb__crowded using (feature)
+    where grid_bits is not null
+),
+
+nb__fixed_edges as (
+    select distinct feature, upper
+    from nb__statistics join nb__features using (feature)
+    where part = 'bin' and grid_bits is null
+),
+
+nb__grid as (
+    select feature, cell as upper, class, sum(row_count) as row_count, sum(n) as n
+    from nb__statistics
+    join (
+        select feature, x as upper, ceil(x / (power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) / case when x > power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) or x <= -power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) then 1 else 2 end * power(2.0e0, 1 - bits))) * (power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) / case when x > power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) or x <= -power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) then 1 else 2 end * power(2.0e0, 1 - bits)) + 0.0e0 as cell
+        from nb__points join nb__bits using (feature)
+        union all
+        select feature, x, min(upper)
+        from nb__points join nb__fixed_edges using (feature)
+        where x <= upper
+        group by feature, x
+    ) as nb__cells using (feature, upper)
+    where part = 'grid'
+    group by feature, cell, class
+    having sum(row_count) <> 0
+),
+
+nb__learned_grid as (
+    select feature, upper, class, n from nb__grid join nb__bits using (feature) where n > 0
+),
+
+nb__steps as (
+    select
+        feature,
+        upper,
+        row_number() over (partition by feature order by upper) as step,
+        count(*) over (partition by feature) as last_step,
+        sum(sum(n)) over (partition by feature order by upper) - sum(n) as before,
+        sum(sum(n)) over (partition by feature order by upper) as through,
+        sum(sum(n)) over (partition by feature) as total
+    from nb__learned_grid
+    group by feature, upper
+),
+
+nb__tallies as (
+    select feature, step, class, n, sum(n) over (partition by feature, class order by step) as through
+    from nb__learned_grid join nb__steps using (feature, upper)
+),
+nb__segments as (
+    with recursive nb__tree as (
+        select feature, step - 1 as low, last_step as high, 0 as depth, cast(null as double) as gain
+        from nb__steps
+        where step = 1
+        union all
+        select
+            feature,
+            case when side = 0 then low else step end,
+            case when side = 0 then step else high end,
+            depth + 1,
+            case when side = 0 then gain end
+        from (with nb__inside as (
+    select
+        feature, low, high, depth, step, n,
+        through - min(through - n) over (partition by feature, low, class) as on_left,
+        max(through) over (partition by feature, low, class) - through as on_right,
+        case when step = min(step) over (partition by feature, low, class) then 1 else 0 end as class_starts,
+        case when step = max(step) over (partition by feature, low, class) then 1 else 0 end as class_ends
+    from (select * from nb__tree where depth < 12 and high - low > 1) as nb__open join nb__tallies using (feature)
+    where low < step and step <= high
+),
+nb__moves as (
+    select
+        feature, low, high, depth, step,
+        sum(n) as n,
+        sum((on_left) * case when on_left > 0 then ln(on_left) else 0 end - (on_left - n) * case when on_left - n > 0 then ln(on_left - n) else 0 end) as joins_left,
+        sum((on_right + n) * case when on_right + n > 0 then ln(on_right + n) else 0 end - (on_right) * case when on_right > 0 then ln(on_right) else 0 end) as leaves_right,
+        sum(class_starts) as class_starts,
+        sum(class_ends) as class_ends
+    from nb__inside
+    group by feature, low, high, depth, step
+),
+nb__sums as (
+    select
+        feature, low, high, depth, step,
+        sum(n) over (partition by feature, low) as n,
+        sum(n) over (partition by feature, low order by step) as n_left,
+        sum(joins_left) over (partition by feature, low) as purity,
+        sum(joins_left) over (partition by feature, low order by step) as purity_left,
+        sum(leaves_right) over (partition by feature, low) - sum(leaves_right) over (partition by feature, low order by step) as purity_right,
+        cast(sum(class_starts) over (partition by feature, low) as double) as k,
+        sum(class_starts) over (partition by feature, low order by step) as k_left,
+        sum(class_ends) over (partition by feature, low) - sum(class_ends) over (partition by feature, low order by step) as k_right
+    from nb__moves
+),
+nb__information as (
+    select
+        *,
+        (n) * case when n > 0 then ln(n) else 0 end - purity as whole,
+        (n_left) * case when n_left > 0 then ln(n_left) else 0 end - purity_left as on_left,
+        (n - n_left) * case when n - n_left > 0 then ln(n - n_left) else 0 end - purity_right as on_right
+    from nb__sums
+    where step < high and n_left < n
+),
+nb__ranked as (
+    select *, row_number() over (partition by feature, low order by round((on_left + on_right) / n * 1e9), step) as rank
+    from nb__information
+)
+select feature, low, high, depth, step, round((whole - on_left - on_right) * 1e3) as gain
+from nb__ranked
+where rank = 1 and k > 1 and whole - on_left - on_right >
+    case when n - 1 > 0 then ln(n - 1) else 0 end
+    + k * ln(3.0e0) + ln(1 - 2 * power(3.0e0, -least(k, 100)))
+    - (k * whole / n - k_left * on_left / n_left - k_right * on_right / (n - n_left))) as nb__accepted
+        cross join (values (0), (1)) as nb__sides (side)
+    )
+    select feature, high as step, row_number() over (partition by feature order by gain desc, high) as rank
+    from nb__tree
+    where gain is not null
+),
+nb__quantiles as (
+    select
+        feature,
+        least(
+            greatest(floor(power(max(total), 0.3333333333333333e0) / 2 + 1e-9), 3),
+            32 - least(count(rank), 31)
+        ) as bins
+    from nb__steps left join nb__segments using (feature, step)
+    group by feature
+),
+
+nb__cuts as (
+    select feature, upper
+    from nb__steps join nb__quantiles using (feature) left join nb__segments using (feature, step)
+    where step < last_step and (
+        rank < 32
+        or floor(through / total * bins + 1e-9) > floor(before / total * bins + 1e-9)
+    )
+),
+
+nb__edges as (
+    select feature, upper from nb__fixed_edges
+    union all
+    select feature, upper from nb__cuts
+    union all
+    select feature, cast('inf' as double) from nb__bits
+),
+
+nb__bins as (select
+    feature,
+    coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower,
+    upper,
+    coalesce(
+        '(' || lag(shown) over (partition by feature order by upper) || ', ' || shown || ']',
+        '<=' || shown,
+        '>' || lag(shown) over (partition by feature order by upper),
+        'any'
+    ) as value
+from (
+    select
+        feature,
+        upper,
+        case when count(*) over (partition by feature, rounded) = 1 then rounded else exact end as shown
+    from (
+        select
+            feature,
+            upper,
+            case
+        when not abs(cast(upper as double)) < cast('inf' as double) then null
+        when cast(upper as double) = floor(cast(upper as double)) and abs(cast(upper as double)) < 9e18
+            then cast(cast(cast(upper as double) as bigint) as varchar)
+        when lower(cast(upper as varchar)) not like '%e%' then lower(cast(upper as varchar))
+        else case when cast(upper as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast(upper as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(upper as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(upper as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast(upper as double) = floor(cast(upper as double)) then rpad(regexp_replace(lower(cast(upper as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(upper as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast(upper as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(upper as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(upper as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(upper as varchar)), 'e', 2) as integer) + 2)
+        end
+    end as exact,
+            case
+                when not abs(upper) < 1e100 then null
+                when family = 'date' then left(cast(make_timestamp(cast(floor(upper) as bigint) * 1000000) as varchar), 10)
+                when family = 'timestamp' then cast(make_timestamp(cast(floor(upper) as bigint) * 1000000) as varchar)
+                when family = 'time' and upper < 86400 then right(cast(make_timestamp(cast(floor(upper) as bigint) * 1000000) as varchar), 8)
+                else case
+        when not abs(cast(short as double)) < cast('inf' as double) then null
+        when cast(short as double) = floor(cast(short as double)) and abs(cast(short as double)) < 9e18
+            then cast(cast(cast(short as double) as bigint) as varchar)
+        when lower(cast(short as varchar)) not like '%e%' then lower(cast(short as varchar))
+        else case when cast(short as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast(short as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(short as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(short as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast(short as double) = floor(cast(short as double)) then rpad(regexp_replace(lower(cast(short as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(short as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast(short as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(short as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(short as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(short as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+            end as rounded
+        from (
+            select feature, family, upper, case
+                when upper = floor(upper) or abs(upper) < 1e-15 then upper
+                else round(upper * power(10.0e0, greatest(5 - floor(log10(abs(upper))), 2))) / power(10.0e0, greatest(5 - floor(log10(abs(upper))), 2))
+            end as short
+            from nb__edges join nb__features using (feature)
+        ) as nb__short
+    ) as nb__texts
+) as nb__shown),
+
+nb__bin_counts as (
+    select feature, value, class, sum(row_count) as row_count, sum(n) as n
+    from nb__grid
+    join (
+        select feature, cell as upper, value
+        from (select distinct feature, upper as cell from nb__grid) as nb__cells
+        join nb__bins using (feature)
+        where lower < cell and cell <= upper
+    ) as nb__homes using (feature, upper)
+    group by feature, value, class
+),
+
+nb__counts as (
+    select feature, value, class, sum(row_count) as row_count, sum(n) as n
+    from nb__statistics
+    where part = 'count' and feature in (select feature from nb__features where kind <> 'binned')
+    group by feature, value, class
+    having sum(row_count) <> 0
+    union all
+    select * from nb__bin_counts
+),
+nb__present as (
+    select
+    feature,
+    class,
+    sum(row_count) as row_count,
+    sum(n) as n,
+    max(origin) + sum(n * (mean - origin)) / nullif(sum(n), 0) as mean,
+    sum(m2 + n * (mean - origin) * (mean - origin))
+        - sum(n * (mean - origin)) / nullif(sum(n), 0) * sum(n * (mean - origin)) as m2
+from (
+    select *, first_value(mean) over (partition by feature, class order by n desc, mean) as origin
+    from (select * from nb__statistics where part = 'present' and feature not in (select feature from nb__features where kind in ('categorical', 'binned'))) as nb__parts
+) as nb__shifted
+group by feature, class
+having sum(row_count) <> 0
+    union all
+    select feature, class, sum(row_count), sum(n), null, null
+    from nb__counts
+    where feature in (select feature from nb__features where kind in ('categorical', 'binned'))
+    group by feature, class
+),
+
+nb__parts as (
+    select distinct part, feature, value, class, row_count, n, mean, m2, lower, upper, number, detail
+    from nb__statistics
+    where part in ('prior', 'bias') or (part = 'setting' and value not in ('size', 'grid_bits'))
+    union all
+    select 'class' as part, cast(null as varchar) as feature, value as value, class as class, cast(row_count as bigint) as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, number as number, cast(null as varchar) as detail
+    from nb__classes
+    union all
+    select 'present' as part, feature as feature, cast(null as varchar) as value, class as class, cast(row_count as bigint) as row_count, n as n, mean as mean, m2 as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
+    from nb__present
+    union all
+    select 'count' as part, feature as feature, value as value, class as class, cast(row_count as bigint) as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
+    from nb__counts
+    union all
+    select 'bin' as part, feature as feature, value as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, lower as lower, upper as upper, cast(null as double) as number, cast(null as varchar) as detail
+    from nb__bins
+    union all
+    select 'grid' as part, feature as feature, cast(null as varchar) as value, class as class, cast(row_count as bigint) as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, upper as upper, cast(null as double) as number, cast(null as varchar) as detail
+    from nb__grid
+    union all
+    select 'setting' as part, feature as feature, 'grid_bits' as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, bits as number, cast(null as varchar) as detail
+    from nb__bits
+),
+
+nb__problems as (select 1 as rank, detail as problem from nb__statistics where part = 'problem'
+union all
+select 2, case
+    when count(class) < 2 then 'The label ''' || max(label) || ''' has ' ||  case when count(class) = 0 then 'no class' else 'only one class' end
+        || ' in these rows. A classifier needs rows of at least two.'
+    when count(class) > 10000 then 'The label ''' || max(label) || ''' has ' ||  cast(count(class) as varchar)
+        || ' classes, and the limit is 10000. Is it the right column?'
+    when sum(row_count) >= 50 and count(class) >= 0.9 * sum(row_count) then 'The label ''' || max(label) || ''' has ' || 
+        'a different value in nearly every row. Choose a column of classes, or group this one into some.'
+end
+from nb__settings left join nb__classes on true
+union all
+select 3, case
+    when nb__classes.value is null then 'priors names ''' || given.value || ''', which is not a class of the label.'
+    when given.value is null then 'priors has no probability for the class ''' || nb__classes.value || '''.'
+end
+from nb__classes
+full join (select distinct value from nb__statistics where part = 'prior') as given on given.value = nb__classes.value
+where (select priors from nb__settings) = 'given')
+
+select * from nb__parts
+union all
+select 'setting' as part, cast(null as varchar) as feature, 'size' as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(count(*) + 1 as double) as number, cast(null as varchar) as detail
+from nb__parts
+union all
+select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar) as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, problem as detail
+from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
+where error('sqlnb: ' || problem)
+$nb$);
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 62f0ce2f)';
+
+-- Gives each row a prediction, its confidence, and the probabilities of the classes named.
+create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
+with nb__table as not materialized (from query_table(model)),
+nb__options as not materialized (select
+    case when typeof(keep) like '%]' then list_filter(try_cast(keep as varchar[]), lambda nb__text: nb__text is not null) when keep is not null then [cast(keep as varchar)] end as kept,
+    case when typeof(probabilities) <> 'BOOLEAN' then case when typeof(probabilities) like '%]' then list_filter(try_cast(probabilities as varchar[]), lambda nb__text: nb__text is not null) when probabilities is not null then [cast(probabilities as varchar)] end end as shown,
+    typeof(probabilities) = 'BOOLEAN' and cast(probabilities as varchar) = 'true' as wants_all),
+nb__source as not materialized (from query_table(source))
+from query($nb$
+with nb__model as materialized (
+    select
+        try_cast(part as varchar) as part,
+        try_cast(feature as varchar) as feature,
+        try_cast(value as varchar) as value,
+        class,
+        try_cast(row_count as bigint) as row_count,
+        try_cast(n as double) as n,
+        try_cast(mean as double) as mean,
+        try_cast(m2 as double) as m2,
+        try_cast(lower as double) as lower,
+        try_cast(upper as double) as upper,
+        try_cast(number as double) as number,
+        try_cast(detail as varchar) as detail
+    from (from nb__table union all by name select null as part, null as feature, null as value, null as class, null as row_count, null as n, null as mean, null as m2, null as lower, null as upper, null as number, null as detail where false)
+    where (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select '''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' is not a sqlnb model: it has no column ''' || first(wanted order by place) || '''.'
+from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2', 'lower', 'upper', 'number', 'detail']) with ordinality as nb__wanted (wanted, place)
+where wanted not in (select column_name from (describe select * from nb__table))) as nb__check (problem))
+),
+
+nb__columns as materialized (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
+from (
+    select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches(column_type, '\]$') then 'list' when regexp_matches(column_type, '^VARCHAR') then 'text' when regexp_matches(column_type, '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(column_type, '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(column_type, '^DECIMAL') then 'decimal' when regexp_matches(column_type, '^BOOLEAN$') then 'boolean' when regexp_matches(column_type, '^ENUM') then 'enum' when regexp_matches(column_type, '^UUID$') then 'uuid' when regexp_matches(column_type, '^DATE$') then 'date' when regexp_matches(column_type, '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(column_type, '^TIMESTAMP') then 'timestamp' when regexp_matches(column_type, '^TIME(_NS)?$') then 'time' when regexp_matches(column_type, '^INTERVAL$') then 'interval' when regexp_matches(column_type, '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(column_type, '^STRUCT') then 'struct' when regexp_matches(column_type, '^"?NULL"?$') then 'null' else 'other' end as form
+    from (describe select * from nb__source)
+)),
+
+nb__input as materialized (
+    select *, row_number() over () as nb__row
+    from nb__source
+),
+
+nb__settings as (select
+    max(case when value = 'format' then number end) as format,
+    max(case when value = 'size' then number end) as size,
+    max(case when value = 'tokeniser' then number end) as tokeniser,
+    max(case when value = 'alpha' then number end) as alpha,
+    max(case when value = 'ngrams' then number end) as ngrams,
+    max(case when value = 'min_count' then number end) as min_count,
+    max(case when value = 'label' then detail end) as label,
+    max(case when value = 'weight' then detail end) as weight,
+    max(case when value = 'priors' then detail end) as priors,
+    max(case when value = 'missing' then detail end) as missing,
+    max(case when value = 'text_model' then detail end) as text_model
+from nb__model
+where part = 'setting' and feature is null),
+
+nb__priors as (
+    select class, key, position, row_count, n, p,
+        case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
+        case when p > 0 then 0 else 1 end as veto
+    from (
+        select *, share / sum(share) over () as p
+        from (
+            select
+                class, key, position, row_count, n, bias,
+                case priors when 'uniform' then 1 when 'given' then given else n end as share
+            from (
+                select class, value as key, cast(number as integer) as position, row_count, n
+                from nb__model where part = 'class'
+            ) as nb__classes
+            left join (
+                select value as key,
+                    max(case when part = 'prior' then number end) as given,
+                    max(case when part = 'bias' then number end) as bias
+                from nb__model where part in ('prior', 'bias') group by value
+            ) as nb__given using (key)
+            cross join nb__settings
+        ) as nb__shares
+    ) as nb__probabilities
+),
+
+nb__features as (select * from (select
+    feature,
+    max(case when value = 'position' then number end) as position,
+    max(case when value = 'kind' then detail end) as kind,
+    max(case when value = 'family' then detail end) as family,
+    max(case when value = 'reason' then detail end) as reason,
+    min(case when value = 'grid_bits' then number end) as grid_bits,
+    coalesce(max(case when value = 'weight' then number end), 1) as weight
+from nb__model
+where part = 'setting' and feature is not null
+group by feature) as nb__all where kind <> 'ignored'),
+
+nb__bins as (select feature, value, lower, upper from nb__model where part = 'bin'),
+nb__presence as (
+    select
+        feature, kind, position, mean, m2,
+        coalesce(present, 0) as present,
+        case when coalesce(present_rows, 0) < row_count then greatest(n - coalesce(present, 0), 0) else 0 end as absent
+    from (select feature, kind from nb__features) as nb__used
+    cross join nb__priors
+    left join (
+        select feature, class, row_count as present_rows, n as present, mean, m2 from nb__model where part = 'present'
+    ) as nb__present using (feature, class)
+),
+nb__outcomes as not materialized (
+    select feature, case when kind in ('text', 'tokens') then text_model else 'categorical' end as rule,
+        'value' as slot, value, position, n
+    from (select feature, value, class, n from nb__model where part = 'count') as nb__counts
+    join (select feature, kind from nb__features) as nb__used using (feature)
+    join (select class, position from nb__priors) as nb__classes using (class)
+    cross join nb__settings
+    union all
+    select feature, 'categorical', slot, '', position, case slot when 'missing' then absent else present end
+    from nb__presence cross join (values ('missing'), ('present')) as nb__slots (slot)
+    where (select missing from nb__settings) = 'value'
+        and feature in (select feature from nb__presence where absent > 0)
+        and (slot = 'missing' or kind in ('gaussian', 'text', 'tokens'))
+),
+
+nb__pooled_values as (
+    select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
+        rule <> 'categorical' and min_count > 1 and sum(n) < min_count - 1e-9 as is_rare
+    from nb__outcomes cross join nb__settings
+    group by feature, rule, slot, value, min_count
+),
+
+nb__values as not materialized (select * from nb__pooled_values where not is_rare),
+
+nb__totals as (
+    select *, min(trials + alpha) over (partition by feature, rule) > 0 as has_estimate
+    from (
+        select
+            feature, rule, position, alpha,
+            case rule
+                when 'bernoulli' then present
+                when 'complement' then sum(coalesce(total, 0)) over (partition by feature, rule) - coalesce(total, 0)
+                else coalesce(total, 0)
+            end as trials,
+            case rule when 'bernoulli' then 2 else value_count end as choices
+        from (select feature, rule, count(*) as value_count from nb__values group by feature, rule) as nb__sizes
+        join nb__presence using (feature)
+        left join (
+            select feature, rule, position, sum(n) as total
+            from nb__outcomes
+            left join (select feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (feature, value)
+            where is_rare is null
+            group by feature, rule, position
+        ) as nb__sums using (feature, rule, position)
+        cross join nb__settings
+    ) as nb__trials
+),
+nb__smoothed as not materialized (
+    select
+        feature, rule, slot, value, position, n, classes, trials, alpha, choices,
+        case when has_estimate then least((hits + alpha) / (trials + alpha * choices), 1) end as p
+    from (
+        select *, coalesce(seen, 0) as n,
+            case rule when 'complement' then in_all_classes - coalesce(seen, 0) else coalesce(seen, 0) end as hits
+        from nb__values
+        join nb__totals using (feature, rule)
+        left join (select feature, slot, value, position, n as seen from nb__outcomes) as nb__seen
+            using (feature, slot, value, position)
+    ) as nb__dense
+),
+
+nb__gaussians as (select
+    feature,
+    position,
+    present as n,
+    mean,
+    case when fewest > 0 and overall_variance > 1e-28 * overall_mean * overall_mean
+        then greatest(m2 / present, 1e-9 * overall_variance, 1e-100)
+    end as variance,
+    overall_variance
+from nb__presence
+join (
+    select feature, min(present) as fewest, max(overall_mean) as overall_mean,
+        sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
+    from (
+        select *, sum(present * mean) over (partition by feature) / nullif(sum(present) over (partition by feature), 0) as overall_mean
+        from nb__presence
+        where kind = 'gaussian'
+    ) as nb__centred
+    group by feature
+) as nb__overall using (feature)),
+nb__counted_terms as not materialized (
+    select
+        feature, slot, value, position,
+        case rule
+            when 'bernoulli' then case when p > 0 then ln(p) else 0 end - case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end
+            when 'complement' then -case when p > 0 then ln(p) else 0 end
+            else case when p > 0 then ln(p) else 0 end
+        end as term,
+        case
+            when rule = 'complement' then case when alpha = 0 and n = 0 and classes = 1 then 1 else 0 end
+            when p = 0 then 1
+            when rule = 'bernoulli' and p > 1 - 1e-12 and alpha < 1e-12 then -1
+            else 0
+        end as veto
+    from nb__smoothed
+    where p is not null
+),
+
+nb__terms as not materialized (
+    select feature, slot, value, position, weight * term as term, case when weight > 0 then veto else 0 end as veto,
+        weight * curve as curve, mean
+    from (
+        select *, cast(null as double) as curve, cast(null as double) as mean from nb__counted_terms
+        union all
+        select feature, 'present', '', position, sum(case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end), count(case when p > 1 - 1e-12 and alpha < 1e-12 then 1 end), null, null
+        from nb__smoothed
+        where rule = 'bernoulli' and p is not null
+        group by feature, position
+        union all
+        select feature, 'present', '', position, term, veto, curve, mean
+        from (select feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
+from nb__gaussians
+where variance is not null) as nb__densities
+    ) as nb__unweighted
+    join (select feature, weight from nb__features) as nb__weights using (feature)
+),
+
+nb__read as materialized (
+    select nb__columns.*, kind from nb__columns join nb__features on lower(name) = lower(feature)
+),
+
+nb__known as (
+    select nb__row, feature, kind, key, x, items, cast(amounts as double[]) as amounts
+    from (select nb__row, name, family as given_family, case form
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast(text as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'float' then case
+        when not abs(cast(text as double)) < cast('inf' as double) then null
+        when cast(text as double) = floor(cast(text as double)) and abs(cast(text as double)) < 9e18
+            then cast(cast(cast(text as double) as bigint) as varchar)
+        when lower(cast(text as varchar)) not like '%e%' then lower(cast(text as varchar))
+        else case when cast(text as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast(text as double) = floor(cast(text as double)) then rpad(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+        when 'date' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        else text
+    end as key, x,
+    cast(null as varchar[]) as items, cast(null as double[]) as amounts
+from (select nb__row, nb__cell[1] as name, nb__cell[2] as text, nb__cell[3] as x
+from (
+    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__keyed, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) > 9e15 then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") end end, case
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) end
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^DECIMAL') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^DATE$') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIMESTAMP.*(ZONE|TZ)') then epoch(make_timestamp(epoch_us(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamptz))))
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIMESTAMP') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIME(_NS)?$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as time))
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^INTERVAL$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as interval))
+        else null
+    end) from nb__input cross join (select list(name) as nb__keyed from nb__read where kind not in ('binned', 'gaussian') or family not in ('number', 'date', 'timestamp', 'time', 'interval')))
+))
+join (from nb__read where not family = 'list') using (name)
+union all
+select nb__row, name, 'list', null, null, items, amounts
+from (select nb__row, name, list_transform(texts, lambda nb__item: case item_form
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast(nb__item as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'float' then case
+        when not abs(cast(nb__item as double)) < cast('inf' as double) then null
+        when cast(nb__item as double) = floor(cast(nb__item as double)) and abs(cast(nb__item as double)) < 9e18
+            then cast(cast(cast(nb__item as double) as bigint) as varchar)
+        when lower(cast(nb__item as varchar)) not like '%e%' then lower(cast(nb__item as varchar))
+        else case when cast(nb__item as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast(nb__item as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(nb__item as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(nb__item as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast(nb__item as double) = floor(cast(nb__item as double)) then rpad(regexp_replace(lower(cast(nb__item as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(nb__item as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast(nb__item as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(nb__item as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(nb__item as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(nb__item as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+        when 'date' then regexp_replace(cast(case when isfinite(cast(nb__item as timestamp)) then cast(nb__item as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(nb__item as timestamp)) then cast(nb__item as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(nb__item as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        else nb__item
+    end) as items, amounts
+from (select nb__row, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
+from (
+    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__listed, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar[])
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        else null
+    end end, case when list_contains(nb__listed, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        else null
+    end end) from nb__input cross join (select list(name) as nb__listed from (from nb__read where family = 'list') having count(*) > 0))
+))
+join (
+    select name, case when regexp_matches(item_type, '\]$') then 'list' when regexp_matches(item_type, '^VARCHAR') then 'text' when regexp_matches(item_type, '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(item_type, '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(item_type, '^DECIMAL') then 'decimal' when regexp_matches(item_type, '^BOOLEAN$') then 'boolean' when regexp_matches(item_type, '^ENUM') then 'enum' when regexp_matches(item_type, '^UUID$') then 'uuid' when regexp_matches(item_type, '^DATE$') then 'date' when regexp_matches(item_type, '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(item_type, '^TIMESTAMP') then 'timestamp' when regexp_matches(item_type, '^TIME(_NS)?$') then 'time' when regexp_matches(item_type, '^INTERVAL$') then 'interval' when regexp_matches(item_type, '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(item_type, '^STRUCT') then 'struct' when regexp_matches(item_type, '^"?NULL"?$') then 'null' else 'other' end as item_form
+    from (select name, regexp_replace(type, '\[[0-9]*\]$', '', 'g') as item_type from (from nb__read where family = 'list'))
+) using (name))) as nb__raw
+    join nb__features on lower(name) = lower(feature)
+    where case
+        when given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')) then true
+        when key is null and x is null and items is null then true
+        else error('sqlnb: ' || '''' || name || ''' holds ' || given_family || ', but the model learned it as ' || family || '. Cast it first.')
+    end
+),
+
+nb__cells as (
+    select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__known where kind = 'categorical') as nb__of_kind
+    union all
+    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
+from (select * from nb__known where kind = 'binned') as nb__of_kind join nb__bins using (feature)
+where lower < x and x <= upper
+union all
+select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__known where kind = 'binned') as nb__of_kind where x is null
+    union all
+    select nb__row, feature, case when x is null then 'missing' else 'present' end as slot, '' as value, cast(x as double) as x, cast(1 as double) as times from (select * from nb__known where kind = 'gaussian') as nb__of_kind
+    union all
+    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times
+from (
+        select *, 1 as times
+        from (select nb__row, feature, unnest(case when text_model = 'bernoulli' then list_distinct(case
+        when strlen(key) = length(key) then list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
+        list_transform(
+            range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 3 then len(nb__words) - 1 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 4 then len(nb__words) - 2 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 5 then len(nb__words) - 3 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
+        ),
+        []
+    ))[1])
+        when key is not null then list_concat(regexp_extract_all(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]|[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+'), regexp_extract_all(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}'), regexp_extract_all(regexp_replace(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]([々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]*)', '\1', 'g'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}'), list_filter(list_transform([regexp_extract_all(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]+|[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+')], lambda nb__words: list_concat(
+        list_transform(
+            range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 3 then len(nb__words) - 1 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 4 then len(nb__words) - 2 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 5 then len(nb__words) - 3 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
+        ),
+        []
+    ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
+    end) else case
+        when strlen(key) = length(key) then list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
+        list_transform(
+            range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 3 then len(nb__words) - 1 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 4 then len(nb__words) - 2 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 5 then len(nb__words) - 3 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
+        ),
+        []
+    ))[1])
+        when key is not null then list_concat(regexp_extract_all(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]|[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+'), regexp_extract_all(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}'), regexp_extract_all(regexp_replace(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]([々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]*)', '\1', 'g'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}'), list_filter(list_transform([regexp_extract_all(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]+|[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+')], lambda nb__words: list_concat(
+        list_transform(
+            range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 3 then len(nb__words) - 1 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 4 then len(nb__words) - 2 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 5 then len(nb__words) - 3 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
+        ),
+        []
+    ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
+    end end) as value from (select * from nb__known where kind = 'text') as nb__of_kind cross join nb__settings) as nb__exploded
+        where value <> ''
+    ) as nb__tokens
+union all
+select nb__row, feature, case when key is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__known where kind = 'text') as nb__of_kind
+    union all
+    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times
+from (
+        select *, 1 as times
+        from (select nb__row, feature, unnest(case when text_model = 'bernoulli' then list_distinct(items) else items end) as value from (select * from nb__known where kind = 'tokens') as nb__of_kind cross join nb__settings where amounts is null) as nb__exploded
+        where value <> ''
+    ) as nb__tokens
+union all
+select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times
+from (
+        select *, case when text_model = 'bernoulli' then 1 else amount end as times
+        from (select nb__row, feature, text_model, unnest(items) as value, unnest(amounts) as amount from (select * from nb__known where kind = 'tokens') as nb__of_kind cross join nb__settings where amounts is not null) as nb__exploded
+        where value <> '' and amount > 0 and abs(amount) < 1e100
+    ) as nb__tokens
+union all
+select nb__row, feature, case when items is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__known where kind = 'tokens') as nb__of_kind
+
+),
+
+nb__scores as (
+    select nb__row, position, case when sum(veto) <= 0 then sum(evidence) end as score
+    from (
+        select nb__row, position, times * (term + coalesce(curve * (x - mean) * (x - mean), 0)) as evidence, veto
+        from nb__cells join nb__terms using (feature, slot, value)
+        union all
+        select nb__row, position, term, veto
+        from (select nb__row from nb__input) as nb__rows cross join nb__priors
+    ) as nb__evidence
+    group by nb__row, position
+),
+
+nb__posteriors as (
+    select nb__row, position, score, best, case when score - best > -700 then exp(score - best) else 0 end as odds
+    from nb__scores
+    join (select nb__row, max(score) as best from nb__scores group by nb__row) as nb__best using (nb__row)
+)
+
+select
+    $nb$ || case when keep is null then 'nb__input.* exclude (nb__row), ' else coalesce(list_aggregate(list_transform(case when typeof(keep) like '%]' then list_filter(try_cast(keep as varchar[]), lambda nb__text: nb__text is not null) when keep is not null then [cast(keep as varchar)] end, lambda nb__each: $nb$nb__input."$nb$ || replace(nb__each, '"', '""') || $nb$", $nb$), 'string_agg', ''), '') end || $nb$nb__class as prediction,
+    1 / nullif(nb__total, 0) as confidence$nb$ || coalesce(list_aggregate(list_transform(case when typeof(probabilities) <> 'BOOLEAN' then case when typeof(probabilities) like '%]' then list_filter(try_cast(probabilities as varchar[]), lambda nb__text: nb__text is not null) when probabilities is not null then [cast(probabilities as varchar)] end end, lambda nb__each: $nb$,
+    nb__verdicts."$nb$ || replace('p_' || nb__each, '"', '""') || $nb$" / greatest(nb__total, 1) as "$nb$ || replace('p_' || nb__each, '"', '""') || $nb$"$nb$), 'string_agg', ''), '') || $nb$
+from nb__input
+left join (
+    select
+        nb__row,
+        min(case when score >= best - 1e-9 then position end) as nb__winner,
+        sum(odds) as nb__total$nb$ || coalesce(list_aggregate(list_transform(case when typeof(probabilities) <> 'BOOLEAN' then case when typeof(probabilities) like '%]' then list_filter(try_cast(probabilities as varchar[]), lambda nb__text: nb__text is not null) when probabilities is not null then [cast(probabilities as varchar)] end end, lambda nb__each: $nb$,
+        sum(case when key = '$nb$ || replace(nb__each, '''', '''''') || $nb$' then odds end) as "$nb$ || replace('p_' || nb__each, '"', '""') || $nb$"$nb$), 'string_agg', ''), '') || $nb$
+    from nb__posteriors join (select position, key from nb__priors) as nb__keys using (position)
+    group by nb__row
+) as nb__verdicts using (nb__row)
+left join (select position as nb__winner, class as nb__class from nb__priors) as nb__classes using (nb__winner)
+cross join (select coalesce(
+    (select coalesce(
+    (select 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
+    when rows = 0 then 'is empty. Fit it on rows first.'
+    when format > 1 or tokeniser > 1
+        then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
+    when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
+    when flaws > 0 or not coalesce(
+        format >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
+        and min_count >= 1 and ngrams between 1 and 5
+        and priors in ('counted', 'uniform', 'given')
+        and missing in ('skip', 'value')
+        and text_model in ('multinomial', 'bernoulli', 'complement')
+        and classes >= 2 and classes = positions and classes = last_position
+        and features = kinds and features = feature_positions and features = families,
+        false
+    ) then 'is damaged: it holds values that no model has. Fit it again.'
+end as problem
+from (select
+    max(case when value = 'format' then number end) as format,
+    max(case when value = 'size' then number end) as size,
+    max(case when value = 'tokeniser' then number end) as tokeniser,
+    max(case when value = 'alpha' then number end) as alpha,
+    max(case when value = 'ngrams' then number end) as ngrams,
+    max(case when value = 'min_count' then number end) as min_count,
+    max(case when value = 'label' then detail end) as label,
+    max(case when value = 'weight' then detail end) as weight,
+    max(case when value = 'priors' then detail end) as priors,
+    max(case when value = 'missing' then detail end) as missing,
+    max(case when value = 'text_model' then detail end) as text_model
+from nb__model
+where part = 'setting' and feature is null) as nb__stated
+cross join (
+    select
+        count(*) as rows,
+        count(case when part = 'class' then 1 end) as classes,
+        count(distinct case when part = 'class' and number >= 1 and number = floor(number) then number end) as positions,
+        max(case when part = 'class' then number end) as last_position,
+        count(distinct feature) as features,
+        count(case when part = 'setting' and value = 'kind' and detail in ('categorical', 'binned', 'gaussian', 'text', 'tokens', 'ignored') then 1 end) as kinds,
+        count(case when part = 'setting' and value = 'family' and detail is not null then 1 end) as families,
+        count(distinct case when part = 'setting' and value = 'position' and number between 1 and 1e6 then floor(number) end) as feature_positions,
+        count(case when not coalesce(case
+            when part in ('class', 'present', 'count', 'grid') then
+                class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
+                and (value is not null or part in ('present', 'grid'))
+                and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300))
+            when part = 'bin' then lower < upper and value is not null
+            when part in ('prior', 'bias') then abs(number) < 1e100 and (number >= 0 or part = 'bias')
+            when part = 'setting' then number is null or abs(number) < 1e100
+        end, false) then 1 end) as flaws
+    from nb__model
+) as nb__found),
+    (
+        select 'The model needs the column ''' || min(feature) || ''', which these rows lack. Where a value is unknown, give NULL.'
+        from nb__features
+        where lower(feature) not in (select lower(name) from (select name from nb__columns) as nb__names)
+    )
+)),
+    (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
+    (
+        select 'Name the classes in probabilities, such as probabilities := [''' || (select max(key) from nb__priors) || '''].'
+        from nb__options
+        where wants_all
+    ),
+    (
+        select 'probabilities names ''' || min(key) || ''', which is not a class of the model. There are: '
+            || (select string_agg(key, ', ' order by position) from nb__priors where position <= 30) || '.'
+        from (select unnest(shown) as key from nb__options)
+        where key not in (select key from nb__priors)
+    ),
+    (
+        select 'The result would have two columns named ''' || min(name) || '''. Leave one out with keep or probabilities.'
+        from (
+            select unnest(coalesce(kept, (select list(name) from nb__columns))
+                || ['prediction', 'confidence'] || list_transform(coalesce(shown, []), lambda nb__key: 'p_' || nb__key)) as name
+            from nb__options
+        )
+        group by lower(name)
+        having count(*) > 1
+        limit 1
+    )
+)) as nb__check (nb__problem)
+where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
+order by nb__row
+$nb$);
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 7326e4b1)';
+
+-- P(class).
+create or replace macro nb_priors(model) as table
+with nb__table as not materialized (from query_table(model))
+from query($nb$
+with nb__model as materialized (
+    select
+        try_cast(part as varchar) as part,
+        try_cast(feature as varchar) as feature,
+        try_cast(value as varchar) as value,
+        class,
+        try_cast(row_count as bigint) as row_count,
+        try_cast(n as double) as n,
+        try_cast(mean as double) as mean,
+        try_cast(m2 as double) as m2,
+        try_cast(lower as double) as lower,
+        try_cast(upper as double) as upper,
+        try_cast(number as double) as number,
+        try_cast(detail as varchar) as detail
+    from (from nb__table union all by name select null as part, null as feature, null as value, null as class, null as row_count, null as n, null as mean, null as m2, null as lower, null as upper, null as number, null as detail where false)
+    where (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select '''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' is not a sqlnb model: it has no column ''' || first(wanted order by place) || '''.'
+from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2', 'lower', 'upper', 'number', 'detail']) with ordinality as nb__wanted (wanted, place)
+where wanted not in (select column_name from (describe select * from nb__table))) as nb__check (problem))
+),
+
+nb__checked as materialized (select (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
+    when rows = 0 then 'is empty. Fit it on rows first.'
+    when format > 1 or tokeniser > 1
+        then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
+    when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
+    when flaws > 0 or not coalesce(
+        format >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
+        and min_count >= 1 and ngrams between 1 and 5
+        and priors in ('counted', 'uniform', 'given')
+        and missing in ('skip', 'value')
+        and text_model in ('multinomial', 'bernoulli', 'complement')
+        and classes >= 2 and classes = positions and classes = last_position
+        and features = kinds and features = feature_positions and features = families,
+        false
+    ) then 'is damaged: it holds values that no model has. Fit it again.'
+end as problem
+from (select
+    max(case when value = 'format' then number end) as format,
+    max(case when value = 'size' then number end) as size,
+    max(case when value = 'tokeniser' then number end) as tokeniser,
+    max(case when value = 'alpha' then number end) as alpha,
+    max(case when value = 'ngrams' then number end) as ngrams,
+    max(case when value = 'min_count' then number end) as min_count,
+    max(case when value = 'label' then detail end) as label,
+    max(case when value = 'weight' then detail end) as weight,
+    max(case when value = 'priors' then detail end) as priors,
+    max(case when value = 'missing' then detail end) as missing,
+    max(case when value = 'text_model' then detail end) as text_model
+from nb__model
+where part = 'setting' and feature is null) as nb__stated
+cross join (
+    select
+        count(*) as rows,
+        count(case when part = 'class' then 1 end) as classes,
+        count(distinct case when part = 'class' and number >= 1 and number = floor(number) then number end) as positions,
+        max(case when part = 'class' then number end) as last_position,
+        count(distinct feature) as features,
+        count(case when part = 'setting' and value = 'kind' and detail in ('categorical', 'binned', 'gaussian', 'text', 'tokens', 'ignored') then 1 end) as kinds,
+        count(case when part = 'setting' and value = 'family' and detail is not null then 1 end) as families,
+        count(distinct case when part = 'setting' and value = 'position' and number between 1 and 1e6 then floor(number) end) as feature_positions,
+        count(case when not coalesce(case
+            when part in ('class', 'present', 'count', 'grid') then
+                class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
+                and (value is not null or part in ('present', 'grid'))
+                and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300))
+            when part = 'bin' then lower < upper and value is not null
+            when part in ('prior', 'bias') then abs(number) < 1e100 and (number >= 0 or part = 'bias')
+            when part = 'setting' then number is null or abs(number) < 1e100
+        end, false) then 1 end) as flaws
+    from nb__model
+) as nb__found) as nb__check (problem)) as nb__passed),
+
+nb__sound as materialized (select * from nb__model where (from nb__checked))
+
+select * from (with nb__settings as (select
+    max(case when value = 'format' then number end) as format,
+    max(case when value = 'size' then number end) as size,
+    max(case when value = 'tokeniser' then number end) as tokeniser,
+    max(case when value = 'alpha' then number end) as alpha,
+    max(case when value = 'ngrams' then number end) as ngrams,
+    max(case when value = 'min_count' then number end) as min_count,
+    max(case when value = 'label' then detail end) as label,
+    max(case when value = 'weight' then detail end) as weight,
+    max(case when value = 'priors' then detail end) as priors,
+    max(case when value = 'missing' then detail end) as missing,
+    max(case when value = 'text_model' then detail end) as text_model
+from nb__sound
+where part = 'setting' and feature is null),
+
+nb__priors as (
+    select class, key, position, row_count, n, p,
+        case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
+        case when p > 0 then 0 else 1 end as veto
+    from (
+        select *, share / sum(share) over () as p
+        from (
+            select
+                class, key, position, row_count, n, bias,
+                case priors when 'uniform' then 1 when 'given' then given else n end as share
+            from (
+                select class, value as key, cast(number as integer) as position, row_count, n
+                from nb__sound where part = 'class'
+            ) as nb__classes
+            left join (
+                select value as key,
+                    max(case when part = 'prior' then number end) as given,
+                    max(case when part = 'bias' then number end) as bias
+                from nb__sound where part in ('prior', 'bias') group by value
+            ) as nb__given using (key)
+            cross join nb__settings
+        ) as nb__shares
+    ) as nb__probabilities
+)
+select class, n, p from nb__priors order by position)
+$nb$);
+comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 665f31ec)';
+
+-- P(value | class) for every feature, value and class.
+create or replace macro nb_conditionals(model) as table
+with nb__table as not materialized (from query_table(model))
+from query($nb$
+with nb__model as materialized (
+    select
+        try_cast(part as varchar) as part,
+        try_cast(feature as varchar) as feature,
+        try_cast(value as varchar) as value,
+        class,
+        try_cast(row_count as bigint) as row_count,
+        try_cast(n as double) as n,
+        try_cast(mean as double) as mean,
+        try_cast(m2 as double) as m2,
+        try_cast(lower as double) as lower,
+        try_cast(upper as double) as upper,
+        try_cast(number as double) as number,
+        try_cast(detail as varchar) as detail
+    from (from nb__table union all by name select null as part, null as feature, null as value, null as class, null as row_count, null as n, null as mean, null as m2, null as lower, null as upper, null as number, null as detail where false)
+    where (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select '''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' is not a sqlnb model: it has no column ''' || first(wanted order by place) || '''.'
+from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2', 'lower', 'upper', 'number', 'detail']) with ordinality as nb__wanted (wanted, place)
+where wanted not in (select column_name from (describe select * from nb__table))) as nb__check (problem))
+),
+
+nb__checked as materialized (select (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
+    when rows = 0 then 'is empty. Fit it on rows first.'
+    when format > 1 or tokeniser > 1
+        then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
+    when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
+    when flaws > 0 or not coalesce(
+        format >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
+        and min_count >= 1 and ngrams between 1 and 5
+        and priors in ('counted', 'uniform', 'given')
+        and missing in ('skip', 'value')
+        and text_model in ('multinomial', 'bernoulli', 'complement')
+        and classes >= 2 and classes = positions and classes = last_position
+        and features = kinds and features = feature_positions and features = families,
+        false
+    ) then 'is damaged: it holds values that no model has. Fit it again.'
+end as problem
+from (select
+    max(case when value = 'format' then number end) as format,
+    max(case when value = 'size' then number end) as size,
+    max(case when value = 'tokeniser' then number end) as tokeniser,
+    max(case when value = 'alpha' then number end) as alpha,
+    max(case when value = 'ngrams' then number end) as ngrams,
+    max(case when value = 'min_count' then number end) as min_count,
+    max(case when value = 'label' then detail end) as label,
+    max(case when value = 'weight' then detail end) as weight,
+    max(case when value = 'priors' then detail end) as priors,
+    max(case when value = 'missing' then detail end) as missing,
+    max(case when value = 'text_model' then detail end) as text_model
+from nb__model
+where part = 'setting' and feature is null) as nb__stated
+cross join (
+    select
+        count(*) as rows,
+        count(case when part = 'class' then 1 end) as classes,
+        count(distinct case when part = 'class' and number >= 1 and number = floor(number) then number end) as positions,
+        max(case when part = 'class' then number end) as last_position,
+        count(distinct feature) as features,
+        count(case when part = 'setting' and value = 'kind' and detail in ('categorical', 'binned', 'gaussian', 'text', 'tokens', 'ignored') then 1 end) as kinds,
+        count(case when part = 'setting' and value = 'family' and detail is not null then 1 end) as families,
+        count(distinct case when part = 'setting' and value = 'position' and number between 1 and 1e6 then floor(number) end) as feature_positions,
+        count(case when not coalesce(case
+            when part in ('class', 'present', 'count', 'grid') then
+                class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
+                and (value is not null or part in ('present', 'grid'))
+                and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300))
+            when part = 'bin' then lower < upper and value is not null
+            when part in ('prior', 'bias') then abs(number) < 1e100 and (number >= 0 or part = 'bias')
+            when part = 'setting' then number is null or abs(number) < 1e100
+        end, false) then 1 end) as flaws
+    from nb__model
+) as nb__found) as nb__check (problem)) as nb__passed),
+
+nb__sound as materialized (select * from nb__model where (from nb__checked))
+
+select * from (with nb__settings as (select
+    max(case when value = 'format' then number end) as format,
+    max(case when value = 'size' then number end) as size,
+    max(case when value = 'tokeniser' then number end) as tokeniser,
+    max(case when value = 'alpha' then number end) as alpha,
+    max(case when value = 'ngrams' then number end) as ngrams,
+    max(case when value = 'min_count' then number end) as min_count,
+    max(case when value = 'label' then detail end) as label,
+    max(case when value = 'weight' then detail end) as weight,
+    max(case when value = 'priors' then detail end) as priors,
+    max(case when value = 'missing' then detail end) as missing,
+    max(case when value = 'text_model' then detail end) as text_model
+from nb__sound
+where part = 'setting' and feature is null),
+
+nb__priors as (
+    select class, key, position, row_count, n, p,
+        case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
+        case when p > 0 then 0 else 1 end as veto
+    from (
+        select *, share / sum(share) over () as p
+        from (
+            select
+                class, key, position, row_count, n, bias,
+                case priors when 'uniform' then 1 when 'given' then given else n end as share
+            from (
+                select class, value as key, cast(number as integer) as position, row_count, n
+                from nb__sound where part = 'class'
+            ) as nb__classes
+            left join (
+                select value as key,
+                    max(case when part = 'prior' then number end) as given,
+                    max(case when part = 'bias' then number end) as bias
+                from nb__sound where part in ('prior', 'bias') group by value
+            ) as nb__given using (key)
+            cross join nb__settings
+        ) as nb__shares
+    ) as nb__probabilities
+),
+
+nb__features as (select * from (select
+    feature,
+    max(case when value = 'position' then number end) as position,
+    max(case when value = 'kind' then detail end) as kind,
+    max(case when value = 'family' then detail end) as family,
+    max(case when value = 'reason' then detail end) as reason,
+    min(case when value = 'grid_bits' then number end) as grid_bits,
+    coalesce(max(case when value = 'weight' then number end), 1) as weight
+from nb__sound
+where part = 'setting' and feature is not null
+group by feature) as nb__all where kind <> 'ignored'),
+
+nb__bins as (select feature, value, lower, upper from nb__sound where part = 'bin'),
+nb__presence as (
+    select
+        feature, kind, position, mean, m2,
+        coalesce(present, 0) as present,
+        case when coalesce(present_rows, 0) < row_count then greatest(n - coalesce(present, 0), 0) else 0 end as absent
+    from (select feature, kind from nb__features) as nb__used
+    cross join nb__priors
+    left join (
+        select feature, class, row_count as present_rows, n as present, mean, m2 from nb__sound where part = 'present'
+    ) as nb__present using (feature, class)
+),
+nb__outcomes as not materialized (
+    select feature, case when kind in ('text', 'tokens') then text_model else 'categorical' end as rule,
+        'value' as slot, value, position, n
+    from (select feature, value, class, n from nb__sound where part = 'count') as nb__counts
+    join (select feature, kind from nb__features) as nb__used using (feature)
+    join (select class, position from nb__priors) as nb__classes using (class)
+    cross join nb__settings
+    union all
+    select feature, 'categorical', slot, '', position, case slot when 'missing' then absent else present end
+    from nb__presence cross join (values ('missing'), ('present')) as nb__slots (slot)
+    where (select missing from nb__settings) = 'value'
+        and feature in (select feature from nb__presence where absent > 0)
+        and (slot = 'missing' or kind in ('gaussian', 'text', 'tokens'))
+),
+
+nb__pooled_values as (
+    select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
+        rule <> 'categorical' and min_count > 1 and sum(n) < min_count - 1e-9 as is_rare
+    from nb__outcomes cross join nb__settings
+    group by feature, rule, slot, value, min_count
+),
+
+nb__values as not materialized (select * from nb__pooled_values where not is_rare),
+
+nb__totals as (
+    select *, min(trials + alpha) over (partition by feature, rule) > 0 as has_estimate
+    from (
+        select
+            feature, rule, position, alpha,
+            case rule
+                when 'bernoulli' then present
+                when 'complement' then sum(coalesce(total, 0)) over (partition by feature, rule) - coalesce(total, 0)
+                else coalesce(total, 0)
+            end as trials,
+            case rule when 'bernoulli' then 2 else value_count end as choices
+        from (select feature, rule, count(*) as value_count from nb__values group by feature, rule) as nb__sizes
+        join nb__presence using (feature)
+        left join (
+            select feature, rule, position, sum(n) as total
+            from nb__outcomes
+            left join (select feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (feature, value)
+            where is_rare is null
+            group by feature, rule, position
+        ) as nb__sums using (feature, rule, position)
+        cross join nb__settings
+    ) as nb__trials
+),
+nb__smoothed as not materialized (
+    select
+        feature, rule, slot, value, position, n, classes, trials, alpha, choices,
+        case when has_estimate then least((hits + alpha) / (trials + alpha * choices), 1) end as p
+    from (
+        select *, coalesce(seen, 0) as n,
+            case rule when 'complement' then in_all_classes - coalesce(seen, 0) else coalesce(seen, 0) end as hits
+        from nb__values
+        join nb__totals using (feature, rule)
+        left join (select feature, slot, value, position, n as seen from nb__outcomes) as nb__seen
+            using (feature, slot, value, position)
+    ) as nb__dense
+),
+
+nb__gaussians as (select
+    feature,
+    position,
+    present as n,
+    mean,
+    case when fewest > 0 and overall_variance > 1e-28 * overall_mean * overall_mean
+        then greatest(m2 / present, 1e-9 * overall_variance, 1e-100)
+    end as variance,
+    overall_variance
+from nb__presence
+join (
+    select feature, min(present) as fewest, max(overall_mean) as overall_mean,
+        sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
+    from (
+        select *, sum(present * mean) over (partition by feature) / nullif(sum(present) over (partition by feature), 0) as overall_mean
+        from nb__presence
+        where kind = 'gaussian'
+    ) as nb__centred
+    group by feature
+) as nb__overall using (feature))
+select
+    feature, value, class, shown.n, shown.p,
+    case when shown.p > 0 then ln(shown.p) when shown.p = 0 then cast('-inf' as double) end as log_p,
+    sign * weight as weight,
+    lower, upper, mean, variance
+from (
+    select feature, case when slot = 'value' then value end as value, position, n, p,
+        case rule when 'complement' then -1 else 1 end as sign,
+        cast(null as double) as mean, cast(null as double) as variance
+    from nb__smoothed
+    where slot <> 'present'
+    union all
+    select feature, null, position, n, null, 1, mean, variance from nb__gaussians
+) as shown
+join nb__priors using (position)
+join (select feature, weight, position as feature_position from nb__features) as nb__used using (feature)
+left join nb__bins using (feature, value)
+order by feature_position, upper, value nulls last, position)
+$nb$);
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 05de1c67)';
+
+-- A cell as the value that nb_conditionals lists.
+create or replace macro nb_key(x) as case case
+        when regexp_matches(typeof(x), '\]$') then 'list'
+        when regexp_matches(typeof(x), '^VARCHAR') then 'text'
+        when regexp_matches(typeof(x), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer'
+        when regexp_matches(typeof(x), '^(FLOAT|DOUBLE)$') then 'float'
+        when regexp_matches(typeof(x), '^DECIMAL') then 'decimal'
+        when regexp_matches(typeof(x), '^BOOLEAN$') then 'boolean'
+        when regexp_matches(typeof(x), '^ENUM') then 'enum'
+        when regexp_matches(typeof(x), '^UUID$') then 'uuid'
+        when regexp_matches(typeof(x), '^DATE$') then 'date'
+        when regexp_matches(typeof(x), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned'
+        when regexp_matches(typeof(x), '^TIMESTAMP') then 'timestamp'
+        when regexp_matches(typeof(x), '^TIME(_NS)?$') then 'time'
+        when regexp_matches(typeof(x), '^INTERVAL$') then 'interval'
+        when regexp_matches(typeof(x), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map'
+        when regexp_matches(typeof(x), '^STRUCT') then 'struct'
+        when regexp_matches(typeof(x), '^"?NULL"?$') then 'null'
+        else 'other'
+    end
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast(x as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'float' then case
+        when not abs(cast(x as double)) < cast('inf' as double) then null
+        when cast(x as double) = floor(cast(x as double)) and abs(cast(x as double)) < 9e18
+            then cast(cast(cast(x as double) as bigint) as varchar)
+        when lower(cast(x as varchar)) not like '%e%' then lower(cast(x as varchar))
+        else case when cast(x as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast(x as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(x as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(x as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast(x as double) = floor(cast(x as double)) then rpad(regexp_replace(lower(cast(x as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(x as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast(x as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(x as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(x as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(x as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+        when 'date' then regexp_replace(cast(case when isfinite(cast(x as timestamp)) then cast(x as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(x as timestamp)) then cast(x as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(x as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        else (cast(x as varchar) collate "binary")
+    end;
+comment on macro nb_key is 'A cell as the value that nb_conditionals lists. (sqlnb 0.1.0, 78a1a795)';
+
+-- Text as the list of values that nb_conditionals lists.
+create or replace macro nb_tokens(text, "ngrams" := 1) as list_filter(case
+        when strlen(cast(text as varchar)) = length(cast(text as varchar)) then list_concat(string_split(trim(regexp_replace(lower(cast(text as varchar)), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(cast(text as varchar)), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
+        list_transform(
+            range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 3 then len(nb__words) - 1 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 4 then len(nb__words) - 2 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 5 then len(nb__words) - 3 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
+        ),
+        []
+    ))[1])
+        when cast(text as varchar) is not null then list_concat(regexp_extract_all(replace(lower(nfc_normalize(replace(cast(text as varchar), chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]|[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+'), regexp_extract_all(replace(lower(nfc_normalize(replace(cast(text as varchar), chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}'), regexp_extract_all(regexp_replace(replace(lower(nfc_normalize(replace(cast(text as varchar), chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]([々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]*)', '\1', 'g'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}'), list_filter(list_transform([regexp_extract_all(replace(lower(nfc_normalize(replace(cast(text as varchar), chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]+|[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+')], lambda nb__words: list_concat(
+        list_transform(
+            range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 3 then len(nb__words) - 1 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 4 then len(nb__words) - 2 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 5 then len(nb__words) - 3 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
+        ),
+        []
+    ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
+    end, lambda nb__token: nb__token <> '');
+comment on macro nb_tokens is 'Text as the list of values that nb_conditionals lists. (sqlnb 0.1.0, 86c4f38d)';
