@@ -39,7 +39,7 @@ class Database:
 
         An earlier model of that name is replaced; any other table is not. The options are
         `features`, `exclude`, `kinds`, `numeric`, `bins`, `alpha`, `priors`, `weight`, `missing`,
-        `text_model`, `ngrams` and `min_count`, and those for reading a file.
+        `text_model`, `ngrams`, `min_count` and `tune`, and those for reading a file.
         """
         engine = self.engine
         with engine.working(f"Fitting {name}"):

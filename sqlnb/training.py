@@ -15,7 +15,7 @@ notices = logging.getLogger("sqlnb")
 def training_rows(
     engine: DuckDBEngine, source: object, label: str, given: Mapping[str, Any]
 ) -> tuple[str, dict[str, Any]]:
-    """The source as SQL that is cheap to count, and the checked options of `fit`."""
+    """The source as SQL that is cheap to count, and the options of `fit` that the user gave."""
     reading, fitting = split_file_options(given)
     options = engine.macros.fit_options(fitting)
 
@@ -25,18 +25,25 @@ def training_rows(
         return is_feature or column in (label, options["weight"])
 
     opened = open_source(engine, source, reading, lambda: _known(label, options), scoring=False)
-    return columnar(engine, opened, is_needed), options
+    return columnar(engine, opened, is_needed), fitting
 
 
 def train(engine: DuckDBEngine, rows: str, label: str, options: Mapping[str, Any]) -> str:
     """A temporary table that holds the model of `rows`."""
     for trust_glance in (True, False):
         plan = engine.macros.training_plan(rows, label, options, trust_glance)
+        if options.get("tune"):
+            plan = engine.macros.tuned_plan(plan, options)
         model = checked(engine, engine.macros.fitted(plan, strict=False))
         if not engine.macros.doubts(model, plan):
             break
     _report_choices(plan)
     report_unlabelled(engine, plan)
+    if options.get("tune"):
+        # SciPy is slow to import.
+        from sqlnb.tuning import tuned
+
+        return tuned(engine, plan, model)
     return model
 
 

@@ -58,6 +58,7 @@ def fitting(
     ] = None,
     ngrams: Annotated[int | None, flag("N", "Also count phrases of up to N words.")] = None,
     min_count: Annotated[int | None, flag("N", "Ignore tokens seen fewer times.")] = None,
+    tune: Annotated[bool, Option("--tune", help="Learn weights, pairs and calibration.")] = False,
 ) -> Keywords:
     return {
         "features": listed(features),
@@ -76,6 +77,7 @@ def fitting(
         "text_model": text_model,
         "ngrams": ngrams,
         "min_count": min_count,
+        "tune": tune,
     }
 
 

@@ -1,7 +1,8 @@
 {#- Text as a list of tokens: lower-cased words, phrases of up to `ngrams` words, and the single
     characters and pairs of Chinese and Japanese. The list may hold empty strings, which are
-    not tokens: dropping them after the list is exploded is cheaper. -#}
-{% macro tokens(text, ngrams=1) -%}
+    not tokens: dropping them after the list is exploded is cheaper. `marks` is true, false or a
+    SQL condition, and adds punctuation and, as ###, the length of each run of digits. -#}
+{% macro tokens(text, ngrams=1, marks=false) -%}
     {%- set cjk = '[' ~ sqlnb.cjk_characters() ~ ']' -%}
     {%- set word = '[' ~ sqlnb.word_characters() ~ ']+' -%}
     {%- set lowered = sqlnb.lower_case(sqlnb.composed(text)) -%}
@@ -22,8 +23,16 @@
         {%- set ascii = sqlnb.concatenated([ascii_words, sqlnb.phrases(ascii_words, ngrams)]) -%}
         {%- do any_script.append(sqlnb.phrases(sqlnb.all_matches(lowered, cjk ~ '+|' ~ word), ngrams, unless=cjk)) -%}
     {%- endif -%}
+    {%- set plain -%}
     case
         when {{ sqlnb.is_ascii(text) }} then {{ ascii }}
         when {{ text }} is not null then {{ sqlnb.concatenated(any_script) }}
     end
+    {%- endset -%}
+    {%- if marks is false -%}
+        {{ plain }}
+    {%- else -%}
+        {%- set signs = sqlnb.all_matches(sqlnb.replace_matches(text, '[0-9]', '#'), '#+|[!-/:-@\\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') -%}
+        {{ sqlnb.concatenated([plain, signs if marks is true else 'case when ' ~ marks ~ ' then ' ~ signs ~ ' end']) }}
+    {%- endif -%}
 {%- endmacro %}

@@ -96,6 +96,8 @@
 
 {% macro duckdb__digest(x) %}hash({{ x }}){% endmacro %}
 
+{% macro duckdb__uniform(digest) %}hash({{ digest }}) / {{ sqlnb.real(2 ** 64) }}{% endmacro %}
+
 {% macro duckdb__bit_difference(a, b) %}xor({{ a }}, {{ b }}){% endmacro %}
 
 
@@ -192,6 +194,8 @@
 {% macro duckdb__record_list(records, fields) -%}
     cast('[({{ records | join('), (') }})]' as struct({{ fields | join(' double, ') }} double)[])
 {%- endmacro %}
+
+{% macro duckdb__real_list(numbers) %}cast('{{ numbers | map('float') | list }}' as double[]){% endmacro %}
 
 {#- Each run of one integer is written once. -#}
 {% macro duckdb__integer_list(integers) -%}

@@ -42,8 +42,11 @@
 
 {% macro from_seconds(x) %}{{ return(adapter.dispatch('from_seconds', 'sqlnb')(x)) }}{% endmacro %}
 
-{#- 64 bits that stand in for a value when only equality matters. -#}
+{#- 64 bits that stand in for a value, or a list of them, when only equality matters. -#}
 {% macro digest(x) %}{{ return(adapter.dispatch('digest', 'sqlnb')(x)) }}{% endmacro %}
+
+{#- A digest as a number from 0 to 1. -#}
+{% macro uniform(digest) %}{{ return(adapter.dispatch('uniform', 'sqlnb')(digest)) }}{% endmacro %}
 
 {% macro bit_difference(a, b) %}{{ return(adapter.dispatch('bit_difference', 'sqlnb')(a, b)) }}{% endmacro %}
 
@@ -106,5 +109,7 @@
 {#- Constant `records` as a list of structs with `fields`. A record is its numbers as text, with
     commas between. -#}
 {% macro record_list(records, fields) %}{{ return(adapter.dispatch('record_list', 'sqlnb')(records, fields)) }}{% endmacro %}
+
+{% macro real_list(numbers) %}{{ return(adapter.dispatch('real_list', 'sqlnb')(numbers)) }}{% endmacro %}
 
 {% macro integer_list(integers) %}{{ return(adapter.dispatch('integer_list', 'sqlnb')(integers)) }}{% endmacro %}

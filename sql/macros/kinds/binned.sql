@@ -89,15 +89,14 @@ select {{ sqlnb.cell("'missing'") }} from {{ known }} where x is null
         {{ return(sqlnb.joined_lookup(feature, 'case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ sqlnb.searched(x, edges, labels) ~ ' end', plan)) }}
     {%- endif -%}
 
-    {%- set records = [] -%}
-    {%- for bin in feature.bins %}{% do records.append(feature.records.value.get(bin.value)) %}{% endfor -%}
-    {%- set bins = range(3, records | length + 3) | list -%}
+    {%- set keys = feature.bins | map(attribute='value') | list -%}
+    {%- set bins = range(3, keys | length + 3) | list -%}
     {%- set step = sqlnb.lattice_step(edges, 128 if plan.avoids_joins else 1024) -%}
     {%- set uneven = [] -%}
     {%- for edge in edges if not step or edge % step %}{% do uneven.append(edge) %}{% endfor -%}
     {%- if edges | length - uneven | length < 4 -%}
         {%- set index = 'case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ sqlnb.searched(x, edges, bins) ~ ' else 2 end' -%}
-        {{ return(sqlnb.record_lookup(feature, index, records, plan)) }}
+        {{ return(sqlnb.keyed_lookup(feature, index, keys, plan)) }}
     {%- endif -%}
 
     {#- Cell c is (c - 1, c] steps. They run from `first` to `last`, half as far again each way. -#}
@@ -121,7 +120,7 @@ select {{ sqlnb.cell("'missing'") }} from {{ known }} where x is null
             else 2
         end as bigint)
     {%- endset -%}
-    {{ return(sqlnb.record_lookup(feature, index, records, plan, bins + cells)) }}
+    {{ return(sqlnb.keyed_lookup(feature, index, keys, plan, bins + cells)) }}
 {% endmacro %}
 
 {#- One comparison, where rounding at the ends does no harm. -#}

@@ -55,19 +55,16 @@ select {{ sqlnb.cell(sqlnb.slot_of('key', 'value'), "coalesce(key, '')") }} from
     {%- endif -%}
 
     {%- set values = feature.records.value | list -%}
-    {%- set records = feature.records.value.values() | list -%}
     {%- set integers = values | map('int') | list if column.form == 'integer' else [] -%}
     {%- set low, high = integers | min | default(0), integers | max | default(0) -%}
     {%- if integers and integers | map('string') | list == values and high - low < 2 * values | length + 16 and -1e18 < low < 1e18 -%}
         {#- Integers that lie close together are their own index. -#}
-        {%- set records = [] -%}
-        {%- for integer in range(low, high + 1) %}{% do records.append(feature.records.value.get(integer | string)) %}{% endfor -%}
         {%- set index = 'case when ' ~ column.sql ~ ' between ' ~ low ~ ' and ' ~ high
             ~ ' then cast(' ~ column.sql ~ ' as bigint) + (' ~ (3 - low) ~ ') else ' ~ sqlnb.no_record(feature, column.sql) ~ ' end' -%}
-        {{ return(sqlnb.record_lookup(feature, index, records, plan)) }}
+        {{ return(sqlnb.keyed_lookup(feature, index, range(low, high + 1) | map('string') | list, plan)) }}
     {%- endif -%}
     {#- `greatest` skips NULL, and is cheaper than `coalesce`. -#}
     {%- set index = sqlnb.no_record(feature, key) -%}
     {%- if values %}{% set index = 'greatest(' ~ sqlnb.position_among(key, values) ~ ' + 3, ' ~ index ~ ')' %}{% endif -%}
-    {{ return(sqlnb.record_lookup(feature, index, records, plan)) }}
+    {{ return(sqlnb.keyed_lookup(feature, index, values, plan)) }}
 {% endmacro %}

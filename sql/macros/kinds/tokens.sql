@@ -18,20 +18,20 @@
 {%- endmacro %}
 
 {#- [tokens, amounts or none] for a column of either kind. -#}
-{% macro token_lists(column, ngrams) %}
+{% macro token_lists(column, ngrams, text_model) %}
     {%- if column.family == 'list' -%}
         {{ return(sqlnb.entries(column.sql, column.form)) }}
     {%- endif -%}
-    {{ return([sqlnb.tokens(sqlnb.key(column.sql, column.form), ngrams), none]) }}
+    {{ return([sqlnb.tokens(sqlnb.key(column.sql, column.form), ngrams, text_model == 'tuned'), none]) }}
 {% endmacro %}
 
 {% macro token_counts(rows, features) %}
-    {%- set once = rows.options.text_model == 'bernoulli' -%}
+    {%- set once = rows.options.text_model in ('bernoulli', 'tuned') -%}
     {%- set class_and_weight = rows.class ~ ' as class, ' ~ (rows.weight or sqlnb.real(1)) ~ ' as n' -%}
     {%- set selects = [] -%}
     {%- for feature in features -%}
         {%- set name = sqlnb.literal(feature.name) -%}
-        {%- set tokens, amounts = sqlnb.token_lists(feature, rows.options.ngrams) -%}
+        {%- set tokens, amounts = sqlnb.token_lists(feature, rows.options.ngrams, rows.options.text_model) -%}
         {%- if feature.kind == 'text' and rows.options.ngrams == 1 and not once -%}
             {#- No token holds a space, so only the distinct stretches between spaces need splitting. -#}
             {%- set stretches -%}
@@ -77,27 +77,61 @@ group by feature
 {%- endmacro %}
 
 {% macro text_cells(known) -%}
-select {{ sqlnb.cell("'value'", 'value', times='times') }}
-from {{ sqlnb.token_rows(known ~ ' cross join nb__settings', 'nb__row, feature', sqlnb.tokens('key', 'ngrams'), once="text_model = 'bernoulli'") }}
+{%- set tokens = sqlnb.tokens('key', 'ngrams', "text_model = 'tuned'") -%}
+{{ sqlnb.token_cells(sqlnb.token_rows(known ~ ' cross join nb__settings', 'nb__row, feature, text_model', tokens, once=sqlnb.counts_once())) }}
 union all
 select {{ sqlnb.cell(sqlnb.slot_of('key', 'present')) }} from {{ known }}
 {%- endmacro %}
 
 {% macro listed_cells(known) -%}
 {%- set rows = known ~ ' cross join nb__settings where amounts is ' -%}
-{%- set once = "text_model = 'bernoulli'" -%}
-select {{ sqlnb.cell("'value'", 'value', times='times') }}
-from {{ sqlnb.token_rows(rows ~ 'null', 'nb__row, feature', 'items', once=once) }}
+{{ sqlnb.token_cells(sqlnb.token_rows(rows ~ 'null', 'nb__row, feature, text_model', 'items', once=sqlnb.counts_once())) }}
 union all
-select {{ sqlnb.cell("'value'", 'value', times='times') }}
-from {{ sqlnb.token_rows(rows ~ 'not null', 'nb__row, feature, text_model', 'items', 'amounts', once) }}
+{{ sqlnb.token_cells(sqlnb.token_rows(rows ~ 'not null', 'nb__row, feature, text_model', 'items', 'amounts', sqlnb.counts_once())) }}
 union all
 select {{ sqlnb.cell(sqlnb.slot_of('items', 'present')) }} from {{ known }}
 {%- endmacro %}
 
+{% macro counts_once() %}text_model in ('bernoulli', 'tuned'){% endmacro %}
+
+{% macro token_cells(tokens) -%}
+select * from (
+    with nb__found_tokens as (select * from {{ tokens }})
+    select {{ sqlnb.cell("'value'", 'value', times='times') }} from nb__found_tokens where text_model <> 'tuned'
+    union all
+    select {{ sqlnb.cell("'value'", 'value', times=sqlnb.per_token('count(*) over (partition by nb__row, feature)')) }}
+    from nb__found_tokens
+    join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
+) as nb__token_cells
+{%- endmacro %}
+
+{#- In tuned text each known token counts for less the more there are, as words repeat one another. -#}
+{% macro per_token(known) -%}
+    1 / sqrt({{ known }})
+{%- endmacro %}
+
+{#- Tuning weighs tokens by how often they were seen, and phrases apart from single words. -#}
+{% macro bands() %}
+    {%- set bands = [] -%}
+    {%- for shape in ('words', 'phrases') %}{% for most in sqlnb.band_limits() + ['any'] -%}
+        {%- do bands.append(shape ~ ' to ' ~ most) -%}
+    {%- endfor %}{% endfor -%}
+    {{ return(bands) }}
+{% endmacro %}
+
+{% macro band_limits() %}{{ return([1, 3, 10, 50]) }}{% endmacro %}
+
+{#- Bernoulli's terms undo a shared starting point, so they must share its weight too. -#}
+{% macro band(n) -%}
+    case when rule in ('categorical', 'bernoulli') then '' else
+        case when {{ sqlnb.matches('value', ' |^[' ~ sqlnb.cjk_characters() ~ ']{2}$') }} then 'phrases to ' else 'words to ' end || case
+            {%- for most in sqlnb.band_limits() %} when {{ n }} < {{ most + 1e-6 }} then '{{ most }}'{% endfor %} else 'any' end
+    end
+{%- endmacro %}
+
 {% macro token_lookup(feature, column, plan) %}
-    {%- set tokens, amounts = sqlnb.token_lists(column, plan.ngrams) -%}
-    {%- set cells = sqlnb.token_rows('nb__input', 'nb__row', tokens, amounts, once=plan.text_model == 'bernoulli') -%}
+    {%- set tokens, amounts = sqlnb.token_lists(column, plan.ngrams, plan.text_model) -%}
+    {%- set cells = sqlnb.token_rows('nb__input', 'nb__row', tokens, amounts, once=plan.text_model in ('bernoulli', 'tuned')) -%}
     {{ return(dict(
         sqlnb.summed_lookup(feature, column.sql, plan),
         cells='select nb__row, ' ~ feature.position ~ ' as feature, value, times from ' ~ cells,

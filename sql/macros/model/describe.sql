@@ -8,7 +8,7 @@
             {{ sqlnb.as_text("case part when 'bin' then upper else number end") }}, detail,
             case part when 'bin' then upper else number end as position
         from {{ model }}
-        where part in ('setting', 'class', 'bin', 'prior')
+        where part in ('setting', 'class', 'bin', 'prior', 'pairing', 'bias')
         union all
         select 'problem', null, null, null, null, problem, null from ({{ sqlnb.model_problem(model, sqlnb.literal(name)) }}) as nb__check
         union all
@@ -19,15 +19,17 @@
     {%- set rows = run_query(query) -%}
     {%- for row in rows if row[0] == 'problem' and row[5] %}{{ sqlnb.refuse(row[5]) }}{% endfor -%}
 
-    {%- set settings, features, classes, priors = {}, {}, [], [] -%}
+    {%- set settings, features, classes, priors, pairings = {}, {}, [], [], [] -%}
     {%- for part, feature, value, class, number, detail, _ in rows -%}
-        {%- if feature is not none and feature not in features -%}
+        {%- if feature is not none and feature not in features and part != 'pairing' -%}
             {%- do features.update({feature: {'name': feature, 'bins': [], 'value_count': 0, 'kind': 'ignored', 'grid_bits': none}}) -%}
         {%- endif -%}
         {%- if part == 'setting' -%}
             {%- do (settings if feature is none else features[feature]).update({value: detail if number is none else number | float}) -%}
         {%- elif part == 'class' -%}
             {%- do classes.append({'key': value, 'text': class}) -%}
+        {%- elif part == 'pairing' -%}
+            {%- do pairings.append([feature, value, detail]) -%}
         {%- elif part == 'prior' -%}
             {%- do priors.append(number | float) -%}
         {%- elif part == 'bin' -%}
@@ -38,11 +40,17 @@
     {%- endfor -%}
     {%- for feature in features.values() %}{% do feature.update({'position': feature.position | int}) %}{% endfor -%}
     {%- set candidates = features.values() | sort(attribute='position') -%}
+    {%- set pairs = [] -%}
+    {%- for pair, first, second in pairings | sort -%}
+        {%- do pairs.append({'name': pair, 'position': 1000000 + loop.index, 'members': [features[first], features[second]]}) -%}
+    {%- endfor -%}
     {{ return({
         'name': name,
         'settings': settings,
         'candidates': candidates,
         'features': candidates | rejectattr('kind', 'eq', 'ignored') | list,
+        'pairs': pairs,
+        'is_tuned': 'bias' in rows | map('first'),
         'classes': classes,
         'class_column': columns['class'],
         'can_veto': settings.alpha < 1e-12 or 0 in priors,
@@ -59,6 +67,7 @@
 {% macro model_problem(model, name) -%}
 {%- set kinds = "'" ~ sqlnb.kinds() | join("', '") ~ "', 'ignored'" -%}
 {%- set choices = sqlnb.option_choices() -%}
+{%- set discrete = 'select feature from ' ~ model ~ " where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned')" -%}
 select 'The model ''' || {{ name }} || ''' ' || case
     when rows = 0 then 'is empty. Fit it on rows first.'
     when format > {{ sqlnb.format_version() }} or tokeniser > {{ sqlnb.tokeniser_version() }}
@@ -69,7 +78,8 @@ select 'The model ''' || {{ name }} || ''' ' || case
         and min_count >= 1 and ngrams between 1 and {{ sqlnb.limits().ngrams }}
         and priors in ('counted', 'uniform', 'given')
         and missing in ('{{ choices.missing | join("', '") }}')
-        and text_model in ('{{ choices.text_model | join("', '") }}')
+        and smoothing in ('even', 'prior') and token_alpha >= 0
+        and text_model in ('tuned', '{{ choices.text_model | join("', '") }}')
         and classes >= 2 and classes = positions and classes = last_position
         and features = kinds and features = feature_positions and features = families,
         false
@@ -82,7 +92,7 @@ cross join (
         count(case when part = 'class' then 1 end) as classes,
         count(distinct case when part = 'class' and number >= 1 and number = floor(number) then number end) as positions,
         max(case when part = 'class' then number end) as last_position,
-        count(distinct feature) as features,
+        count(distinct case when part not in ('pair', 'pairing', 'weight') then feature end) as features,
         count(case when part = 'setting' and value = 'kind' and detail in ({{ kinds }}) then 1 end) as kinds,
         count(case when part = 'setting' and value = 'family' and detail is not null then 1 end) as families,
         count(distinct case when part = 'setting' and value = 'position' and number between 1 and 1e6 then floor(number) end) as feature_positions,
@@ -91,8 +101,10 @@ cross join (
                 class is not null and row_count > 0 and n > 0 and {{ sqlnb.is_usable('n') }}
                 and (value is not null or part in ('present', 'grid'))
                 and (mean is null or ({{ sqlnb.is_usable('mean') }} and abs(m2) < 1e300))
+            when part = 'pair' then class is not null and row_count > 0 and n > 0 and {{ sqlnb.is_usable('n') }}
+            when part = 'pairing' then feature is not null and value in ({{ discrete }}) and detail in ({{ discrete }})
             when part = 'bin' then lower < upper and value is not null
-            when part in ('prior', 'bias') then {{ sqlnb.is_usable('number') }} and (number >= 0 or part = 'bias')
+            when part in ('prior', 'bias', 'weight') then {{ sqlnb.is_usable('number') }} and (number >= 0 or part = 'bias')
             when part = 'setting' then number is null or {{ sqlnb.is_usable('number') }}
         end, false) then 1 end) as flaws
     from {{ model }}

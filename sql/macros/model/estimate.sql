@@ -1,13 +1,10 @@
-{#- From a model's counts to probabilities, and from those to the terms that scoring adds up.
-
-    These are CTEs. Classes go by their position, and a class that some evidence rules out, which
-    only alpha = 0 allows, gets a veto in place of an infinite logarithm. -#}
+{#- From a model's counts to probabilities, as CTEs. Classes go by their position. -#}
 
 {% macro prior_estimates(model) -%}
 nb__settings as ({{ sqlnb.settings(model) }}),
 
 nb__priors as (
-    select class, key, position, row_count, n, p,
+    select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         {{ sqlnb.ln_or_zero('p') }} + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
     from (
@@ -43,6 +40,7 @@ nb__bins as (select feature, value, lower, upper from {{ model }} where part = '
 nb__presence as (
     select
         feature, kind, position, mean, m2,
+        count(*) over (partition by feature) * n / sum(n) over (partition by feature) as class_size,
         coalesce(present, 0) as present,
         case when coalesce(present_rows, 0) < row_count then greatest(n - coalesce(present, 0), 0) else 0 end as absent
     from (select feature, kind from nb__features) as nb__used
@@ -71,7 +69,7 @@ nb__outcomes as not materialized (
 
 nb__pooled_values as (
     select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
-        rule <> 'categorical' and min_count > 1 and sum(n) < min_count - 1e-9 as is_rare
+        {{ sqlnb.is_rare('sum(n)') }} as is_rare
     from nb__outcomes cross join nb__settings
     group by feature, rule, slot, value, min_count
 ),
@@ -82,7 +80,9 @@ nb__totals as (
     select *, min(trials + alpha) over (partition by feature, rule) > 0 as has_estimate
     from (
         select
-            feature, rule, position, alpha,
+            feature, rule, position,
+            {#- Spread by the size of each class, smoothing favours none of them for a rare value. #}
+            case when rule <> 'categorical' then token_alpha when smoothing = 'prior' then alpha * class_size else alpha end as alpha,
             case rule
                 when 'bernoulli' then present
                 when 'complement' then sum(coalesce(total, 0)) over (partition by feature, rule) - coalesce(total, 0)
@@ -105,8 +105,9 @@ nb__totals as (
 {#- P(value | class), for every value and class: unseen pairs need their share too. #}
 nb__smoothed as not materialized (
     select
-        feature, rule, slot, value, position, n, classes, trials, alpha, choices,
-        case when has_estimate then least((hits + alpha) / (trials + alpha * choices), 1) end as p
+        feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
+        {{ sqlnb.band('in_all_classes') }} as band,
+        case when has_estimate then {{ sqlnb.smoothed('hits', 'trials', 'alpha') }} end as p
     from (
         select *, coalesce(seen, 0) as n,
             case rule when 'complement' then in_all_classes - coalesce(seen, 0) else coalesce(seen, 0) end as hits
@@ -117,49 +118,18 @@ nb__smoothed as not materialized (
     ) as nb__dense
 ),
 
-nb__gaussians as ({{ sqlnb.gaussian_estimates('nb__presence') }})
+nb__gaussians as ({{ sqlnb.gaussian_estimates('nb__presence') }}),
+
+{{ sqlnb.pair_estimates(model) }},
+
+nb__weights as (select feature, value as band, number as weight from {{ model }} where part = 'weight')
 {%- endmacro %}
 
-{#- nb__terms: what a cell adds to each class's score is times * (term + curve (x - mean)^2). -#}
-{% macro terms(model) -%}
-{%- set is_certain = 'p > 1 - 1e-12 and alpha < 1e-12' -%}
-{%- set ln_absent = 'case when p = 1 or (' ~ is_certain ~ ') then 0 else ln(1 - p) end' -%}
-{{ sqlnb.estimates(model) }},
-
-{#- Bernoulli starts a document with every token absent, and a token's term undoes its share. #}
-nb__counted_terms as not materialized (
-    select
-        feature, slot, value, position,
-        case rule
-            when 'bernoulli' then {{ sqlnb.ln_or_zero('p') }} - {{ ln_absent }}
-            when 'complement' then -{{ sqlnb.ln_or_zero('p') }}
-            else {{ sqlnb.ln_or_zero('p') }}
-        end as term,
-        case
-            {#- Unsmoothed, a token that only one class has rules out the others. #}
-            when rule = 'complement' then case when alpha = 0 and n = 0 and classes = 1 then 1 else 0 end
-            when p = 0 then 1
-            when rule = 'bernoulli' and {{ is_certain }} then -1
-            else 0
-        end as veto
-    from nb__smoothed
-    where p is not null
-),
-
-nb__terms as not materialized (
-    select feature, slot, value, position, weight * term as term, case when weight > 0 then veto else 0 end as veto,
-        weight * curve as curve, mean
-    from (
-        select *, {{ sqlnb.as_real('null') }} as curve, {{ sqlnb.as_real('null') }} as mean from nb__counted_terms
-        union all
-        select feature, 'present', '', position, sum({{ ln_absent }}), count(case when {{ is_certain }} then 1 end), null, null
-        from nb__smoothed
-        where rule = 'bernoulli' and p is not null
-        group by feature, position
-        union all
-        select feature, 'present', '', position, term, veto, curve, mean
-        from ({{ sqlnb.gaussian_terms('nb__gaussians') }}) as nb__densities
-    ) as nb__unweighted
-    join (select feature, weight from nb__features) as nb__weights using (feature)
-)
+{% macro smoothed(hits, trials, alpha) -%}
+    least(({{ hits }} + {{ alpha }}) / ({{ trials }} + {{ alpha }} * choices), 1)
 {%- endmacro %}
+
+{% macro is_rare(n) -%}
+    (rule <> 'categorical' and min_count > 1 and {{ n }} < min_count - 1e-9)
+{%- endmacro %}
+

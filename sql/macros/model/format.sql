@@ -31,10 +31,10 @@
 {#- One row that holds the settings of the whole model. -#}
 {% macro settings(model) -%}
 select
-    {%- for name in ('format', 'size', 'tokeniser', 'alpha', 'ngrams', 'min_count') %}
+    {%- for name in ('format', 'size', 'tokeniser', 'alpha', 'token_alpha', 'ngrams', 'min_count') %}
     max(case when value = '{{ name }}' then number end) as {{ name }},
     {%- endfor %}
-    {%- for name in ('label', 'weight', 'priors', 'missing', 'text_model') %}
+    {%- for name in ('label', 'weight', 'priors', 'missing', 'text_model', 'smoothing') %}
     max(case when value = '{{ name }}' then detail end) as {{ name }}{{ ',' if not loop.last }}
     {%- endfor %}
 from {{ model }}
@@ -49,8 +49,7 @@ select
     max(case when value = 'kind' then detail end) as kind,
     max(case when value = 'family' then detail end) as family,
     max(case when value = 'reason' then detail end) as reason,
-    min(case when value = 'grid_bits' then number end) as grid_bits,
-    coalesce(max(case when value = 'weight' then number end), 1) as weight
+    min(case when value = 'grid_bits' then number end) as grid_bits
 from {{ model }}
 where part = 'setting' and feature is not null
 group by feature
@@ -72,10 +71,11 @@ where number is not null or detail is not null
 
 {#- The settings of a new model as rows. `chosen` maps their names to expressions. -#}
 {% macro setting_rows(chosen) -%}
-{%- set all = dict(chosen, format=sqlnb.format_version(), tokeniser=sqlnb.tokeniser_version()) -%}
+{%- set all = {'format': sqlnb.format_version(), 'tokeniser': sqlnb.tokeniser_version(), 'smoothing': "'even'", 'token_alpha': chosen.alpha} -%}
+{%- do all.update(chosen) -%}
 {%- set rows = [] -%}
 {%- for name, setting in all.items() -%}
-    {%- set is_number = name in ('format', 'tokeniser', 'alpha', 'ngrams', 'min_count') -%}
+    {%- set is_number = name in ('format', 'tokeniser', 'alpha', 'token_alpha', 'ngrams', 'min_count') -%}
     {%- do rows.append({
         'value': "'" ~ name ~ "'",
         'number': sqlnb.as_real(setting if is_number else 'null'),
@@ -84,4 +84,12 @@ where number is not null or detail is not null
 {%- endfor -%}
 select {{ sqlnb.model_row_of('setting', ['value', 'number', 'detail']) }}
 from (select {{ sqlnb.stacked(rows) }}) as nb__stacked
+{%- endmacro %}
+
+{#- `parts`, and the row that states their number, which tells a whole model from one that has lost some. -#}
+{% macro with_size(parts) -%}
+select * from {{ parts }}
+union all
+select {{ sqlnb.model_row('setting', {'value': "'size'", 'number': sqlnb.as_real('count(*) + 1')}) }}
+from {{ parts }}
 {%- endmacro %}

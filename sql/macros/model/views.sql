@@ -2,7 +2,7 @@
 
 {% macro priors(model) -%}
 with {{ sqlnb.prior_estimates(model) }}
-select class, n, p from nb__priors order by position
+select class, n, p, bias from nb__priors order by position
 {%- endmacro %}
 
 {#- A row for every value and class. NULL as a value stands for a missing cell, except in a
@@ -12,22 +12,25 @@ with {{ sqlnb.estimates(model) }}
 select
     feature, value, class, shown.n, shown.p,
     case when shown.p > 0 then ln(shown.p) when shown.p = 0 then {{ sqlnb.real('-inf') }} end as log_p,
-    sign * weight as weight,
+    sign * coalesce(weight, 1) as weight,
     lower, upper, mean, variance
 from (
-    select feature, case when slot = 'value' then value end as value, position, n, p,
+    select feature, case when slot = 'value' then value end as value, band, position, n, p,
         case rule when 'complement' then -1 else 1 end as sign,
         {{ sqlnb.as_real('null') }} as mean, {{ sqlnb.as_real('null') }} as variance
     from nb__smoothed
     where slot <> 'present'
     union all
-    select feature, null, position, n, null, 1, mean, variance from nb__gaussians
+    select feature, null, '', position, n, null, 1, mean, variance from nb__gaussians
+    union all
+    select feature, value, '', position, n, ratio, 1, null, null from nb__pair_estimates
 ) as shown
 join nb__priors using (position)
-join (select feature, weight, position as feature_position from nb__features) as nb__used using (feature)
+left join nb__weights using (feature, band)
+left join (select feature, position as feature_position from nb__features) as nb__used using (feature)
 left join nb__bins using (feature, value)
 {%- if ordered %}
-order by feature_position, upper, value nulls last, position
+order by feature_position nulls last, feature, upper, value nulls last, position
 {%- endif %}
 {%- endmacro %}
 

@@ -36,11 +36,17 @@ nb__known as (
     end
 ),
 
-nb__cells as (
+nb__single_cells as (
     {%- for kind in kinds or sqlnb.kinds() %}
     {{ sqlnb.kinds()[kind].cells("(select * from nb__known where kind = '" ~ kind ~ "') as nb__of_kind") }}
     {{ 'union all' if not loop.last }}
     {%- endfor %}
+),
+
+nb__cells as not materialized (
+    select * from nb__single_cells
+    union all
+    {{ sqlnb.pair_cells('nb__single_cells') }}
 )
 {%- endmacro %}
 

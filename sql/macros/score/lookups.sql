@@ -1,7 +1,8 @@
 {#- The ways to find a feature's terms, a column for each channel. A lookup has any of:
 
     constants  name to a constant list
-    columns    name to an expression, computed from each source row and those lists
+    index      an expression on each source row and those lists, to be named `index_name`
+    columns    name to an expression on all of the above
     join       a LEFT JOIN that may use those columns
     cell       a feature and a value, whose terms are joined and summed by row
     cells      the same for many values a row, as a SELECT of nb__row, feature, value and times
@@ -9,23 +10,34 @@
     gap        a condition on those columns that the cell is missing. It chooses between
                `present` and `missing`, which map channels to numbers -#}
 
-{#- Indexes constant records. In the list, 1 is for an unseen value, 2 for a missing one, and
-    `records` follow from 3. `index` points into that list or, if given, into `picks`, which does. -#}
-{% macro record_lookup(feature, index, records, plan, picks=none) %}
+{#- Indexes constant records. In the list, 1 is for an unseen value, 2 for a missing one, and those of
+    `keys` follow from 3. `index` points into that list or, if given, into `picks`, which does. -#}
+{% macro keyed_lookup(feature, index, keys, plan, picks=none) %}
+    {%- set records = [] -%}
+    {%- for key in keys %}{% do records.append(feature.records.value.get(key)) %}{% endfor -%}
+    {%- set name = 'nb__i' ~ feature.position -%}
+    {%- set lookup = sqlnb.record_lookup(feature, name, records, plan) -%}
+    {%- if picks -%}
+        {%- set index = sqlnb.constant(lookup, name ~ '_picks', sqlnb.integer_list([1, 2] + picks), plan) ~ '[' ~ index ~ ']' -%}
+    {%- endif -%}
+    {{ return(dict(lookup, index_name=name, index=index, keys_by_index=[false, none] + keys)) }}
+{% endmacro %}
+
+{% macro record_lookup(feature, index, records, plan) %}
     {%- set name = 'nb__e' ~ feature.position -%}
     {%- set nothing = (['0'] * plan.channels | length) | join(', ') -%}
     {%- set all = [nothing, feature.records.missing.get('', nothing)] + records | map('default', nothing, true) | list -%}
-    {%- set constants = {name ~ '_records': sqlnb.record_list(all, plan.channels)} -%}
-    {%- if picks %}{% do constants.update({name ~ '_picks': sqlnb.integer_list([1, 2] + picks)}) %}{% endif -%}
-    {#- A constant is rebuilt for every batch of rows, and a joined one is not. -#}
-    {%- set lists = (constants.values() if plan.avoids_joins else constants) | list -%}
-    {%- set terms = {} -%}
-    {%- for channel in plan.channels %}{% do terms.update({channel: name ~ '.' ~ channel}) %}{% endfor -%}
-    {%- set lookup = {
-        'columns': {name: lists[0] ~ '[' ~ (lists[1] ~ '[' ~ index ~ ']' if picks else index) ~ ']'},
-        'terms': terms,
-    } -%}
-    {{ return(lookup if plan.avoids_joins else dict(lookup, constants=constants)) }}
+    {%- set lookup = {'constants': {}, 'terms': {}} -%}
+    {%- for channel in plan.channels %}{% do lookup.terms.update({channel: name ~ '.' ~ channel}) %}{% endfor -%}
+    {%- set list = sqlnb.constant(lookup, name ~ '_records', sqlnb.record_list(all, plan.channels), plan) -%}
+    {{ return(dict(lookup, columns={name: list ~ '[' ~ index ~ ']'})) }}
+{% endmacro %}
+
+{#- How to refer to a constant list. One written in place is rebuilt for every batch of rows, so
+    where a join does no harm it goes among the lookup's constants. -#}
+{% macro constant(lookup, name, list, plan) %}
+    {%- if not plan.avoids_joins %}{% do lookup.constants.update({name: list}) %}{% endif -%}
+    {{ return(list if plan.avoids_joins else name) }}
 {% endmacro %}
 
 {#- The index for a cell that has no record of its own. -#}
@@ -86,4 +98,25 @@
         {%- do terms.append('case when nb__has_gap then ' ~ sqlnb.added(mends) ~ ' else 0 end') -%}
     {%- endif -%}
     {{ sqlnb.added([sqlnb.real(start | sum)] + terms) }}
+{%- endmacro %}
+
+{#- Each row's sum over the `cells` of all lookups. -#}
+{% macro summed_terms(cells, is_weighted, plan) -%}
+    {%- set is_damped = plan.text_model == 'tuned' -%}
+    {%- set sums -%}
+        select nb__row
+            {%- for channel in plan.channels %},
+            sum({{ 'times * ' if is_weighted }}{{ channel }}){{ ' * ' ~ sqlnb.per_token('count(*)') if is_damped }} as {{ channel }}
+            {%- endfor %}
+        from ({{ sqlnb.unioned(cells) }}) as nb__cells
+        join nb__joined using (feature, value)
+        group by nb__row{{ ', feature' if is_damped }}
+    {%- endset -%}
+    {%- if is_damped -%}
+        select nb__row {%- for channel in plan.channels %}, sum({{ channel }}) as {{ channel }}{% endfor %}
+        from ({{ sums }}) as nb__by_feature
+        group by nb__row
+    {%- else -%}
+        {{ sums }}
+    {%- endif -%}
 {%- endmacro %}

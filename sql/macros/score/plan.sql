@@ -11,6 +11,7 @@
     {%- for k in range(1, count + 1) if description.can_veto %}{% do channels.append('v' ~ k) %}{% endfor -%}
 
     {%- set inlined = sqlnb.inlined_features(description.features, channels | length) -%}
+    {%- for pair in description.pairs %}{% do inlined.extend(pair.members | map(attribute='position')) %}{% endfor -%}
     {%- set features, joined = {}, [] -%}
     {%- for feature in description.features -%}
         {%- do features.update({feature.position: dict(
@@ -19,6 +20,8 @@
         )}) -%}
         {%- if feature.position not in inlined %}{% do joined.append(sqlnb.literal(feature.name)) %}{% endif -%}
     {%- endfor -%}
+    {%- set pairs = {} -%}
+    {%- for pair in description.pairs %}{% do pairs.update({pair.name: dict(pair, records={'value': {}, 'missing': {}})}) %}{% endfor -%}
     {%- set is_joined = "slot = 'value' and feature in (" ~ joined | join(', ') ~ ')' if joined else 'false' -%}
 
     {%- set query -%}
@@ -39,6 +42,16 @@
         {%- do features.get(position | int, priors).records[slot].update({value: record}) -%}
     {%- endfor -%}
 
+    {%- set pair_query -%}
+        with {{ sqlnb.terms(model) }}
+        select feature, first_value, second_value, concat_ws(', ', {{ channels | join(', ') }})
+        from ({{ sqlnb.in_channels('(select * from nb__terms where feature in (select feature from nb__pairings)) as nb__wanted', channels) }}) as nb__packed
+        join (select feature, value, first_value, second_value from nb__pair_estimates where position = 1) as nb__members using (feature, value)
+    {%- endset -%}
+    {%- for name, first, second, record in (run_query(pair_query) if pairs else []) -%}
+        {%- do pairs[name].records.value.update({(first, second): record}) -%}
+    {%- endfor -%}
+
     {%- set joined_terms -%}
         with {{ sqlnb.terms(model) }}
         select feature, value, {{ channels | join(', ') }}
@@ -53,6 +66,7 @@
         'channels': channels,
         'priors': priors,
         'features': features.values() | list,
+        'pairs': pairs.values() | list,
         'joined_terms': joined_terms if joined else none,
     }) }}
 {% endmacro %}

@@ -58,7 +58,13 @@ order by nb__row
 {%- for feature in plan.features -%}
     {%- do lookups.append(kinds[feature.kind].lookup(feature, inputs[loop.index0], plan)) -%}
 {%- endfor -%}
-{%- set constants = lookups | selectattr('constants', 'defined') | map(attribute='constants') | list -%}
+{%- set positions = plan.features | map(attribute='position') | list -%}
+{%- for pair in plan.pairs -%}
+    {%- set first, second = pair.members | map(attribute='position') -%}
+    {%- do lookups.append(sqlnb.pair_lookup(pair, lookups[positions.index(first) + 1], lookups[positions.index(second) + 1], plan)) -%}
+{%- endfor -%}
+{%- set indexed = lookups | selectattr('index_name', 'defined') | list -%}
+{%- set constants = lookups | selectattr('constants', 'defined') | map(attribute='constants') | select | list -%}
 {%- set joins = lookups | selectattr('join', 'defined') | map(attribute='join') | list -%}
 {%- set cells = lookups | selectattr('cells', 'defined') | map(attribute='cells') | list -%}
 {#- Stacked, a row's cells stay together, and its sums are finished before the next row's begin. -#}
@@ -73,6 +79,7 @@ order by nb__row
     {%- do lookups.append({'terms': summed, 'columns': {}}) -%}
 {%- endif -%}
 {%- set is_numbered = cells or needs_sorting -%}
+{%- set rows = 'nb__input' if is_numbered else source.sql -%}
 {%- set carried = kept | map(attribute='sql') | list + (['nb__row'] if is_numbered else []) -%}
 
 {%- set ctes -%}
@@ -94,13 +101,23 @@ nb__constants as materialized (
 nb__input as {{ sqlnb.numbered(source.sql, read, source.get('is_table') and 'rowid' not in columns | map('lower')) }},
 
 {% endif -%}
+{% if indexed -%}
+nb__indexed as (
+    select *
+        {%- for lookup in indexed %},
+        {{ lookup['index'] }} as {{ lookup.index_name }}
+        {%- endfor %}
+    from {{ rows }}{{ ' cross join nb__constants' if constants }}
+),
+
+{% endif -%}
 nb__found as (
     select
         {{ (carried or ['1 as nb__one']) | join(',\n        ') }}
         {%- for lookup in lookups %}{% for name, expression in lookup.columns.items() %},
         {{ expression }} as {{ name }}
         {%- endfor %}{% endfor %}
-    from {{ 'nb__input' if is_numbered else source.sql }}{{ ' cross join nb__constants' if constants }}
+    from {{ 'nb__indexed' if indexed else rows }}
 ),
 
 nb__scores as (
@@ -119,11 +136,7 @@ nb__scores as (
     {%- endfor %}
     {%- if cells %}
     left join (
-        {%- set times = 'times * ' if lookups | selectattr('is_weighted', 'defined') | selectattr('is_weighted') | list else '' %}
-        select nb__row {%- for channel in plan.channels %}, sum({{ times }}{{ channel }}) as {{ channel }}{% endfor %}
-        from ({{ sqlnb.unioned(cells) }}) as nb__cells
-        join nb__joined using (feature, value)
-        group by nb__row
+        {{ sqlnb.summed_terms(cells, lookups | selectattr('is_weighted', 'defined') | selectattr('is_weighted') | list, plan) }}
     ) as nb__summed on nb__summed.nb__row = nb__found.nb__row
     {%- endif %}
 )

@@ -41,6 +41,14 @@ nb__counts as (
     {%- endif %}
 ),
 
+nb__pairs as (
+    select feature, value, detail, class, sum(row_count) as row_count, sum(n) as n
+    from nb__statistics
+    where part = 'pair'
+    group by feature, value, detail, class
+    having sum(row_count) <> 0
+),
+
 {#- A feature that has one value a row is present wherever it is counted. #}
 nb__present as (
     {{ sqlnb.pooled("(select * from nb__statistics where part = 'present' and feature not in (" ~ sqlnb.discrete_features() ~ ')) as nb__parts') }}
@@ -54,11 +62,12 @@ nb__present as (
 nb__parts as (
     select distinct {{ sqlnb.model_columns() | join(', ') }}
     from nb__statistics
-    where part in ('prior', 'bias') or (part = 'setting' and value not in ('size', 'grid_bits'))
+    where part in ('prior', 'bias', 'weight', 'pairing') or (part = 'setting' and value not in ('size', 'grid_bits'))
     {%- for part, relation, columns in [
         ['class', 'nb__classes', ['class', 'value', 'number', 'row_count', 'n']],
         ['present', 'nb__present', ['feature', 'class', 'row_count', 'n', 'mean', 'm2']],
         ['count', 'nb__counts', counted],
+        ['pair', 'nb__pairs', counted + ['detail']],
     ] + ([
         ['bin', 'nb__bins', ['feature', 'value', 'lower', 'upper']],
         ['grid', 'nb__grid', ['feature', 'upper', 'class', 'row_count', 'n']],
@@ -77,11 +86,7 @@ nb__parts as (
 
 nb__problems as ({{ sqlnb.training_problems() }})
 
-select * from nb__parts
-union all
-{#- The size tells a whole model from one that has lost rows. #}
-select {{ sqlnb.model_row('setting', {'value': "'size'", 'number': sqlnb.as_real('count(*) + 1')}) }}
-from nb__parts
+{{ sqlnb.with_size('nb__parts') }}
 union all
 select {{ sqlnb.model_row('problem', {'detail': 'problem'}) }}
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first

@@ -31,6 +31,8 @@
     'missing': sqlnb.literal(options.missing),
     'text_model': sqlnb.literal(options.text_model),
     'alpha': sqlnb.real(options.alpha),
+    'smoothing': sqlnb.literal(options.get('smoothing', 'even')),
+    'token_alpha': sqlnb.real(options.get('token_alpha', options.alpha)),
     'ngrams': sqlnb.real(options.ngrams),
     'min_count': sqlnb.real(options.min_count),
 }) }}

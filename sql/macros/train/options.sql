@@ -3,7 +3,7 @@
     {%- set options = {
         'features': none, 'exclude': [], 'kinds': {}, 'numeric': 'binned', 'bins': {},
         'alpha': 1, 'priors': none, 'weight': none, 'missing': 'skip',
-        'text_model': 'multinomial', 'ngrams': 1, 'min_count': 1,
+        'text_model': 'multinomial', 'ngrams': 1, 'min_count': 1, 'tune': false,
     } -%}
     {%- for name, option in given.items() -%}
         {%- if name not in options -%}
@@ -25,6 +25,9 @@
     {%- for column, kind in options.kinds.items() -%}
         {%- do sqlnb.check_choice("The kind of '" ~ column ~ "'", kind, sqlnb.kinds() | list) -%}
     {%- endfor -%}
+    {%- if options.tune is not boolean -%}
+        {{ sqlnb.refuse('tune must be True or False.') }}
+    {%- endif -%}
     {%- do sqlnb.check_number('alpha', options.alpha, 0) -%}
     {%- do sqlnb.check_number('ngrams', options.ngrams, 1, sqlnb.limits().ngrams, whole=true) -%}
     {%- do sqlnb.check_number('min_count', options.min_count, 1, whole=true) -%}
