@@ -544,7 +544,7 @@ select * from nb__counted where case case
     end is not null
 union all
 select nb__rows.* from nb__options, lateral (select 'setting' as part, cast(null as varchar) as feature, value as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, number as number, detail as detail
-from (select unnest(['priors', 'label', 'weight', 'missing', 'text_model', 'alpha', 'ngrams', 'min_count', 'format', 'tokeniser']) as value, unnest([cast(null as double), cast(null as double), cast(null as double), cast(null as double), cast(null as double), cast(try_cast(alpha as double) as double), cast(try_cast(ngrams as double) as double), cast(try_cast(min_count as double) as double), cast(1 as double), cast(1 as double)]) as number, unnest([cast(case when priors is not null then 'given' else coalesce(given_priors, 'counted') end as varchar), cast(label as varchar), cast(weight as varchar), cast(missing as varchar), cast(text_model as varchar), cast(null as varchar), cast(null as varchar), cast(null as varchar), cast(null as varchar), cast(null as varchar)]) as detail) as nb__stacked) as nb__rows
+from (select unnest(['format', 'tokeniser', 'smoothing', 'token_alpha', 'priors', 'label', 'weight', 'missing', 'text_model', 'alpha', 'ngrams', 'min_count']) as value, unnest([cast(1 as double), cast(1 as double), cast(null as double), cast(try_cast(alpha as double) as double), cast(null as double), cast(null as double), cast(null as double), cast(null as double), cast(null as double), cast(try_cast(alpha as double) as double), cast(try_cast(ngrams as double) as double), cast(try_cast(min_count as double) as double)]) as number, unnest([cast(null as varchar), cast(null as varchar), cast('even' as varchar), cast(null as varchar), cast(case when priors is not null then 'given' else coalesce(given_priors, 'counted') end as varchar), cast(label as varchar), cast(weight as varchar), cast(missing as varchar), cast(text_model as varchar), cast(null as varchar), cast(null as varchar), cast(null as varchar)]) as detail) as nb__stacked) as nb__rows
 union all
 select 'setting' as part, feature as feature, value as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, number as number, detail as detail
 from (select feature, unnest(['position', 'grid_bits', 'kind', 'family', 'reason']) as value, unnest([cast(position as double), cast(grid_bits as double), cast(null as double), cast(null as double), cast(null as double)]) as number, unnest([cast(null as varchar), cast(null as varchar), kind, family, reason]) as detail from nb__chosen) as nb__stacked
@@ -590,13 +590,15 @@ nb__settings as (select
     max(case when value = 'size' then number end) as size,
     max(case when value = 'tokeniser' then number end) as tokeniser,
     max(case when value = 'alpha' then number end) as alpha,
+    max(case when value = 'token_alpha' then number end) as token_alpha,
     max(case when value = 'ngrams' then number end) as ngrams,
     max(case when value = 'min_count' then number end) as min_count,
     max(case when value = 'label' then detail end) as label,
     max(case when value = 'weight' then detail end) as weight,
     max(case when value = 'priors' then detail end) as priors,
     max(case when value = 'missing' then detail end) as missing,
-    max(case when value = 'text_model' then detail end) as text_model
+    max(case when value = 'text_model' then detail end) as text_model,
+    max(case when value = 'smoothing' then detail end) as smoothing
 from nb__statistics
 where part = 'setting' and feature is null),
 
@@ -606,8 +608,7 @@ nb__features as (select
     max(case when value = 'kind' then detail end) as kind,
     max(case when value = 'family' then detail end) as family,
     max(case when value = 'reason' then detail end) as reason,
-    min(case when value = 'grid_bits' then number end) as grid_bits,
-    coalesce(max(case when value = 'weight' then number end), 1) as weight
+    min(case when value = 'grid_bits' then number end) as grid_bits
 from nb__statistics
 where part = 'setting' and feature is not null
 group by feature),
@@ -914,6 +915,14 @@ nb__counts as (
     union all
     select * from nb__bin_counts
 ),
+
+nb__pairs as (
+    select feature, value, detail, class, sum(row_count) as row_count, sum(n) as n
+    from nb__statistics
+    where part = 'pair'
+    group by feature, value, detail, class
+    having sum(row_count) <> 0
+),
 nb__present as (
     select
     feature,
@@ -939,7 +948,7 @@ having sum(row_count) <> 0
 nb__parts as (
     select distinct part, feature, value, class, row_count, n, mean, m2, lower, upper, number, detail
     from nb__statistics
-    where part in ('prior', 'bias') or (part = 'setting' and value not in ('size', 'grid_bits'))
+    where part in ('prior', 'bias', 'weight', 'pairing') or (part = 'setting' and value not in ('size', 'grid_bits'))
     union all
     select 'class' as part, cast(null as varchar) as feature, value as value, class as class, cast(row_count as bigint) as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, number as number, cast(null as varchar) as detail
     from nb__classes
@@ -949,6 +958,9 @@ nb__parts as (
     union all
     select 'count' as part, feature as feature, value as value, class as class, cast(row_count as bigint) as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
     from nb__counts
+    union all
+    select 'pair' as part, feature as feature, value as value, class as class, cast(row_count as bigint) as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, detail as detail
+    from nb__pairs
     union all
     select 'bin' as part, feature as feature, value as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, lower as lower, upper as upper, cast(null as double) as number, cast(null as varchar) as detail
     from nb__bins
@@ -989,7 +1001,7 @@ select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 62f0ce2f)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 9aa8bcde)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
@@ -1036,18 +1048,20 @@ nb__settings as (select
     max(case when value = 'size' then number end) as size,
     max(case when value = 'tokeniser' then number end) as tokeniser,
     max(case when value = 'alpha' then number end) as alpha,
+    max(case when value = 'token_alpha' then number end) as token_alpha,
     max(case when value = 'ngrams' then number end) as ngrams,
     max(case when value = 'min_count' then number end) as min_count,
     max(case when value = 'label' then detail end) as label,
     max(case when value = 'weight' then detail end) as weight,
     max(case when value = 'priors' then detail end) as priors,
     max(case when value = 'missing' then detail end) as missing,
-    max(case when value = 'text_model' then detail end) as text_model
+    max(case when value = 'text_model' then detail end) as text_model,
+    max(case when value = 'smoothing' then detail end) as smoothing
 from nb__model
 where part = 'setting' and feature is null),
 
 nb__priors as (
-    select class, key, position, row_count, n, p,
+    select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
     from (
@@ -1077,8 +1091,7 @@ nb__features as (select * from (select
     max(case when value = 'kind' then detail end) as kind,
     max(case when value = 'family' then detail end) as family,
     max(case when value = 'reason' then detail end) as reason,
-    min(case when value = 'grid_bits' then number end) as grid_bits,
-    coalesce(max(case when value = 'weight' then number end), 1) as weight
+    min(case when value = 'grid_bits' then number end) as grid_bits
 from nb__model
 where part = 'setting' and feature is not null
 group by feature) as nb__all where kind <> 'ignored'),
@@ -1087,6 +1100,7 @@ nb__bins as (select feature, value, lower, upper from nb__model where part = 'bi
 nb__presence as (
     select
         feature, kind, position, mean, m2,
+        count(*) over (partition by feature) * n / sum(n) over (partition by feature) as class_size,
         coalesce(present, 0) as present,
         case when coalesce(present_rows, 0) < row_count then greatest(n - coalesce(present, 0), 0) else 0 end as absent
     from (select feature, kind from nb__features) as nb__used
@@ -1112,7 +1126,7 @@ nb__outcomes as not materialized (
 
 nb__pooled_values as (
     select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
-        rule <> 'categorical' and min_count > 1 and sum(n) < min_count - 1e-9 as is_rare
+        (rule <> 'categorical' and min_count > 1 and sum(n) < min_count - 1e-9) as is_rare
     from nb__outcomes cross join nb__settings
     group by feature, rule, slot, value, min_count
 ),
@@ -1123,7 +1137,8 @@ nb__totals as (
     select *, min(trials + alpha) over (partition by feature, rule) > 0 as has_estimate
     from (
         select
-            feature, rule, position, alpha,
+            feature, rule, position,
+            case when rule <> 'categorical' then token_alpha when smoothing = 'prior' then alpha * class_size else alpha end as alpha,
             case rule
                 when 'bernoulli' then present
                 when 'complement' then sum(coalesce(total, 0)) over (partition by feature, rule) - coalesce(total, 0)
@@ -1144,7 +1159,10 @@ nb__totals as (
 ),
 nb__smoothed as not materialized (
     select
-        feature, rule, slot, value, position, n, classes, trials, alpha, choices,
+        feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
+        case when rule in ('categorical', 'bernoulli') then '' else
+        case when regexp_matches(value, ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
+    end as band,
         case when has_estimate then least((hits + alpha) / (trials + alpha * choices), 1) end as p
     from (
         select *, coalesce(seen, 0) as n,
@@ -1176,41 +1194,70 @@ join (
     ) as nb__centred
     group by feature
 ) as nb__overall using (feature)),
-nb__counted_terms as not materialized (
-    select
-        feature, slot, value, position,
-        case rule
-            when 'bernoulli' then case when p > 0 then ln(p) else 0 end - case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end
-            when 'complement' then -case when p > 0 then ln(p) else 0 end
-            else case when p > 0 then ln(p) else 0 end
-        end as term,
-        case
-            when rule = 'complement' then case when alpha = 0 and n = 0 and classes = 1 then 1 else 0 end
-            when p = 0 then 1
-            when rule = 'bernoulli' and p > 1 - 1e-12 and alpha < 1e-12 then -1
-            else 0
-        end as veto
-    from nb__smoothed
-    where p is not null
+
+nb__pairings as (select feature, value as first, detail as second from nb__model where part = 'pairing'),
+
+nb__pair_counts as (
+    select feature, position, n, coalesce(replace(replace(value, '\', '\\'), '&', '\&'), '\N') || ' & ' || coalesce(replace(replace(null, '\', '\\'), '&', '\&'), '\N') as first, coalesce(replace(replace(detail, '\', '\\'), '&', '\&'), '\N') || ' & ' || coalesce(replace(replace(null, '\', '\\'), '&', '\&'), '\N') as second, value, detail
+    from (select feature, value, detail, class, n from nb__model where part = 'pair') as nb__counts
+    join (select class, position from nb__priors) as nb__classes using (class)
 ),
+
+nb__pair_estimates as (
+    select
+        feature, first_value, second_value, position, n, n_first, n_second, n_class,
+        coalesce(replace(replace(first_value, '\', '\\'), '&', '\&'), '\N') || ' & ' || coalesce(replace(replace(second_value, '\', '\\'), '&', '\&'), '\N') as value,
+        (n + 5) / (coalesce(n_first * n_second / nullif(n_class, 0), 0) + 5) as ratio
+    from (
+        select
+            feature, first_value, second_value, position, coalesce(n, 0) as n,
+            sum(n) over (partition by feature, position, first) as n_first,
+            sum(n) over (partition by feature, position, second) as n_second,
+            sum(n) over (partition by feature, position) as n_class
+        from (select distinct feature, first, value as first_value from nb__pair_counts) as nb__firsts
+        join (select distinct feature, second, detail as second_value from nb__pair_counts) as nb__seconds using (feature)
+        cross join (select position from nb__priors) as nb__classes
+        left join nb__pair_counts using (feature, first, second, position)
+    ) as nb__margins
+),
+
+nb__weights as (select feature, value as band, number as weight from nb__model where part = 'weight'),
 
 nb__terms as not materialized (
     select feature, slot, value, position, weight * term as term, case when weight > 0 then veto else 0 end as veto,
         weight * curve as curve, mean
     from (
-        select *, cast(null as double) as curve, cast(null as double) as mean from nb__counted_terms
-        union all
-        select feature, 'present', '', position, sum(case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end), count(case when p > 1 - 1e-12 and alpha < 1e-12 then 1 end), null, null
-        from nb__smoothed
-        where rule = 'bernoulli' and p is not null
-        group by feature, position
-        union all
-        select feature, 'present', '', position, term, veto, curve, mean
-        from (select feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
+        select feature, slot, value, position, term, veto, curve, mean, coalesce(weight, 1) as weight
+        from (
+            select feature, slot, value, position, band, case rule
+        when 'bernoulli' then case when p > 0 then ln(p) else 0 end - case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end
+        when 'complement' then -case when p > 0 then ln(p) else 0 end
+        else case when p > 0 then ln(p) else 0 end
+    end as term,
+                case
+                    when rule = 'complement' then case when alpha = 0 and n = 0 and classes = 1 then 1 else 0 end
+                    when p = 0 then 1
+                    when rule = 'bernoulli' and (p > 1 - 1e-12 and alpha < 1e-12) then -1
+                    else 0
+                end as veto,
+                cast(null as double) as curve, cast(null as double) as mean
+            from nb__smoothed
+            where p is not null
+            union all
+            select feature, slot, value, position, '', term, veto, curve, mean from (select feature, 'present' as slot, '' as value, position, term, veto, curve, mean
+from (select feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
 from nb__gaussians
 where variance is not null) as nb__densities
-    ) as nb__unweighted
-    join (select feature, weight from nb__features) as nb__weights using (feature)
+union all
+select feature, 'present', '', position, sum(case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end), count(case when (p > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
+from nb__smoothed
+where rule = 'bernoulli' and p is not null
+group by feature, position) as nb__presence_terms
+            union all
+            select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
+        ) as nb__unweighted
+        left join nb__weights using (feature, band)
+    ) as nb__weighted
 ),
 
 nb__read as materialized (
@@ -1302,7 +1349,7 @@ join (
     end
 ),
 
-nb__cells as (
+nb__single_cells as (
     select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__known where kind = 'categorical') as nb__of_kind
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
@@ -1313,10 +1360,10 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
     union all
     select nb__row, feature, case when x is null then 'missing' else 'present' end as slot, '' as value, cast(x as double) as x, cast(1 as double) as times from (select * from nb__known where kind = 'gaussian') as nb__of_kind
     union all
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times
-from (
+    select * from (
+    with nb__found_tokens as (select * from (
         select *, 1 as times
-        from (select nb__row, feature, unnest(case when text_model = 'bernoulli' then list_distinct(case
+        from (select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(list_concat(case
         when strlen(key) = length(key) then list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
         list_transform(
             range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
@@ -1355,7 +1402,7 @@ from (
         ),
         []
     ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-    end) else case
+    end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end)) else list_concat(case
         when strlen(key) = length(key) then list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
         list_transform(
             range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
@@ -1394,28 +1441,57 @@ from (
         ),
         []
     ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-    end end) as value from (select * from nb__known where kind = 'text') as nb__of_kind cross join nb__settings) as nb__exploded
+    end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end) as value from (select * from nb__known where kind = 'text') as nb__of_kind cross join nb__settings) as nb__exploded
         where value <> ''
-    ) as nb__tokens
+    ) as nb__tokens)
+    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
+    union all
+    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
+    from nb__found_tokens
+    join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
+) as nb__token_cells
 union all
 select nb__row, feature, case when key is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__known where kind = 'text') as nb__of_kind
     union all
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times
-from (
+    select * from (
+    with nb__found_tokens as (select * from (
         select *, 1 as times
-        from (select nb__row, feature, unnest(case when text_model = 'bernoulli' then list_distinct(items) else items end) as value from (select * from nb__known where kind = 'tokens') as nb__of_kind cross join nb__settings where amounts is null) as nb__exploded
+        from (select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(items) else items end) as value from (select * from nb__known where kind = 'tokens') as nb__of_kind cross join nb__settings where amounts is null) as nb__exploded
         where value <> ''
-    ) as nb__tokens
+    ) as nb__tokens)
+    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
+    union all
+    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
+    from nb__found_tokens
+    join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
+) as nb__token_cells
 union all
-select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times
-from (
-        select *, case when text_model = 'bernoulli' then 1 else amount end as times
+select * from (
+    with nb__found_tokens as (select * from (
+        select *, case when text_model in ('bernoulli', 'tuned') then 1 else amount end as times
         from (select nb__row, feature, text_model, unnest(items) as value, unnest(amounts) as amount from (select * from nb__known where kind = 'tokens') as nb__of_kind cross join nb__settings where amounts is not null) as nb__exploded
         where value <> '' and amount > 0 and abs(amount) < 1e100
-    ) as nb__tokens
+    ) as nb__tokens)
+    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
+    union all
+    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
+    from nb__found_tokens
+    join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
+) as nb__token_cells
 union all
 select nb__row, feature, case when items is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__known where kind = 'tokens') as nb__of_kind
 
+),
+
+nb__cells as not materialized (
+    select * from nb__single_cells
+    union all
+    select one.nb__row, nb__pairings.feature, 'value' as slot,
+    coalesce(replace(replace(case when one.slot = 'value' then one.value end, '\', '\\'), '&', '\&'), '\N') || ' & ' || coalesce(replace(replace(case when other.slot = 'value' then other.value end, '\', '\\'), '&', '\&'), '\N') as value,
+    cast(null as double) as x, 1.0e0 as times
+from nb__pairings
+join nb__single_cells as one on one.feature = nb__pairings.first
+join nb__single_cells as other on other.feature = nb__pairings.second and other.nb__row = one.nb__row
 ),
 
 nb__scores as (
@@ -1463,7 +1539,8 @@ cross join (select coalesce(
         and min_count >= 1 and ngrams between 1 and 5
         and priors in ('counted', 'uniform', 'given')
         and missing in ('skip', 'value')
-        and text_model in ('multinomial', 'bernoulli', 'complement')
+        and smoothing in ('even', 'prior') and token_alpha >= 0
+        and text_model in ('tuned', 'multinomial', 'bernoulli', 'complement')
         and classes >= 2 and classes = positions and classes = last_position
         and features = kinds and features = feature_positions and features = families,
         false
@@ -1474,13 +1551,15 @@ from (select
     max(case when value = 'size' then number end) as size,
     max(case when value = 'tokeniser' then number end) as tokeniser,
     max(case when value = 'alpha' then number end) as alpha,
+    max(case when value = 'token_alpha' then number end) as token_alpha,
     max(case when value = 'ngrams' then number end) as ngrams,
     max(case when value = 'min_count' then number end) as min_count,
     max(case when value = 'label' then detail end) as label,
     max(case when value = 'weight' then detail end) as weight,
     max(case when value = 'priors' then detail end) as priors,
     max(case when value = 'missing' then detail end) as missing,
-    max(case when value = 'text_model' then detail end) as text_model
+    max(case when value = 'text_model' then detail end) as text_model,
+    max(case when value = 'smoothing' then detail end) as smoothing
 from nb__model
 where part = 'setting' and feature is null) as nb__stated
 cross join (
@@ -1489,7 +1568,7 @@ cross join (
         count(case when part = 'class' then 1 end) as classes,
         count(distinct case when part = 'class' and number >= 1 and number = floor(number) then number end) as positions,
         max(case when part = 'class' then number end) as last_position,
-        count(distinct feature) as features,
+        count(distinct case when part not in ('pair', 'pairing', 'weight') then feature end) as features,
         count(case when part = 'setting' and value = 'kind' and detail in ('categorical', 'binned', 'gaussian', 'text', 'tokens', 'ignored') then 1 end) as kinds,
         count(case when part = 'setting' and value = 'family' and detail is not null then 1 end) as families,
         count(distinct case when part = 'setting' and value = 'position' and number between 1 and 1e6 then floor(number) end) as feature_positions,
@@ -1498,8 +1577,10 @@ cross join (
                 class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
                 and (value is not null or part in ('present', 'grid'))
                 and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300))
+            when part = 'pair' then class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
+            when part = 'pairing' then feature is not null and value in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned')) and detail in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned'))
             when part = 'bin' then lower < upper and value is not null
-            when part in ('prior', 'bias') then abs(number) < 1e100 and (number >= 0 or part = 'bias')
+            when part in ('prior', 'bias', 'weight') then abs(number) < 1e100 and (number >= 0 or part = 'bias')
             when part = 'setting' then number is null or abs(number) < 1e100
         end, false) then 1 end) as flaws
     from nb__model
@@ -1537,7 +1618,7 @@ cross join (
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 7326e4b1)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 9d8a38b0)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -1573,7 +1654,8 @@ nb__checked as materialized (select (select case when max(problem) is null then 
         and min_count >= 1 and ngrams between 1 and 5
         and priors in ('counted', 'uniform', 'given')
         and missing in ('skip', 'value')
-        and text_model in ('multinomial', 'bernoulli', 'complement')
+        and smoothing in ('even', 'prior') and token_alpha >= 0
+        and text_model in ('tuned', 'multinomial', 'bernoulli', 'complement')
         and classes >= 2 and classes = positions and classes = last_position
         and features = kinds and features = feature_positions and features = families,
         false
@@ -1584,13 +1666,15 @@ from (select
     max(case when value = 'size' then number end) as size,
     max(case when value = 'tokeniser' then number end) as tokeniser,
     max(case when value = 'alpha' then number end) as alpha,
+    max(case when value = 'token_alpha' then number end) as token_alpha,
     max(case when value = 'ngrams' then number end) as ngrams,
     max(case when value = 'min_count' then number end) as min_count,
     max(case when value = 'label' then detail end) as label,
     max(case when value = 'weight' then detail end) as weight,
     max(case when value = 'priors' then detail end) as priors,
     max(case when value = 'missing' then detail end) as missing,
-    max(case when value = 'text_model' then detail end) as text_model
+    max(case when value = 'text_model' then detail end) as text_model,
+    max(case when value = 'smoothing' then detail end) as smoothing
 from nb__model
 where part = 'setting' and feature is null) as nb__stated
 cross join (
@@ -1599,7 +1683,7 @@ cross join (
         count(case when part = 'class' then 1 end) as classes,
         count(distinct case when part = 'class' and number >= 1 and number = floor(number) then number end) as positions,
         max(case when part = 'class' then number end) as last_position,
-        count(distinct feature) as features,
+        count(distinct case when part not in ('pair', 'pairing', 'weight') then feature end) as features,
         count(case when part = 'setting' and value = 'kind' and detail in ('categorical', 'binned', 'gaussian', 'text', 'tokens', 'ignored') then 1 end) as kinds,
         count(case when part = 'setting' and value = 'family' and detail is not null then 1 end) as families,
         count(distinct case when part = 'setting' and value = 'position' and number between 1 and 1e6 then floor(number) end) as feature_positions,
@@ -1608,8 +1692,10 @@ cross join (
                 class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
                 and (value is not null or part in ('present', 'grid'))
                 and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300))
+            when part = 'pair' then class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
+            when part = 'pairing' then feature is not null and value in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned')) and detail in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned'))
             when part = 'bin' then lower < upper and value is not null
-            when part in ('prior', 'bias') then abs(number) < 1e100 and (number >= 0 or part = 'bias')
+            when part in ('prior', 'bias', 'weight') then abs(number) < 1e100 and (number >= 0 or part = 'bias')
             when part = 'setting' then number is null or abs(number) < 1e100
         end, false) then 1 end) as flaws
     from nb__model
@@ -1622,18 +1708,20 @@ select * from (with nb__settings as (select
     max(case when value = 'size' then number end) as size,
     max(case when value = 'tokeniser' then number end) as tokeniser,
     max(case when value = 'alpha' then number end) as alpha,
+    max(case when value = 'token_alpha' then number end) as token_alpha,
     max(case when value = 'ngrams' then number end) as ngrams,
     max(case when value = 'min_count' then number end) as min_count,
     max(case when value = 'label' then detail end) as label,
     max(case when value = 'weight' then detail end) as weight,
     max(case when value = 'priors' then detail end) as priors,
     max(case when value = 'missing' then detail end) as missing,
-    max(case when value = 'text_model' then detail end) as text_model
+    max(case when value = 'text_model' then detail end) as text_model,
+    max(case when value = 'smoothing' then detail end) as smoothing
 from nb__sound
 where part = 'setting' and feature is null),
 
 nb__priors as (
-    select class, key, position, row_count, n, p,
+    select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
     from (
@@ -1656,9 +1744,9 @@ nb__priors as (
         ) as nb__shares
     ) as nb__probabilities
 )
-select class, n, p from nb__priors order by position)
+select class, n, p, bias from nb__priors order by position)
 $nb$);
-comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 665f31ec)';
+comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, d487f2c1)';
 
 -- P(value | class) for every feature, value and class.
 create or replace macro nb_conditionals(model) as table
@@ -1694,7 +1782,8 @@ nb__checked as materialized (select (select case when max(problem) is null then 
         and min_count >= 1 and ngrams between 1 and 5
         and priors in ('counted', 'uniform', 'given')
         and missing in ('skip', 'value')
-        and text_model in ('multinomial', 'bernoulli', 'complement')
+        and smoothing in ('even', 'prior') and token_alpha >= 0
+        and text_model in ('tuned', 'multinomial', 'bernoulli', 'complement')
         and classes >= 2 and classes = positions and classes = last_position
         and features = kinds and features = feature_positions and features = families,
         false
@@ -1705,13 +1794,15 @@ from (select
     max(case when value = 'size' then number end) as size,
     max(case when value = 'tokeniser' then number end) as tokeniser,
     max(case when value = 'alpha' then number end) as alpha,
+    max(case when value = 'token_alpha' then number end) as token_alpha,
     max(case when value = 'ngrams' then number end) as ngrams,
     max(case when value = 'min_count' then number end) as min_count,
     max(case when value = 'label' then detail end) as label,
     max(case when value = 'weight' then detail end) as weight,
     max(case when value = 'priors' then detail end) as priors,
     max(case when value = 'missing' then detail end) as missing,
-    max(case when value = 'text_model' then detail end) as text_model
+    max(case when value = 'text_model' then detail end) as text_model,
+    max(case when value = 'smoothing' then detail end) as smoothing
 from nb__model
 where part = 'setting' and feature is null) as nb__stated
 cross join (
@@ -1720,7 +1811,7 @@ cross join (
         count(case when part = 'class' then 1 end) as classes,
         count(distinct case when part = 'class' and number >= 1 and number = floor(number) then number end) as positions,
         max(case when part = 'class' then number end) as last_position,
-        count(distinct feature) as features,
+        count(distinct case when part not in ('pair', 'pairing', 'weight') then feature end) as features,
         count(case when part = 'setting' and value = 'kind' and detail in ('categorical', 'binned', 'gaussian', 'text', 'tokens', 'ignored') then 1 end) as kinds,
         count(case when part = 'setting' and value = 'family' and detail is not null then 1 end) as families,
         count(distinct case when part = 'setting' and value = 'position' and number between 1 and 1e6 then floor(number) end) as feature_positions,
@@ -1729,8 +1820,10 @@ cross join (
                 class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
                 and (value is not null or part in ('present', 'grid'))
                 and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300))
+            when part = 'pair' then class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
+            when part = 'pairing' then feature is not null and value in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned')) and detail in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned'))
             when part = 'bin' then lower < upper and value is not null
-            when part in ('prior', 'bias') then abs(number) < 1e100 and (number >= 0 or part = 'bias')
+            when part in ('prior', 'bias', 'weight') then abs(number) < 1e100 and (number >= 0 or part = 'bias')
             when part = 'setting' then number is null or abs(number) < 1e100
         end, false) then 1 end) as flaws
     from nb__model
@@ -1743,18 +1836,20 @@ select * from (with nb__settings as (select
     max(case when value = 'size' then number end) as size,
     max(case when value = 'tokeniser' then number end) as tokeniser,
     max(case when value = 'alpha' then number end) as alpha,
+    max(case when value = 'token_alpha' then number end) as token_alpha,
     max(case when value = 'ngrams' then number end) as ngrams,
     max(case when value = 'min_count' then number end) as min_count,
     max(case when value = 'label' then detail end) as label,
     max(case when value = 'weight' then detail end) as weight,
     max(case when value = 'priors' then detail end) as priors,
     max(case when value = 'missing' then detail end) as missing,
-    max(case when value = 'text_model' then detail end) as text_model
+    max(case when value = 'text_model' then detail end) as text_model,
+    max(case when value = 'smoothing' then detail end) as smoothing
 from nb__sound
 where part = 'setting' and feature is null),
 
 nb__priors as (
-    select class, key, position, row_count, n, p,
+    select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
     from (
@@ -1784,8 +1879,7 @@ nb__features as (select * from (select
     max(case when value = 'kind' then detail end) as kind,
     max(case when value = 'family' then detail end) as family,
     max(case when value = 'reason' then detail end) as reason,
-    min(case when value = 'grid_bits' then number end) as grid_bits,
-    coalesce(max(case when value = 'weight' then number end), 1) as weight
+    min(case when value = 'grid_bits' then number end) as grid_bits
 from nb__sound
 where part = 'setting' and feature is not null
 group by feature) as nb__all where kind <> 'ignored'),
@@ -1794,6 +1888,7 @@ nb__bins as (select feature, value, lower, upper from nb__sound where part = 'bi
 nb__presence as (
     select
         feature, kind, position, mean, m2,
+        count(*) over (partition by feature) * n / sum(n) over (partition by feature) as class_size,
         coalesce(present, 0) as present,
         case when coalesce(present_rows, 0) < row_count then greatest(n - coalesce(present, 0), 0) else 0 end as absent
     from (select feature, kind from nb__features) as nb__used
@@ -1819,7 +1914,7 @@ nb__outcomes as not materialized (
 
 nb__pooled_values as (
     select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
-        rule <> 'categorical' and min_count > 1 and sum(n) < min_count - 1e-9 as is_rare
+        (rule <> 'categorical' and min_count > 1 and sum(n) < min_count - 1e-9) as is_rare
     from nb__outcomes cross join nb__settings
     group by feature, rule, slot, value, min_count
 ),
@@ -1830,7 +1925,8 @@ nb__totals as (
     select *, min(trials + alpha) over (partition by feature, rule) > 0 as has_estimate
     from (
         select
-            feature, rule, position, alpha,
+            feature, rule, position,
+            case when rule <> 'categorical' then token_alpha when smoothing = 'prior' then alpha * class_size else alpha end as alpha,
             case rule
                 when 'bernoulli' then present
                 when 'complement' then sum(coalesce(total, 0)) over (partition by feature, rule) - coalesce(total, 0)
@@ -1851,7 +1947,10 @@ nb__totals as (
 ),
 nb__smoothed as not materialized (
     select
-        feature, rule, slot, value, position, n, classes, trials, alpha, choices,
+        feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
+        case when rule in ('categorical', 'bernoulli') then '' else
+        case when regexp_matches(value, ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
+    end as band,
         case when has_estimate then least((hits + alpha) / (trials + alpha * choices), 1) end as p
     from (
         select *, coalesce(seen, 0) as n,
@@ -1882,27 +1981,58 @@ join (
         where kind = 'gaussian'
     ) as nb__centred
     group by feature
-) as nb__overall using (feature))
+) as nb__overall using (feature)),
+
+nb__pairings as (select feature, value as first, detail as second from nb__sound where part = 'pairing'),
+
+nb__pair_counts as (
+    select feature, position, n, coalesce(replace(replace(value, '\', '\\'), '&', '\&'), '\N') || ' & ' || coalesce(replace(replace(null, '\', '\\'), '&', '\&'), '\N') as first, coalesce(replace(replace(detail, '\', '\\'), '&', '\&'), '\N') || ' & ' || coalesce(replace(replace(null, '\', '\\'), '&', '\&'), '\N') as second, value, detail
+    from (select feature, value, detail, class, n from nb__sound where part = 'pair') as nb__counts
+    join (select class, position from nb__priors) as nb__classes using (class)
+),
+
+nb__pair_estimates as (
+    select
+        feature, first_value, second_value, position, n, n_first, n_second, n_class,
+        coalesce(replace(replace(first_value, '\', '\\'), '&', '\&'), '\N') || ' & ' || coalesce(replace(replace(second_value, '\', '\\'), '&', '\&'), '\N') as value,
+        (n + 5) / (coalesce(n_first * n_second / nullif(n_class, 0), 0) + 5) as ratio
+    from (
+        select
+            feature, first_value, second_value, position, coalesce(n, 0) as n,
+            sum(n) over (partition by feature, position, first) as n_first,
+            sum(n) over (partition by feature, position, second) as n_second,
+            sum(n) over (partition by feature, position) as n_class
+        from (select distinct feature, first, value as first_value from nb__pair_counts) as nb__firsts
+        join (select distinct feature, second, detail as second_value from nb__pair_counts) as nb__seconds using (feature)
+        cross join (select position from nb__priors) as nb__classes
+        left join nb__pair_counts using (feature, first, second, position)
+    ) as nb__margins
+),
+
+nb__weights as (select feature, value as band, number as weight from nb__sound where part = 'weight')
 select
     feature, value, class, shown.n, shown.p,
     case when shown.p > 0 then ln(shown.p) when shown.p = 0 then cast('-inf' as double) end as log_p,
-    sign * weight as weight,
+    sign * coalesce(weight, 1) as weight,
     lower, upper, mean, variance
 from (
-    select feature, case when slot = 'value' then value end as value, position, n, p,
+    select feature, case when slot = 'value' then value end as value, band, position, n, p,
         case rule when 'complement' then -1 else 1 end as sign,
         cast(null as double) as mean, cast(null as double) as variance
     from nb__smoothed
     where slot <> 'present'
     union all
-    select feature, null, position, n, null, 1, mean, variance from nb__gaussians
+    select feature, null, '', position, n, null, 1, mean, variance from nb__gaussians
+    union all
+    select feature, value, '', position, n, ratio, 1, null, null from nb__pair_estimates
 ) as shown
 join nb__priors using (position)
-join (select feature, weight, position as feature_position from nb__features) as nb__used using (feature)
+left join nb__weights using (feature, band)
+left join (select feature, position as feature_position from nb__features) as nb__used using (feature)
 left join nb__bins using (feature, value)
-order by feature_position, upper, value nulls last, position)
+order by feature_position nulls last, feature, upper, value nulls last, position)
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 05de1c67)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 1ed6fefc)';
 
 -- A cell as the value that nb_conditionals lists.
 create or replace macro nb_key(x) as case case

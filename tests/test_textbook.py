@@ -20,7 +20,7 @@ NO = [3 / 5, 2 / 5, 1 / 5, 2 / 5]
 
 def test_the_textbook_case_from_its_files(db):
     model = db.fit("buys", EXAMPLES / "buys_computer.csv", "buys_computer", alpha=0)
-    assert model.priors.fetchall() == [("no", 5, 5 / 14), ("yes", 9, 9 / 14)]
+    assert model.priors.project("class, n, p").fetchall() == [("no", 5, 5 / 14), ("yes", 9, 9 / 14)]
     p = {
         row[:3]: row[3] for row in model.conditionals.project("feature, value, class, p").fetchall()
     }
