@@ -1,0 +1,92 @@
+version: 2
+
+macros:
+  - name: fit
+    description: >
+      Trains a naive Bayes model, as one SELECT. Materialize it as a table: that table is the
+      whole model, and works from Python and plain SQL too.
+    arguments:
+      - name: source
+        type: relation
+        description: The training rows, as a `ref()`, a `source()` or a query in brackets.
+      - name: label
+        type: string
+        description: The column to learn. Rows where it is NULL are left out.
+      - name: features
+        type: list[string]
+        description: The columns to learn from. By default, every other column.
+      - name: exclude
+        type: list[string]
+        description: Columns to leave out.
+      - name: kinds
+        type: dict[string, string]
+        description: >
+          Column to `categorical`, `binned`, `gaussian`, `text` or `tokens`. Other columns' kinds
+          are inferred. For an ephemeral source or a unit-test fixture, name every feature.
+      - name: numeric
+        type: string
+        description: The kind of number columns not in `kinds`, `binned` (the default), `gaussian` or `categorical`.
+      - name: bins
+        type: dict[string, list[any]]
+        description: "Column to upper edges: `{'age': [30, 40]}` gives `<=30`, `(30, 40]` and `>40`. By default they are learned."
+      - name: alpha
+        type: float
+        description: Additive smoothing, 0 or more. The default is 1.
+      - name: priors
+        type: any
+        description: "`'uniform'`, or class to probability. By default, the classes' frequencies."
+      - name: weight
+        type: string
+        description: A column of row weights.
+      - name: missing
+        type: string
+        description: With `skip` (the default) NULL is no evidence. With `value` it is a value of its own.
+      - name: text_model
+        type: string
+        description: "`multinomial` (the default), `bernoulli` or `complement`."
+      - name: ngrams
+        type: integer
+        description: The longest run of words that counts as a token, from 1 (the default) to 5.
+      - name: min_count
+        type: integer
+        description: Tokens seen fewer times than this are no evidence. The default is 1.
+
+  - name: predict
+    description: >
+      Scores rows, as one SELECT: the kept columns, `prediction`, `confidence` and a `p_` column
+      for each class in `probabilities`. A table or incremental model has the model written into
+      its query, which is fastest. A view reads the model each time, and so follows a refit.
+    arguments:
+      - name: model
+        type: relation
+        description: A model table, made by `sqlnb.fit`, by Python or by `nb_fit`.
+      - name: source
+        type: relation
+        description: The rows to score, as a `ref()`, a `source()` or a query in brackets.
+      - name: keep
+        type: list[string]
+        description: The source's columns to carry through. By default, all.
+      - name: probabilities
+        type: list[any]
+        description: The classes that get a `p_` column. By default none, so that columns never depend on the data.
+      - name: where
+        type: string
+        description: A SQL condition that chooses the rows to score, such as the new ones in an incremental run.
+
+  - name: priors
+    description: A row for each class of a model, with `class`, `n` and `p`.
+    arguments:
+      - &model
+        name: model
+        type: relation
+        description: A model table.
+
+  - name: conditionals
+    description: >
+      A row for each feature, value and class of a model, with `n`, `p`, `log_p` and `weight`,
+      `lower` and `upper` for bins, and `mean` and `variance` for Gaussians.
+    arguments:
+      - *model
+      - name: ordered
+        type: bool
+        description: Whether to sort the rows by feature, value and class. The default is false.

@@ -1,0 +1,113 @@
+{#- Fitting and scoring rows whose columns cannot be looked at first: those of an ephemeral model
+    or a unit-test fixture. The query itself finds their types, and checks them. -#}
+
+{% macro fitted_unseen(rows, label, options) %}
+    {%- set kinds = dict(dict.fromkeys(options.bins, 'binned'), **options.kinds) -%}
+    {%- if not kinds or options.features and options.features | reject('in', kinds) | list -%}
+        {{ sqlnb.refuse(sqlnb.unseen_advice()) }}
+    {%- endif -%}
+    {%- set columns, cells = {}, [] -%}
+    {%- for name in ([label] + ([options.weight] if options.weight else []) + kinds | list + options.exclude) | unique(case_sensitive=true) -%}
+        {%- set column = sqlnb.assumed_column(name, 'gaussian' if name == options.weight else kinds.get(name), options.bins.get(name)) -%}
+        {%- do columns.update({name: column}) -%}
+        {%- do cells.append(column.cell ~ ' as ' ~ column.sql) -%}
+    {%- endfor -%}
+    {%- set plan = {
+        'source': '(select ' ~ cells | join(', ') ~ ' from ' ~ rows ~ ' where ' ~ sqlnb.any_key(columns[label].sql) ~ ' is not null) as nb__typed',
+        'options': options, 'label': columns[label], 'weight': columns.get(options.weight),
+    } -%}
+    {%- set features = [] -%}
+    {%- for feature in sqlnb.candidate_features(columns, plan) -%}
+        {%- set is_cut = feature.given_kind == 'binned' and feature.edges is none -%}
+        {%- do features.append(dict(feature, kind=feature.given_kind, reason='chosen by you', grid_bits=feature.grid_bits if is_cut else none)) -%}
+    {%- endfor -%}
+    {%- set stated = [] -%}
+    {%- for feature in features %}{% do stated.append(dict(feature, family=none)) %}{% endfor -%}
+    {%- set plan = dict(plan, features=features, candidates=stated) -%}
+    {{ return(sqlnb.assembled(sqlnb.unioned([
+        sqlnb.statistics(plan), sqlnb.planned_rows(plan), sqlnb.found_rows(rows, features, columns, options),
+    ]))) }}
+{% endmacro %}
+
+{% macro unseen_advice() %}
+    {{ return('The columns of an ephemeral model or a unit-test fixture cannot be inspected.'
+        ~ ' Name every feature in kinds, or materialize the source.') }}
+{% endmacro %}
+
+{#- A column as its kind will read it. `cell` brings a value of any type to that form. -#}
+{% macro assumed_column(name, kind, edges) %}
+    {%- set sql = sqlnb.quoted(name) -%}
+    {%- if kind in ('binned', 'gaussian') -%}
+        {%- set edge = edges[0] if edges is sequence and edges else 0 -%}
+        {%- set family = 'number' if edge is number else 'time' if modules.re.match('[0-9]+:', edge | string) else 'timestamp' -%}
+        {%- set column = {'form': 'float', 'family': family, 'cell': sqlnb.any_number(sql)} -%}
+    {%- elif kind == 'tokens' -%}
+        {%- set column = {'form': 'list', 'family': 'list', 'cell': sql} -%}
+    {%- elif kind -%}
+        {%- set column = {'form': 'text', 'family': 'text', 'cell': sqlnb.any_key(sql)} -%}
+    {%- else -%}
+        {%- set column = {'form': 'other', 'family': 'other', 'cell': sql} -%}
+    {%- endif -%}
+    {{ return(dict(column, name=name, sql=sql, type='unknown')) }}
+{% endmacro %}
+
+{#- Each feature's true family, and a problem for each column that the options do not fit. -#}
+{% macro found_rows(rows, features, columns, options) -%}
+{%- set planned, suits = [], [] -%}
+{%- for name in columns -%}
+    {%- do planned.append([name, features | selectattr('name', 'eq', name) | map(attribute='kind') | join or none]) -%}
+{%- endfor -%}
+{%- for kind, about in sqlnb.kinds().items() -%}
+    {%- do suits.append("kind = '" ~ kind ~ "' and family in ('" ~ about.families | join("', '") ~ "')") -%}
+{%- endfor -%}
+{%- set found -%}
+    ({{ sqlnb.described_columns(rows) }}) as nb__found
+    left join {{ sqlnb.constant_rows({'planned': 'text', 'kind': 'text'}, planned) }} as nb__planned on lower(planned) = lower(name)
+{%- endset -%}
+select {{ sqlnb.model_row('setting', {'feature': 'planned', 'value': "'family'", 'detail': 'family'}) }}
+from {{ found }}
+where kind is not null
+union all
+select {{ sqlnb.model_row('problem', {'detail': "'''' || name || ''' is of type ' || type || ', which cannot be ' || kind || '. Cast it, or choose another kind.'"}) }}
+from {{ found }}
+where kind is not null and not {{ sqlnb.any_of(suits) }}
+{%- if options.features is none %}
+union all
+select {{ sqlnb.model_row('problem', {'detail': "'''' || name || ''' is in neither kinds nor exclude. ' || " ~ sqlnb.literal(sqlnb.unseen_advice())}) }}
+from {{ found }}
+where planned is null
+{%- endif %}
+{%- endmacro %}
+
+{#- `long_predict`, reading cells as the stored macros do. -#}
+{% macro predicted_unseen(model, rows, keep, probabilities) -%}
+{%- set shown = sqlnb.shown_classes(probabilities, none) -%}
+{%- set kept = [] -%}
+{%- for name in ([] if keep is none else sqlnb.listed('keep', keep)) -%}
+    {%- do kept.append({'name': name, 'sql': 'nb__input.' ~ sqlnb.quoted(name)}) -%}
+{%- endfor -%}
+{%- set added = sqlnb.added_names(shown) -%}
+{%- do sqlnb.check_output_names(kept, added) -%}
+{%- set problem -%}
+select coalesce(
+    ({{ sqlnb.scoring_problem(model, sqlnb.literal(model | replace('"', '')), 'select name from nb__columns', shown) }}),
+    ({{ sqlnb.reserved_name_problems() }} limit 1)
+    {%- for name in (added if keep is none else []) %},
+    (select 'The result would have two columns named ''' || max(name) || '''. Leave one out with keep.' from nb__columns where lower(name) = lower({{ sqlnb.literal(name) }}))
+    {%- endfor %}
+)
+{%- endset -%}
+with nb__columns as materialized ({{ sqlnb.described_columns(rows) }}),
+
+nb__input as {{ sqlnb.numbered(rows, ['*']) }},
+
+{{ sqlnb.terms(model) }},
+
+nb__read as (select nb__columns.*, kind from nb__columns join nb__features on lower(name) = lower(feature)),
+
+{{ sqlnb.long_cells(sqlnb.stored_raw_cells()) }},
+
+{{ sqlnb.long_posteriors() }}
+
+{{ sqlnb.long_predictions(['nb__input.* exclude (nb__row)'] if keep is none else kept | map(attribute='sql') | list, shown, problem, **kwargs) }}
+{%- endmacro %}

@@ -1,0 +1,71 @@
+"""Real dbt, on copies of the example project."""
+
+import json
+import shutil
+
+import duckdb
+import pytest
+
+from tests.support import EXAMPLES, ROOT
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder = folder
+        self.database = folder / "shop.duckdb"
+        self.printed = ""
+
+    def write(self, name, content):
+        """Text as it is, and anything else as JSON, which is YAML too."""
+        (self.folder / name).write_text(content if type(content) is str else json.dumps(content))
+
+    def add_model(self, name, call, materialized="table", **config):
+        config["materialized"] = materialized
+        self.write(f"models/{name}.sql", f"{{{{ config({config}) }}}}\n{{{{ {call} }}}}")
+
+    def dbt(self, *arguments, succeeds=True):
+        """Runs in this process, which spares each command seconds of imports."""
+        from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+        from dbt.cli.main import dbtRunner
+
+        events = []
+        with pytest.MonkeyPatch.context() as patch:
+            patch.chdir(self.folder)
+            patch.setenv("DO_NOT_TRACK", "1")
+            done = dbtRunner(callbacks=[events.append]).invoke(["--log-level=none", *arguments])
+        DuckDBConnectionManager.close_all_connections()
+        self.printed = "\n".join(event.info.msg for event in events if event.info.level != "debug")
+        assert done.success == succeeds, self.printed
+
+    def artifact(self, name):
+        return json.loads((self.folder / f"target/{name}.json").read_text())
+
+    def outcomes(self):
+        """What became of each node in the last run, by name."""
+        results = self.artifact("run_results")["results"]
+        return {result["unique_id"].split(".")[-1]: result for result in results}
+
+    def compiled(self, name):
+        return (self.folder / f"target/compiled/churn/models/{name}.sql").read_text()
+
+    def rows(self, query):
+        with duckdb.connect(self.database) as connection:
+            return connection.execute(query).fetchall()
+
+
+@pytest.fixture(scope="session")
+def example(tmp_path_factory):
+    """Makes a fresh copy of the example, with sqlnb installed as it says, or from `package`."""
+    pytest.importorskip("dbt.adapters.duckdb")
+
+    def copied(package=None):
+        root = tmp_path_factory.mktemp("dbt")
+        (root / "sql").symlink_to(ROOT / "sql")
+        made = shutil.ignore_patterns("target", "dbt_packages", "*.duckdb", "package-lock.yml")
+        project = Project(shutil.copytree(EXAMPLES / "dbt", root / "examples/dbt", ignore=made))
+        if package:
+            project.write("packages.yml", {"packages": [package]})
+        project.dbt("deps")
+        return project
+
+    return copied
