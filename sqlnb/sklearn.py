@@ -1,0 +1,291 @@
+"""A scikit-learn classifier that trains and scores in an in-memory database."""
+
+# scikit-learn, SciPy and pyarrow ship no types.
+# mypy: disable-error-code="import-untyped, import-not-found"
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, Self
+
+import duckdb
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+import sqlnb
+
+try:
+    import pyarrow as pa
+    from scipy import sparse
+    from sklearn.base import BaseEstimator, ClassifierMixin
+    from sklearn.utils import Tags
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import (
+        check_array,
+        check_is_fitted,
+        column_or_1d,
+        validate_data,
+    )
+except ModuleNotFoundError as missing:
+
+    class _MissingExtra(sqlnb.Error, ImportError):
+        pass
+
+    raise _MissingExtra(
+        "sqlnb.sklearn needs scikit-learn and pyarrow. "
+        "Install them with: pip install 'sqlnb[sklearn]'"
+    ) from missing
+
+__all__ = ["NaiveBayes"]
+
+_MODEL = "model"
+_LABEL = "y"
+_WEIGHT = "sample_weight"
+_SPARSE_COLUMN = "x"
+
+
+class InputError(sqlnb.Error, ValueError):
+    """Bad input. scikit-learn's callers expect a ValueError, and sqlnb's a sqlnb.Error."""
+
+
+class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Naive Bayes for frames that mix categories, numbers, dates and text.
+
+    The parameters are the options of `Database.fit`; None means its default. An array's columns
+    are named x0, x1 and so on, and a sparse matrix is read as token counts. `priors` may also be
+    a sequence in the order of `classes_`.
+
+    Attributes
+    ----------
+    classes_ : the sorted labels. The model knows each by its position here.
+    model_rows_ : the model's table, in Arrow. No connection is kept, so the estimator can be
+        pickled, copied and shared between threads.
+    n_features_in_, feature_names_in_ : as in scikit-learn.
+    """
+
+    def __init__(
+        self,
+        *,
+        features: Sequence[str] | None = None,
+        exclude: Sequence[str] | None = None,
+        kinds: Mapping[str, str] | None = None,
+        numeric: str | None = None,
+        bins: Mapping[str, Sequence[Any]] | None = None,
+        alpha: float | None = None,
+        priors: str | Mapping[Any, float] | ArrayLike | None = None,
+        weight: str | None = None,
+        missing: str | None = None,
+        text_model: str | None = None,
+        ngrams: int | None = None,
+        min_count: float | None = None,
+        tune: bool = False,
+    ) -> None:
+        self.features = features
+        self.exclude = exclude
+        self.kinds = kinds
+        self.numeric = numeric
+        self.bins = bins
+        self.alpha = alpha
+        self.priors = priors
+        self.weight = weight
+        self.missing = missing
+        self.text_model = text_model
+        self.ngrams = ngrams
+        self.min_count = min_count
+        self.tune = tune
+
+    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Train on the rows of `X`, each counted `sample_weight` times."""
+        with _input_errors(), _unchanged_on_failure(self), sqlnb.connect() as db:
+            X = _checked(X)
+            validate_data(self, X, y, skip_check_array=True)
+            self._is_sparse = sparse.issparse(X)
+            self.classes_, codes = _encoded(y)
+            rows, label = _with_column(self._rows(X), _LABEL, codes)
+            options = self._options()
+            if sample_weight is not None:
+                if self.weight is not None:
+                    raise InputError("Give either weight or sample_weight, not both.")
+                rows, options["weight"] = _with_column(rows, _WEIGHT, _weights(sample_weight))
+            db.fit(_MODEL, rows, label, **options)
+            self.model_rows_ = pa.table(db.sql(f"from {_MODEL}"))
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The likeliest class of each row."""
+        with self._opened() as model:
+            scores = self._scores(model, X, probabilities=False)
+            codes = scores["prediction"]
+            if codes.hasnans:
+                priors = self._fallback_priors(model, codes.isna().sum())
+                codes = codes.fillna(priors.argmax())
+        return np.asarray(self.classes_[codes.to_numpy(dtype=int)])
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """Each row's probabilities, in the order of `classes_`."""
+        with self._opened() as model:
+            scores = self._scores(model, X, probabilities=True)
+            codes = range(len(self.classes_))
+            # A class whose rows all weigh 0 is not in the model.
+            columns = scores.reindex(columns=[f"p_{code}" for code in codes], fill_value=0)
+            probabilities: NDArray[np.float64] = columns.to_numpy(dtype=float, copy=True)
+            ruled_out = scores["prediction"].isna().to_numpy()
+            if ruled_out.any():
+                probabilities[ruled_out] = self._fallback_priors(model, ruled_out.sum())
+        return probabilities
+
+    def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
+        """The log of `predict_proba`: -inf where a probability is too small for a float."""
+        with np.errstate(divide="ignore"):
+            return np.log(self.predict_proba(X))
+
+    @property
+    def model_(self) -> sqlnb.Model:
+        """A copy of the model in a new in-memory database, to read what it has learned."""
+        check_is_fitted(self)
+        return self._loaded(duckdb.connect())
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.input_tags.sparse = True
+        tags.input_tags.string = True
+        return tags
+
+    def _options(self) -> dict[str, Any]:
+        # What is left unset stays unsaid, so that `tune` is free to choose it.
+        options = {name: value for name, value in self.get_params().items() if value is not None}
+        if not self.tune:
+            options.pop("tune", None)
+        if self.priors is not None and not isinstance(self.priors, str):
+            options["priors"] = _priors_by_code(self.priors, self.classes_)
+        return options
+
+    def _rows(self, X: Any) -> pd.DataFrame | pa.Table:
+        """`X` as a source, with the columns that the model was trained on."""
+        if self._is_sparse:
+            return _token_counts(X)
+        numbered = [f"x{position}" for position in range(self.n_features_in_)]
+        names = list(getattr(self, "feature_names_in_", numbered))
+        if isinstance(X, pa.Table):
+            return X.rename_columns(names)
+        if not isinstance(X, pd.DataFrame):
+            X = pd.DataFrame(X.toarray() if sparse.issparse(X) else X)
+        return X.set_axis(names, axis="columns")
+
+    def _scores(self, model: sqlnb.Model, X: Any, probabilities: bool) -> pd.DataFrame:
+        X = _checked(X)
+        validate_data(self, X, reset=False, skip_check_array=True)
+        scores = model.predict(self._rows(X), keep=[], probabilities=probabilities)
+        return pd.DataFrame(scores.df())
+
+    def _fallback_priors(self, model: sqlnb.Model, row_count: int) -> NDArray[np.float64]:
+        """What rows get if every class is ruled out, since scikit-learn has no NULL prediction."""
+        warnings.warn(
+            f"Every class is ruled out in {row_count} of the rows, so they get the priors. "
+            "Set alpha above 0 to avoid this.",
+            RuntimeWarning,
+            stacklevel=3,
+        )
+        priors = dict(model.priors.select("class, p").fetchall())
+        return np.array([priors.get(code, 0.0) for code in range(len(self.classes_))])
+
+    @contextmanager
+    def _opened(self) -> Iterator[sqlnb.Model]:
+        check_is_fitted(self)
+        with _input_errors(), duckdb.connect() as connection:
+            yield self._loaded(connection)
+
+    def _loaded(self, connection: duckdb.DuckDBPyConnection) -> sqlnb.Model:
+        connection.from_arrow(self.model_rows_).create(_MODEL)
+        return sqlnb.connect(connection).model(_MODEL)
+
+
+@contextmanager
+def _input_errors() -> Iterator[None]:
+    try:
+        yield
+    except (sqlnb.Error, ValueError) as error:
+        raise InputError(str(error)) from error
+
+
+@contextmanager
+def _unchanged_on_failure(estimator: NaiveBayes) -> Iterator[None]:
+    before = vars(estimator).copy()
+    try:
+        yield
+    except BaseException:
+        estimator.__dict__ = before
+        raise
+
+
+def _checked(X: Any) -> Any:
+    """`X` as a pandas frame, an Arrow table, or a sparse or dense matrix."""
+    if isinstance(X, pd.DataFrame | pa.Table):
+        return X
+    if hasattr(X, "to_arrow") and hasattr(X, "columns"):
+        return X.to_arrow()
+    # NumPy would turn the numbers of a mixed list into strings.
+    dtype = object if isinstance(X, list | tuple) else None
+    return check_array(X, accept_sparse="csr", dtype=dtype, ensure_all_finite=False)
+
+
+def _encoded(y: ArrayLike) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    """The classes and each row's position among them.
+
+    Labels such as "a" and "A" would give clashing p_ columns, and positions cannot.
+    """
+    labels = column_or_1d(y, warn=True)
+    if pd.isna(labels).any():
+        raise InputError("Input y contains NaN or None. Leave out the rows without a label.")
+    # Strings are always classes, and sorting them all to find that out is slow.
+    if pd.api.types.infer_dtype(labels) != "string":
+        check_classification_targets(labels)
+    codes, classes = pd.factorize(labels, sort=True)
+    if len(classes) == 1:
+        raise InputError(f"y has only one class, {classes.tolist()[0]!r}. Give two or more.")
+    return classes.astype(labels.dtype), codes
+
+
+def _weights(sample_weight: ArrayLike) -> NDArray[np.float64]:
+    weights = np.asarray(sample_weight, dtype=float)
+    if weights.ndim != 1:
+        raise InputError("sample_weight must be one-dimensional, with a number for each row.")
+    if not weights.any():
+        raise InputError("Every sample_weight is zero. Give some rows a weight above zero.")
+    return weights
+
+
+def _with_column(rows: Any, name: str, values: NDArray[Any]) -> tuple[Any, str]:
+    """`rows` with one more column, and its name: `name`, lengthened until it is free."""
+    if len(values) != len(rows):
+        raise InputError(f"X has {len(rows)} rows and {name} has {len(values)}. Make them equal.")
+    is_arrow = isinstance(rows, pa.Table)
+    taken = {column.lower() for column in (rows.column_names if is_arrow else rows.columns)}
+    while name in taken:
+        name += "_"
+    if is_arrow:
+        return rows.append_column(name, pa.array(values)), name
+    return rows.assign(**{name: values}), name
+
+
+def _token_counts(X: Any) -> pa.Table:
+    """A matrix as one map a row, from a column's position to its count."""
+    counts = sparse.csr_array(X, dtype=float, copy=True)
+    counts.sum_duplicates()
+    positions = pa.array(counts.indices).cast(pa.string())
+    maps = pa.MapArray.from_arrays(counts.indptr, positions, counts.data)
+    return pa.table({_SPARSE_COLUMN: maps})
+
+
+def _priors_by_code(priors: Any, classes: NDArray[Any]) -> dict[int, Any]:
+    names = classes.tolist()
+    if isinstance(priors, Mapping | pd.Series):
+        if set(priors.keys()) == set(names):
+            return {code: priors[name] for code, name in enumerate(names)}
+    elif np.shape(priors) == classes.shape:
+        return dict(enumerate(priors))
+    raise InputError(f"priors must give one probability for each of the classes {names}.")
