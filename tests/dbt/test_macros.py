@@ -56,6 +56,7 @@ REFUSALS = {
     "sqlnb.fit(source('raw', 'train'))": "Name the column to learn",
     "sqlnb.fit(source('raw', 'train'), 'z')": "There is no column 'z'",
     "sqlnb.fit(source('raw', 'train'), 'y', alfa=1)": "There is no option 'alfa'",
+    "sqlnb.fit(source('raw', 'train'), 'y', tune=true)": "Fit with Python",
     "sqlnb.fit(none, 'y')": "Give the training rows as a ref()",
     "sqlnb.fit('(from raw.train limit 0)', 'y')": "There are no rows to learn from",
     "sqlnb.fit(ref('passing_train'), 'y')": "Name every feature in kinds",

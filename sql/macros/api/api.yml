@@ -50,6 +50,9 @@ macros:
       - name: min_count
         type: integer
         description: Tokens seen fewer times than this are no evidence. The default is 1.
+      - name: tune
+        type: bool
+        description: Must be false here. Tune with Python or the `sqlnb` command, and score with that table as a source.
 
   - name: predict
     description: >

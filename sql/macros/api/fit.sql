@@ -5,6 +5,8 @@
     {%- set rows = sqlnb.input_sql(source, 'the training rows') -%}
     {%- if label is undefined -%}
         {{ sqlnb.refuse("Name the column to learn, such as label='churned'.") }}
+    {%- elif options.tune -%}
+        {{ sqlnb.refuse('tune takes more than one SELECT. Fit with Python or the sqlnb command, and give that table to sqlnb.predict as a source.') }}
     {%- endif -%}
     {%- set placeholder = sqlnb.placeholder(rows) -%}
     {%- if placeholder -%}
