@@ -9,7 +9,7 @@ from sqlnb.engines.duckdb import DuckDBEngine, Relation
 from sqlnb.errors import Error, suggest
 from sqlnb.names import Table
 from sqlnb.snapshot import Snapshot
-from sqlnb.sources import Source
+from sqlnb.sources import Source, split_file_options
 
 
 class Model:
@@ -59,13 +59,19 @@ class Model:
         """Scores each row: the `keep` columns, `prediction`, `confidence`, then `p_<class>`.
 
         `into` stores the result as a table, which must be new without `replace` or `append`.
-        `probabilities` is True, False or a list of classes. Other options say how to read a file.
+        `probabilities` is True, False or a list of classes.
+
+        `threshold={"yes": 0.3}` answers yes from that probability on; a bare number is for the
+        class that sorts last. `costs={"yes": 5}` gives the answer of least expected cost, where
+        missing a yes costs 5 and any other mistake 1. `min_confidence` abstains with NULL, and
+        `top_k` adds `prediction_2`, `confidence_2` and so on. Other options say how to read a file.
         """
         engine = self._engine
         with self.snapshot("Scoring with") as snapshot:
             table = results.place_for_result(engine, into, replace, append)
-            rows = snapshot.open(source, options)
-            query = snapshot.scoring_query(rows, keep=keep, probabilities=probabilities)
+            reading, decision = split_file_options(options)
+            rows = snapshot.open(source, reading)
+            query = snapshot.scoring_query(rows, keep=keep, probabilities=probabilities, **decision)
             if table:
                 return results.write_result(engine, query, table, append)
             return engine.relation(query)
@@ -75,6 +81,7 @@ class Model:
         source: str,
         keep: Sequence[str] | None = None,
         probabilities: bool | Sequence[object] = True,
+        **decision: Any,
     ) -> str:
         """The query that scores a table or view, with the model written into it."""
         engine = self._engine
@@ -83,7 +90,9 @@ class Model:
                 hint = suggest(str(source), engine.table_names())
                 raise Error(f"to_sql needs the name of a table or view in the database.{hint}")
             rows = Source(engine.written_name(source), ordered=False)
-            return snapshot.scoring_query(rows, inline=True, keep=keep, probabilities=probabilities)
+            return snapshot.scoring_query(
+                rows, inline=True, keep=keep, probabilities=probabilities, **decision
+            )
 
     @contextmanager
     def snapshot(self, verb: str) -> Iterator[Snapshot]:

@@ -1,14 +1,18 @@
 """A model as it was at one moment, with what queries on it need."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from numbers import Real
 from typing import Any
 
 from sqlnb.engines.duckdb import DuckDBEngine, Relation
 from sqlnb.errors import Error, suggest
 from sqlnb.files import FileOptions, Known
 from sqlnb.sources import Source, open_source, split_file_options
+
+notices = logging.getLogger("sqlnb")
 
 
 @dataclass
@@ -38,8 +42,7 @@ class Snapshot:
         """Rows for this model. With `labelled`, a file's label and weight are read as such."""
         reading, unknown = split_file_options(options)
         for name in unknown:
-            known = [*FileOptions.__annotations__, "keep", "probabilities", "into"]
-            raise Error(f"There is no option {name!r}.{suggest(name, known)}")
+            raise Error(f"There is no option {name!r}.{suggest(name, FileOptions.__annotations__)}")
         return open_source(
             self.engine, source, reading, lambda: self._known_columns(labelled), scoring=True
         )
@@ -47,6 +50,10 @@ class Snapshot:
     def scoring_query(self, source: Source, inline: bool = False, **output: Any) -> str:
         """With `inline` the query stands alone. Otherwise it is good for this call only."""
         engine = self.engine
+        if isinstance(output.get("threshold"), Real) and len(self.description["classes"]) == 2:
+            notices.info(
+                "The threshold is for the class %r.", self.description["classes"][1]["key"]
+            )
         terms = None
         if self.joined_terms is not None:
             terms = engine.lend("nb__held", self.joined_terms)

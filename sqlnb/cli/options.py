@@ -112,6 +112,38 @@ def showing(
     return {"keep": listed(keep), "probabilities": listed(probabilities) or not no_probabilities}
 
 
+def deciding(
+    threshold: Annotated[
+        str | None,
+        flag("[CLASS=]P", "Answer CLASS (default: the last of two) from this probability on."),
+    ] = None,
+    costs: Annotated[
+        list[str] | None,
+        flag("TRUE[:ANSWER]=COST", "What a mistake costs (default 1).", "--costs", "--cost"),
+    ] = None,
+    min_confidence: Annotated[float | None, flag("P", "Give no answer below this.")] = None,
+    top_k: Annotated[int | None, flag("N", "Also give the next best answers.")] = None,
+) -> Keywords:
+    limit: Any = None
+    if threshold is not None:
+        named = threshold if "=" in threshold else f"={threshold}"
+        limit = assigned([named], "--threshold", "0.3 or CLASS=0.3", float) or {}
+        limit = limit.get("", limit)
+    priced = assigned(costs, "--costs", "TRUE=5 or TRUE:ANSWER=5", float) or {}
+    return {
+        "threshold": limit,
+        "costs": {_true_and_answer(classes): cost for classes, cost in priced.items()} or None,
+        "min_confidence": min_confidence,
+        "top_k": top_k,
+    }
+
+
+def _true_and_answer(classes: str) -> str | tuple[str, ...]:
+    """Double quotes protect a colon."""
+    parts = next(csv.reader([classes], delimiter=":")) if ":" in classes else [classes]
+    return parts[0] if len(parts) == 1 else tuple(parts)
+
+
 def with_groups(**groups: Callable[..., Keywords]) -> Callable[[Command], Command]:
     """Gives a command each group's flags. It gets their keywords under the group's name."""
 

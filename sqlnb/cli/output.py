@@ -35,8 +35,9 @@ def emit(
             else:
                 files.write_csv(connection, "from nb__result", sys.stdout.buffer)
             return
+        columns = relation.columns
         rows = _plain(relation).limit(TERMINAL_ROWS + 1).fetchall()
-    print_table(relation.columns, rows[:TERMINAL_ROWS], title)
+    print_table(columns, rows[:TERMINAL_ROWS], title)
     if len(rows) > TERMINAL_ROWS:
         notices.info("These are the first %d rows. Pipe them, or use --output.", TERMINAL_ROWS)
 

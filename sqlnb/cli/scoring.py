@@ -21,7 +21,12 @@ commands = Typer()
 
 
 @commands.command(epilog="Example: sqlnb classify known.csv new.csv --label churned")
-@options.with_groups(fitting=options.fitting, showing=options.showing, reading=options.reading)
+@options.with_groups(
+    fitting=options.fitting,
+    showing=options.showing,
+    deciding=options.deciding,
+    reading=options.reading,
+)
 def classify(
     train: Annotated[str, Argument(metavar="TRAIN", help="A file of labelled rows.")],
     *,
@@ -33,6 +38,7 @@ def classify(
     output: Output = None,
     fitting: Keywords,
     showing: Keywords,
+    deciding: Keywords,
     reading: Keywords,
 ) -> None:
     """Train and score in one step, storing nothing."""
@@ -46,14 +52,14 @@ def classify(
 
         def scores() -> Relation:
             if new is None:
-                return model.predict(_unlabelled(model, train, reading), **showing)
-            return model.predict(new, **showing, **reading)
+                return model.predict(_unlabelled(model, train, reading), **showing, **deciding)
+            return model.predict(new, **showing, **deciding, **reading)
 
         emit(db, scores, output, [train, new or train])
 
 
 @commands.command(epilog="Example: sqlnb predict churn new_customers --into scores")
-@options.with_groups(showing=options.showing, reading=options.reading)
+@options.with_groups(showing=options.showing, deciding=options.deciding, reading=options.reading)
 def predict(
     name: Name,
     source: Rows,
@@ -64,6 +70,7 @@ def predict(
     output: Output = None,
     db: Db = DEFAULT_DATABASE,
     showing: Keywords,
+    deciding: Keywords,
     reading: Keywords,
 ) -> None:
     """Score rows with a stored model."""
@@ -73,7 +80,7 @@ def predict(
         model = database.model(name)
 
         def scores() -> Relation:
-            return model.predict(source, into, replace, append, **showing, **reading)
+            return model.predict(source, into, replace, append, **showing, **deciding, **reading)
 
         if into is None:
             emit(database, scores, output, [source, db])

@@ -19,8 +19,10 @@ def macros() -> None:
 
 
 @commands.command(epilog="Example: sqlnb sql predict churn new_customers > score.sql")
-@options.with_groups(showing=options.showing)
-def predict(name: Name, source: Rows, *, db: Db = DEFAULT_DATABASE, showing: Keywords) -> None:
+@options.with_groups(showing=options.showing, deciding=options.deciding)
+def predict(
+    name: Name, source: Rows, *, db: Db = DEFAULT_DATABASE, showing: Keywords, deciding: Keywords
+) -> None:
     """Print the query that scores a table, with the model written into it."""
     with databases.existing(db) as database:
-        print(database.model(name).to_sql(source, **showing))
+        print(database.model(name).to_sql(source, **showing, **deciding))

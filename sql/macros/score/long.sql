@@ -24,15 +24,14 @@ select nb__row, {{ sqlnb.stacked(cells) }} from nb__input
 {#- CTEs that end in nb__cells. They follow `terms`, and nb__input, which numbers the rows.
     `raw` selects as `raw_cells` does. -#}
 {% macro long_cells(raw, kinds=none) -%}
-{%- set calendar = "('" ~ sqlnb.calendar_families() | join("', '") ~ "')" -%}
 nb__known as (
     select nb__row, feature, kind, key, x, items, cast(amounts as double[]) as amounts
     from ({{ raw }}) as nb__raw
     join nb__features on lower(name) = lower(feature)
     where case
-        when given_family = family or (given_family in {{ calendar }} and family in {{ calendar }}) then true
+        when {{ sqlnb.means_the_same('given_family', 'family') }} then true
         when key is null and x is null and items is null then true
-        else {{ sqlnb.fail("'''' || name || ''' holds ' || given_family || ', but the model learned it as ' || family || '. Cast it first.'") }}
+        else {{ sqlnb.fail(sqlnb.mismatch('name', 'given_family', 'family')) }}
     end
 ),
 
@@ -48,6 +47,15 @@ nb__cells as not materialized (
     union all
     {{ sqlnb.pair_cells('nb__single_cells') }}
 )
+{%- endmacro %}
+
+{% macro means_the_same(given_family, family) -%}
+    {%- set calendar = "('" ~ sqlnb.calendar_families() | join("', '") ~ "')" -%}
+    ({{ given_family }} = {{ family }} or ({{ given_family }} in {{ calendar }} and {{ family }} in {{ calendar }}))
+{%- endmacro %}
+
+{% macro mismatch(name, given_family, family) -%}
+    '''' || {{ name }} || ''' holds ' || {{ given_family }} || ', but the model learned it as ' || {{ family }} || '. Cast it first.'
 {%- endmacro %}
 
 {% macro cell_evidence() -%}
@@ -76,14 +84,15 @@ nb__posteriors as (
 {%- endmacro %}
 
 {#- Follows `long_posteriors`. `carried` is a select list over nb__input, `shown` holds the keys of
-    the classes that get a column, and `problem` selects at most one message that stops the query. -#}
+    the classes that get a column, and `problem` selects at most one message that stops the query.
+    Further options are those of a decision (decide.sql). -#}
 {% macro long_predictions(carried, shown, problem, ordered=false) -%}
 {%- set odds, probabilities = [], [] -%}
 {%- for key in shown -%}
     {%- do odds.append(sqlnb.odds_column(sqlnb.literal(key), sqlnb.quoted('p_' ~ key))) -%}
     {%- do probabilities.append(sqlnb.probability_column(sqlnb.quoted('p_' ~ key))) -%}
 {%- endfor -%}
-{{ sqlnb.long_verdicts((carried + ['']) | join(',\n    '), odds | join, probabilities | join, problem, ordered) }}
+{{ sqlnb.long_verdicts((carried + ['']) | join(',\n    '), odds | join, probabilities | join, problem, ordered, **kwargs) }}
 {%- endmacro %}
 
 {% macro odds_column(key, name) %},
@@ -96,9 +105,13 @@ nb__posteriors as (
 
 {#- The same, given the parts of its select lists that vary as text, with their commas. -#}
 {% macro long_verdicts(carried, odds, probabilities, problem, ordered) -%}
+{%- set decision = sqlnb.decision(kwargs, none) -%}
+{%- set ranked = [] -%}
+{%- for rank in range(1, decision.ranks + 1) -%}
+    {%- do ranked.append(['nb__class', '1 / nullif(nb__total, 0)'] if decision.is_plain else ['nb__class' ~ rank, 'nb__p' ~ rank]) -%}
+{%- endfor -%}
 select
-    {{ carried }}nb__class as prediction,
-    1 / nullif(nb__total, 0) as confidence{{ probabilities }}
+    {{ carried }}{{ sqlnb.answers(decision, ranked) }}{{ probabilities }}
 from nb__input
 left join (
     select
@@ -109,6 +122,10 @@ left join (
     group by nb__row
 ) as nb__verdicts using (nb__row)
 left join (select position as nb__winner, class as nb__class from nb__priors) as nb__classes using (nb__winner)
+{%- if not decision.is_plain %}
+left join ({{ sqlnb.long_choices(decision) }}) as nb__choices using (nb__row)
+{%- set problem = 'select coalesce((' ~ problem ~ '), (' ~ sqlnb.decision_problem(decision) ~ '))' %}
+{%- endif %}
 cross join ({{ problem }}) as nb__check (nb__problem)
 {#- Naming the row keeps the check from running when there is nothing to score. #}
 where case when nb__problem is null or nb__row is null then true else {{ sqlnb.fail('nb__problem') }} end
@@ -140,7 +157,7 @@ select coalesce(
 {%- set columns = sqlnb.columns(source) -%}
 {%- set kept = sqlnb.kept_columns(columns, keep) -%}
 {%- set shown = sqlnb.shown_classes(probabilities, none) -%}
-{%- do sqlnb.check_output_names(kept, sqlnb.added_names(shown)) -%}
+{%- do sqlnb.check_output_names(kept, sqlnb.added_names(shown, sqlnb.decision(kwargs, none))) -%}
 {%- set names = 'select name from ' ~ sqlnb.constant_rows({'name': 'text'}, columns | batch(1) | list) ~ ' as nb__given' -%}
 with nb__input as {{ sqlnb.numbered(source, ['*']) }},
 
@@ -152,12 +169,6 @@ with nb__input as {{ sqlnb.numbered(source, ['*']) }},
 
 {{ sqlnb.long_predictions(
     kept | map(attribute='sql') | list, shown,
-    sqlnb.scoring_problem(model, sqlnb.literal(model | string | replace('"', '')), names, shown), ordered
+    sqlnb.scoring_problem(model, sqlnb.literal(model | string | replace('"', '')), names, shown), ordered, **kwargs
 ) }}
 {%- endmacro %}
-
-{% macro added_names(shown) %}
-    {%- set names = ['prediction', 'confidence'] -%}
-    {%- for key in shown %}{% do names.append('p_' ~ key) %}{% endfor -%}
-    {{ return(names) }}
-{% endmacro %}

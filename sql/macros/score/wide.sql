@@ -1,21 +1,35 @@
 {#- The wide form: a column for each class's score, with the model's terms written into the query.
 
     `source` has `sql`, and may say `is_table` and `ordered`. `terms` is a relation that holds the
-    plan's joined terms, if it has any. -#}
+    plan's joined terms, if it has any. Further options are those of a decision (decide.sql). -#}
 {% macro wide_predict(plan, source, terms=none, keep=none, probabilities=true) -%}
 {%- set columns = source.get('columns') or sqlnb.columns(source.sql) -%}
 {%- set kept = sqlnb.kept_columns(columns, keep) -%}
 {%- set keys = plan.classes | map(attribute='key') | list -%}
 {%- set shown = sqlnb.shown_classes(probabilities, keys) -%}
-{%- do sqlnb.check_output_names(kept, sqlnb.added_names(shown)) -%}
+{%- set decision = sqlnb.decision(kwargs, keys) -%}
+{%- do sqlnb.check_output_names(kept, sqlnb.added_names(shown, decision)) -%}
 {%- set scores = sqlnb.wide_scores(plan, source, columns, kept, terms) -%}
 {%- set positions = {} -%}
-{%- set odds = [] -%}
-{%- for key in keys %}{% do positions.update({key: loop.index}) %}{% do odds.append('nb__odds' ~ loop.index) %}{% endfor -%}
+{%- set log_scores, odds, classes, ranked = [], [], [], [] -%}
+{%- for class in plan.classes -%}
+    {%- do positions.update({class.key: loop.index}) -%}
+    {%- do log_scores.append('nb__s' ~ loop.index) -%}
+    {%- do odds.append('nb__odds' ~ loop.index) -%}
+    {%- do classes.append(sqlnb.literal(class.text)) -%}
+{%- endfor -%}
+{%- set totals = '(select *, ' ~ sqlnb.added(odds) ~ ' as nb__total from nb__odds) as nb__totals' -%}
+{%- for rank in range(1, decision.ranks + 1) -%}
+    {%- set class = sqlnb.first_best(log_scores, 'nb__best', classes) if decision.is_plain else sqlnb.chosen('nb__rank' ~ rank, classes) -%}
+    {%- do ranked.append([
+        'cast(' ~ class ~ ' as ' ~ plan.class_type ~ ')',
+        (1 if decision.is_plain else sqlnb.chosen('nb__rank' ~ rank, odds)) ~ ' / ' ~ ('nullif(nb__total, 0)' if plan.can_veto else 'nb__total'),
+    ]) -%}
+{%- endfor -%}
 with {{ scores.ctes }},
 
 nb__best as (
-    select *, greatest({% for key in keys %}nb__s{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}) as nb__best
+    select *, greatest({{ log_scores | join(', ') }}) as nb__best
     from nb__scores
 ),
 
@@ -31,16 +45,11 @@ select
     {%- for column in kept %}
     {{ column.sql }},
     {%- endfor %}
-    cast(case
-        {%- for class in plan.classes %}
-        when {{ sqlnb.is_tied('nb__s' ~ loop.index, 'nb__best') }} then {{ sqlnb.literal(class.text) }}
-        {%- endfor %}
-    end as {{ plan.class_type }}) as prediction,
-    1 / {{ 'nullif(nb__total, 0)' if plan.can_veto else 'nb__total' }} as confidence
+    {{ sqlnb.answers(decision, ranked) }}
     {%- for key in shown %},
     {{ sqlnb.posterior('nb__odds' ~ positions[key], 'nb__total') if plan.can_veto else 'nb__odds' ~ positions[key] ~ ' / nb__total' }} as {{ sqlnb.quoted('p_' ~ key) }}
     {%- endfor %}
-from (select *, {{ sqlnb.added(odds) }} as nb__total from nb__odds) as nb__totals
+from {{ totals if decision.is_plain else sqlnb.wide_choices(decision, keys, totals) }}
 {%- if scores.needs_sorting %}
 order by nb__row
 {%- endif %}
