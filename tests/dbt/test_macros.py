@@ -52,6 +52,7 @@ SCORINGS = {
     "of_ephemeral": ("ref('passing_fresh')", "table"),
     "of_query": (f"'(select * from ' ~ {FRESH} ~ ')'", "table"),
 }
+DECISION = {"probabilities": ["c01"], "top_k": 2, "min_confidence": 0.95}
 REFUSALS = {
     "sqlnb.fit(source('raw', 'train'))": "Name the column to learn",
     "sqlnb.fit(source('raw', 'train'), 'z')": "There is no column 'z'",
@@ -98,6 +99,10 @@ def project(example):
         project.add_model(f"{name}_scores", predict(name, FRESH))
     for name, (rows, materialized) in SCORINGS.items():
         project.add_model(name, predict("inferred", rows), materialized)
+    for name in ("as_table", "as_view", "of_ephemeral"):
+        rows, materialized = SCORINGS[name]
+        call = f"sqlnb.predict(ref('inferred'), {rows}, **{DECISION})"
+        project.add_model(f"decided_{name}", call, materialized)
     project.add_model("from_ephemeral", "'select * from ' ~ ref('as_ephemeral')")
     for view in ("priors", "conditionals"):
         project.add_model(view, f"sqlnb.{view}(ref('inferred'))", "view")
@@ -161,6 +166,12 @@ def test_a_model_in_another_schema_equals_that_of_python(db, name):
 def test_every_way_to_score_agrees(db, name):
     table = "from_ephemeral" if name == "as_ephemeral" else name
     assert_scores(db, table, db.model("main_ml.inferred"))
+
+
+@pytest.mark.parametrize("name", ["as_table", "as_view", "of_ephemeral"])
+def test_decision_options_reach_every_form(db, name):
+    expected = db.model("main_ml.inferred").predict("raw.fresh", **DECISION)
+    assert_same(db.sql(f"from decided_{name} order by id"), expected.order("id"))
 
 
 def test_only_a_table_holds_the_model(project):

@@ -75,6 +75,18 @@ macros:
       - name: where
         type: string
         description: A SQL condition that chooses the rows to score, such as the new ones in an incremental run.
+      - name: threshold
+        type: any
+        description: "For two classes, the probability from which one is predicted, such as `{'yes': 0.3}`. A bare number is for the class that sorts last."
+      - name: costs
+        type: dict[any, any]
+        description: "True class to the cost of missing it, such as `{'fraud': 20}`, or to a cost for each answer. The cheapest answer is predicted."
+      - name: min_confidence
+        type: float
+        description: The confidence below which `prediction` is NULL.
+      - name: top_k
+        type: integer
+        description: How many of the best classes to give for each row. The default is 1.
 
   - name: priors
     description: A row for each class of a model, with `class`, `n` and `p`.

@@ -86,26 +86,25 @@ where planned is null
 {%- for name in ([] if keep is none else sqlnb.listed('keep', keep)) -%}
     {%- do kept.append({'name': name, 'sql': 'nb__input.' ~ sqlnb.quoted(name)}) -%}
 {%- endfor -%}
-{%- set added = sqlnb.added_names(shown) -%}
+{%- set added = sqlnb.added_names(shown, sqlnb.decision(kwargs, none)) -%}
 {%- do sqlnb.check_output_names(kept, added) -%}
+{%- set name = sqlnb.literal(model | replace('"', '')) -%}
 {%- set problem -%}
 select coalesce(
-    ({{ sqlnb.scoring_problem(model, sqlnb.literal(model | replace('"', '')), 'select name from nb__columns', shown) }}),
-    ({{ sqlnb.reserved_name_problems() }} limit 1)
-    {%- for name in (added if keep is none else []) %},
-    (select 'The result would have two columns named ''' || max(name) || '''. Leave one out with keep.' from nb__columns where lower(name) = lower({{ sqlnb.literal(name) }}))
+    ({{ sqlnb.scoring_problem('nb__model', name, 'select name from nb__columns', shown) }}),
+    ({{ sqlnb.reserved_name_problems() }} limit 1),
+    ({{ sqlnb.mismatch_problem() }})
+    {%- for output in (added if keep is none else []) %},
+    (select 'The result would have two columns named ''' || max(name) || '''. Leave one out with keep.' from nb__columns where lower(name) = lower({{ sqlnb.literal(output) }}))
     {%- endfor %}
 )
 {%- endset -%}
-with nb__columns as materialized ({{ sqlnb.described_columns(rows) }}),
+with nb__table as (select * from {{ model }}),
 
-nb__input as {{ sqlnb.numbered(rows, ['*']) }},
+nb__source as (select * from {{ rows }}),
 
-{{ sqlnb.terms(model) }},
-
-nb__read as (select nb__columns.*, kind from nb__columns join nb__features on lower(name) = lower(feature)),
-
-{{ sqlnb.long_cells(sqlnb.stored_raw_cells()) }},
+{#- A stored macro learns the model's name when it is called. Here it is known. #}
+{{ sqlnb.stored_cells() | replace(sqlnb.model_name(), name) }},
 
 {{ sqlnb.long_posteriors() }}
 
