@@ -130,7 +130,7 @@ nb__checked as materialized (select (select case when max(problem) is null then 
     )
 )) as nb__check (problem)) as nb__passed),
 nb__labelled as not materialized (
-    select *, "$nb$ || replace(coalesce(nullif(cast(label as varchar), ''), 'nb__none'), '"', '""') || $nb$" as nb__class, $nb$ || case when weight is null then '1e0' else $nb$cast("$nb$ || replace(coalesce(nullif(cast(weight as varchar), ''), 'nb__none'), '"', '""') || $nb$" as double)$nb$ end || $nb$ as nb__weight
+    select *, replace_type(replace_type("$nb$ || replace(coalesce(nullif(cast(label as varchar), ''), 'nb__none'), '"', '""') || $nb$", null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as nb__class, $nb$ || case when weight is null then '1e0' else $nb$cast("$nb$ || replace(coalesce(nullif(cast(weight as varchar), ''), 'nb__none'), '"', '""') || $nb$" as double)$nb$ end || $nb$ as nb__weight
     from (
         from nb__source
         union all by name select null as "$nb$ || replace(coalesce(nullif(cast(label as varchar), ''), 'nb__none'), '"', '""') || $nb$" where false
@@ -181,7 +181,10 @@ from (select *, name as feature from nb__candidates cross join (select null as f
 ),
 nb__grids as materialized (
     select name, kind, coalesce(bits, 53) as grid_bits,
-        case when kind in ('binned', 'gaussian') and edges is null and not coalesce(is_open and is_unique, false) then bits end as rounding
+        case when kind in ('binned', 'gaussian') and edges is null and bits <= 50 and not (is_open and is_unique)
+            then power(2, 53 - bits) + 1 else 1
+        end as stretch,
+        kind = 'gaussian' as is_gaussian
     from nb__guesses
     left join (
         with nb__first as materialized (
@@ -231,20 +234,18 @@ where rank = 1024)
 ),
 nb__groups as materialized (
     select
-        name, nb__class as class, text, cell,
+        name, nb__class as class, text, case when is_above then edge + abs(edge) * 2.220446049250313e-16 else edge end as cell,
         count(*) as repeats,
         count(case when nb__weight > 0 then 1 end) as row_count,
         sum(nb__weight) as n,
-        cell + avg(deviation) as mean,
+        edge + avg(deviation) as mean,
         var_pop(deviation) * sum(nb__weight) as m2
     from (
-        select *, case when kind = 'gaussian' then x - cell end as deviation
-        from (
-            select *, case when rounding is null then x else ceil(x / (power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) / case when x > power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) or x <= -power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) then 1 else 2 end * power(2.0e0, 1 - rounding))) * (power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) / case when x > power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) or x <= -power(2.0e0, round(ln(greatest(abs(x), 1e-270)) / ln(2.0e0))) then 1 else 2 end * power(2.0e0, 1 - rounding)) + 0.0e0 end as cell
-            from (select nb__class, nb__weight, nb__cell[1] as name, nb__cell[2] as text, nb__cell[3] as x
+        select *, x * stretch - (x * stretch - x) as edge, x > edge as is_above, case when is_gaussian then x - edge end as deviation
+        from (select nb__class, nb__weight, nb__cell[1] as name, nb__cell[2] as text, nb__cell[3] as x
 from (
     select nb__class, nb__weight, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__class, nb__weight, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__keyed, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) > 9e15 then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") end end, case
+    from (select nb__class, nb__weight, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else case when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) > 9e15 then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") end end end, case
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) end
@@ -255,13 +256,12 @@ from (
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIME(_NS)?$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as time))
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^INTERVAL$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as interval))
         else null
-    end) from nb__rows cross join (select list(name) as nb__keyed from nb__grids where kind in ('categorical', 'text')))
+    end) from nb__rows cross join (select list(name) as nb__wanted from nb__grids where kind in ('categorical', 'text')))
 ))
-            join nb__grids using (name)
-            where text is not null or x is not null
-        )
+        join nb__grids using (name)
     )
-    group by name, nb__class, text, cell, case when kind = 'gaussian' then nb__weight end
+    group by name, nb__class, text, edge, is_above, case when is_gaussian then nb__weight end
+    having count(x) > 0 or text is not null
 ),
 
 nb__class_rows as materialized (
@@ -345,22 +345,19 @@ nb__lists as materialized (
 from (select nb__class, nb__weight, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
 from (
     select nb__class, nb__weight, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__class, nb__weight, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__listed, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+    from (select nb__class, nb__weight, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar[])
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         else null
-    end end, case when list_contains(nb__listed, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+    end else null end, case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         else null
-    end end) from nb__rows cross join (select list(name) as nb__listed from (from nb__guesses where kind = 'tokens') having count(*) > 0))
+    end else null end) from nb__rows cross join (select list(name) as nb__wanted from (from nb__guesses where kind = 'tokens') having count(*) > 0))
 ))
-join (
-    select name, case when regexp_matches(item_type, '\]$') then 'list' when regexp_matches(item_type, '^VARCHAR') then 'text' when regexp_matches(item_type, '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(item_type, '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(item_type, '^DECIMAL') then 'decimal' when regexp_matches(item_type, '^BOOLEAN$') then 'boolean' when regexp_matches(item_type, '^ENUM') then 'enum' when regexp_matches(item_type, '^UUID$') then 'uuid' when regexp_matches(item_type, '^DATE$') then 'date' when regexp_matches(item_type, '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(item_type, '^TIMESTAMP') then 'timestamp' when regexp_matches(item_type, '^TIME(_NS)?$') then 'time' when regexp_matches(item_type, '^INTERVAL$') then 'interval' when regexp_matches(item_type, '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(item_type, '^STRUCT') then 'struct' when regexp_matches(item_type, '^"?NULL"?$') then 'null' else 'other' end as item_form
-    from (select name, regexp_replace(type, '\[[0-9]*\]$', '', 'g') as item_type from (from nb__guesses where kind = 'tokens'))
-) using (name))
+join (select name, case when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '\]$') then 'list' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^VARCHAR') then 'text' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^DECIMAL') then 'decimal' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^BOOLEAN$') then 'boolean' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^ENUM') then 'enum' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^UUID$') then 'uuid' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^DATE$') then 'date' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP') then 'timestamp' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^TIME(_NS)?$') then 'time' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^INTERVAL$') then 'interval' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^STRUCT') then 'struct' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^"?NULL"?$') then 'null' else 'other' end as item_form from (from nb__guesses where kind = 'tokens')) using (name))
     cross join nb__options
     where nb__weight > 0 and items is not null
 ),
@@ -1001,14 +998,34 @@ select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 9aa8bcde)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, f1fdd096)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
 with nb__table as not materialized (from query_table(model)),
 nb__options as not materialized (select
     case when typeof(keep) like '%]' then list_filter(try_cast(keep as varchar[]), lambda nb__text: nb__text is not null) when keep is not null then [cast(keep as varchar)] end as kept,
-    case when typeof(probabilities) <> 'BOOLEAN' then case when typeof(probabilities) like '%]' then list_filter(try_cast(probabilities as varchar[]), lambda nb__text: nb__text is not null) when probabilities is not null then [cast(probabilities as varchar)] end end as shown,
+    case when typeof(probabilities) <> 'BOOLEAN' then list_transform(
+        case when typeof(probabilities) like '%]' then list_filter(try_cast(probabilities as varchar[]), lambda nb__text: nb__text is not null) when probabilities is not null then [cast(probabilities as varchar)] end,
+        lambda nb__class: case case when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '\]$') then 'list' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^VARCHAR') then 'text' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^DECIMAL') then 'decimal' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^BOOLEAN$') then 'boolean' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^ENUM') then 'enum' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^UUID$') then 'uuid' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^DATE$') then 'date' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP') then 'timestamp' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^TIME(_NS)?$') then 'time' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^INTERVAL$') then 'interval' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^STRUCT') then 'struct' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^"?NULL"?$') then 'null' else 'other' end
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast(nb__class as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'float' then case
+        when not abs(cast(nb__class as double)) < cast('inf' as double) then null
+        when cast(nb__class as double) = floor(cast(nb__class as double)) and abs(cast(nb__class as double)) < 9e18
+            then cast(cast(cast(nb__class as double) as bigint) as varchar)
+        when lower(cast(nb__class as varchar)) not like '%e%' then lower(cast(nb__class as varchar))
+        else case when cast(nb__class as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast(nb__class as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(nb__class as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(nb__class as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast(nb__class as double) = floor(cast(nb__class as double)) then rpad(regexp_replace(lower(cast(nb__class as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(nb__class as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast(nb__class as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(nb__class as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(nb__class as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(nb__class as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+        when 'date' then regexp_replace(cast(case when isfinite(cast(nb__class as timestamp)) then cast(nb__class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(nb__class as timestamp)) then cast(nb__class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(nb__class as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        else nb__class
+    end
+    ) end as shown,
     typeof(probabilities) = 'BOOLEAN' and cast(probabilities as varchar) = 'true' as wants_all),
 nb__source as not materialized (from query_table(source))
 from query($nb$
@@ -1198,7 +1215,7 @@ join (
 nb__pairings as (select feature, value as first, detail as second from nb__model where part = 'pairing'),
 
 nb__pair_counts as (
-    select feature, position, n, coalesce(replace(replace(value, '\', '\\'), '&', '\&'), '\N') || ' & ' || coalesce(replace(replace(null, '\', '\\'), '&', '\&'), '\N') as first, coalesce(replace(replace(detail, '\', '\\'), '&', '\&'), '\N') || ' & ' || coalesce(replace(replace(null, '\', '\\'), '&', '\&'), '\N') as second, value, detail
+    select feature, position, n, coalesce(replace(replace(value, '\', '\\'), '&', '\&'), '\N') as first, coalesce(replace(replace(detail, '\', '\\'), '&', '\&'), '\N') as second, value, detail
     from (select feature, value, detail, class, n from nb__model where part = 'pair') as nb__counts
     join (select class, position from nb__priors) as nb__classes using (class)
 ),
@@ -1261,12 +1278,10 @@ group by feature, position) as nb__presence_terms
 ),
 
 nb__read as materialized (
-    select nb__columns.*, kind from nb__columns join nb__features on lower(name) = lower(feature)
+    select name, type, form, nb__columns.family as given_family, nb__features.family, feature, kind
+    from nb__columns join nb__features on lower(name) = lower(feature)
 ),
-
-nb__known as (
-    select nb__row, feature, kind, key, x, items, cast(amounts as double[]) as amounts
-    from (select nb__row, name, family as given_family, case form
+nb__categories as not materialized (select nb__row, feature, case form
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(text as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast(text as double)) < cast('inf' as double) then null
@@ -1283,12 +1298,45 @@ nb__known as (
         when 'timestamp' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else text
-    end as key, x,
-    cast(null as varchar[]) as items, cast(null as double[]) as amounts
-from (select nb__row, nb__cell[1] as name, nb__cell[2] as text, nb__cell[3] as x
+    end as key
+from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__keyed, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) > 9e15 then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") end end, case
+    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
+))
+join (from nb__read where kind = 'categorical') using (name)),
+
+nb__documents as materialized (select nb__row, feature, case form
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast(text as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'float' then case
+        when not abs(cast(text as double)) < cast('inf' as double) then null
+        when cast(text as double) = floor(cast(text as double)) and abs(cast(text as double)) < 9e18
+            then cast(cast(cast(text as double) as bigint) as varchar)
+        when lower(cast(text as varchar)) not like '%e%' then lower(cast(text as varchar))
+        else case when cast(text as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast(text as double) = floor(cast(text as double)) then rpad(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+        when 'date' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        else text
+    end as key
+from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
+from (
+    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
+))
+join (from nb__read where kind = 'text') using (name)),
+
+nb__numbers as materialized (
+    select nb__row, feature, kind = 'binned' as is_binned, x
+    from (select nb__row, nb__cell[1] as name, nb__cell[2] as x
+from (
+    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) end
@@ -1299,12 +1347,14 @@ from (
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIME(_NS)?$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as time))
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^INTERVAL$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as interval))
         else null
-    end) from nb__input cross join (select list(name) as nb__keyed from nb__read where kind not in ('binned', 'gaussian') or family not in ('number', 'date', 'timestamp', 'time', 'interval')))
+    end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind in ('binned', 'gaussian')) having count(*) > 0))
 ))
-join (from nb__read where not family = 'list') using (name)
-union all
-select nb__row, name, 'list', null, null, items, amounts
-from (select nb__row, name, list_transform(texts, lambda nb__item: case item_form
+    join (from nb__read where kind in ('binned', 'gaussian')) using (name)
+),
+
+nb__lists as materialized (
+    select nb__row, feature, items, amounts
+    from (select nb__row, name, list_transform(texts, lambda nb__item: case item_form
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(nb__item as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast(nb__item as double)) < cast('inf' as double) then null
@@ -1325,40 +1375,33 @@ from (select nb__row, name, list_transform(texts, lambda nb__item: case item_for
 from (select nb__row, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__listed, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar[])
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         else null
-    end end, case when list_contains(nb__listed, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+    end else null end, case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         else null
-    end end) from nb__input cross join (select list(name) as nb__listed from (from nb__read where family = 'list') having count(*) > 0))
+    end else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'tokens') having count(*) > 0))
 ))
-join (
-    select name, case when regexp_matches(item_type, '\]$') then 'list' when regexp_matches(item_type, '^VARCHAR') then 'text' when regexp_matches(item_type, '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(item_type, '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(item_type, '^DECIMAL') then 'decimal' when regexp_matches(item_type, '^BOOLEAN$') then 'boolean' when regexp_matches(item_type, '^ENUM') then 'enum' when regexp_matches(item_type, '^UUID$') then 'uuid' when regexp_matches(item_type, '^DATE$') then 'date' when regexp_matches(item_type, '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(item_type, '^TIMESTAMP') then 'timestamp' when regexp_matches(item_type, '^TIME(_NS)?$') then 'time' when regexp_matches(item_type, '^INTERVAL$') then 'interval' when regexp_matches(item_type, '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(item_type, '^STRUCT') then 'struct' when regexp_matches(item_type, '^"?NULL"?$') then 'null' else 'other' end as item_form
-    from (select name, regexp_replace(type, '\[[0-9]*\]$', '', 'g') as item_type from (from nb__read where family = 'list'))
-) using (name))) as nb__raw
-    join nb__features on lower(name) = lower(feature)
-    where case
-        when given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')) then true
-        when key is null and x is null and items is null then true
-        else error('sqlnb: ' || '''' || name || ''' holds ' || given_family || ', but the model learned it as ' || family || '. Cast it first.')
-    end
+join (select name, case when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '\]$') then 'list' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^VARCHAR') then 'text' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^DECIMAL') then 'decimal' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^BOOLEAN$') then 'boolean' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^ENUM') then 'enum' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^UUID$') then 'uuid' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^DATE$') then 'date' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP') then 'timestamp' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^TIME(_NS)?$') then 'time' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^INTERVAL$') then 'interval' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^STRUCT') then 'struct' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^"?NULL"?$') then 'null' else 'other' end as item_form from (from nb__read where kind = 'tokens')) using (name))
+    join nb__read using (name)
+    where kind = 'tokens'
 ),
 
-nb__single_cells as (
-    select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__known where kind = 'categorical') as nb__of_kind
+nb__cells as (
+    select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from nb__categories
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
-from (select * from nb__known where kind = 'binned') as nb__of_kind join nb__bins using (feature)
+from (from nb__numbers where is_binned) join nb__bins using (feature)
 where lower < x and x <= upper
 union all
-select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__known where kind = 'binned') as nb__of_kind where x is null
+select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (from nb__numbers where is_binned) where x is null
     union all
-    select nb__row, feature, case when x is null then 'missing' else 'present' end as slot, '' as value, cast(x as double) as x, cast(1 as double) as times from (select * from nb__known where kind = 'gaussian') as nb__of_kind
+    select nb__row, feature, case when x is null then 'missing' else 'present' end as slot, '' as value, cast(x as double) as x, cast(1 as double) as times from (from nb__numbers where not is_binned)
     union all
     select * from (
     with nb__found_tokens as (select * from (
@@ -1441,7 +1484,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
         ),
         []
     ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-    end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end) as value from (select * from nb__known where kind = 'text') as nb__of_kind cross join nb__settings) as nb__exploded
+    end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end) as value from nb__documents cross join nb__settings) as nb__exploded
         where value <> ''
     ) as nb__tokens)
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
@@ -1451,12 +1494,12 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
     join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
 ) as nb__token_cells
 union all
-select nb__row, feature, case when key is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__known where kind = 'text') as nb__of_kind
+select nb__row, feature, case when key is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__documents
     union all
     select * from (
     with nb__found_tokens as (select * from (
         select *, 1 as times
-        from (select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(items) else items end) as value from (select * from nb__known where kind = 'tokens') as nb__of_kind cross join nb__settings where amounts is null) as nb__exploded
+        from (select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(items) else items end) as value from nb__lists cross join nb__settings where amounts is null) as nb__exploded
         where value <> ''
     ) as nb__tokens)
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
@@ -1469,7 +1512,7 @@ union all
 select * from (
     with nb__found_tokens as (select * from (
         select *, case when text_model in ('bernoulli', 'tuned') then 1 else amount end as times
-        from (select nb__row, feature, text_model, unnest(items) as value, unnest(amounts) as amount from (select * from nb__known where kind = 'tokens') as nb__of_kind cross join nb__settings where amounts is not null) as nb__exploded
+        from (select nb__row, feature, text_model, unnest(items) as value, unnest(amounts) as amount from nb__lists cross join nb__settings where amounts is not null) as nb__exploded
         where value <> '' and amount > 0 and abs(amount) < 1e100
     ) as nb__tokens)
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
@@ -1479,19 +1522,8 @@ select * from (
     join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
 ) as nb__token_cells
 union all
-select nb__row, feature, case when items is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__known where kind = 'tokens') as nb__of_kind
+select nb__row, feature, case when items is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__lists
 
-),
-
-nb__cells as not materialized (
-    select * from nb__single_cells
-    union all
-    select one.nb__row, nb__pairings.feature, 'value' as slot,
-    coalesce(replace(replace(case when one.slot = 'value' then one.value end, '\', '\\'), '&', '\&'), '\N') || ' & ' || coalesce(replace(replace(case when other.slot = 'value' then other.value end, '\', '\\'), '&', '\&'), '\N') as value,
-    cast(null as double) as x, 1.0e0 as times
-from nb__pairings
-join nb__single_cells as one on one.feature = nb__pairings.first
-join nb__single_cells as other on other.feature = nb__pairings.second and other.nb__row = one.nb__row
 ),
 
 nb__scores as (
@@ -1514,14 +1546,54 @@ nb__posteriors as (
 
 select
     $nb$ || case when keep is null then 'nb__input.* exclude (nb__row), ' else coalesce(list_aggregate(list_transform(case when typeof(keep) like '%]' then list_filter(try_cast(keep as varchar[]), lambda nb__text: nb__text is not null) when keep is not null then [cast(keep as varchar)] end, lambda nb__each: $nb$nb__input."$nb$ || replace(nb__each, '"', '""') || $nb$", $nb$), 'string_agg', ''), '') end || $nb$nb__class as prediction,
-    1 / nullif(nb__total, 0) as confidence$nb$ || coalesce(list_aggregate(list_transform(case when typeof(probabilities) <> 'BOOLEAN' then case when typeof(probabilities) like '%]' then list_filter(try_cast(probabilities as varchar[]), lambda nb__text: nb__text is not null) when probabilities is not null then [cast(probabilities as varchar)] end end, lambda nb__each: $nb$,
+    1 / nullif(nb__total, 0) as confidence$nb$ || coalesce(list_aggregate(list_transform(case when typeof(probabilities) <> 'BOOLEAN' then list_transform(
+        case when typeof(probabilities) like '%]' then list_filter(try_cast(probabilities as varchar[]), lambda nb__text: nb__text is not null) when probabilities is not null then [cast(probabilities as varchar)] end,
+        lambda nb__class: case case when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '\]$') then 'list' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^VARCHAR') then 'text' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^DECIMAL') then 'decimal' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^BOOLEAN$') then 'boolean' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^ENUM') then 'enum' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^UUID$') then 'uuid' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^DATE$') then 'date' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP') then 'timestamp' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^TIME(_NS)?$') then 'time' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^INTERVAL$') then 'interval' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^STRUCT') then 'struct' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^"?NULL"?$') then 'null' else 'other' end
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast(nb__class as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'float' then case
+        when not abs(cast(nb__class as double)) < cast('inf' as double) then null
+        when cast(nb__class as double) = floor(cast(nb__class as double)) and abs(cast(nb__class as double)) < 9e18
+            then cast(cast(cast(nb__class as double) as bigint) as varchar)
+        when lower(cast(nb__class as varchar)) not like '%e%' then lower(cast(nb__class as varchar))
+        else case when cast(nb__class as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast(nb__class as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(nb__class as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(nb__class as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast(nb__class as double) = floor(cast(nb__class as double)) then rpad(regexp_replace(lower(cast(nb__class as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(nb__class as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast(nb__class as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(nb__class as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(nb__class as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(nb__class as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+        when 'date' then regexp_replace(cast(case when isfinite(cast(nb__class as timestamp)) then cast(nb__class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(nb__class as timestamp)) then cast(nb__class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(nb__class as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        else nb__class
+    end
+    ) end, lambda nb__each: $nb$,
     nb__verdicts."$nb$ || replace('p_' || nb__each, '"', '""') || $nb$" / greatest(nb__total, 1) as "$nb$ || replace('p_' || nb__each, '"', '""') || $nb$"$nb$), 'string_agg', ''), '') || $nb$
 from nb__input
 left join (
     select
         nb__row,
         min(case when score >= best - 1e-9 then position end) as nb__winner,
-        sum(odds) as nb__total$nb$ || coalesce(list_aggregate(list_transform(case when typeof(probabilities) <> 'BOOLEAN' then case when typeof(probabilities) like '%]' then list_filter(try_cast(probabilities as varchar[]), lambda nb__text: nb__text is not null) when probabilities is not null then [cast(probabilities as varchar)] end end, lambda nb__each: $nb$,
+        sum(odds) as nb__total$nb$ || coalesce(list_aggregate(list_transform(case when typeof(probabilities) <> 'BOOLEAN' then list_transform(
+        case when typeof(probabilities) like '%]' then list_filter(try_cast(probabilities as varchar[]), lambda nb__text: nb__text is not null) when probabilities is not null then [cast(probabilities as varchar)] end,
+        lambda nb__class: case case when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '\]$') then 'list' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^VARCHAR') then 'text' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^DECIMAL') then 'decimal' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^BOOLEAN$') then 'boolean' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^ENUM') then 'enum' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^UUID$') then 'uuid' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^DATE$') then 'date' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP') then 'timestamp' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^TIME(_NS)?$') then 'time' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^INTERVAL$') then 'interval' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^STRUCT') then 'struct' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^"?NULL"?$') then 'null' else 'other' end
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast(nb__class as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'float' then case
+        when not abs(cast(nb__class as double)) < cast('inf' as double) then null
+        when cast(nb__class as double) = floor(cast(nb__class as double)) and abs(cast(nb__class as double)) < 9e18
+            then cast(cast(cast(nb__class as double) as bigint) as varchar)
+        when lower(cast(nb__class as varchar)) not like '%e%' then lower(cast(nb__class as varchar))
+        else case when cast(nb__class as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast(nb__class as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(nb__class as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(nb__class as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast(nb__class as double) = floor(cast(nb__class as double)) then rpad(regexp_replace(lower(cast(nb__class as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(nb__class as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast(nb__class as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(nb__class as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(nb__class as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(nb__class as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+        when 'date' then regexp_replace(cast(case when isfinite(cast(nb__class as timestamp)) then cast(nb__class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(nb__class as timestamp)) then cast(nb__class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(nb__class as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        else nb__class
+    end
+    ) end, lambda nb__each: $nb$,
         sum(case when key = '$nb$ || replace(nb__each, '''', '''''') || $nb$' then odds end) as "$nb$ || replace('p_' || nb__each, '"', '""') || $nb$"$nb$), 'string_agg', ''), '') || $nb$
     from nb__posteriors join (select position, key from nb__priors) as nb__keys using (position)
     group by nb__row
@@ -1592,6 +1664,14 @@ cross join (
     )
 )),
     (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
+    (select min('''' || name || ''' holds ' || given_family || ', but the model learned it as ' || family || '. Cast it first.')
+from (select nb__cell[1] as name, nb__cell[2] as text
+from (
+    select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
+))
+join (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
+where case form when 'float' then abs(cast(text as double)) < 1e100 else text is not null end),
     (
         select 'Name the classes in probabilities, such as probabilities := [''' || (select max(key) from nb__priors) || '''].'
         from nb__options
@@ -1618,7 +1698,7 @@ cross join (
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 9d8a38b0)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, e52395b8)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -1986,7 +2066,7 @@ join (
 nb__pairings as (select feature, value as first, detail as second from nb__sound where part = 'pairing'),
 
 nb__pair_counts as (
-    select feature, position, n, coalesce(replace(replace(value, '\', '\\'), '&', '\&'), '\N') || ' & ' || coalesce(replace(replace(null, '\', '\\'), '&', '\&'), '\N') as first, coalesce(replace(replace(detail, '\', '\\'), '&', '\&'), '\N') || ' & ' || coalesce(replace(replace(null, '\', '\\'), '&', '\&'), '\N') as second, value, detail
+    select feature, position, n, coalesce(replace(replace(value, '\', '\\'), '&', '\&'), '\N') as first, coalesce(replace(replace(detail, '\', '\\'), '&', '\&'), '\N') as second, value, detail
     from (select feature, value, detail, class, n from nb__sound where part = 'pair') as nb__counts
     join (select class, position from nb__priors) as nb__classes using (class)
 ),
@@ -2032,7 +2112,7 @@ left join (select feature, position as feature_position from nb__features) as nb
 left join nb__bins using (feature, value)
 order by feature_position nulls last, feature, upper, value nulls last, position)
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 1ed6fefc)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, ed6f45bb)';
 
 -- A cell as the value that nb_conditionals lists.
 create or replace macro nb_key(x) as case case
@@ -2054,24 +2134,24 @@ create or replace macro nb_key(x) as case case
         when regexp_matches(typeof(x), '^"?NULL"?$') then 'null'
         else 'other'
     end
-        when 'decimal' then regexp_replace(replace(regexp_replace(cast(x as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast((cast(x as varchar) collate "binary") as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
-        when not abs(cast(x as double)) < cast('inf' as double) then null
-        when cast(x as double) = floor(cast(x as double)) and abs(cast(x as double)) < 9e18
-            then cast(cast(cast(x as double) as bigint) as varchar)
-        when lower(cast(x as varchar)) not like '%e%' then lower(cast(x as varchar))
-        else case when cast(x as double) < 0 then '-' else '' end || case
-            when cast(split_part(lower(cast(x as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(x as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(x as varchar)), '[-.]|0*e.*', '', 'g')
-            when cast(x as double) = floor(cast(x as double)) then rpad(regexp_replace(lower(cast(x as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(x as varchar)), 'e', 2) as integer) + 1, '0')
-            else left(regexp_replace(lower(cast(x as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(x as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(x as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(x as varchar)), 'e', 2) as integer) + 2)
+        when not abs(cast((cast(x as varchar) collate "binary") as double)) < cast('inf' as double) then null
+        when cast((cast(x as varchar) collate "binary") as double) = floor(cast((cast(x as varchar) collate "binary") as double)) and abs(cast((cast(x as varchar) collate "binary") as double)) < 9e18
+            then cast(cast(cast((cast(x as varchar) collate "binary") as double) as bigint) as varchar)
+        when lower(cast((cast(x as varchar) collate "binary") as varchar)) not like '%e%' then lower(cast((cast(x as varchar) collate "binary") as varchar))
+        else case when cast((cast(x as varchar) collate "binary") as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast((cast(x as varchar) collate "binary") as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast((cast(x as varchar) collate "binary") as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast((cast(x as varchar) collate "binary") as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast((cast(x as varchar) collate "binary") as double) = floor(cast((cast(x as varchar) collate "binary") as double)) then rpad(regexp_replace(lower(cast((cast(x as varchar) collate "binary") as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast((cast(x as varchar) collate "binary") as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast((cast(x as varchar) collate "binary") as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast((cast(x as varchar) collate "binary") as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast((cast(x as varchar) collate "binary") as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast((cast(x as varchar) collate "binary") as varchar)), 'e', 2) as integer) + 2)
         end
     end
-        when 'date' then regexp_replace(cast(case when isfinite(cast(x as timestamp)) then cast(x as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(x as timestamp)) then cast(x as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(x as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        when 'date' then regexp_replace(cast(case when isfinite(cast((cast(x as varchar) collate "binary") as timestamp)) then cast((cast(x as varchar) collate "binary") as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast((cast(x as varchar) collate "binary") as timestamp)) then cast((cast(x as varchar) collate "binary") as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast((cast(x as varchar) collate "binary") as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else (cast(x as varchar) collate "binary")
     end;
-comment on macro nb_key is 'A cell as the value that nb_conditionals lists. (sqlnb 0.1.0, 78a1a795)';
+comment on macro nb_key is 'A cell as the value that nb_conditionals lists. (sqlnb 0.1.0, b98ec476)';
 
 -- Text as the list of values that nb_conditionals lists.
 create or replace macro nb_tokens(text, "ngrams" := 1) as list_filter(case

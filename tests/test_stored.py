@@ -166,6 +166,22 @@ def test_keep_and_probabilities_choose_the_columns(db):
     assert columns(", keep := 'y', probabilities := 'c01'") == ["y", *added, "p_c01"]
 
 
+def test_a_class_may_be_named_in_any_spelling_of_its_value(db):
+    create(db, "sizes", {"x": ["a", "b", "a"], "y": [1.0, 2.5, 1.0]})
+    query = """
+        with model as (from nb_fit('sizes', 'y'))
+        from nb_predict('model', 'sizes', keep := [], probabilities := [1, 2.50])
+    """
+    assert_same(sql(db, query), db.fit("by_python", "sizes", "y").predict("sizes", keep=[]))
+
+
+def test_collation_merges_neither_values_nor_classes(db):
+    sql(db, "create table cased (x varchar collate nocase, y varchar collate nocase)")
+    sql(db, "insert into cased values ('a', 'u'), ('A', 'U'), ('a', 'v'), ('a', 'u')")
+    fit_both(db, "cased", "y")
+    assert sql(db, "select count(distinct nb_key(x)) from cased").fetchall() == [(2,)]
+
+
 def test_scoring_matches_names_and_types_as_python_does(db):
     query = """
         select * exclude (colour, visits, joined, tags, note),

@@ -14,6 +14,9 @@ from (
     case {%- for form, pattern in sqlnb.form_patterns() %} when {{ sqlnb.matches(type, pattern) }} then '{{ form }}'{% endfor %} else 'other' end
 {%- endmacro %}
 
+{#- The form of a list's items. -#}
+{% macro item_form(type) %}{{ sqlnb.form_of_type(sqlnb.replace_matches(type, '\\[[0-9]*\\]$', '')) }}{% endmacro %}
+
 {#- Whether a type looks like one of `forms`. Only a list's type can look like another's. -#}
 {% macro is_of_form(type, forms) -%}
     {%- set patterns = [] -%}
@@ -30,6 +33,12 @@ from (
     {%- endfor %}
         else {{ otherwise }}
     end
+{%- endmacro %}
+
+{#- A value of any type, which compares byte by byte if it is text. COLLATE accepts only text, and
+    a cast to varchar keeps a collation, but a round trip through another type does not. -#}
+{% macro uncollated(x) -%}
+    replace_type(replace_type({{ x }}, null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar)
 {%- endmacro %}
 
 {% macro any_number(x) -%}
@@ -65,28 +74,26 @@ from (
 {#- Each column whose name does not start with nb__. A lambda could not be repeated in one expression. -#}
 {% macro any_cell() %}columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'){% endmacro %}
 
-{#- A cell as `text` and as the number `x`. Writing a number out is slow, so it is done only for the
-    columns in the list nb__keyed, and for integers that a double cannot tell apart. -#}
-{% macro scalar_fields() %}
-    {%- set cell = sqlnb.any_cell() -%}
-    {%- set text = sqlnb.bytewise(sqlnb.as_text(cell)) -%}
-    {{ return({
-        'text': 'case when list_contains(nb__keyed, alias(' ~ cell ~ ')) then ' ~ text
-            ~ ' when ' ~ sqlnb.is_of_form('typeof(' ~ cell ~ ')', ['integer'])
-            ~ ' then case when abs(' ~ sqlnb.as_real(cell) ~ ') > 9e15 then ' ~ text ~ ' end end',
-        'x': sqlnb.any_number(cell),
-    }) }}
-{% endmacro %}
+{#- `rows` beside the list nb__wanted of the names in `columns`. Without any, no row is read further. -#}
+{% macro wanting(rows, columns) -%}
+    {{ rows }} cross join (select list(name) as nb__wanted from {{ columns }} having count(*) > 0)
+{%- endmacro %}
 
-{#- A cell as `texts` and `amounts`, for the columns in the list nb__listed. -#}
+{#- Casts are slow, and some can fail, so they are made only for the columns in nb__wanted. -#}
+{% macro if_wanted(expression, otherwise='null') -%}
+    case when list_contains(nb__wanted, alias({{ sqlnb.any_cell() }})) then {{ expression }} else {{ otherwise }} end
+{%- endmacro %}
+
+{% macro cell_text() %}{{ sqlnb.bytewise(sqlnb.as_text(sqlnb.any_cell())) }}{% endmacro %}
+
+{#- A cell as `texts` and `amounts`. -#}
 {% macro list_fields() %}
     {%- set cell = sqlnb.any_cell() -%}
     {%- set type = 'typeof(' ~ cell ~ ')' -%}
     {%- set keys, amounts = sqlnb.entries(cell, 'map') -%}
-    {%- set when_listed = 'case when list_contains(nb__listed, alias(' ~ cell ~ ')) then ' -%}
     {{ return({
-        'texts': when_listed ~ sqlnb.by_form(type, {'list': 'cast(' ~ cell ~ ' as varchar[])', 'map': keys, 'struct': keys}) ~ ' end',
-        'amounts': when_listed ~ sqlnb.by_form(type, {'map': amounts, 'struct': amounts}) ~ ' end',
+        'texts': sqlnb.if_wanted(sqlnb.by_form(type, {'list': 'cast(' ~ cell ~ ' as varchar[])', 'map': keys, 'struct': keys})),
+        'amounts': sqlnb.if_wanted(sqlnb.by_form(type, {'map': amounts, 'struct': amounts})),
     }) }}
 {% endmacro %}
 
@@ -94,11 +101,8 @@ from (
     `columns` describes those columns. -#}
 {% macro list_cells(rows, carried, columns) -%}
 select {{ carried | join(', ') }}, name, list_transform(texts, lambda nb__item: {{ sqlnb.key_of_text('nb__item', 'item_form') }}) as items, amounts
-from ({{ sqlnb.each_cell(rows ~ ' cross join (select list(name) as nb__listed from ' ~ columns ~ ' having count(*) > 0)', carried, sqlnb.list_fields()) }})
-join (
-    select name, {{ sqlnb.form_of_type('item_type') }} as item_form
-    from (select name, {{ sqlnb.replace_matches('type', '\\[[0-9]*\\]$', '') }} as item_type from {{ columns }})
-) using (name)
+from ({{ sqlnb.each_cell(sqlnb.wanting(rows, columns), carried, sqlnb.list_fields()) }})
+join (select name, {{ sqlnb.item_form('type') }} as item_form from {{ columns }}) using (name)
 {%- endmacro %}
 
 {#- True, unless `problem`, a query of at most one message, stops the call. -#}

@@ -5,6 +5,9 @@
 
 {% macro stored_statistics() -%}
 {%- set label, weight = sqlnb.spliced_name(sqlnb.name_or_none('label')), sqlnb.spliced_name(sqlnb.name_or_none('weight')) -%}
+{#- A double cannot tell large integers apart, so they keep their text. -#}
+{%- set large_integer = 'case when ' ~ sqlnb.is_of_form('typeof(' ~ sqlnb.any_cell() ~ ')', ['integer'])
+    ~ ' then case when abs(' ~ sqlnb.as_real(sqlnb.any_cell()) ~ ') > 9e15 then ' ~ sqlnb.cell_text() ~ ' end end' -%}
 {%- set bernoulli = "text_model = 'bernoulli'" -%}
 with nb__columns as materialized ({{ sqlnb.described_columns('nb__source') }}),
 
@@ -14,7 +17,7 @@ nb__checked as materialized (select {{ sqlnb.passes(sqlnb.stored_option_problem(
 
 {#- A column that the source lacks is NULL here, so that the check can name it. #}
 nb__labelled as not materialized (
-    select *, {{ label }} as nb__class, {{ sqlnb.spliced("case when weight is null then '1e0' else " ~ sqlnb.as_string(sqlnb.as_real(weight)) ~ ' end') }} as nb__weight
+    select *, {{ sqlnb.uncollated(label) }} as nb__class, {{ sqlnb.spliced("case when weight is null then '1e0' else " ~ sqlnb.as_string(sqlnb.as_real(weight)) ~ ' end') }} as nb__weight
     from (
         from nb__source
         union all by name select null as {{ label }} where false
@@ -42,10 +45,14 @@ nb__guesses as materialized (
     join ({{ sqlnb.stored_inference('nb__candidates', '(select null as filled, null as distinct_count, null as span, null as words)') }}) on feature = name
 ),
 
-{#- The first rows give a grid that is fine enough, and rounding to it keeps the groups few. #}
+{#- The first rows give a grid that is fine enough, and rounding to it keeps the groups few.
+    `stretch` does that as in `near_edge`, and is 1 where every digit may matter. #}
 nb__grids as materialized (
     select name, kind, coalesce(bits, 53) as grid_bits,
-        case when kind in ('binned', 'gaussian') and edges is null and not coalesce(is_open and is_unique, false) then bits end as rounding
+        case when kind in ('binned', 'gaussian') and edges is null and bits <= 50 and not (is_open and is_unique)
+            then power(2, 53 - bits) + 1 else 1
+        end as stretch,
+        kind = 'gaussian' as is_gaussian
     from nb__guesses
     left join (
         with nb__first as materialized (
@@ -64,25 +71,24 @@ nb__grids as materialized (
 {#- The one pass that counts. Rows of a Gaussian's group share a weight, so plain moments serve. #}
 nb__groups as materialized (
     select
-        name, nb__class as class, text, cell,
+        name, nb__class as class, text, {{ sqlnb.beside_edge('edge', 'is_above') }} as cell,
         count(*) as repeats,
         count(case when nb__weight > 0 then 1 end) as row_count,
         sum(nb__weight) as n,
-        cell + avg(deviation) as mean,
+        edge + avg(deviation) as mean,
         var_pop(deviation) * sum(nb__weight) as m2
     from (
-        select *, case when kind = 'gaussian' then x - cell end as deviation
-        from (
-            select *, case when rounding is null then x else {{ sqlnb.rounded_up('x', 'rounding') }} end as cell
-            from ({{ sqlnb.each_cell(
-                "nb__rows cross join (select list(name) as nb__keyed from nb__grids where kind in ('categorical', 'text'))",
-                ['nb__class', 'nb__weight'], sqlnb.scalar_fields()
-            ) }})
-            join nb__grids using (name)
-            where text is not null or x is not null
-        )
+        select *, x * stretch - (x * stretch - x) as edge, x > edge as is_above, case when is_gaussian then x - edge end as deviation
+        from ({{ sqlnb.each_cell(
+            "nb__rows cross join (select list(name) as nb__wanted from nb__grids where kind in ('categorical', 'text'))",
+            ['nb__class', 'nb__weight'],
+            {'text': sqlnb.if_wanted(sqlnb.cell_text(), large_integer), 'x': sqlnb.any_number(sqlnb.any_cell())}
+        ) }})
+        join nb__grids using (name)
     )
-    group by name, nb__class, text, cell, case when kind = 'gaussian' then nb__weight end
+    group by name, nb__class, text, edge, is_above, case when is_gaussian then nb__weight end
+    {#- Spelled with an aggregate, this is tested once a group and not once a cell. #}
+    having count(x) > 0 or text is not null
 ),
 
 nb__class_rows as materialized (

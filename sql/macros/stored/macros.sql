@@ -21,7 +21,10 @@
             'nb_conditionals', 'P(value | class) for every feature, value and class.',
             ['model'], {}, model, sqlnb.stored_view(sqlnb.conditionals('nb__sound', ordered=true))
         ),
-        sqlnb.stored_macro('nb_key', 'A cell as the value that nb_conditionals lists.', ['x'], {}, sqlnb.any_key('x')),
+        sqlnb.stored_macro(
+            'nb_key', 'A cell as the value that nb_conditionals lists.', ['x'], {},
+            sqlnb.key_of_text(sqlnb.key('x', 'text'), sqlnb.form_of('x'))
+        ),
         sqlnb.stored_macro(
             'nb_tokens', 'Text as the list of values that nb_conditionals lists.', ['text'], {'ngrams': 1},
             'list_filter(' ~ sqlnb.tokens(sqlnb.as_text('text'), 'ngrams') ~ ", lambda nb__token: nb__token <> '')"

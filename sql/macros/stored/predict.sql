@@ -46,24 +46,58 @@ nb__input as {{ sqlnb.numbered('nb__source', ['*']) }},
 {{ sqlnb.terms('nb__model') }},
 
 nb__read as materialized (
-    select nb__columns.*, kind from nb__columns join nb__features on lower(name) = lower(feature)
+    select name, type, form, nb__columns.family as given_family, nb__features.family, feature, kind
+    from nb__columns join nb__features on lower(name) = lower(feature)
 ),
 
-{{ sqlnb.long_cells(sqlnb.stored_raw_cells()) }}
+{#- A pass for each shape of cell costs less than one that carries every shape. A pass that the
+    model has no use for reads nothing, and one that is read once is never stored. #}
+nb__categories as not materialized ({{ sqlnb.keyed_cells('categorical') }}),
+
+nb__documents as materialized ({{ sqlnb.keyed_cells('text') }}),
+
+nb__numbers as materialized (
+    {%- set columns = "(from nb__read where kind in ('binned', 'gaussian'))" %}
+    select nb__row, feature, kind = 'binned' as is_binned, x
+    from ({{ sqlnb.each_cell(sqlnb.wanting('nb__input', columns), ['nb__row'], {'x': sqlnb.any_number(sqlnb.any_cell())}) }})
+    join {{ columns }} using (name)
+),
+
+nb__lists as materialized (
+    select nb__row, feature, items, amounts
+    from ({{ sqlnb.list_cells('nb__input', ['nb__row'], "(from nb__read where kind = 'tokens')") }})
+    join nb__read using (name)
+    where kind = 'tokens'
+),
+
+nb__cells as (
+    {%- for kind, known in {
+        'categorical': 'nb__categories',
+        'binned': '(from nb__numbers where is_binned)',
+        'gaussian': '(from nb__numbers where not is_binned)',
+        'text': 'nb__documents',
+        'tokens': 'nb__lists',
+    }.items() %}
+    {{ sqlnb.kinds()[kind].cells(known) }}
+    {{ 'union all' if not loop.last }}
+    {%- endfor %}
+)
 {%- endmacro %}
 
-{#- As `raw_cells`, for columns that are unknown until the call. -#}
-{% macro stored_raw_cells() -%}
-{%- set is_list = "family = 'list'" -%}
-{%- set keyed = "(select list(name) as nb__keyed from nb__read where kind not in ('binned', 'gaussian') or family not in ('"
-    ~ sqlnb.ordered_families() | join("', '") ~ "'))" -%}
-select nb__row, name, family as given_family, {{ sqlnb.key_of_text('text', 'form') }} as key, x,
-    cast(null as varchar[]) as items, cast(null as double[]) as amounts
-from ({{ sqlnb.each_cell('nb__input cross join ' ~ keyed, ['nb__row'], sqlnb.scalar_fields()) }})
-join (from nb__read where not {{ is_list }}) using (name)
-union all
-select nb__row, name, 'list', null, null, items, amounts
-from ({{ sqlnb.list_cells('nb__input', ['nb__row'], '(from nb__read where ' ~ is_list ~ ')') }})
+{% macro keyed_cells(kind) -%}
+{%- set columns = "(from nb__read where kind = '" ~ kind ~ "')" -%}
+select nb__row, feature, {{ sqlnb.key_of_text('text', 'form') }} as key
+from ({{ sqlnb.each_cell(sqlnb.wanting('nb__input', columns), ['nb__row'], {'text': sqlnb.if_wanted(sqlnb.cell_text())}) }})
+join {{ columns }} using (name)
+{%- endmacro %}
+
+{#- A column that holds nothing suits any feature. -#}
+{% macro mismatch_problem() -%}
+{%- set columns = '(from nb__read where not ' ~ sqlnb.means_the_same('given_family', 'family') ~ ')' -%}
+select min({{ sqlnb.mismatch('name', 'given_family', 'family') }})
+from ({{ sqlnb.each_cell(sqlnb.wanting('nb__input', columns), [], {'text': sqlnb.if_wanted(sqlnb.cell_text())}) }})
+join {{ columns }} using (name)
+where case form when 'float' then {{ sqlnb.is_usable(sqlnb.as_real('text')) }} else text is not null end
 {%- endmacro %}
 
 {% macro stored_predict() -%}
@@ -89,6 +123,7 @@ with {{ sqlnb.stored_cells() }},
 select coalesce(
     ({{ sqlnb.scoring_problem('nb__model', sqlnb.model_name(), 'select name from nb__columns', []) }}),
     ({{ sqlnb.reserved_name_problems() }} limit 1),
+    ({{ sqlnb.mismatch_problem() }}),
     (
         select 'Name the classes in probabilities, such as probabilities := [''' || (select max(key) from nb__priors) || '''].'
         from nb__options
@@ -114,8 +149,12 @@ select coalesce(
 )
 {%- endmacro %}
 
+{#- The keys of the classes that `probabilities` names. -#}
 {% macro shown_argument() -%}
-    case when typeof(probabilities) <> 'BOOLEAN' then {{ sqlnb.as_texts('probabilities') }} end
+    case when typeof(probabilities) <> 'BOOLEAN' then list_transform(
+        {{ sqlnb.as_texts('probabilities') }},
+        lambda nb__class: {{ sqlnb.key_of_text('nb__class', sqlnb.item_form('typeof(probabilities)')) }}
+    ) end
 {%- endmacro %}
 
 {% macro stored_showing() -%}
