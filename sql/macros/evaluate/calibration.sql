@@ -1,0 +1,33 @@
+{#- Whether the probabilities come true: the positive class's or, without one, the likeliest's. -#}
+
+{#- Ten bands, lower < p <= upper, with the edges that scikit-learn computes. -#}
+{% macro reliability() -%}
+{%- set edges = [] -%}
+{%- for band in range(1, 10) %}{% do edges.append(band * 0.1) %}{% endfor -%}
+select {{ sqlnb.searched('p', edges, range(1, 11) | list) }} as band,
+    sum(w) as n,
+    sum(w * p) / sum(w) as predicted,
+    sum(case when truth = position then w else 0 end) / sum(w) as observed,
+    sum(w * w * p * (1 - p)) as variance
+from (
+    select position, p, truth, w from nb__chances where position = (select positive from nb__positive)
+    union all
+    select best, p_best, truth, w from {{ sqlnb.counted_verdicts('nb__verdicts') }} where (select positive from nb__positive) is null
+) as nb__claims
+group by 1
+{%- endmacro %}
+
+{% macro calibration() -%}
+select (band - 1) / {{ sqlnb.real(10) }} as lower, band / {{ sqlnb.real(10) }} as upper, n, predicted, observed
+from nb__reliability
+order by band
+{%- endmacro %}
+
+{#- The mean gap is bad when it is over five points, and twice what chance alone would leave. -#}
+{% macro calibration_error() -%}
+select gap as calibration_error, gap > greatest(0.05, 2 * by_chance) as is_miscalibrated
+from (
+    select sum(n * abs(predicted - observed)) / sum(n) as gap, sum(sqrt(2 / pi() * greatest(variance, 0))) / sum(n) as by_chance
+    from nb__reliability
+) as nb__gaps
+{%- endmacro %}

@@ -1,0 +1,52 @@
+{#- The options of `evaluate`, checked: a decision (score/decide.sql) with `positive`, the key of
+    the class of interest or none, and `weight`. `known` is none when the model is not. -#}
+{% macro judging(given, known) %}
+    {%- set own = ['positive', 'weight'] -%}
+    {%- set names = own + ['threshold', 'costs', 'min_confidence', 'top_k'] -%}
+    {%- set deciding = {} -%}
+    {%- for name, option in given.items() if name not in own -%}
+        {%- if name not in names %}{{ sqlnb.refuse("There is no option '" ~ name ~ "'." ~ sqlnb.hint(name, names)) }}{% endif -%}
+        {%- do deciding.update({name: option}) -%}
+    {%- endfor -%}
+    {%- set decision = sqlnb.decision(deciding, known) -%}
+
+    {%- set positive = decision.threshold.key if decision.threshold else none -%}
+    {%- if given.get('positive') is not none -%}
+        {%- set positive = sqlnb.known_class(given.positive, known, 'positive') -%}
+    {%- endif -%}
+    {%- set misses = {} -%}
+    {%- for class, cost in (given.get('costs') or {}).items() if cost is number and (class is string or class is not sequence) -%}
+        {%- do misses.update({sqlnb.class_key(class): cost}) -%}
+    {%- endfor -%}
+    {{ return(dict(decision, positive=positive, weight=given.get('weight'), misses=misses)) }}
+{% endmacro %}
+
+{#- The label column of rows to judge, and their weight column or none. By default that is the one
+    the model was trained with, if they have it. -#}
+{% macro judged_columns(description, columns, source, judging) %}
+    {%- set settings = description.settings -%}
+    {%- set by_folded = {} -%}
+    {%- for name, column in columns.items() %}{% do by_folded.update({name | lower: column}) %}{% endfor -%}
+    {%- set label = by_folded.get(settings.label | lower) -%}
+    {%- if not label -%}
+        {{ sqlnb.refuse("Evaluating needs the label '" ~ settings.label ~ "', which these rows lack.") }}
+    {%- elif sqlnb.compatible(label, description.class_column.family, source).is_empty is defined -%}
+        {{ sqlnb.refuse(sqlnb.nothing_to_judge()) }}
+    {%- endif -%}
+    {%- set usual = by_folded.get(settings.weight | lower) if settings.get('weight') else none -%}
+    {%- set weight = usual.name if usual and judging.weight is none else judging.weight or none -%}
+    {{ return({'label': label, 'weight': sqlnb.weight_column(columns, weight)}) }}
+{% endmacro %}
+
+{% macro nothing_to_judge() -%}
+    There are no rows to evaluate: the source is empty, or no row has a label and a weight above 0.
+{%- endmacro %}
+
+{#- The scalar results, each with whether more is better. -#}
+{% macro metrics() %}
+    {{ return({
+        'accuracy': true, 'baseline': true, 'balanced_accuracy': true, 'top_k_accuracy': true, 'coverage': true,
+        'precision': true, 'recall': true, 'f1': true, 'auc': true, 'average_precision': true,
+        'log_loss': false, 'brier': false, 'calibration_error': false, 'cost': false,
+    }) }}
+{% endmacro %}

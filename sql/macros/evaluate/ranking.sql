@@ -1,0 +1,80 @@
+{#- How well the probabilities rank rows: each class against the rest. -#}
+
+{#- A point for each class and distinct probability, from the highest down, so ties move together.
+    `tp` and `fp` weigh the rows at or above it that are and are not of the class. -#}
+{% macro curve() -%}
+{%- set so_far = 'over (partition by position order by p desc rows unbounded preceding)' -%}
+select position, p, hits, misses, sum(hits) {{ so_far }} as tp, sum(misses) {{ so_far }} as fp
+from (
+    select position, p,
+        sum(case when truth = position then w else 0 end) as hits,
+        sum(case when truth = position then 0 else w end) as misses
+    from nb__chances cross join nb__positive
+    where classes > 2 or position = positive
+    group by position, p
+) as nb__levels
+{%- endmacro %}
+
+{% macro curve_with_totals() -%}
+nb__curve join (
+    select position, max(tp) as positives, max(fp) as negatives, max(tp + fp) as total
+    from nb__curve
+    group by position
+    having max(tp) > 0
+) as nb__ends using (position)
+{%- endmacro %}
+
+{#- A tie counts half towards the area. -#}
+{% macro ranking() -%}
+select
+    position,
+    sum(misses * (tp - hits / 2)) / nullif(max(tp) * max(fp), 0) as auc,
+    sum(hits * tp / (tp + fp)) / nullif(max(tp), 0) as average_precision
+from nb__curve
+group by position
+{%- endmacro %}
+
+{#- The first point in each 200th of the curve's length, and both ends. -#}
+{% macro roc() -%}
+select class, threshold, false_positive_rate, true_positive_rate
+from (
+    select position, p as threshold, fp / negatives as false_positive_rate, tp / positives as true_positive_rate
+    from {{ sqlnb.curve_with_totals() }}
+    where negatives > 0 and (
+        (tp = positives and fp = negatives)
+        or floor(100 * (tp / positives + fp / negatives)) > floor(100 * ((tp - hits) / positives + (fp - misses) / negatives))
+    )
+    union all
+    select position, {{ sqlnb.real('inf') }}, 0, 0 from nb__class_metrics where auc is not null
+) as nb__points
+join nb__answerable using (position)
+order by position, threshold desc
+{%- endmacro %}
+
+{#- Tenths of the rows, likeliest first. Rows that tie across a boundary are shared in proportion. -#}
+{% macro lift() -%}
+select
+    class,
+    decile,
+    total / 10 as n,
+    (found - earlier) / (total / 10) as rate,
+    (found - earlier) / positives * 10 as lift,
+    found / positives as captured,
+    found / positives * 10 / decile as cumulative_lift
+from (
+    select *, coalesce(lag(found) over (partition by position order by decile), 0) as earlier
+    from (
+        select position, decile, total, positives,
+            max(tp - hits * (tp + fp - total * decile / 10) / (hits + misses)) as found
+        from (
+            select *, 10 * (tp + fp - hits - misses) / total - 1e-9 as start, 10 * (tp + fp) / total + 1e-9 as finish
+            from {{ sqlnb.curve_with_totals() }}
+        ) as nb__spans
+        join (values ({{ range(1, 11) | join('), (') }})) as nb__deciles (decile) on decile between start and finish
+        where floor(finish) >= start
+        group by position, decile, total, positives
+    ) as nb__gains
+) as nb__steps
+join nb__answerable using (position)
+order by position, decile
+{%- endmacro %}

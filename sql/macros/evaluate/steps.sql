@@ -1,0 +1,60 @@
+{#- The steps from verdicts (verdicts.sql) to results, by the name of each one's CTE. Each reads
+    only earlier ones, so a caller may store any of them. -#}
+{% macro evaluation_steps(judging) %}
+    {{ return({
+        'nb__positive': sqlnb.positive_class(judging),
+        'nb__outcomes': sqlnb.outcomes(judging),
+        'nb__curve': sqlnb.curve(),
+        'nb__class_metrics': sqlnb.class_metrics(),
+        'nb__reliability': sqlnb.reliability(),
+    }) }}
+{% endmacro %}
+
+{#- The results, by name. Each follows the steps. -#}
+{% macro evaluation_tables(judging) %}
+    {{ return({
+        'summary': sqlnb.summary(judging),
+        'confusion': sqlnb.confusion(),
+        'per_class': sqlnb.per_class(),
+        'calibration': sqlnb.calibration(),
+        'lift': sqlnb.lift(),
+        'roc': sqlnb.roc(),
+    }) }}
+{% endmacro %}
+
+{#- One row. Its position and key are NULL where there are more than two classes and none is named. -#}
+{% macro positive_class(judging) -%}
+{%- set is_wanted = 'position = 2 and classes = 2' if judging.positive is none else 'key = ' ~ sqlnb.literal(judging.positive) -%}
+select
+    max(case when {{ is_wanted }} then position end) as positive,
+    max(case when {{ is_wanted }} then key end) as positive_key,
+    max(classes) as classes
+from (select *, count(*) over () as classes from nb__answerable) as nb__all
+{%- endmacro %}
+
+{#- One row with the first reason, if any, why the verdicts cannot be judged. -#}
+{% macro evaluation_problem() -%}
+select case
+    when sum(bad_weights) > 0 then 'The weight is negative, NULL or not finite in ' || {{ sqlnb.as_text('sum(bad_weights)') }}
+        || ' of the rows. Weights must be 0 or more.'
+    when coalesce(sum(row_count), 0) = 0 then '{{ sqlnb.nothing_to_judge() }}'
+end
+from nb__outcomes
+where actual is not null
+{%- endmacro %}
+
+{#- The steps as CTEs, and then `result`, which stops with `problem` or one of its own. -#}
+{% macro evaluated(judging, result, problem='select null') -%}
+{%- for name, step in sqlnb.evaluation_steps(judging).items() %}
+{{ name }} as materialized (
+{{ step }}
+),
+{% endfor %}
+nb__sound as materialized (
+    select case when problem is null then true else {{ sqlnb.fail('problem') }} end as is_sound
+    from (select coalesce(({{ problem }}), ({{ sqlnb.evaluation_problem() }})) as problem) as nb__check
+)
+
+{#- The first branch has no rows, and runs the check even where the result has none. #}
+select nb__result.* from nb__sound left join ({{ result }}) as nb__result on is_sound
+{%- endmacro %}

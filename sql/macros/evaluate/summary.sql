@@ -1,0 +1,45 @@
+{#- One row of every scalar. Those of a class are the positive class's or, without one, the plain
+    mean over the classes that occur. With two classes the Brier score runs from 0 to 1, not 2. -#}
+{% macro summary(judging) -%}
+select
+    cast(row_count as bigint) as {{ sqlnb.quoted('rows') }},
+    {%- for name in sqlnb.metrics() %}
+    {{ 'squared_error / case when classes = 2 then 2 else 1 end' if name == 'brier' else name }} as {{ name }},
+    {%- endfor %}
+    is_miscalibrated,
+    positive_key as positive,
+    cast(unseen_rows as bigint) as unseen_rows,
+    (select cast(coalesce(sum(given_rows), 0) as bigint) from nb__outcomes where actual is null) as unlabelled_rows
+from (
+    select
+        sum(row_count) as row_count,
+        sum(case when truth is null then row_count else 0 end) as unseen_rows,
+        sum(case when is_answered then n else 0 end) / sum(n) as coverage,
+        {{ sqlnb.per_answer('listed' if judging.ranks > 1 else sqlnb.as_real('null')) }} as top_k_accuracy,
+        {{ sqlnb.per_answer('n * ' ~ sqlnb.cost_of(judging, 'nb__true.key', 'nb__said.key') if judging.costs else sqlnb.as_real('null')) }} as cost,
+        sum(loss) / sum(n) as log_loss,
+        sum(squared_error) / sum(n) as squared_error
+    from {{ sqlnb.counted_outcomes() }}
+    left join nb__answerable as nb__true on nb__true.position = truth
+    left join nb__answerable as nb__said on nb__said.position = predicted
+) as nb__of_rows
+cross join (
+    select
+        sum(hits) / nullif(sum(answered), 0) as accuracy,
+        max(answered) / nullif(sum(answered), 0) as baseline,
+        avg(case when answered > 0 then recall end) as balanced_accuracy
+        {%- for name in ('precision', 'recall', 'f1') %},
+        avg(case when position = positive or (positive is null and answered + said > 0) then {{ name }} end) as {{ name }}
+        {%- endfor %}
+        {%- for name in ('auc', 'average_precision') %},
+        avg(case when position = positive or positive is null then {{ name }} end) as {{ name }}
+        {%- endfor %}
+    from nb__class_metrics cross join nb__positive
+) as nb__of_classes
+cross join ({{ sqlnb.calibration_error() }}) as nb__calibration
+cross join nb__positive
+{%- endmacro %}
+
+{% macro per_answer(total) -%}
+    sum(case when is_answered then {{ total }} end) / sum(case when is_answered then n end)
+{%- endmacro %}

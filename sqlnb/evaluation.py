@@ -1,0 +1,128 @@
+"""Judges a model on labelled rows. The metrics are in sql/macros/evaluate."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from sqlnb import evaluation_display
+from sqlnb.engines.duckdb import DuckDBEngine, Relation
+from sqlnb.errors import Error
+from sqlnb.snapshot import Snapshot
+from sqlnb.sources import split_file_options
+
+notices = logging.getLogger("sqlnb")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Evaluation:
+    """How well a model did. The numbers and the display outlive the connection.
+
+    A metric is None where the rows do not define it, such as `auc` on rows of one class.
+    Precision, recall, F1, AUC and average precision are those of the class `positive` or, where
+    that is None, the mean over the classes.
+    """
+
+    rows: int
+    accuracy: float | None
+    baseline: float | None
+    balanced_accuracy: float | None
+    top_k_accuracy: float | None
+    coverage: float
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    auc: float | None
+    average_precision: float | None
+    log_loss: float
+    brier: float
+    calibration_error: float
+    cost: float | None
+    is_miscalibrated: bool
+    positive: str | None
+    unseen_rows: int
+    unlabelled_rows: int
+
+    summary: Relation
+    confusion: Relation
+    per_class: Relation
+    calibration: Relation
+    lift: Relation
+    roc: Relation
+
+    label: str
+    weight: str | None
+    is_tuned: bool
+    folds: int | None
+    _sections: Sequence[evaluation_display.Section] = field(default=())
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader of these numbers should know, in sentences."""
+        return evaluation_display.notes(self)
+
+    def __repr__(self) -> str:
+        return evaluation_display.text(self, self._sections)
+
+    def _repr_html_(self) -> str:
+        return evaluation_display.html(self, self._sections)
+
+
+def evaluate(snapshot: Snapshot, source: object, options: Mapping[str, Any]) -> Evaluation:
+    engine, description = snapshot.engine, snapshot.description
+    reading, given = split_file_options(options)
+    keys = [known["key"] for known in description["classes"]]
+    judging = engine.macros.judging(given, keys)
+    rows = asdict(snapshot.open(source, reading, labelled=True))
+    rows["columns"] = engine.macros.columns(rows["sql"])
+    columns = engine.macros.judged_columns(description, rows["columns"], rows["sql"], judging)
+    verdicts = engine.staged(verdict_query(snapshot, rows, columns, judging, keys))
+    shapes = engine.macros.wide_shapes(verdicts, snapshot.table, keys, judging)
+    evaluation = judged(engine, shapes, judging, columns, description["is_tuned"])
+    if evaluation.unlabelled_rows:
+        notices.warning("%s", evaluation_display.left_out(evaluation))
+    return evaluation
+
+
+def verdict_query(
+    snapshot: Snapshot,
+    rows: Mapping[str, Any],
+    columns: Mapping[str, Any],
+    judging: Mapping[str, Any],
+    keys: Sequence[str],
+) -> str:
+    """The one pass that scores. Run it before asking for another."""
+    engine, held = snapshot.engine, snapshot.joined_terms
+    terms = None if held is None else engine.lend("nb__held", held)
+    return str(engine.macros.wide_verdicts(snapshot.plan, rows, terms, columns, judging, keys))
+
+
+def judged(
+    engine: DuckDBEngine,
+    shapes: str,
+    judging: Mapping[str, Any],
+    columns: Mapping[str, Any],
+    is_tuned: bool,
+    folds: int | None = None,
+) -> Evaluation:
+    """Stores each step from the verdicts in `shapes` once, for all the results to share."""
+    ctes = f"with {shapes}"
+    for name, step in engine.macros.evaluation_steps(judging).items():
+        ctes += f",\n{name} as not materialized (select * from {engine.staged(f'{ctes} {step}')})"
+    [(problem,)] = engine.rows(f"{ctes} {engine.macros.evaluation_problem()}")
+    if problem:
+        raise Error(problem)
+    tables = {
+        name: engine.held(f"{ctes} {query}")
+        for name, query in engine.macros.evaluation_tables(judging).items()
+    }
+    summary = tables["summary"]
+    return Evaluation(
+        **dict(zip(summary.columns, summary.limit(1).fetchall()[0], strict=True)),
+        **tables,
+        label=columns["label"]["name"],
+        weight=columns["weight"] and columns["weight"]["name"],
+        is_tuned=is_tuned,
+        folds=folds,
+        _sections=evaluation_display.class_sections(tables["per_class"], tables["confusion"]),
+    )
