@@ -145,16 +145,17 @@ nb__rows as not materialized (
     where nb__passed
 ),
 nb__guesses as materialized (
-    select nb__candidates.*, kind, given_kind is null and form in ('text', 'uuid', 'integer') as is_open
+    select nb__candidates.*, kind, regexp_matches(name, '[a-z](Id|ID)$|(?i:(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$)|编号$|序号$') as is_named_id,
+        given_kind is null and (form in ('text', 'uuid', 'integer') or (form = 'float' and is_named_id)) as is_open
     from nb__candidates
     join (select
     feature,
     case
         when given_kind is not null then given_kind
         when form = 'text' and distinct_count > 0.5 * filled and words >= 3 then 'text'
+        when form = 'text' and distinct_count >= 200 and words >= 6 then 'text'
         when form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled then 'ignored'
-        when form = 'integer' and filled > 1 and distinct_count = filled and (regexp_matches(lower(feature), '(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$|编号$|序号$')
-        or regexp_matches(feature, '[a-z](Id|ID)$')) then 'ignored'
+        when form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and regexp_matches(feature, '[a-z](Id|ID)$|(?i:(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$)|编号$|序号$') then 'ignored'
         when form = 'integer' and filled > 1 and distinct_count = filled and filled >= 100 and filled >= 0.6 * (span + 1) then 'ignored'
         when form in ('integer', 'decimal', 'float') then (select "numeric" from nb__options)
         when form in ('integer', 'decimal', 'float', 'date', 'timestamp', 'zoned', 'time', 'interval') then 'binned'
@@ -166,9 +167,9 @@ nb__guesses as materialized (
     case
         when given_kind is not null then 'chosen by you'
         when form = 'text' and distinct_count > 0.5 * filled and words >= 3 then 'prose: mostly distinct, with several words'
+        when form = 'text' and distinct_count >= 200 and words >= 6 then 'prose: many different sentences'
         when form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled then 'an identifier: nearly every value is different'
-        when form = 'integer' and filled > 1 and distinct_count = filled and (regexp_matches(lower(feature), '(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$|编号$|序号$')
-        or regexp_matches(feature, '[a-z](Id|ID)$')) then 'an identifier: named like one, and every value is different'
+        when form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and regexp_matches(feature, '[a-z](Id|ID)$|(?i:(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$)|编号$|序号$') then 'an identifier: named like one, and its values differ'
         when form = 'integer' and filled > 1 and distinct_count = filled and filled >= 100 and filled >= 0.6 * (span + 1) then 'an identifier: its values count the rows'
         when form in ('integer', 'decimal', 'float') then 'numbers'
         when form in ('integer', 'decimal', 'float', 'date', 'timestamp', 'zoned', 'time', 'interval') then 'dates or times'
@@ -177,11 +178,11 @@ nb__guesses as materialized (
         when form = 'null' then 'it has no values'
         when true then 'no kind suits its type'
     end as reason
-from (select *, name as feature from nb__candidates cross join (select null as filled, null as distinct_count, null as span, null as words))) on feature = name
+from (select *, name as feature from nb__candidates cross join (select null as filled, null as distinct_count, null as span, null as is_whole, null as words))) on feature = name
 ),
 nb__grids as materialized (
     select name, kind, coalesce(bits, 53) as grid_bits,
-        case when kind in ('binned', 'gaussian') and edges is null and bits <= 50 and not (is_open and is_unique)
+        case when kind in ('binned', 'gaussian') and edges is null and bits <= 50 and not (is_open and (is_unique or is_named_id))
             then power(2, 53 - bits) + 1 else 1
         end as stretch,
         kind = 'gaussian' as is_gaussian
@@ -274,6 +275,7 @@ nb__profiles as (
     select name, sum(repeats) as filled,
     count(distinct case when case when text is null then hash(cell) else hash(text) end is not null then hash(case when text is null then hash(cell) else hash(text) end) end) as distinct_count,
     max(cell) - min(cell) as span,
+    max(cell - floor(cell)) = 0 as is_whole,
     sum(case when hash(case when form = 'text' then text end) % stride = 0 then repeats * len(regexp_extract_all(left(case when form = 'text' then text end, 100), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]|[^ 	
 ,;|々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]+')) end) / sum(case when hash(case when form = 'text' then text end) % stride = 0 then repeats end) as words
     from nb__groups
@@ -291,9 +293,9 @@ nb__chosen as materialized (
     case
         when given_kind is not null then given_kind
         when form = 'text' and distinct_count > 0.5 * filled and words >= 3 then 'text'
+        when form = 'text' and distinct_count >= 200 and words >= 6 then 'text'
         when form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled then 'ignored'
-        when form = 'integer' and filled > 1 and distinct_count = filled and (regexp_matches(lower(feature), '(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$|编号$|序号$')
-        or regexp_matches(feature, '[a-z](Id|ID)$')) then 'ignored'
+        when form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and regexp_matches(feature, '[a-z](Id|ID)$|(?i:(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$)|编号$|序号$') then 'ignored'
         when form = 'integer' and filled > 1 and distinct_count = filled and filled >= 100 and filled >= 0.6 * (span + 1) then 'ignored'
         when form in ('integer', 'decimal', 'float') then (select "numeric" from nb__options)
         when form in ('integer', 'decimal', 'float', 'date', 'timestamp', 'zoned', 'time', 'interval') then 'binned'
@@ -305,9 +307,9 @@ nb__chosen as materialized (
     case
         when given_kind is not null then 'chosen by you'
         when form = 'text' and distinct_count > 0.5 * filled and words >= 3 then 'prose: mostly distinct, with several words'
+        when form = 'text' and distinct_count >= 200 and words >= 6 then 'prose: many different sentences'
         when form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled then 'an identifier: nearly every value is different'
-        when form = 'integer' and filled > 1 and distinct_count = filled and (regexp_matches(lower(feature), '(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$|编号$|序号$')
-        or regexp_matches(feature, '[a-z](Id|ID)$')) then 'an identifier: named like one, and every value is different'
+        when form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and regexp_matches(feature, '[a-z](Id|ID)$|(?i:(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$)|编号$|序号$') then 'an identifier: named like one, and its values differ'
         when form = 'integer' and filled > 1 and distinct_count = filled and filled >= 100 and filled >= 0.6 * (span + 1) then 'an identifier: its values count the rows'
         when form in ('integer', 'decimal', 'float') then 'numbers'
         when form in ('integer', 'decimal', 'float', 'date', 'timestamp', 'zoned', 'time', 'interval') then 'dates or times'
@@ -998,7 +1000,7 @@ select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, f1fdd096)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 760ba0ae)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
@@ -1525,12 +1527,13 @@ union all
 select nb__row, feature, case when items is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__lists
 
 ),
+nb__packed_terms as materialized (select list(nb__terms) as terms from nb__terms),
 
 nb__scores as (
     select nb__row, position, case when sum(veto) <= 0 then sum(evidence) end as score
     from (
         select nb__row, position, times * (term + coalesce(curve * (x - mean) * (x - mean), 0)) as evidence, veto
-        from nb__cells join nb__terms using (feature, slot, value)
+        from nb__cells join (select unnest(terms, max_depth := 2) from nb__packed_terms) using (feature, slot, value)
         union all
         select nb__row, position, term, veto
         from (select nb__row from nb__input) as nb__rows cross join nb__priors
@@ -1539,7 +1542,7 @@ nb__scores as (
 ),
 
 nb__posteriors as (
-    select nb__row, position, score, best, case when score - best > -700 then exp(score - best) else 0 end as odds
+    select nb__row, position, score, best, coalesce(exp(score - best), 0) as odds
     from nb__scores
     join (select nb__row, max(score) as best from nb__scores group by nb__row) as nb__best using (nb__row)
 )
@@ -1698,7 +1701,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, e52395b8)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, c6926b25)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table

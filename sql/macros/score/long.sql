@@ -63,12 +63,12 @@ nb__cells as not materialized (
 {%- endmacro %}
 
 {#- Follows `long_cells`. nb__posteriors has a row for each input row and class. -#}
-{% macro long_posteriors() -%}
+{% macro long_posteriors(terms='nb__terms') -%}
 nb__scores as (
     select nb__row, position, case when sum(veto) <= 0 then sum(evidence) end as score
     from (
         select nb__row, position, {{ sqlnb.cell_evidence() }} as evidence, veto
-        from nb__cells join nb__terms using (feature, slot, value)
+        from nb__cells join {{ terms }} using (feature, slot, value)
         union all
         select nb__row, position, term, veto
         from (select nb__row from nb__input) as nb__rows cross join nb__priors

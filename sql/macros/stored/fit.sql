@@ -40,16 +40,17 @@ nb__rows as not materialized (
 
 {#- The kinds as far as types tell. The cells may yet show prose or an identifier. #}
 nb__guesses as materialized (
-    select nb__candidates.*, kind, given_kind is null and form in ('text', 'uuid', 'integer') as is_open
+    select nb__candidates.*, kind, {{ sqlnb.named_like_id('name') }} as is_named_id,
+        given_kind is null and (form in ('text', 'uuid', 'integer') or (form = 'float' and is_named_id)) as is_open
     from nb__candidates
-    join ({{ sqlnb.stored_inference('nb__candidates', '(select null as filled, null as distinct_count, null as span, null as words)') }}) on feature = name
+    join ({{ sqlnb.stored_inference('nb__candidates', '(select null as filled, null as distinct_count, null as span, null as is_whole, null as words)') }}) on feature = name
 ),
 
 {#- The first rows give a grid that is fine enough, and rounding to it keeps the groups few.
     `stretch` does that as in `near_edge`, and is 1 where every digit may matter. #}
 nb__grids as materialized (
     select name, kind, coalesce(bits, 53) as grid_bits,
-        case when kind in ('binned', 'gaussian') and edges is null and bits <= 50 and not (is_open and is_unique)
+        case when kind in ('binned', 'gaussian') and edges is null and bits <= 50 and not (is_open and (is_unique or is_named_id))
             then power(2, 53 - bits) + 1 else 1
         end as stretch,
         kind = 'gaussian' as is_gaussian
