@@ -119,7 +119,8 @@ def test_numbers_beyond_the_first_rows_and_the_finest_grid(db):
         select i * 7 as customer_id, hash(i) % 100000 as amount,
             (hash(i, 1) % 1e6) / 7 - i * 9 as x,
             1e9 + hash(i, 2) % 1e4 / 1e3 as far, 'u' || i as login,
-            (i - i % 20 // 19)::double as order_id, 'a b c d e f ' || i % 300 as remark, i % 3 = 0 as y
+            (i - i % 20 // 19)::double as order_id, 'a b c d e f ' || i % 300 as remark,
+            i % 3 = 0 as y
         from range(6000) as numbers (i)
     """
     fit_both(db, create(db, "long", query), "y", kinds={"far": "gaussian"})
