@@ -1,8 +1,9 @@
 """The entry point: a database, and the models in it."""
 
 import os
+from collections.abc import Sequence
 from types import TracebackType
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import duckdb
 
@@ -10,6 +11,9 @@ from sqlnb import store, training
 from sqlnb.engines.duckdb import DuckDBEngine, Relation
 from sqlnb.errors import Error
 from sqlnb.model import Model
+
+if TYPE_CHECKING:
+    from sqlnb.evaluation import Evaluation
 
 
 def connect(
@@ -48,6 +52,22 @@ class Database:
             rows, options = training.training_rows(engine, source, label, options)
             table = store.save(engine, name, training.train(engine, rows, label, options))
             return Model(engine, name, table)
+
+    def cross_validate(
+        self, source: object, label: str, folds: int = 5, **options: Any
+    ) -> "Evaluation":
+        """Judges the model that `fit` would make with these options, on rows it has not seen."""
+        from sqlnb import cross_validation
+
+        with self.engine.working("Cross-validating"):
+            return cross_validation.cross_validate(self.engine, source, label, folds, options)
+
+    def merge(self, name: str, models: Sequence[Model | str]) -> Model:
+        """Stores, as `name`, the model of all the rows that `models` were trained on."""
+        from sqlnb import updating
+
+        with self.engine.working(f"Merging into {name}"):
+            return Model(self.engine, name, updating.merge(self, name, models))
 
     def model(self, name: str) -> Model:
         """Opens a stored model."""

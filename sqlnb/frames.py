@@ -16,13 +16,15 @@ def readable(rows: object) -> object:
     if isinstance(rows, Mapping | list | tuple):
         rows = _from_dicts(rows)
     pandas = sys.modules.get("pandas")
+    if pandas and isinstance(rows, pandas.Series) and rows.index.inferred_type == "string":
+        rows = _from_dicts([rows.to_dict()])
     if pandas and isinstance(rows, pandas.DataFrame):
         return _plain_pandas(rows)
     if type(rows).__name__ == "LazyFrame":
         rows = rows.collect()  # type: ignore[attr-defined]
     if not hasattr(rows, "__arrow_c_stream__") or type(rows).__name__ == "Series":
         raise Error(
-            f"A {type(rows).__name__} is not a source. Give a table's name, a file's path, a"
+            f"{type(rows).__name__} is not a source. Give a table's name, a file's path, a"
             " relation, a pandas, polars or Arrow table, a dict or a list of dicts."
         )
     schema = getattr(rows, "schema", None)

@@ -1,8 +1,10 @@
 """A stored model, and what can be done with it."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
 
 from sqlnb import results
 from sqlnb.engines.duckdb import DuckDBEngine, Relation
@@ -10,6 +12,9 @@ from sqlnb.errors import Error, suggest
 from sqlnb.names import Table
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import Source, split_file_options
+
+if TYPE_CHECKING:
+    from sqlnb.evaluation import Evaluation
 
 
 class Model:
@@ -24,6 +29,16 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<sqlnb.Model {self.name!r}>"
+
+    def __str__(self) -> str:
+        from sqlnb import display
+
+        return display.model_text(self)
+
+    def _repr_html_(self) -> str:
+        from sqlnb import display
+
+        return display.model_html(self)
 
     @property
     def label(self) -> str:
@@ -75,6 +90,53 @@ class Model:
             if table:
                 return results.write_result(engine, query, table, append)
             return engine.relation(query)
+
+    def explain(self, source: object, top: int | None = None, **options: Any) -> Relation:
+        """The evidence of each row, feature and class. With the prior, it sums to the score.
+
+        `top` keeps only each row's strongest reasons for and against its prediction.
+        """
+        from sqlnb import explanation
+
+        with self.snapshot("Explaining") as snapshot:
+            return explanation.explain(snapshot, source, top, options)
+
+    def evaluate(self, source: object, **options: Any) -> "Evaluation":
+        """Scores labelled rows and compares. It takes the decision options of `predict`."""
+        from sqlnb import evaluation
+
+        with self.snapshot("Evaluating") as snapshot:
+            return evaluation.evaluate(snapshot, source, options)
+
+    def update(self, source: object, **options: Any) -> Self:
+        """Adds labelled rows to the model, without reading the ones it has seen."""
+        from sqlnb import updating
+
+        with self.snapshot("Updating") as snapshot:
+            updating.update(snapshot, self._place, source, options)
+        return self
+
+    def forget(self, source: object, **options: Any) -> Self:
+        """Takes rows that the model was trained on out of it again."""
+        from sqlnb import updating
+
+        with self.snapshot("Updating") as snapshot:
+            updating.forget(snapshot, self._place, source, options)
+        return self
+
+    def drift(self, source: object, **options: Any) -> Relation:
+        """How each feature of these rows differs from training, and whether it has moved."""
+        from sqlnb import drift
+
+        with self.snapshot("Comparing with") as snapshot:
+            return drift.drift(snapshot, source, options)
+
+    def report(self, path: str | os.PathLike[str], source: object = None, **options: Any) -> Path:
+        """Writes one HTML page on the model and, given labelled rows, on how well it does."""
+        from sqlnb import report
+
+        with self.snapshot("Reporting on") as snapshot:
+            return report.write(self, snapshot, path, source, options)
 
     def to_sql(
         self,

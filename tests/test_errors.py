@@ -147,3 +147,9 @@ def test_numpy_values_are_good_options():
         }
         result = db.fit("m", rows, "label", **options).predict(rows, probabilities=np.arange(2))
         assert column(result, "prediction") == [1, 0, 1, 0]
+
+
+def test_a_data_file_is_not_a_database(tmp_path):
+    (tmp_path / "rows.csv").write_text("x,y\nu,a\nv,b\n")
+    with pytest.raises(sqlnb.Error, match="not a DuckDB database"):
+        sqlnb.connect(tmp_path / "rows.csv")

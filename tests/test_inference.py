@@ -89,3 +89,25 @@ def test_importance_ranks_signal_above_noise(db):
     features = db.fit("m", numbered(db, columns), "y").features
     assert column(features, "feature") == ["all", "some", "noise"]
     assert column(features, "importance")[::2] == pytest.approx([1, 0], abs=0.01)
+
+
+def test_sentences_are_text_however_often_they_repeat(db):
+    sentences = [f"the order {i} came late and the box was open" for i in range(300)]
+    rows = {"note": sentences * 20, "y": ["a", "b"] * 3000}
+    assert db.fit("m", rows, "y").features.project("kind").fetchall() == [("text",)]
+
+
+@pytest.mark.parametrize("ids", [[float(i) for i in range(300)], [*range(299), 0]])
+def test_an_id_is_left_out_as_floats_or_with_a_repeat(db, ids):
+    rows = {"customer_id": ids, "x": ["u", "v", "w"] * 100, "y": ["a"] * 150 + ["b"] * 150}
+    kinds = dict(db.fit("m", rows, "y").features.project("feature, kind").fetchall())
+    assert kinds["customer_id"] == "ignored"
+
+
+def test_importance_ignores_the_scale_of_weights(db):
+    rows = {"x": list("uuvvuw") * 20, "y": list("aabbba") * 20}
+    found = [
+        db.fit("m", rows | {"w": [w] * 120}, "y", weight="w").features.df().importance[0]
+        for w in (0.01, 1000.0)
+    ]
+    assert found[0] == pytest.approx(found[1]) and found[0] > 0

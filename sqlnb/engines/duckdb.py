@@ -54,6 +54,9 @@ class DuckDBEngine:
                 duckdb.connect(
                     database, config={"storage_compatibility_version": OLDEST_READER}
                 ).close()
+            elif not in_memory and _is_other_file(Path(database)):
+                # DuckDB would open a data file as a database in memory, and store nothing.
+                raise Error(f"{database!r} is not a DuckDB database. Name a .duckdb file.")
             connection = duckdb.connect(database, read_only=read_only and not in_memory)
             # DuckDB's own bar goes to stdout, where results go.
             connection.execute("set enable_progress_bar = true")
@@ -247,6 +250,11 @@ _TABLES_AND_VIEWS = """
     union all
     select database_name, schema_name, view_name, true from duckdb_views() where not internal
 """
+
+
+def _is_other_file(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(12)[8:] != b"DUCK"
 
 
 def _is_in(qualifiers: list[str]) -> str:

@@ -56,7 +56,7 @@
 
 {% macro named_column(columns, name, purpose) %}
     {%- if name is not string -%}
-        {{ sqlnb.refuse('Give the name of ' ~ purpose ~ " as text, such as '" ~ name ~ "'.") }}
+        {{ sqlnb.refuse('Give the name of ' ~ purpose ~ ' as text' ~ (", such as '" ~ name ~ "'." if name is number else ', not its values.')) }}
     {%- elif name not in columns -%}
         {{ sqlnb.refuse("There is no column '" ~ name ~ "' to use as " ~ purpose ~ '.' ~ sqlnb.hint(name, columns | list)) }}
     {%- endif -%}

@@ -98,6 +98,8 @@
 
 {% macro duckdb__uniform(digest) %}hash({{ digest }}) / {{ sqlnb.real(2 ** 64) }}{% endmacro %}
 
+{% macro duckdb__decayed(x) %}exp({{ x }}){% endmacro %}
+
 {% macro duckdb__bit_difference(a, b) %}xor({{ a }}, {{ b }}){% endmacro %}
 
 
@@ -179,14 +181,15 @@
 {%- endmacro %}
 
 
-{#- A cast to ENUM is a hash lookup that needs no join, so rows keep their order. -#}
+{#- A cast to ENUM is a hash lookup that needs no join. With no arithmetic around it, DuckDB does it
+    once for each value of a compressed column, so spare members take the first positions. -#}
 {% macro duckdb__position_among(key, texts) -%}
     {%- set constants = [] -%}
     {%- for text in texts %}{% do constants.append(sqlnb.literal(text)) %}{% endfor -%}
-    {%- if '\x00' in texts | join -%}
-        (list_position([{{ constants | join(', ') }}], {{ key }}) - 1)
+    {%- if '\x00' in texts | join or 'nb__' in texts | join -%}
+        (list_position([{{ constants | join(', ') }}], {{ key }}) + 2)
     {%- else -%}
-        cast(enum_code(try_cast({{ key }} as enum({{ constants | join(', ') }}))) as bigint)
+        cast(enum_code(try_cast({{ key }} as enum('nb__0', 'nb__1', 'nb__2', {{ constants | join(', ') }}))) as bigint)
     {%- endif -%}
 {%- endmacro %}
 

@@ -48,6 +48,9 @@
 {#- A digest as a number from 0 to 1. -#}
 {% macro uniform(digest) %}{{ return(adapter.dispatch('uniform', 'sqlnb')(digest)) }}{% endmacro %}
 
+{#- exp(x), which is 0 where it would underflow. -#}
+{% macro decayed(x) %}{{ return(adapter.dispatch('decayed', 'sqlnb')(x)) }}{% endmacro %}
+
 {% macro bit_difference(a, b) %}{{ return(adapter.dispatch('bit_difference', 'sqlnb')(a, b)) }}{% endmacro %}
 
 
@@ -103,7 +106,7 @@
 
 {#- Lookups in constants. -#}
 
-{#- The position of `key` among constant texts, counted from 0, or NULL. -#}
+{#- The position of `key` among constant texts, counted from 3, or NULL. -#}
 {% macro position_among(key, texts) %}{{ return(adapter.dispatch('position_among', 'sqlnb')(key, texts)) }}{% endmacro %}
 
 {#- Constant `records` as a list of structs with `fields`. A record is its numbers as text, with

@@ -65,6 +65,6 @@ select {{ sqlnb.cell(sqlnb.slot_of('key', 'value'), "coalesce(key, '')") }} from
     {%- endif -%}
     {#- `greatest` skips NULL, and is cheaper than `coalesce`. -#}
     {%- set index = sqlnb.no_record(feature, key) -%}
-    {%- if values %}{% set index = 'greatest(' ~ sqlnb.position_among(key, values) ~ ' + 3, ' ~ index ~ ')' %}{% endif -%}
+    {%- if values %}{% set index = 'greatest(' ~ sqlnb.position_among(key, values) ~ ', ' ~ index ~ ')' %}{% endif -%}
     {{ return(sqlnb.keyed_lookup(feature, index, values, plan)) }}
 {% endmacro %}

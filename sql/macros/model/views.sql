@@ -59,7 +59,8 @@ select feature, sum(information) as information
 from (
     select feature,
         sum(n * ln(n * total / (in_class * in_value)))
-            - (count(*) - count(distinct slot || value) - count(distinct position) + 1) / 2.0 as information
+            - (count(*) - count(distinct slot || value) - count(distinct position) + 1) / 2.0
+                * (select sum(n) / sum(row_count) from nb__priors) as information
     from (
         select *,
             sum(n) over (partition by feature, rule) as total,

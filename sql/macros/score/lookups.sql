@@ -103,16 +103,17 @@
 {#- Each row's sum over the `cells` of all lookups. -#}
 {% macro summed_terms(cells, is_weighted, plan) -%}
     {%- set is_damped = plan.text_model == 'tuned' -%}
+    {%- set is_mixed = plan.features | rejectattr('inlined') | list | length > 1 -%}
     {%- set sums -%}
         select nb__row
             {%- for channel in plan.channels %},
             sum({{ 'times * ' if is_weighted }}{{ channel }}){{ ' * ' ~ sqlnb.per_token('count(*)') if is_damped }} as {{ channel }}
             {%- endfor %}
         from ({{ sqlnb.unioned(cells) }}) as nb__cells
-        join nb__joined using (feature, value)
-        group by nb__row{{ ', feature' if is_damped }}
+        join nb__joined using ({{ 'feature, ' if is_mixed }}value)
+        group by nb__row{{ ', feature' if is_damped and is_mixed }}
     {%- endset -%}
-    {%- if is_damped -%}
+    {%- if is_damped and is_mixed -%}
         select nb__row {%- for channel in plan.channels %}, sum({{ channel }}) as {{ channel }}{% endfor %}
         from ({{ sums }}) as nb__by_feature
         group by nb__row

@@ -24,8 +24,12 @@
     {%- for pair in description.pairs %}{% do pairs.update({pair.name: dict(pair, records={'value': {}, 'missing': {}})}) %}{% endfor -%}
     {%- set is_joined = "slot = 'value' and feature in (" ~ joined | join(', ') ~ ')' if joined else 'false' -%}
 
+    {#- Most models can do without their joined counts here, and those are nearly all their rows. -#}
+    {%- set is_separable = joined and description.settings.missing != 'value' and description.settings.text_model != 'bernoulli' -%}
+    {%- set small_part = '(select * from ' ~ model ~ " where part <> 'count' or feature not in (" ~ joined | join(', ') ~ '))' -%}
     {%- set query -%}
-        with {{ sqlnb.terms(model) }},
+        with {{ 'nb__small as ' ~ small_part ~ ',' if is_separable }}
+        {{ sqlnb.terms('nb__small' if is_separable else model) }},
         nb__wanted as (
             {{ sqlnb.numbered_terms('not (' ~ is_joined ~ ')') }}
             union all

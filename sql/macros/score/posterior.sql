@@ -1,8 +1,9 @@
 {#- From log scores to probabilities. A class that is ruled out has a NULL score. -#}
 
-{#- A class's probability as a multiple of the best one's. Some engines raise on underflow. -#}
-{% macro relative_odds(score, best) -%}
-    case when {{ score }} - {{ best }} > -700 then exp({{ score }} - {{ best }}) else 0 end
+{#- A class's probability as a multiple of the best one's. -#}
+{% macro relative_odds(score, best, can_veto=true) -%}
+    {%- set odds = sqlnb.decayed(score ~ ' - ' ~ best) -%}
+    {{ 'coalesce(' ~ odds ~ ', 0)' if can_veto else odds }}
 {%- endmacro %}
 
 {#- Of the classes that are tied for best, the first wins. -#}

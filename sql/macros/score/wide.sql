@@ -36,7 +36,7 @@ nb__best as (
 nb__odds as (
     select *
     {%- for key in keys %},
-        {{ sqlnb.relative_odds('nb__s' ~ loop.index, 'nb__best') }} as nb__odds{{ loop.index }}
+        {{ sqlnb.relative_odds('nb__s' ~ loop.index, 'nb__best', plan.can_veto) }} as nb__odds{{ loop.index }}
     {%- endfor %}
     from nb__best
 )

@@ -1,7 +1,7 @@
 {#- Which kind suits each column. Every interface decides here, and only when it first fits. -#}
 
 {#- `profile` has a row per column: feature, form, given_kind, and, where they could matter,
-    filled, distinct_count, span and words. `numeric` is the kind that numbers get. -#}
+    filled, distinct_count, span, is_whole and words. `numeric` is the kind that numbers get. -#}
 {% macro inferred(profile, numeric) -%}
 {%- set families = sqlnb.families() -%}
 {%- set ordered = [] -%}
@@ -11,10 +11,12 @@
     ['given_kind is not null', 'given_kind', 'chosen by you'],
     ["form = 'text' and " ~ sqlnb.mostly_distinct('distinct_count', 'filled') ~ ' and words >= 3',
         "'text'", 'prose: mostly distinct, with several words'],
+    ["form = 'text' and " ~ sqlnb.could_be_sentences('distinct_count') ~ ' and words >= 6',
+        "'text'", 'prose: many different sentences'],
     ["form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled",
         "'ignored'", 'an identifier: nearly every value is different'],
-    [all_distinct ~ ' and ' ~ sqlnb.named_like_id('feature'),
-        "'ignored'", 'an identifier: named like one, and every value is different'],
+    ["form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and " ~ sqlnb.named_like_id('feature'),
+        "'ignored'", 'an identifier: named like one, and its values differ'],
     [all_distinct ~ ' and filled >= 100 and ' ~ sqlnb.fills_range('filled', 'span'),
         "'ignored'", 'an identifier: its values count the rows'],
     ["form in ('integer', 'decimal', 'float')", numeric, 'numbers'],
@@ -39,15 +41,21 @@ select
 from {{ profile }}
 {%- endmacro %}
 
-{#- Text that is not mostly distinct is categorical, whatever else is true of it. -#}
+{#- Text that passes neither of these two tests is categorical, whatever else is true of it. -#}
+{% macro could_be_sentences(distinct_count) -%}
+    {{ distinct_count }} >= 200
+{%- endmacro %}
+
 {% macro mostly_distinct(distinct_count, filled) -%}
     {{ distinct_count }} > 0.5 * {{ filled }}
 {%- endmacro %}
 
-{% macro named_like_id(name) -%}
-    ({{ sqlnb.matches('lower(' ~ name ~ ')', '(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$|编号$|序号$') }}
-        or {{ sqlnb.matches(name, '[a-z](Id|ID)$') }})
-{%- endmacro %}
+{% macro id_pattern() %}
+    {{ return('[a-z](Id|ID)$|(?i:(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$'
+        ~ '|(user|customer|order|product|item|account)id$)|编号$|序号$') }}
+{% endmacro %}
+
+{% macro named_like_id(name) %}{{ sqlnb.matches(name, sqlnb.id_pattern()) }}{% endmacro %}
 
 {#- Loose enough to know a row number in a training split of its table. -#}
 {% macro fills_range(filled, span) -%}
@@ -58,18 +66,24 @@ from {{ profile }}
     `number`, as a select list of aggregates. Words are counted in one of `stride` values.
     `repeats` says how many rows each one stands for, where they are grouped and x is never NULL. -#}
 {% macro profiled(x, text, number, stride, repeats=none) -%}
-{#- Only spaces and list separators part words here, so an address, URL or UUID is one word. -#}
-{%- set cjk = sqlnb.cjk_characters() -%}
-{%- set words = sqlnb.all_matches('left(' ~ text ~ ', 100)', '[' ~ cjk ~ ']|[^ \t\r\n,;|' ~ cjk ~ ']+') -%}
+{%- set words = sqlnb.word_count(text) -%}
 {%- set sampled = 'case when ' ~ sqlnb.digest(text) ~ ' % ' ~ stride ~ ' = 0 then ' -%}
     {{ 'sum(' ~ repeats ~ ')' if repeats else 'count(' ~ x ~ ')' }} as filled,
     count(distinct case when {{ x }} is not null then {{ sqlnb.digest(x) }} end) as distinct_count,
     max({{ number }}) - min({{ number }}) as span,
+    max({{ number }} - floor({{ number }})) = 0 as is_whole,
     {% if repeats -%}
-    sum({{ sampled }}{{ repeats }} * {{ sqlnb.list_length(words) }} end) / sum({{ sampled }}{{ repeats }} end)
+    sum({{ sampled }}{{ repeats }} * {{ words }} end) / sum({{ sampled }}{{ repeats }} end)
     {%- else -%}
-    avg({{ sampled }}{{ sqlnb.list_length(words) }} end)
+    avg({{ sampled }}{{ words }} end)
     {%- endif %} as words
+{%- endmacro %}
+
+{#- In the first 100 characters. Only spaces and list separators part words here, so an address, URL
+    or UUID is one word. -#}
+{% macro word_count(text) -%}
+    {%- set cjk = sqlnb.cjk_characters() -%}
+    {{ sqlnb.list_length(sqlnb.all_matches('left(' ~ text ~ ', 100)', '[' ~ cjk ~ ']|[^ \t\r\n,;|' ~ cjk ~ ']+')) }}
 {%- endmacro %}
 
 {#- How many rows make a glance, and how sparsely words are counted in a table with that many. -#}

@@ -76,7 +76,7 @@
         {%- endfor -%}
         {%- set total = priors.values() | sum -%}
         {%- if (total - 1) | abs > 1e-6 -%}
-            {{ sqlnb.refuse('priors must add up to 1, not ' ~ total ~ '.') }}
+            {{ sqlnb.refuse('priors must add up to 1, not ' ~ total | round(6) ~ '.') }}
         {%- endif -%}
     {%- elif priors is not none and (priors is not string or priors != 'uniform') -%}
         {{ sqlnb.refuse("priors must be 'uniform' or a dictionary of class to probability.") }}

@@ -99,18 +99,19 @@
             'position': column.position,
             'digest': 'case when ' ~ column.sql ~ ' is not null then ' ~ sqlnb.digest(column.sql) ~ ' end',
             'x': sqlnb.number(column.sql, column.form) if is_ordered else sqlnb.as_real('null'),
+            'size': 'length(' ~ column.sql ~ ')' if column.form == 'text' else 0,
         }) -%}
     {%- endfor -%}
     {%- set query -%}
         with nb__cells as (
-            select position as feature, digest, min(x) as x, count(*) as n
+            select position as feature, digest, min(x) as x, max(size) as size, count(*) as n
             from (select {{ sqlnb.stacked(cells) }} from (select * from {{ rows }} limit {{ sqlnb.sampling().rows }}) as nb__first) as nb__stacked
             where digest is not null
             group by position, digest
         ),
         nb__bits as ({{ sqlnb.grid_bits('(select feature, x from nb__cells where x is not null and feature in (' ~ gridded | join(', ') ~ ')) as nb__points') }})
         select feature, sum(n), count(*), max(bits),
-            {{ sqlnb.as_text('percentile_disc(0.5) within group (order by x)') }}
+            {{ sqlnb.as_text('percentile_disc(0.5) within group (order by x)') }}, max(size)
         from nb__cells left join nb__bits using (feature)
         group by feature
     {%- endset -%}
@@ -123,9 +124,16 @@
         {%- do sqlnb.check_class_count(rows, label) -%}
     {%- endif -%}
     {%- for feature in glanced[1:] -%}
-        {%- set _, filled, values, bits, centre = seen.get(feature.position, [none, 0, 0, none, none]) -%}
+        {%- set _, filled, values, bits, centre, longest = seen.get(feature.position, [none, 0, 0, none, none, 0]) -%}
+        {%- if feature.form in ('text', 'uuid') -%}
+            {%- set varied = values * 3 >= filled or (values >= 100 and longest >= 24) -%}
+        {%- elif feature.family == 'number' -%}
+            {%- set varied = (feature.form == 'integer' and values == filled) or modules.re.search(sqlnb.id_pattern(), feature.name) is not none -%}
+        {%- else -%}
+            {%- set varied = false -%}
+        {%- endif -%}
         {%- do feature.update({
-            'varied': values == filled if feature.form == 'integer' else feature.form in ('text', 'uuid') and values * 3 >= filled,
+            'varied': varied,
             'glanced_rows': seen[0][1] | int,
             'glanced_values': values | int,
             'grid_bits': (bits or 53) | int,
@@ -157,7 +165,7 @@
             {%- set profile = sqlnb.profiled(
                 feature.sql,
                 text=feature.sql if feature.form == 'text' else sqlnb.as_text('null'),
-                number=sqlnb.as_real(feature.sql if feature.form == 'integer' else 'null'),
+                number=sqlnb.as_real(feature.sql if feature.family == 'number' else 'null'),
                 stride=sqlnb.sampling().stride if feature.glanced_rows == sqlnb.sampling().rows else 1
             ) -%}
             {%- do profiles.append('select ' ~ sqlnb.literal(feature.name) ~ ' as feature, ' ~ profile ~ ' from ' ~ rows) -%}
@@ -166,7 +174,7 @@
     {%- set profile -%}
         {{ sqlnb.constant_rows({'feature': 'text', 'form': 'text', 'given_kind': 'text'}, described) }} as nb__columns
         left join (
-            {{ sqlnb.unioned(profiles or ["select '' as feature, 0 as filled, 0 as distinct_count, 0 as span, 0 as words"]) }}
+            {{ sqlnb.unioned(profiles or ["select '' as feature, 0 as filled, 0 as distinct_count, 0 as span, false as is_whole, 0 as words"]) }}
         ) as nb__profiles using (feature)
     {%- endset -%}
     {%- set choices = {} -%}
@@ -176,7 +184,7 @@
     {%- for feature in features %}{% do feature.update(choices[feature.name]) %}{% endfor -%}
 {% endmacro %}
 
-{#- The guessed features that `model` shows to be mostly distinct after all. -#}
+{#- The guessed features that `model` shows to need a full profile after all. -#}
 {% macro doubts(model, plan) %}
     {%- set guessed = [] -%}
     {%- for feature in plan.features if feature.guessed %}{% do guessed.append(sqlnb.literal(feature.name)) %}{% endfor -%}
@@ -185,6 +193,7 @@
         where part = 'count' and feature in ({{ guessed | join(', ') }})
         group by feature
         having {{ sqlnb.mostly_distinct('count(distinct value)', 'sum(row_count)') }}
+            or ({{ sqlnb.could_be_sentences('count(distinct value)') }} and max({{ sqlnb.word_count('value') }}) >= 6)
     {%- endset -%}
     {{ return(run_query(query) | map('first') | list if guessed else []) }}
 {% endmacro %}
