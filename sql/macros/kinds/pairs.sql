@@ -8,12 +8,14 @@
     ({{ n }} + 5) / (coalesce({{ n_first }} * {{ n_second }} / nullif({{ n_class }}, 0), 0) + 5)
 {%- endmacro %}
 
-{#- One text for two values, either of which may be missing. Escaping keeps different pairs apart. -#}
+{#- One text for two values, either of which may be missing. -#}
 {% macro pair_value(first, second) -%}
-    {%- for value in (first, second) -%}
-        coalesce(replace(replace({{ value }}, {{ sqlnb.literal('\\') }}, {{ sqlnb.literal('\\\\') }}), '&', {{ sqlnb.literal('\\&') }}), {{ sqlnb.literal('\\N') }})
-        {{- " || ' & ' || " if loop.first }}
-    {%- endfor -%}
+    {{ sqlnb.pair_half(first) }} || ' & ' || {{ sqlnb.pair_half(second) }}
+{%- endmacro %}
+
+{#- Escaping keeps different pairs apart. -#}
+{% macro pair_half(value) -%}
+    coalesce(replace(replace({{ value }}, {{ sqlnb.literal('\\') }}, {{ sqlnb.literal('\\\\') }}), '&', {{ sqlnb.literal('\\&') }}), {{ sqlnb.literal('\\N') }})
 {%- endmacro %}
 
 {#- Members of the kind binned have their `bins`. Each member is coded once, for all its pairs. -#}
@@ -61,7 +63,7 @@ where value is not null and detail is not null
 nb__pairings as (select feature, value as first, detail as second from {{ model }} where part = 'pairing'),
 
 nb__pair_counts as (
-    select feature, position, n, {{ sqlnb.pair_value('value', 'null') }} as first, {{ sqlnb.pair_value('detail', 'null') }} as second, value, detail
+    select feature, position, n, {{ sqlnb.pair_half('value') }} as first, {{ sqlnb.pair_half('detail') }} as second, value, detail
     from (select feature, value, detail, class, n from {{ model }} where part = 'pair') as nb__counts
     join (select class, position from nb__priors) as nb__classes using (class)
 ),
@@ -85,14 +87,21 @@ nb__pair_estimates as (
 )
 {%- endmacro %}
 
-{#- `cells` holds the members' cells. -#}
+{#- `cells` holds the members' cells. Each half finds its pairs first: a join of cells to cells
+    would meet every two tokens of a document. -#}
 {% macro pair_cells(cells) -%}
-select one.nb__row, nb__pairings.feature, 'value' as slot,
-    {{ sqlnb.pair_value("case when one.slot = 'value' then one.value end", "case when other.slot = 'value' then other.value end") }} as value,
-    {{ sqlnb.as_real('null') }} as x, {{ sqlnb.real(1) }} as times
-from nb__pairings
-join {{ cells }} as one on one.feature = nb__pairings.first
-join {{ cells }} as other on other.feature = nb__pairings.second and other.nb__row = one.nb__row
+select nb__row, feature, 'value' as slot, first || ' & ' || second as value, {{ sqlnb.as_real('null') }} as x, {{ sqlnb.real(1) }} as times
+from {% for side in ('first', 'second') %}(
+    select nb__row, nb__pairings.feature, half as {{ side }}
+    from (
+        select nb__row, feature as member, {{ sqlnb.pair_half("case when slot = 'value' then value end") }} as half
+        from {{ cells }}
+        where feature in (select {{ side }} from nb__pairings)
+    ) as nb__halves
+    join nb__pairings on {{ side }} = member
+    {#- Keeps the optimiser from joining the halves before their pairs. #}
+    offset 0
+) as nb__{{ side }}_halves {{ 'join ' if loop.first }}{% endfor %}using (nb__row, feature)
 {%- endmacro %}
 
 {#- The members' lookups have each found an index, and the two together index the pair's records. -#}

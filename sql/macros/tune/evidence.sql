@@ -1,10 +1,17 @@
 {#- The evidence that weights are learned on. Each row is judged by a model that never saw it, its
     own counts being taken out: otherwise a column of rare values would seem to know every label.
 
-    These select nb__row, position, feature, band and term. -#}
+    These select nb__row, position, feature, band and term. Where classes are drawn, `rivals` is
+    the design that says which each row meets. -#}
 
-{% macro held_out_evidence(model, sample, cells) -%}
+{% macro held_out_evidence(model, sample, cells, rivals=none) -%}
 {%- set is_tuned_text = "rule = 'tuned'" -%}
+{%- set meeting -%}
+    {%- if rivals %} join (
+        select nb__row, position from {{ rivals }} union all select nb__row, nb__truth from {{ sample }}
+    ) as nb__met using (nb__row){% endif -%}
+{%- endset -%}
+{%- set and_position = ', position' if rivals else '' -%}
 with {{ sqlnb.terms(model) }},
 
 nb__counted as not materialized (
@@ -27,30 +34,37 @@ nb__documents as (
     group by nb__row, feature, rule
 ),
 
+nb__known as not materialized (
+    select
+        nb__row, feature, rule, slot, value, nb__truth, nb__own, coalesce(length, 1) as length,
+        {{ sqlnb.band('in_other_rows') }} as band,
+        case when {{ is_tuned_text }} then {{ sqlnb.per_token('known') }} else times end as share,
+        times
+    from nb__counted left join nb__documents using (nb__row, feature, rule)
+    where {{ is_known }}
+),
+
 nb__held_out as (
     select
-        nb__row, position, feature, rule, alpha, p as p_in_model,
-        {{ sqlnb.band('in_other_rows') }} as band,
-        case when {{ is_tuned_text }} then {{ sqlnb.per_token('known') }} else times end as times,
+        nb__row, position, feature, rule, alpha, band, share, p as p_in_model,
         {#- A little smoothing stands in for none, whose logarithms have no weight to learn. #}
-        {{ sqlnb.smoothed(
-            'greatest(hits - own * times, 0)', 'greatest(trials - own * coalesce(length, 1), 0)', 'greatest(alpha, 1e-6)'
-        ) }} as p
+        {{ sqlnb.smoothed('greatest(hits - own * times, 0)', 'greatest(trials - own * length, 0)', 'greatest(alpha, 1e-6)') }} as p
     from (
         select *, case when (position = nb__truth) <> (rule = 'complement') then nb__own else 0 end as own
-        from (select * from nb__counted where {{ is_known }}) as nb__known
-        left join nb__documents using (nb__row, feature, rule)
-        join nb__smoothed using (feature, rule, slot, value)
-        where p is not null
+        from nb__known{{ meeting }}
+        join (
+            select feature, slot, value, position, p, hits, trials, alpha, choices from nb__smoothed where p is not null
+        ) as nb__estimated using (feature, slot, value{{ and_position }})
     ) as nb__joined
 )
 
-select nb__row, position, feature, band, times * {{ sqlnb.counted_term('p', 'p_in_model') }} as term
+select nb__row, position, feature, band, share * {{ sqlnb.counted_term('p', 'p_in_model') }} as term
 from nb__held_out
 union all
 {#- One row barely moves a mean, or the chance that a word is absent. #}
 select nb__row, position, feature, '', {{ sqlnb.cell_evidence() }}
-from {{ cells }} join ({{ sqlnb.presence_terms() }}) as nb__presence_terms using (feature, slot, value)
+from (select * from {{ cells }} where slot = 'present') as nb__present{{ meeting }}
+join ({{ sqlnb.presence_terms() }}) as nb__presence_terms using (feature, slot, value{{ and_position }})
 {%- endmacro %}
 
 {% macro held_out_pair_evidence(model, sample, cells) -%}
@@ -115,16 +129,17 @@ select nb__so_far.*
 from {{ onto }} as nb__so_far
 left join nb__wide as wrong on wrong.nb__row = nb__so_far.nb__row and wrong.position = nb__so_far.position
 left join nb__wide as right_one on right_one.nb__row = nb__so_far.nb__row and right_one.position = nb__truth
+{#- A row's odds are then added in one order, on any number of threads. #}
+order by nb__so_far.nb__row, nb__so_far.position
 {%- endmacro %}
 
 {#- The design before any evidence. It starts from the classes' own frequencies, so that priors which
-    the user gives still shift the result. -#}
-{% macro empty_design(model, sample) -%}
-(
-    select nb__row, position, nb__truth, nb__weight, {{ sqlnb.on_lattice('ln(n / true_n)', 30) }} as prior
-    from {{ sample }}
-    join (select cast(number as integer) as nb__truth, n as true_n from {{ model }} where part = 'class') as nb__right using (nb__truth)
-    cross join (select cast(number as integer) as position, n from {{ model }} where part = 'class') as nb__wrong
-    where position <> nb__truth
-)
+    the user gives still shift the result. Each row meets a random `share` of the wrong classes:
+    the choice among those has the same best weights as the choice among all. -#}
+{% macro empty_design(model, sample, share) -%}
+select nb__row, position, nb__truth, nb__weight, {{ sqlnb.on_lattice('ln(n / true_n)', 30) }} as prior
+from {{ sample }}
+join (select cast(number as integer) as nb__truth, n as true_n from {{ model }} where part = 'class') as nb__right using (nb__truth)
+cross join (select cast(number as integer) as position, n from {{ model }} where part = 'class') as nb__wrong
+where position <> nb__truth and {{ sqlnb.uniform(sqlnb.digest('nb__row, position')) }} <= {{ sqlnb.real(share) }}
 {%- endmacro %}

@@ -1,44 +1,59 @@
 {#- The rows that tuning learns from: all of them or, past `size`, a sample that holds every class.
 
     Rows are drawn by a hash of what they hold, so their order cannot matter. Equal rows are drawn
-    together, with a chance that grows with their number, and come back as one. nb__own is what
-    one such row added to the model's counts, nb__weight how much they count for in the sample,
-    and nb__unit how much one draw of them does. -#}
+    together, with a chance that grows with their weight, and come back as one. Weights that are all
+    whole count as repeated rows. nb__all is what the equal rows added to the model's counts and
+    nb__own what one of them did. nb__weight is how much they count for in the sample, and nb__unit
+    how much one draw of them does. -#}
 {% macro tuning_sample(plan, model, size) -%}
 {%- set rows = sqlnb.counted_rows(plan) -%}
 {%- set columns = plan.features | map(attribute='sql') | list -%}
-{%- set digest = sqlnb.digest((columns + [plan.label.sql, rows.weight or 1]) | join(', ')) -%}
-with nb__rates as (
-    select class, cast(number as integer) as nb__truth,
+{%- set digest = sqlnb.digest((columns + [plan.label.sql]) | join(', ')) -%}
+{%- set copies = rows.n -%}
+{%- if rows.weight -%}
+    {%- set copies = 'case when exists (select 1 from ' ~ rows.from ~ ' where ' ~ rows.weight ~ ' <> floor(' ~ rows.weight ~ ')) then count(*) else ' ~ rows.n ~ ' end' -%}
+{%- endif -%}
+with nb__distinct as (
+    select {{ digest }} as nb__digest, {{ rows.class }} as class, {{ copies }} as copies, {{ rows.n }} as n
+    from {{ rows.from }}
+    group by 1, 2
+),
+
+nb__rates as (
+    select class, cast(number as integer) as nb__truth, n / sum(n) over () as share,
         {#- Half the sample is shared evenly, so that a rare class is seen. #}
-        case when sum(row_count) over () <= {{ size }} then 1
-            else {{ sqlnb.real(size) }} / 2 * ({{ sqlnb.real(1) }} / sum(row_count) over () + {{ sqlnb.real(1) }} / count(*) over () / row_count)
-        end as rate,
-        least(sum(row_count) over (), {{ size }}) as total
+        {{ sqlnb.real(size) }} / 2 * (1 / sum(n) over () + 1 / n / count(*) over ()) as rate
     from {{ model }}
     where part = 'class'
 ),
 
+nb__chances as not materialized (
+    select *, case when (select count(*) from nb__distinct) <= {{ size }} then copies else least(n * rate, copies) end as expected
+    from nb__distinct join nb__rates using (class)
+),
+
 nb__drawn as (
-    select nb__digest, nb__truth, n / copies as nb__own, n / least(copies * rate, 1) as represents, total,
-        case when rate >= 1 then copies else greatest(copies * rate, 1) end as draws
+    {#- Each class keeps its true share, however many of its rows were drawn. #}
+    select *, share * represents / sum(represents) over (partition by nb__truth) * least(sum(draws) over (), 1e5) as weight
     from (
-        select {{ digest }} as nb__digest, {{ rows.class }} as class, count(*) as copies, {{ rows.n }} as n
-        from {{ rows.from }}
-        group by 1, 2
-    ) as nb__distinct
-    join nb__rates using (class)
-    where {{ sqlnb.uniform('nb__digest') }} < copies * rate
+        select nb__digest, nb__truth, n, copies, share, n / least(expected, 1) as represents, greatest(expected, 1) as draws
+        from nb__chances
+        where {{ sqlnb.uniform('nb__digest') }} < expected
+    ) as nb__lucky
 )
 
-select
-    row_number() over (order by nb__digest, nb__truth) as nb__row,
-    nb__truth,
-    nb__own,
-    {{ sqlnb.on_lattice('represents / sum(represents) over () * total', 30) }} as nb__weight,
-    represents / sum(represents) over () * total / draws as nb__unit,
-    {{ columns | join(', ') }}
-from nb__drawn
+select nb__row, nb__truth, nb__all, nb__own, nb__weight, nb__unit, {{ columns | join(', ') }}
+from (
+    select
+        nb__digest,
+        row_number() over (order by nb__digest, nb__truth) as nb__row,
+        nb__truth,
+        n as nb__all,
+        n / copies as nb__own,
+        {{ sqlnb.on_lattice('weight', 20) }} as nb__weight,
+        weight / draws as nb__unit
+    from nb__drawn
+) as nb__numbered
 join (
     select nb__digest {%- for column in columns %}, any_value({{ column }}) as {{ column }}{% endfor %}
     from (select *, {{ digest }} as nb__digest from {{ rows.from }}) as nb__hashed
@@ -47,13 +62,38 @@ join (
 ) as nb__rows using (nb__digest)
 {%- endmacro %}
 
+{#- How many cells a training row has, on average. -#}
+{% macro cells_a_row(model) -%}
+select sum(case when part = 'count' or mean is not null then row_count else 0 end) / {{ sqlnb.as_real("sum(case when part = 'class' then row_count end)") }}
+from {{ model }}
+{%- endmacro %}
+
+{#- The sample's bookkeeping, with copies held out together. Equal rows may be coincidences, which
+    new rows will repeat. But a few that have several cells, and share a value that no other row
+    has, are one row copied, as by oversampling or a join. -#}
+{% macro with_copies_held_out(model, sample, cells) -%}
+with nb__copied as (
+    select nb__row, true as is_copied
+    from {{ cells }}
+    join (select nb__row, nb__own, nb__all from {{ sample }}) as nb__sample using (nb__row)
+    join (select feature, value, sum(n) as n from {{ model }} where part = 'count' group by 1, 2) as nb__counts using (feature, value)
+    where nb__own < nb__all and nb__all < (select sum(n) / 50 from {{ model }} where part = 'class')
+    group by nb__row
+    having count(*) >= 3 and min(n / nb__all) < 1 + 1e-9
+)
+select nb__row, nb__truth, nb__weight,
+    case when is_copied then nb__all else nb__own end as nb__own,
+    case when is_copied then nb__weight else nb__unit end as nb__unit
+from {{ sample }} left join nb__copied using (nb__row)
+{%- endmacro %}
+
 {#- Rounded to a multiple of 2^-bits. Sums of such numbers are exact, so that the optimiser takes
     the same path whichever thread adds what. -#}
 {% macro on_lattice(x, bits) -%}
     floor(({{ x }}) * {{ sqlnb.real(2 ** bits) }} + {{ sqlnb.real(0.5) }}) * {{ sqlnb.real(2 ** -bits) }}
 {%- endmacro %}
 
-{#- The sample's cells. `model` says which pairs, if any. -#}
+{#- The sample's cells, before any pairs. -#}
 {% macro sample_cells(plan, model, sample) -%}
 with nb__input as (select * from {{ sample }}),
 
@@ -61,5 +101,5 @@ with nb__input as (select * from {{ sample }}),
 
 {{ sqlnb.long_cells(sqlnb.raw_cells(plan.features), plan.features | map(attribute='kind') | unique | list) }}
 
-select * from nb__cells
+select * from nb__single_cells
 {%- endmacro %}
