@@ -3,7 +3,7 @@
 from functools import partial
 
 from benchmarks.data import Shape
-from benchmarks.jobs import classify, dbt, fit_and_score, one_row, stored
+from benchmarks.jobs import classify, dbt, fit_and_score, large_csv, memory_limit, one_row, stored
 from benchmarks.timing import Compare
 
 STANDARD = {
@@ -36,6 +36,11 @@ CASES: dict[str, Compare] = {
     **{name: partial(fit_and_score.compare, shape) for name, shape in (STANDARD | OTHERS).items()},
     "one-row": one_row.compare,
     "classify": classify.compare,
+    "large-csv": large_csv.compare,
+    **{
+        f"limit-{name}": partial(memory_limit.compare, *case)
+        for name, case in memory_limit.CASES.items()
+    },
     **{f"stored-{name}": partial(stored.compare, shape) for name, shape in stored.SHAPES.items()},
     **{f"dbt-{name}": partial(dbt.compare, STANDARD[name]) for name in ("categorical-2", "text")},
 }
