@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NoReturn, Protocol
@@ -47,6 +47,7 @@ class Macros:
         return call
 
 
+@lru_cache(maxsize=4096)
 def quoted(name: str) -> str:
     """A name as a DuckDB identifier."""
     return str(Macros().quoted(name))

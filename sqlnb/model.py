@@ -10,6 +10,7 @@ from sqlnb import results
 from sqlnb.engines.duckdb import DuckDBEngine, Relation
 from sqlnb.errors import Error, suggest
 from sqlnb.names import Table
+from sqlnb.single_row import single_row
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import Source, split_file_options
 
@@ -85,8 +86,10 @@ class Model:
         with self.snapshot("Scoring with") as snapshot:
             table = results.place_for_result(engine, into, replace, append)
             reading, decision = split_file_options(options)
-            rows = snapshot.open(source, reading)
-            query = snapshot.scoring_query(rows, keep=keep, probabilities=probabilities, **decision)
+            output = {"keep": keep, "probabilities": probabilities, **decision}
+            if not (table or reading) and (row := single_row(source)):
+                return snapshot.score_single(row, **output)
+            query = snapshot.scoring_query(snapshot.open(source, reading), **output)
             if table:
                 return results.write_result(engine, query, table, append)
             return engine.relation(query)
@@ -152,19 +155,19 @@ class Model:
                 hint = suggest(str(source), engine.table_names())
                 raise Error(f"to_sql needs the name of a table or view in the database.{hint}")
             rows = Source(engine.written_name(source), ordered=False)
-            return snapshot.scoring_query(
+            query = snapshot.scoring_query(
                 rows, inline=True, keep=keep, probabilities=probabilities, **decision
             )
+            return query.strip()
 
     @contextmanager
     def snapshot(self, verb: str) -> Iterator[Snapshot]:
         """Internal: one call's view of the model, checked, and safe from other writers."""
         engine = self._engine
-        with engine.working(f"{verb} {self.name}"), engine.transaction():
-            # Reading a table that is gone would abort the transaction.
-            if not engine.beside(self._place, self._place.name).exists:
+        with engine.working(f"{verb} {self.name}"), engine.transaction() as is_ours:
+            fingerprint = engine.fingerprint(self._place, may_fail=is_ours)
+            if fingerprint is None:
                 raise Error(f"There is no model named {self.name!r} any more. Fit it again.")
-            fingerprint = engine.fingerprint(self._table)
             if not self._snapshot or self._snapshot.fingerprint != fingerprint:
                 self._snapshot = Snapshot(engine, self._table, self.name, fingerprint)
             yield self._snapshot

@@ -7,9 +7,10 @@ from functools import cached_property
 from numbers import Real
 from typing import Any
 
-from sqlnb.engines.duckdb import DuckDBEngine, Relation
+from sqlnb.engines.duckdb import MOST_PREPARED, DuckDBEngine, Relation
 from sqlnb.errors import Error, suggest
 from sqlnb.files import FileOptions, Known
+from sqlnb.single_row import SingleRow
 from sqlnb.sources import Source, open_source, split_file_options
 
 notices = logging.getLogger("sqlnb")
@@ -27,6 +28,7 @@ class Snapshot:
     def __post_init__(self) -> None:
         # Describing a model also checks it.
         self.description: dict[str, Any] = self.engine.macros.described(self.table, self.name)
+        self._single_queries: dict[object, str] = {}
 
     @cached_property
     def plan(self) -> dict[str, Any]:
@@ -49,6 +51,27 @@ class Snapshot:
 
     def scoring_query(self, source: Source, inline: bool = False, **output: Any) -> str:
         """With `inline` the query stands alone. Otherwise it is good for this call only."""
+        rows = asdict(source) | {"may_reorder": source.ordered and not self.engine.keeps_order()}
+        return self._rendered(rows, inline, output)
+
+    def score_single(self, row: SingleRow, **output: Any) -> Relation:
+        """Planning costs far more than scoring one row, so each layout of row is planned once."""
+        key = (row.layout, repr(output))
+        if key not in self._single_queries:
+            if len(self._single_queries) >= MOST_PREPARED:
+                self._single_queries.clear()
+            rows = {
+                "sql": row.relation(as_parameters=True),
+                "example": row.relation(as_parameters=False),
+                # This avoids joins, which take longer to start than one row takes to score.
+                "ordered": True,
+            }
+            self._single_queries[key] = self._rendered(rows, False, output)
+        if self.joined_terms is not None:
+            self.engine.lend("nb__held", self.joined_terms)
+        return self.engine.run_prepared(self._single_queries[key], row.constants)
+
+    def _rendered(self, rows: Mapping[str, Any], inline: bool, output: Mapping[str, Any]) -> str:
         engine = self.engine
         if isinstance(output.get("threshold"), Real) and len(self.description["classes"]) == 2:
             notices.info(
@@ -59,7 +82,6 @@ class Snapshot:
             terms = engine.lend("nb__held", self.joined_terms)
             if inline:
                 terms = engine.macros.inlined_terms(self.plan, terms)
-        rows = asdict(source) | {"may_reorder": source.ordered and not engine.keeps_order()}
         return str(engine.macros.wide_predict(self.plan, rows, terms, **output))
 
     def _known_columns(self, labelled: bool) -> dict[str, Known]:

@@ -39,3 +39,8 @@
 {% macro x_ln_x(x) -%}
     ({{ x }}) * {{ sqlnb.ln_or_zero(x) }}
 {%- endmacro %}
+
+{#- Users' text for a line comment, which it must not be able to end. -#}
+{% macro remark(text) -%}
+    '{{ modules.re.sub('[^\\w <>=.,&%+()-]', '?', text | string) }}'
+{%- endmacro %}

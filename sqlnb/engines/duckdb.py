@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 
 # SQL clients lag behind the library, and cannot open files in a newer format.
 OLDEST_READER = "v1.4.0"
+MOST_PREPARED = 32
 READ_ONLY = "The database is open read-only, so nothing can be stored in it."
 
 
@@ -40,6 +41,7 @@ class DuckDBEngine:
         self._worker = ThreadPoolExecutor(1)
         self._depth = 0
         self._scratch: list[str] = []
+        self._prepared: dict[str, str] = {}
         self._lent: dict[str, object] = {}
 
     @classmethod
@@ -100,14 +102,15 @@ class DuckDBEngine:
                 self.execute(f"drop table if exists {self._scratch.pop()}")
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """All or nothing. Inside the caller's transaction, the commit is theirs."""
-        if self.rows("select txid_current()") == self.rows("select txid_current()"):
-            yield
+    def transaction(self) -> Iterator[bool]:
+        """All or nothing. Yields False inside a transaction, which its owner must commit."""
+        first, second = (self.connection.execute(_TRANSACTION_ID).fetchall() for _ in range(2))
+        if first == second:
+            yield False
             return
         self.connection.begin()
         try:
-            yield
+            yield True
         except BaseException:
             with suppress(duckdb.Error):
                 self.connection.rollback()
@@ -135,6 +138,19 @@ class DuckDBEngine:
         # Before DuckDB 2, only a query with parameters is held.
         query = f"from ({query}) where $1"
         return self._waited(lambda: _call(sql, query, params=[True], **self._lent))
+
+    def run_prepared(self, query: str, constants: list[str]) -> Relation:
+        """A held result of a query with parameters, which is planned only the first time."""
+        if query not in self._prepared:
+            if len(self._prepared) >= MOST_PREPARED:
+                self.execute(f"deallocate {self._prepared.pop(next(iter(self._prepared)))}")
+            name = f"nb__{uuid.uuid4().hex}"
+            self.execute(f"prepare {name} as {query}")
+            self._prepared[query] = name
+        arguments = f"({', '.join(constants)})" if constants else ""
+        statement = f"execute {self._prepared[query]}{arguments}"
+        relation: Relation = _call(self.connection.sql, statement, **self._lent)
+        return relation
 
     def _waited(self, work: Callable[[], Result]) -> Result:
         """Runs a query on another thread, because one that waits inside DuckDB misses Ctrl-C."""
@@ -236,14 +252,25 @@ class DuckDBEngine:
         """)
         return str(text)
 
-    def fingerprint(self, table: str) -> object:
-        """Differs whenever the table's rows or types do."""
-        return self.rows(f"select sum(hash(nb__t)), min(typeof(nb__t)) from {table} nb__t")
+    def fingerprint(self, table: Table, may_fail: bool) -> object:
+        """Differs whenever the table's rows or types do, and is None if the table is gone.
+
+        Reading it is quicker than looking it up, but a failure aborts the transaction.
+        """
+        if not (may_fail or self._find(list(table.parts))):
+            return None
+        try:
+            return self.rows(
+                f"select sum(hash(nb__t)), min(typeof(nb__t)) from {self.sql_name(table)} nb__t"
+            )
+        except (duckdb.CatalogException, duckdb.BinderException):
+            return None
 
     def keeps_order(self) -> bool:
         return bool(self.rows("select current_setting('preserve_insertion_order')")[0][0])
 
 
+_TRANSACTION_ID = "select txid_current()"
 _IN_CURRENT_SCHEMA = "database_name = current_database() and schema_name = current_schema()"
 _TABLES_AND_VIEWS = """
     select database_name, schema_name, table_name as name, false as is_view from duckdb_tables()

@@ -17,7 +17,7 @@
     {%- if text in ('inf', '-inf', 'nan') -%}
         cast('{{ text }}' as double)
     {%- else -%}
-        {%- set constant = text if 'e' in text else text ~ 'e0' -%}
+        {%- set constant = text if 'e' in text else (text[:-2] if text.endswith('.0') else text) ~ 'e0' -%}
         {{ '(' ~ constant ~ ')' if text[0] == '-' else constant }}
     {%- endif -%}
 {%- endmacro %}
@@ -73,6 +73,8 @@
 {% macro duckdb__as_real(x) %}cast({{ x }} as double){% endmacro %}
 
 {% macro duckdb__as_text(x) %}cast({{ x }} as varchar){% endmacro %}
+
+{% macro duckdb__as_type_or_null(x, type) %}try_cast({{ x }} as {{ type }}){% endmacro %}
 
 {% macro duckdb__bytewise(text) %}({{ text }} collate "binary"){% endmacro %}
 

@@ -28,6 +28,9 @@
 
 {% macro as_text(x) %}{{ return(adapter.dispatch('as_text', 'sqlnb')(x)) }}{% endmacro %}
 
+{#- x as `type`, in the engine's spelling, or NULL where it cannot be cast. -#}
+{% macro as_type_or_null(x, type) %}{{ return(adapter.dispatch('as_type_or_null', 'sqlnb')(x, type)) }}{% endmacro %}
+
 {#- Text that compares byte by byte, whatever the column's collation. -#}
 {% macro bytewise(text) %}{{ return(adapter.dispatch('bytewise', 'sqlnb')(text)) }}{% endmacro %}
 

@@ -35,18 +35,28 @@ nb__known as (
     end
 ),
 
-nb__single_cells as (
+nb__cells as (
     {%- for kind in kinds or sqlnb.kinds() %}
-    {{ sqlnb.kinds()[kind].cells("(select * from nb__known where kind = '" ~ kind ~ "') as nb__of_kind") }}
-    {{ 'union all' if not loop.last }}
-    {%- endfor %}
-),
-
-nb__cells as not materialized (
-    select * from nb__single_cells
+    {{ sqlnb.kinds()[kind].cells(sqlnb.known_of(kind)) }}
     union all
-    {{ sqlnb.pair_cells('nb__single_cells') }}
+    {%- endfor %}
+    {{ sqlnb.paired_cells(sqlnb.known_of('categorical'), sqlnb.known_of('binned')) }}
 )
+{%- endmacro %}
+
+{% macro known_of(kind) %}(select * from nb__known where kind = '{{ kind }}') as nb__of_kind{% endmacro %}
+
+{#- The cells of the model's pairs. Their members are read afresh, which costs nothing without pairs. -#}
+{% macro paired_cells(categories, numbers) -%}
+{%- set of_members = ' where feature in (select first from nb__pairings union all select second from nb__pairings)) as nb__of_members' -%}
+select * from (
+    with nb__member_cells as (
+        {{ sqlnb.categorical_cells('(select * from ' ~ categories ~ of_members) }}
+        union all
+        {{ sqlnb.binned_cells('(select * from ' ~ numbers ~ of_members) }}
+    )
+    {{ sqlnb.pair_cells('nb__member_cells') }}
+) as nb__paired
 {%- endmacro %}
 
 {% macro means_the_same(given_family, family) -%}

@@ -62,6 +62,7 @@
         from ({{ sqlnb.in_channels('(' ~ sqlnb.numbered_terms(is_joined) ~ ') as nb__wanted', channels) }}) as nb__packed
     {%- endset -%}
     {{ return({
+        'label': description.settings.label,
         'classes': description.classes,
         'class_type': description.class_column.type,
         'can_veto': description.can_veto,

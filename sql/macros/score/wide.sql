@@ -1,9 +1,10 @@
 {#- The wide form: a column for each class's score, with the model's terms written into the query.
 
-    `source` has `sql`, and may say `is_table` and `ordered`. `terms` is a relation that holds the
-    plan's joined terms, if it has any. Further options are those of a decision (decide.sql). -#}
+    `source` has `sql`, and may say `is_table` and `ordered`, and give an `example` to look at where
+    `sql` has parameters. `terms` is a relation that holds the plan's joined terms, if it has any.
+    Further options are those of a decision (decide.sql). -#}
 {% macro wide_predict(plan, source, terms=none, keep=none, probabilities=true) -%}
-{%- set columns = source.get('columns') or sqlnb.columns(source.sql) -%}
+{%- set columns = sqlnb.columns(source.get('example', source.sql)) -%}
 {%- set kept = sqlnb.kept_columns(columns, keep) -%}
 {%- set keys = plan.classes | map(attribute='key') | list -%}
 {%- set shown = sqlnb.shown_classes(probabilities, keys) -%}
@@ -26,8 +27,13 @@
         (1 if decision.is_plain else sqlnb.chosen('nb__rank' ~ rank, odds)) ~ ' / ' ~ ('nullif(nb__total, 0)' if plan.can_veto else 'nb__total'),
     ]) -%}
 {%- endfor -%}
-with {{ scores.ctes }},
+-- Naive Bayes for {{ sqlnb.remark(plan.label) }}, by sqlnb. Classes go by number:
+{%- for class in plan.classes[:20] %} {{ loop.index }} is {{ sqlnb.remark(class.key) }}{{ '.' if loop.index == keys | length else ',' }}{% endfor %}
+-- Each feature adds evidence to each class. s2 is the log odds of class 2 against class 1, and so on.
+with
+{{ scores.ctes }},
 
+-- Odds are taken against the best class, so that none overflows.
 nb__best as (
     select *, greatest({{ log_scores | join(', ') }}) as nb__best
     from nb__scores
@@ -57,7 +63,7 @@ order by nb__row
 
 {#- `ctes` end in nb__scores, which has the kept columns and nb__s1, nb__s2, ... -#}
 {% macro wide_scores(plan, source, columns, kept, terms) %}
-{%- set inputs = sqlnb.feature_columns(plan.features, columns, source.sql) -%}
+{%- set inputs = sqlnb.feature_columns(plan.features, columns, source.get('example', source.sql)) -%}
 {#- Only a join can lose the order of the rows, and restoring it takes a sort. -#}
 {%- set plan = dict(plan, avoids_joins=source.get('ordered') and not plan.joined_terms and plan.channels | length <= 32) -%}
 {%- set needs_sorting = source.get('ordered') and (not plan.avoids_joins or source.get('may_reorder')) -%}
@@ -65,7 +71,7 @@ order by nb__row
 {%- set lookups = [dict(sqlnb.presence(plan.priors, plan), terms={}, columns={})] -%}
 {%- set kinds = sqlnb.kinds() -%}
 {%- for feature in plan.features -%}
-    {%- do lookups.append(kinds[feature.kind].lookup(feature, inputs[loop.index0], plan)) -%}
+    {%- do lookups.append(dict(kinds[feature.kind].lookup(feature, inputs[loop.index0], plan), name=feature.name)) -%}
 {%- endfor -%}
 {%- set positions = plan.features | map(attribute='position') | list -%}
 {%- for pair in plan.pairs -%}
@@ -97,6 +103,7 @@ nb__joined as not materialized (select * from {{ terms }} as nb__rows),
 
 {% endif -%}
 {% if constants -%}
+-- The evidence of each value: an unseen one, NULL, and then the known ones in order.
 nb__constants as materialized (
     select
         {%- for constant in constants %}{% for name, list in constant.items() %}
@@ -111,9 +118,11 @@ nb__input as {{ sqlnb.numbered(source.sql, read, source.get('is_table') and 'row
 
 {% endif -%}
 {% if indexed -%}
+-- Where each cell's evidence is.
 nb__indexed as (
     select *
         {%- for lookup in indexed %},
+        -- {{ sqlnb.remark(lookup.name) }}
         {{ lookup['index'] }} as {{ lookup.index_name }}
         {%- endfor %}
     from {{ rows }}{{ ' cross join nb__constants' if constants }}
@@ -129,6 +138,7 @@ nb__found as (
     from {{ 'nb__indexed' if indexed else rows }}
 ),
 
+-- The prior, plus the evidence.
 nb__scores as (
     select
         {%- for column in carried %}

@@ -79,8 +79,9 @@ nb__cells as (
         'tokens': 'nb__lists',
     }.items() %}
     {{ sqlnb.kinds()[kind].cells(known) }}
-    {{ 'union all' if not loop.last }}
+    union all
     {%- endfor %}
+    {{ sqlnb.paired_cells('nb__categories', '(from nb__numbers where is_binned)') }}
 )
 {%- endmacro %}
 

@@ -1,0 +1,55 @@
+"""One row takes a prepared query, which must answer as the same row does among others."""
+
+import math
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import sqlnb
+
+CUSTOMERS = Path(__file__).parents[1] / "examples" / "customers.csv"
+
+
+@pytest.fixture
+def customers():
+    return pd.read_csv(CUSTOMERS).drop(columns=["id", "joined"])
+
+
+@pytest.mark.parametrize("options", [{}, {"missing": "value", "kinds": {"spend": "gaussian"}}])
+def test_a_row_alone_scores_as_it_does_among_others(db, customers, options):
+    model = db.fit("m", customers, "churned", **options)
+    rows = customers.head(6).copy()
+    rows.loc[1, ["plan", "note"]] = None
+    rows.loc[2, "spend"] = math.nan
+    rows.loc[3, "spend"] = math.inf
+    rows.loc[4, "plan"] = "it's {{ new }} $1"
+    together = model.predict(rows)
+    for at, expected in enumerate(together.fetchall()):
+        alone = model.predict(rows.iloc[[at]])
+        assert alone.types == together.types
+        assert alone.fetchall() == [pytest.approx(expected, abs=1e-12)]
+        [from_dict] = model.predict(rows.iloc[at].to_dict()).fetchall()
+        assert from_dict == pytest.approx(expected, abs=1e-12)
+
+
+def test_a_row_follows_a_refit_and_its_options(db):
+    model = db.fit("m", {"x": ["u", "v"], "y": ["a", "b"]}, "y")
+    first = model.predict({"x": "u"})
+    db.fit("m", {"x": ["u", "v"], "y": ["b", "a"]}, "y")
+    assert model.predict({"x": "u"}, keep=[], probabilities=False).fetchall()[0][0] == "b"
+    assert model.predict({"x": "u"}, threshold={"a": 0.1}).df().prediction[0] == "a"
+    assert first.df().prediction[0] == "a"
+
+
+def test_more_layouts_than_are_kept(db):
+    model = db.fit("m", {"x": ["u", "v"], "y": ["a", "b"]}, "y")
+    for at in [*range(40), 0]:
+        assert model.predict({"x": "v", f"extra{at}": at}).fetchall()[0][:3] == ("v", at, "b")
+
+
+def test_a_row_is_checked(db):
+    model = db.fit("m", {"x": [1.5, 2.5], "y": ["a", "b"]}, "y")
+    model.predict({"x": 2.0})
+    with pytest.raises(sqlnb.Error, match="learned it as number"):
+        model.predict({"x": "two"})
