@@ -2336,8 +2336,8 @@ nb__posteriors as (
 
 nb__judged_columns as materialized (
     select name, type, form, family, lower(name) = lower(label) as is_label,
-        lower(name) = lower(coalesce(nullif((select chosen_weight from nb__options), 'false'), case when (select chosen_weight from nb__options) is null then weight end)) as is_weight
-    from nb__columns cross join nb__settings
+        lower(name) = lower(coalesce(nullif(named, 'false'), case when named is null then weight end)) as is_weight
+    from nb__columns cross join nb__settings cross join (select (select chosen_weight from nb__options) as named)
     where is_label or is_weight
 ),
 
@@ -2414,10 +2414,11 @@ nb__verdicts as (
 
 nb__positive as materialized (
 select
-    max(case when coalesce(key = (select chosen_class from nb__options), position = 2 and classes = 2) then position end) as positive,
-    max(case when coalesce(key = (select chosen_class from nb__options), position = 2 and classes = 2) then key end) as positive_key,
+    max(case when coalesce(key = wanted, position = 2 and classes = 2) then position end) as positive,
+    max(case when coalesce(key = wanted, position = 2 and classes = 2) then key end) as positive_key,
     max(classes) as classes
 from (select *, count(*) over () as classes from nb__answerable) as nb__all
+cross join (select (select chosen_class from nb__options) as wanted) as nb__wanted
 ),
 
 nb__tally as materialized (
@@ -2488,9 +2489,9 @@ select case when p <= 0.5e0 then case when p <= 0.30000000000000004e0 then case 
     sum(case when truth = position then w else 0 end) / sum(w) as observed,
     sum(w * w * p * (1 - p)) as variance
 from (
-    select position, p, truth, w from nb__chances where position = (select positive from nb__positive)
+    select position, p, truth, w from nb__chances join nb__positive on position = positive
     union all
-    select best, p_best, truth, w from (select * from nb__verdicts where actual is not null and w > 0) as nb__counted where (select positive from nb__positive) is null
+    select best, p_best, truth, w from (select * from nb__verdicts where actual is not null and w > 0) as nb__counted cross join (select 1 from nb__positive where positive is null) as nb__none
 ) as nb__claims
 group by 1
 ),
@@ -2581,10 +2582,10 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
     when label_family is null then 'Evaluating needs the label ''' || label || ''', which these rows lack.'
     when label_family <> 'null' and not (label_family = family or (label_family in ('date', 'timestamp') and family in ('date', 'timestamp')))
         then '''' || label || ''' holds ' || label_family || ', but the model learned it as ' || family || '. Cast it first.'
-    when weight_type is null and (select chosen_weight from nb__options) <> 'false' then 'There is no column ''' || (select chosen_weight from nb__options) || ''' to use as the weight.'
+    when weight_type is null and named <> 'false' then 'There is no column ''' || named || ''' to use as the weight.'
     when weight_family <> 'number' then 'The weight is of type ' || weight_type || '. It must hold numbers.'
 end
-from (select label from nb__settings)
+from (select label, (select chosen_weight from nb__options) as named from nb__settings)
 cross join (select family from (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
 from (
     select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches(column_type, '\]$') then 'list' when regexp_matches(column_type, '^VARCHAR') then 'text' when regexp_matches(column_type, '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(column_type, '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(column_type, '^DECIMAL') then 'decimal' when regexp_matches(column_type, '^BOOLEAN$') then 'boolean' when regexp_matches(column_type, '^ENUM') then 'enum' when regexp_matches(column_type, '^UUID$') then 'uuid' when regexp_matches(column_type, '^DATE$') then 'date' when regexp_matches(column_type, '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(column_type, '^TIMESTAMP') then 'timestamp' when regexp_matches(column_type, '^TIME(_NS)?$') then 'time' when regexp_matches(column_type, '^INTERVAL$') then 'interval' when regexp_matches(column_type, '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(column_type, '^STRUCT') then 'struct' when regexp_matches(column_type, '^"?NULL"?$') then 'null' else 'other' end as form
@@ -2597,8 +2598,10 @@ cross join (
         max(type) filter (is_weight) as weight_type
     from nb__judged_columns
 )),
-    case when (select chosen_class from nb__options) not in (select key from nb__priors)
-        then 'positive names ''' || (select chosen_class from nb__options) || ''', which is not a class of the model.' end
+    (
+        select 'positive names ''' || wanted || ''', which is not a class of the model.'
+        from (select (select chosen_class from nb__options) as wanted) anti join nb__priors on key = wanted
+    )
 )), (select case
     when sum(bad_weights) > 0 then 'The weight is negative, NULL or not finite in ' || cast(sum(bad_weights) as varchar)
         || ' of the rows. Weights must be 0 or more.'
@@ -2719,7 +2722,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 1f5c3249)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, cf089f2d)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table

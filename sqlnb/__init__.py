@@ -2,6 +2,7 @@
 
 from sqlnb.database import Database, connect
 from sqlnb.errors import Error
+from sqlnb.evaluation import Evaluation
 from sqlnb.model import Model
 
-__all__ = ["Database", "Error", "Model", "connect"]
+__all__ = ["Database", "Error", "Evaluation", "Model", "connect"]

@@ -78,10 +78,7 @@ def evaluate(snapshot: Snapshot, source: object, options: Mapping[str, Any]) -> 
     columns = engine.macros.judged_columns(description, rows["columns"], rows["sql"], judging)
     verdicts = engine.staged(verdict_query(snapshot, rows, columns, judging, keys))
     shapes = engine.macros.wide_shapes(verdicts, snapshot.table, keys, judging)
-    evaluation = judged(engine, shapes, judging, columns, description["is_tuned"])
-    if evaluation.unlabelled_rows:
-        notices.warning("%s", evaluation_display.left_out(evaluation))
-    return evaluation
+    return judged(engine, shapes, judging, columns, description["is_tuned"])
 
 
 def verdict_query(
@@ -104,6 +101,7 @@ def judged(
     columns: Mapping[str, Any],
     is_tuned: bool,
     folds: int | None = None,
+    unscored_rows: int = 0,
 ) -> Evaluation:
     """Stores each step from the verdicts in `shapes` once, for all the results to share."""
     ctes = f"with {shapes}"
@@ -114,10 +112,10 @@ def judged(
         raise Error(problem)
     tables = {
         name: engine.held(f"{ctes} {query}")
-        for name, query in engine.macros.evaluation_tables(judging).items()
+        for name, query in engine.macros.evaluation_tables(judging, unscored_rows).items()
     }
     summary = tables["summary"]
-    return Evaluation(
+    evaluation = Evaluation(
         **dict(zip(summary.columns, summary.limit(1).fetchall()[0], strict=True)),
         **tables,
         label=columns["label"]["name"],
@@ -126,3 +124,6 @@ def judged(
         folds=folds,
         _sections=evaluation_display.class_sections(tables["per_class"], tables["confusion"]),
     )
+    if evaluation.unlabelled_rows:
+        notices.warning("%s", evaluation_display.left_out(evaluation))
+    return evaluation

@@ -22,7 +22,7 @@ group by actual, truth, predicted
 {%- endmacro %}
 
 {% macro counted_outcomes() -%}
-    (select * from nb__outcomes where actual is not null and row_count > 0) as nb__counted
+    (select * from nb__tally where actual is not null and row_count > 0) as nb__counted
 {%- endmacro %}
 
 {% macro confusion() -%}

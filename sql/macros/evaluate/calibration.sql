@@ -10,9 +10,9 @@ select {{ sqlnb.searched('p', edges, range(1, 11) | list) }} as band,
     sum(case when truth = position then w else 0 end) / sum(w) as observed,
     sum(w * w * p * (1 - p)) as variance
 from (
-    select position, p, truth, w from nb__chances where position = (select positive from nb__positive)
+    select position, p, truth, w from nb__chances join nb__positive on position = positive
     union all
-    select best, p_best, truth, w from {{ sqlnb.counted_verdicts('nb__verdicts') }} where (select positive from nb__positive) is null
+    select best, p_best, truth, w from {{ sqlnb.counted_verdicts('nb__verdicts') }} cross join (select 1 from nb__positive where positive is null) as nb__none
 ) as nb__claims
 group by 1
 {%- endmacro %}

@@ -18,7 +18,13 @@
     {%- for class, cost in (given.get('costs') or {}).items() if cost is number and (class is string or class is not sequence) -%}
         {%- do misses.update({sqlnb.class_key(class): cost}) -%}
     {%- endfor -%}
-    {{ return(dict(decision, positive=positive, weight=given.get('weight'), misses=misses)) }}
+    {%- if given.get('weight') is true or given.get('weight') == '' -%}
+        {{ sqlnb.refuse('weight must name a column, or be false for none.') }}
+    {%- endif -%}
+    {{ return(dict(
+        decision, weight=given.get('weight'), misses=misses,
+        positive=positive, positive_sql=sqlnb.as_text('null') if positive is none else sqlnb.literal(positive)
+    )) }}
 {% endmacro %}
 
 {#- The label column of rows to judge, and their weight column or none. By default that is the one

@@ -3,17 +3,17 @@
 {% macro evaluation_steps(judging) %}
     {{ return({
         'nb__positive': sqlnb.positive_class(judging),
-        'nb__outcomes': sqlnb.outcomes(judging),
+        'nb__tally': sqlnb.outcomes(judging),
         'nb__curve': sqlnb.curve(),
         'nb__class_metrics': sqlnb.class_metrics(),
         'nb__reliability': sqlnb.reliability(),
     }) }}
 {% endmacro %}
 
-{#- The results, by name. Each follows the steps. -#}
-{% macro evaluation_tables(judging) %}
+{#- The results, by name. Each follows the steps. `unscored_rows` had no label, and got no verdict. -#}
+{% macro evaluation_tables(judging, unscored_rows=0) %}
     {{ return({
-        'summary': sqlnb.summary(judging),
+        'summary': sqlnb.summary(judging, unscored_rows),
         'confusion': sqlnb.confusion(),
         'per_class': sqlnb.per_class(),
         'calibration': sqlnb.calibration(),
@@ -24,12 +24,13 @@
 
 {#- One row. Its position and key are NULL where there are more than two classes and none is named. -#}
 {% macro positive_class(judging) -%}
-{%- set is_wanted = 'position = 2 and classes = 2' if judging.positive is none else 'key = ' ~ sqlnb.literal(judging.positive) -%}
+{%- set is_wanted = 'coalesce(key = wanted, position = 2 and classes = 2)' -%}
 select
     max(case when {{ is_wanted }} then position end) as positive,
     max(case when {{ is_wanted }} then key end) as positive_key,
     max(classes) as classes
 from (select *, count(*) over () as classes from nb__answerable) as nb__all
+cross join (select {{ judging.positive_sql }} as wanted) as nb__wanted
 {%- endmacro %}
 
 {#- One row with the first reason, if any, why the verdicts cannot be judged. -#}
@@ -39,7 +40,7 @@ select case
         || ' of the rows. Weights must be 0 or more.'
     when coalesce(sum(row_count), 0) = 0 then '{{ sqlnb.nothing_to_judge() }}'
 end
-from nb__outcomes
+from nb__tally
 where actual is not null
 {%- endmacro %}
 
@@ -55,6 +56,5 @@ nb__sound as materialized (
     from (select coalesce(({{ problem }}), ({{ sqlnb.evaluation_problem() }})) as problem) as nb__check
 )
 
-{#- The first branch has no rows, and runs the check even where the result has none. #}
-select nb__result.* from nb__sound left join ({{ result }}) as nb__result on is_sound
+select * from ({{ result }}) as nb__result where (select is_sound from nb__sound)
 {%- endmacro %}

@@ -1,6 +1,6 @@
 {#- One row of every scalar. Those of a class are the positive class's or, without one, the plain
     mean over the classes that occur. With two classes the Brier score runs from 0 to 1, not 2. -#}
-{% macro summary(judging) -%}
+{% macro summary(judging, unscored_rows) -%}
 select
     cast(row_count as bigint) as {{ sqlnb.quoted('rows') }},
     {%- for name in sqlnb.metrics() %}
@@ -9,7 +9,7 @@ select
     is_miscalibrated,
     positive_key as positive,
     cast(unseen_rows as bigint) as unseen_rows,
-    (select cast(coalesce(sum(given_rows), 0) as bigint) from nb__outcomes where actual is null) as unlabelled_rows
+    (select cast(coalesce(sum(given_rows), 0) + {{ unscored_rows }} as bigint) from nb__tally where actual is null) as unlabelled_rows
 from (
     select
         sum(row_count) as row_count,

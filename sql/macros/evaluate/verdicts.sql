@@ -9,7 +9,7 @@
 
 {#- Verdicts from the wide form, with a column p<k> for each of `keys`. A model of some of the rows
     may lack some of those classes. `judged` has the label and weight columns. -#}
-{% macro wide_verdicts(plan, source, terms, judged, judging, keys) -%}
+{% macro wide_verdicts(plan, source, terms, judged, judging, keys, as_text=false) -%}
 {%- set label, weight = judged.label, judged.weight -%}
 {%- set kept = [label] + ([weight] if weight and weight.sql != label.sql else []) -%}
 {%- set scores = sqlnb.wide_scores(plan, dict(source, ordered=false), source.get('columns') or sqlnb.columns(source.sql), kept, terms) -%}
@@ -46,7 +46,7 @@
 with {{ scores.ctes }}
 
 select
-    case when nb__key is not null then nb__actual end as actual, nb__truth as truth, nb__w as w,
+    {{ 'nb__key' if as_text else 'case when nb__key is not null then nb__actual end' }} as actual, nb__truth as truth, nb__w as w,
     {{ sqlnb.verdict_answers(judging, 'nb__truth') }},
     coalesce({{ sqlnb.chosen('nb__truth', ps) }}, 0) as p_truth,
     {{ sqlnb.added(squares) }} as squares,

@@ -15,6 +15,11 @@
             dict(model, nb__options=sqlnb.stored_showing(), **source), sqlnb.stored_predict()
         ),
         sqlnb.table_macro(
+            'nb_evaluate', 'Judges a model on labelled rows: one row of metrics, or the table that detail names.',
+            ['model', 'source'], {'detail': 'summary', 'positive': none, 'weight': none},
+            dict(model, nb__options=sqlnb.stored_judging(), **source), sqlnb.stored_evaluate()
+        ),
+        sqlnb.table_macro(
             'nb_priors', 'P(class).', ['model'], {}, model, sqlnb.stored_view(sqlnb.priors('nb__sound'))
         ),
         sqlnb.table_macro(

@@ -1,0 +1,72 @@
+{#- One row of metrics for a model on labelled rows or, with `detail`, one of the other tables.
+    Further options are those of `judging` (evaluate/options.sql). -#}
+{% macro evaluate(model, source, detail='summary') %}
+    {%- if not execute %}{{ return('') }}{% endif -%}
+    {{ return(sqlnb.evaluation_query(model, source, detail, kwargs, sqlnb.is_stored())) }}
+{% endmacro %}
+
+{#- Only a query that `runs_once` may hold the model. Any other reads it as it runs. -#}
+{% macro evaluation_query(model, source, detail, options, runs_once) %}
+    {%- set judging = sqlnb.judging(options, none) -%}
+    {%- set results = sqlnb.evaluation_tables(judging) -%}
+    {%- do sqlnb.check_choice('detail', detail, results | list) -%}
+    {%- set table = sqlnb.input_sql(model, 'the model') -%}
+    {%- set rows = sqlnb.input_sql(source, 'the rows to evaluate') -%}
+    {%- set placeholder = sqlnb.placeholder(table ~ ' ' ~ rows) -%}
+    {%- if placeholder %}{{ return(placeholder) }}{% endif -%}
+
+    {%- set name = table | replace('"', '') if model is string else model.identifier -%}
+    {%- if runs_once and not sqlnb.is_ephemeral(table ~ rows) and sqlnb.has_rows(table) and not sqlnb.is_dry_run() -%}
+        {{ return(sqlnb.inlined_evaluation(table, name, {'sql': rows, 'is_table': sqlnb.is_whole_table(source, rows)}, options, results[detail])) }}
+    {%- endif -%}
+    {%- set weight = sqlnb.as_text('null') if judging.weight is none else sqlnb.literal(judging.weight or 'false') -%}
+    {%- set query -%}
+with nb__table as (select * from {{ table }}),
+
+nb__source as (select * from {{ rows }}),
+
+{{ sqlnb.stored_evaluation(judging, weight, results[detail]) | replace(sqlnb.model_name(), sqlnb.literal(name)) }}
+{{ 'limit 0' if sqlnb.is_dry_run() }}
+    {%- endset -%}
+    {{ return(query) }}
+{% endmacro %}
+
+{#- Classes are text here too, so that a column's type does not depend on the materialization. -#}
+{% macro inlined_evaluation(table, name, source, options, result) -%}
+{%- set description = sqlnb.described(table, name) -%}
+{%- set plan = sqlnb.scoring_plan(table, description) -%}
+{%- set keys = description.classes | map(attribute='key') | list -%}
+{%- set judging = sqlnb.judging(options, keys) -%}
+{%- set judged = sqlnb.judged_columns(description, sqlnb.columns(source.sql), source.sql, judging) -%}
+with nb__scored as materialized (
+{{ sqlnb.wide_verdicts(plan, source, '(' ~ plan.joined_terms ~ ')' if plan.joined_terms else none, judged, judging, keys, as_text=true) }}
+),
+
+{{ sqlnb.wide_shapes('nb__scored', '(select part, number, value, value as class from ' ~ table ~ ') as nb__model', keys, judging) }},
+
+{{ sqlnb.evaluated(judging, result) }}
+{%- endmacro %}
+
+{#- The generic test `sqlnb.metric`: a row, and so a failure, unless the metric keeps to its bound. -#}
+{% macro test_metric(model, source, metric, at_least=none, at_most=none,
+    positive=none, weight=none, threshold=none, costs=none, min_confidence=none, top_k=none) %}
+    {%- if not execute %}{{ return('') }}{% endif -%}
+    {%- do sqlnb.check_choice('metric', metric, sqlnb.metrics() | list) -%}
+    {%- set more_is_better = sqlnb.metrics()[metric] -%}
+    {%- set name, bound, other = ('at_least', at_least, at_most) if more_is_better else ('at_most', at_most, at_least) -%}
+    {%- if bound is none or other is not none -%}
+        {{ sqlnb.refuse(('Higher' if more_is_better else 'Lower') ~ ' ' ~ metric ~ ' is better, so give its bound as ' ~ name ~ '.') }}
+    {%- elif (metric == 'cost' and costs is none) or (metric == 'top_k_accuracy' and (top_k or 1) == 1) -%}
+        {{ sqlnb.refuse(metric ~ ' needs the option ' ~ ('costs.' if metric == 'cost' else 'top_k, of 2 or more.')) }}
+    {%- endif -%}
+    {%- do sqlnb.check_number(name, bound, -1e100 if metric == 'cost' else 0, 1 if more_is_better else none) -%}
+    {%- set options = {
+        'positive': positive, 'weight': weight, 'threshold': threshold, 'costs': costs, 'min_confidence': min_confidence, 'top_k': top_k,
+    } -%}
+select '{{ metric }}' as metric, {{ metric }} as value, {{ sqlnb.real(bound) }} as {{ name }}
+from (
+{{ sqlnb.evaluation_query(model, source, 'summary', options, runs_once=true) }}
+) as nb__summary
+{#- A metric that the rows do not define fails too. #}
+where not coalesce({{ metric }} {{ '>=' if more_is_better else '<=' }} {{ sqlnb.real(bound) }} {{ '-' if more_is_better else '+' }} 1e-12, false)
+{% endmacro %}

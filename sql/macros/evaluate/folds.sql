@@ -1,0 +1,116 @@
+{#- Stratified folds, and each one's counts. -#}
+
+{#- What is known before any row is read: the label, the weight, and the `columns` in play. -#}
+{% macro fold_plan(source, label, given_options) %}
+    {%- set options = sqlnb.fit_options(given_options) -%}
+    {%- set columns = sqlnb.columns(source) -%}
+    {%- set plan = {
+        'source': source, 'options': options,
+        'label': sqlnb.label_column(columns, label), 'weight': sqlnb.weight_column(columns, options.weight),
+    } -%}
+    {%- set names = sqlnb.candidate_features(columns, plan) | map(attribute='name') | list + [label, options.weight] -%}
+    {%- set used = columns.values() | selectattr('name', 'in', names) | list -%}
+    {%- do sqlnb.check_output_names(used, []) -%}
+    {{ return(dict(plan, columns=used, has_rowid='rowid' in columns | map('lower'))) }}
+{% endmacro %}
+
+{#- The options of `fit`, for rows that hold only `columns`. -#}
+{% macro fold_options(given, columns) %}
+    {%- set options = dict(given, exclude=[]) -%}
+    {%- for name in ('kinds', 'bins') if name in given -%}
+        {%- do options.update({name: dict(given[name].items() | selectattr(0, 'in', columns))}) -%}
+    {%- endfor -%}
+    {%- if 'features' in given -%}
+        {%- do options.update({'features': sqlnb.listed('features', given.features) | select('in', columns) | list}) -%}
+    {%- endif -%}
+    {{ return(options) }}
+{% endmacro %}
+
+{#- One row with the first reason, if any, why the rows cannot be split. -#}
+{% macro fold_problem(plan, classes, folds) -%}
+{%- set label = sqlnb.literal(plan.label.name) -%}
+select coalesce(
+    {%- if plan.weight %}
+    (select detail from (
+        {{ sqlnb.weight_problem(plan.source, sqlnb.as_real(plan.weight.sql), sqlnb.literal(plan.weight.name), plan.label.sql ~ ' is not null') }}
+    ) as nb__weights),
+    {%- endif %}
+    {{ sqlnb.class_problem('count(*)', 'sum(row_count)', label) }},
+    case
+        when sum(row_count) < {{ folds }} then 'There are only ' || {{ sqlnb.as_text('sum(row_count)') }} || ' labelled rows, too few for {{ folds }} folds.'
+        when count(case when row_count > 1 then 1 end) < 2 then 'Cross-validation needs two classes of ''' || {{ label }} || ''' with at least two rows each.'
+    end
+)
+from {{ classes }} as nb__classes
+{%- endmacro %}
+
+{#- A row for each class of the labelled rows: class, `value`, `number`, and how many rows it has,
+    as the `class` rows of a model. Rows of weight 0 add nothing, so they are in no fold. -#}
+{% macro fold_classes(plan) -%}
+{%- set rows = sqlnb.counted_rows(plan) -%}
+select 'class' as part, class, value, row_count,
+    row_number() over (order by {{ sqlnb.natural_order('class') }}) as number,
+    cast(sum(row_count) over (order by {{ sqlnb.natural_order('class') }}) - row_count as bigint) as earlier
+from (
+    select class, {{ sqlnb.key('class', plan.label.form) }} as value, row_count
+    from (select {{ rows.class }} as class, count(*) as row_count from {{ rows.from }} group by 1) as nb__counted
+) as nb__keyed
+where value is not null
+{%- endmacro %}
+
+{#- The labelled rows with nb__fold, from 0, and nb__group, which numbers each fold and class.
+
+    Each class is shuffled by a hash of what its rows hold, so their order cannot matter, and is then
+    dealt out, going on from where the last class ended. Equal rows are hashed with their number among
+    the copies, so that they are dealt as any others. -#}
+{% macro folded(plan, classes, folds, seed) -%}
+{%- set rows = sqlnb.counted_rows(dict(plan, source='nb__input')) -%}
+{%- set names = plan.columns | map(attribute='sql') | list -%}
+with nb__input as {{ sqlnb.numbered(plan.source, names, not plan.has_rowid and plan.source[0] == '"') }},
+
+nb__copies as (
+    select nb__row, number, earlier, digest, row_number() over (partition by digest) as copy
+    from (
+        select nb__row, {{ rows.class }} as class, {{ sqlnb.digest((names + [seed]) | join(', ')) }} as digest from {{ rows.from }}
+    ) as nb__hashed
+    join {{ classes }} as nb__classes using (class)
+),
+
+nb__dealt as (
+    select nb__row, number, (earlier + row_number() over (
+        partition by number order by {{ sqlnb.digest(sqlnb.digest('digest, copy')) }}
+    ) - 1) % {{ folds }} as fold
+    from nb__copies
+)
+
+select {{ names | join(', ') }}, nb__fold, nb__group
+from nb__input
+join (
+    select nb__row, cast(fold as integer) as nb__fold, cast((number - 1) * {{ folds }} + fold as integer) as nb__group from nb__dealt
+) as nb__places using (nb__row)
+{%- endmacro %}
+
+{#- `statistics` with the column nb__fold. Taking nb__group for the class counts each row once. -#}
+{% macro fold_statistics(plan, classes, folds) -%}
+select
+    {%- for column in sqlnb.model_columns() %}
+    {{ 'nb__classes' if column == 'class' else 'nb__counts' }}.{{ column }},
+    {%- endfor %}
+    nb__fold
+from ({{ sqlnb.statistics(dict(plan, label={'sql': 'nb__group', 'form': 'integer'})) }}) as nb__counts
+left join (
+    select class, (number - 1) * {{ folds }} + nb__fold as nb__group, nb__fold
+    from {{ classes }} as nb__all cross join (values ({{ range(folds) | join('), (') }})) as nb__folds (nb__fold)
+) as nb__classes on nb__group = nb__counts.class
+{%- endmacro %}
+
+{#- The model of every fold but one. `plan` was made from those rows alone. -#}
+{% macro fold_model(plan, statistics, fold) -%}
+{%- set binned = plan.features | selectattr('kind', 'eq', 'binned') | list -%}
+{{ sqlnb.assembled(
+    'select ' ~ sqlnb.model_columns() | join(', ') ~ ' from ' ~ statistics ~ ' where nb__fold is distinct from ' ~ fold
+        ~ '\nunion all\n' ~ sqlnb.planned_rows(plan),
+    bins='learned' if binned | selectattr('grid_bits') | list else 'fixed' if binned else none,
+    strict=false
+) }}
+{%- endmacro %}

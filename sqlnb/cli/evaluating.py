@@ -1,0 +1,106 @@
+"""The commands that judge a model."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option, Typer
+
+from sqlnb.cli import databases, options
+from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Label, Name, Output, Rows
+from sqlnb.cli.output import emit, notices
+from sqlnb.database import Database, connect
+from sqlnb.errors import Error
+from sqlnb.evaluation import Evaluation
+from sqlnb.evaluation_display import left_out
+from sqlnb.files import matching_files
+
+commands = Typer()
+
+
+class Judged(StrEnum):
+    summary = "summary"
+    confusion = "confusion"
+    per_class = "per-class"
+    calibration = "calibration"
+    lift = "lift"
+    roc = "roc"
+
+
+Shown = Annotated[
+    Judged | None, Option(help="Which table (default: an overview on a terminal, else summary).")
+]
+Positive = Annotated[
+    str | None, options.flag("CLASS", "The class of interest (default: the last of two).")
+]
+
+
+@commands.command(epilog="Example: sqlnb evaluate churn holdout.csv --table lift")
+@options.with_groups(deciding=options.deciding, reading=options.reading)
+def evaluate(
+    name: Name,
+    source: Rows,
+    *,
+    table: Shown = None,
+    positive: Positive = None,
+    weight: Annotated[
+        str | None, options.flag("COLUMN", "Row weights (default: the model's, if present).")
+    ] = None,
+    no_weight: Annotated[bool, Option("--no-weight", help="Count every row once.")] = False,
+    output: Output = None,
+    db: Db = DEFAULT_DATABASE,
+    deciding: Keywords,
+    reading: Keywords,
+) -> None:
+    """Judge a stored model on labelled rows."""
+    if weight and no_weight:
+        raise Error("Choose either --weight or --no-weight.")
+    with databases.existing(db) as database:
+        evaluation = database.model(name).evaluate(
+            source, positive=positive, weight=False if no_weight else weight, **deciding, **reading
+        )
+        _show(database, evaluation, table, output, [source, db])
+
+
+@commands.command(epilog="Example: sqlnb cross-validate customers.csv --label churned --tune")
+@options.with_groups(fitting=options.fitting, deciding=options.deciding, reading=options.reading)
+def cross_validate(
+    source: Rows,
+    *,
+    label: Label,
+    folds: Annotated[int, Option(metavar="N", help="How many parts to split the rows into.")] = 5,
+    seed: Annotated[int, Option(metavar="N", help="Chooses the split.")] = 0,
+    table: Shown = None,
+    positive: Positive = None,
+    output: Output = None,
+    db: Db = DEFAULT_DATABASE,
+    fitting: Keywords,
+    deciding: Keywords,
+    reading: Keywords,
+) -> None:
+    """Judge the model that fit would make, on rows it has not seen. Stores nothing."""
+    is_file = source == "-" or matching_files(source)
+    needs_no_database = db == DEFAULT_DATABASE and (is_file or not Path(db).exists())
+    with connect() if needs_no_database else databases.existing(db) as database:
+        evaluation = database.cross_validate(
+            source, label, folds, seed=seed, positive=positive, **fitting, **deciding, **reading
+        )
+        _show(database, evaluation, table, output, [source, db])
+
+
+def _show(
+    database: Database,
+    evaluation: Evaluation,
+    table: Judged | None,
+    output: str | None,
+    inputs: list[str],
+) -> None:
+    if table is None and output is None and sys.stdout.isatty():
+        print(evaluation)
+        return
+    emit(database, lambda: getattr(evaluation, (table or Judged.summary).name), output, inputs)
+    for note in evaluation.notes:
+        # That one was a notice already.
+        if note != left_out(evaluation):
+            notices.info("%s", note)

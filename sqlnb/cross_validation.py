@@ -1,0 +1,126 @@
+"""Judges the model that `fit` would make: each fold is scored by a model of the others."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sqlnb import evaluation, training
+from sqlnb.engines.duckdb import DuckDBEngine
+from sqlnb.errors import Error
+from sqlnb.snapshot import Snapshot
+
+JUDGING_OPTIONS = ("positive", "threshold", "costs", "min_confidence", "top_k")
+MOST_FOLDS = 1000
+
+Plan = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Folds:
+    count: int
+    # The labelled rows, with the column nb__fold.
+    table: str
+    classes: str
+    keys: list[str]
+    # The source, label, weight and options, but no choice that depends on the rows.
+    plan: Plan
+    columns: dict[str, Any]
+    unlabelled_rows: int
+
+    def rows(self, comparison: str, fold: int) -> str:
+        names = ", ".join(column["sql"] for column in self.columns.values())
+        return f"(select {names} from {self.table} where nb__fold {comparison} {fold})"
+
+
+def cross_validate(
+    engine: DuckDBEngine, source: object, label: str, count: int, options: Mapping[str, Any]
+) -> evaluation.Evaluation:
+    macros = engine.macros
+    given = {name: option for name, option in options.items() if option is not None}
+    seed = given.pop("seed", 0)
+    macros.check_number("folds", count, 2, MOST_FOLDS, whole=True)
+    macros.check_number("seed", seed, 0, 2**63, whole=True)
+    deciding = {name: given.pop(name) for name in JUDGING_OPTIONS if name in given}
+    macros.judging(deciding, None)
+
+    rows, fitting = training.training_rows(engine, source, label, given)
+    folds = split(engine, rows, label, fitting, int(count), int(seed))
+    judging = macros.judging(deciding, folds.keys)
+    verdicts = []
+    for fold, model in enumerate(fold_models(engine, folds, fitting)):
+        snapshot = Snapshot(engine, model, f"fold {fold + 1}", None)
+        held_out = {"sql": folds.rows("=", fold), "columns": folds.columns}
+        own = [known["key"] for known in snapshot.description["classes"]]
+        for key in judging["named"]:
+            if key not in own:
+                raise Error(f"The class {key!r} has one row, too few to judge a decision about it.")
+        query = evaluation.verdict_query(snapshot, held_out, folds.plan, judging, folds.keys)
+        verdicts.append(f"select * from {engine.staged(query)}")
+
+    shapes = macros.wide_shapes(f"({macros.unioned(verdicts)})", folds.classes, folds.keys, judging)
+    is_tuned = bool(fitting.get("tune"))
+    return evaluation.judged(
+        engine, shapes, judging, folds.plan, is_tuned, folds.count, folds.unlabelled_rows
+    )
+
+
+def split(
+    engine: DuckDBEngine, rows: str, label: str, options: Mapping[str, Any], count: int, seed: int
+) -> Folds:
+    macros = engine.macros
+    plan = macros.fold_plan(rows, label, options)
+    classes = engine.staged(macros.fold_classes(plan))
+    [(problem,)] = engine.rows(macros.fold_problem(plan, classes, count))
+    if problem:
+        raise Error(problem)
+    keys = [key for (key,) in engine.rows(f"select value from {classes} order by number")]
+    table = engine.staged(macros.folded(plan, classes, count, seed))
+    [(unlabelled,)] = engine.rows(macros.unlabelled_count(plan))
+    columns = {column["name"]: column for column in plan["columns"]}
+    return Folds(count, table, classes, keys, plan, columns, unlabelled)
+
+
+def fold_models(engine: DuckDBEngine, folds: Folds, options: Mapping[str, Any]) -> Iterator[str]:
+    """For each fold, a temporary table that holds the model of the other folds."""
+    macros, label = engine.macros, folds.plan["label"]["name"]
+    # Excluded columns are gone already.
+    options = macros.fold_options(options, folds.columns)
+
+    def planned(fold: int, trust_glance: bool) -> Plan:
+        plan: Plan = macros.training_plan(folds.rows("<>", fold), label, options, trust_glance)
+        return macros.tuned_plan(plan, options) if options.get("tune") else plan  # type: ignore[no-any-return]
+
+    plans = [planned(fold, trust_glance=True) for fold in range(folds.count)]
+    training._report_choices(plans[0])
+    counted: dict[object, str] = {}
+    for fold, plan in enumerate(plans):
+        kinds = _kinds(plan)
+        if kinds not in counted:
+            alike = _finest([other for other in plans if _kinds(other) == kinds])
+            query = macros.fold_statistics(
+                alike | {"source": folds.table}, folds.classes, folds.count
+            )
+            counted[kinds] = engine.staged(query)
+        model = training.checked(engine, macros.fold_model(plan, counted[kinds], fold))
+        if macros.doubts(model, plan):
+            plan = planned(fold, trust_glance=False)
+            if _kinds(plan) != kinds:
+                model = training.checked(engine, macros.fitted(plan, strict=False))
+        if options.get("tune"):
+            # SciPy is slow to import.
+            from sqlnb.tuning import tuned
+
+            model = tuned(engine, plan, model)
+        yield model
+
+
+def _kinds(plan: Plan) -> object:
+    """Folds nearly always agree on these, and then share one count."""
+    return tuple((feature["name"], feature["kind"]) for feature in plan["features"])
+
+
+def _finest(plans: list[Plan]) -> Plan:
+    """A plan whose grids are fine enough for all of `plans`. Each model coarsens them again."""
+    features = zip(*(plan["features"] for plan in plans), strict=True)
+    finest = [max(same, key=lambda feature: feature["grid_bits"] or 0) for same in features]
+    return plans[0] | {"features": finest}

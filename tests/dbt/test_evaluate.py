@@ -1,0 +1,75 @@
+"""sqlnb.evaluate and the generic test sqlnb.metric, under real dbt."""
+
+import pytest
+
+import sqlnb
+from tests.support import assert_same
+
+MODEL, ROWS = "ref('churn')", "ref('customers')"
+DECISION = {"costs": {"yes": 3}, "min_confidence": 0.4, "top_k": 2, "positive": "no"}
+# By model: its rows, how it is materialized, the table it shows, and its options.
+EVALUATIONS = {
+    "as_table": (ROWS, "table", "summary", {}),
+    "as_view": (ROWS, "view", "summary", {}),
+    "decided_table": (ROWS, "table", "summary", DECISION),
+    "decided_view": (ROWS, "view", "summary", DECISION),
+    "of_ephemeral": ("ref('passing')", "table", "confusion", {"threshold": 0.3, "weight": "id"}),
+    "lift": (ROWS, "table", "lift", {"weight": "id"}),
+}
+# By test: its arguments, and what becomes of it.
+BOUNDS = {
+    "over_the_floor": ({"metric": "accuracy", "at_least": 0.7}, "pass"),
+    "under_the_floor": ({"metric": "auc", "at_least": 0.99}, "fail"),
+    "under_the_ceiling": ({"metric": "log_loss", "at_most": 1}, "pass"),
+    "over_the_ceiling": ({"metric": "brier", "at_most": 0.01}, "fail"),
+    "decided": ({"metric": "recall", "at_least": 1, "threshold": {"yes": 0}}, "pass"),
+    "undefined": ({"metric": "accuracy", "at_least": 0, "min_confidence": 1}, "fail"),
+    "wrong_way": ({"metric": "log_loss", "at_least": 0.1}, "error"),
+    "no_such_metric": ({"metric": "acuracy", "at_least": 0.1}, "error"),
+}
+
+
+@pytest.fixture(scope="module")
+def project(example):
+    project = example()
+    project.write(
+        "models/passing.sql", "{{ config(materialized='ephemeral') }} from {{ ref('customers') }}"
+    )
+    for name, (rows, materialized, detail, options) in EVALUATIONS.items():
+        call = f"sqlnb.evaluate({MODEL}, {rows}, '{detail}', **{options})"
+        project.add_model(name, call, materialized)
+    project.add_model("bounded", f"sqlnb.fit({ROWS}, 'churned')")
+    tests = [
+        {"sqlnb.metric": {"name": name, "arguments": {"source": ROWS, **arguments}}}
+        for name, (arguments, _) in BOUNDS.items()
+    ]
+    project.write("models/bounds.yml", {"models": [{"name": "bounded", "data_tests": tests}]})
+    project.dbt("compile", "--select", "as_table", "as_view")
+    project.dbt("build", succeeds=False)
+    return project
+
+
+@pytest.mark.parametrize("name", EVALUATIONS)
+def test_equals_python(project, name):
+    *_, detail, options = EVALUATIONS[name]
+    with sqlnb.connect(project.database) as db:
+        expected = db.model("churn").evaluate("customers", **options)
+        assert_same(db.sql(f"from {name}"), getattr(expected, detail))
+
+
+def test_a_metric_out_of_bounds_fails_the_build(project):
+    outcomes = project.outcomes()
+    statuses = {
+        name: result["status"]
+        for result in project.artifact("run_results")["results"]
+        if (name := result["unique_id"].split(".")[2]) in BOUNDS
+    }
+    assert statuses == {name: status for name, (_, status) in BOUNDS.items()}, outcomes
+    assert "give its bound as at_most" in project.printed
+
+
+def test_a_dry_run_passes(project):
+    project.dbt(
+        "build", "--empty", "--select", "churn.sql", "as_table", "as_view", "over_the_floor"
+    )
+    assert project.rows("from as_table") == []
