@@ -69,7 +69,9 @@ def tuned(engine: DuckDBEngine, plan: dict[str, Any], model: str) -> str:
     sample = engine.staged(macros.with_copies_held_out(model, sample, cells))
     design = engine.staged(macros.empty_design(model, sample, rivals / (class_count - 1)))
     met = design if class_count > MANY_CLASSES else None
-    evidence = macros.held_out_evidence(model, sample, cells, met)
+    held_out = engine.staged(macros.held_out_cells(model, sample, cells))
+    estimates = engine.staged(macros.coded_estimates(model, held_out))
+    evidence = macros.held_out_evidence(model, sample, cells, held_out, estimates, met)
     design = engine.staged(macros.design(evidence, groups, 0, design))
 
     ridge = Ridge(len(groups))

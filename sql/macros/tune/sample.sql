@@ -101,5 +101,5 @@ with nb__input as (select * from {{ sample }}),
 
 {{ sqlnb.long_cells(sqlnb.raw_cells(plan.features), plan.features | map(attribute='kind') | unique | list) }}
 
-select * from nb__cells
+select * from nb__cells order by nb__row
 {%- endmacro %}
