@@ -3,7 +3,16 @@
 from functools import partial
 
 from benchmarks.data import Shape
-from benchmarks.jobs import classify, dbt, fit_and_score, large_csv, memory_limit, one_row, stored
+from benchmarks.jobs import (
+    classify,
+    dbt,
+    fit_and_score,
+    large_csv,
+    memory_limit,
+    one_row,
+    stored,
+    tune,
+)
 from benchmarks.timing import Compare
 
 STANDARD = {
@@ -35,6 +44,7 @@ OTHERS = {
 CASES: dict[str, Compare] = {
     **{name: partial(fit_and_score.compare, shape) for name, shape in (STANDARD | OTHERS).items()},
     "one-row": one_row.compare,
+    "tune": tune.compare,
     "classify": classify.compare,
     "large-csv": large_csv.compare,
     **{
@@ -43,6 +53,10 @@ CASES: dict[str, Compare] = {
     },
     **{f"stored-{name}": partial(stored.compare, shape) for name, shape in stored.SHAPES.items()},
     **{f"dbt-{name}": partial(dbt.compare, STANDARD[name]) for name in ("categorical-2", "text")},
+    **{
+        f"update-{name}": partial(update.compare, STANDARD[name])
+        for name in ("categorical-2", "gaussian-2", "binned-2", "text")
+    },
 }
 
 GROUPS = {
