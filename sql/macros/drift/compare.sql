@@ -1,0 +1,129 @@
+{#- A row for each feature: how the rows counted in `counts` differ from the model's.
+    Columns that end in _then are about training, and those in _now about the new rows. -#}
+{% macro drift(model, counts, plan) -%}
+{%- set mass = 'n' if plan.weight else sqlnb.as_real('row_count') -%}
+{%- set sides = {'then': model, 'now': counts} -%}
+with nb__features as (select * from ({{ sqlnb.feature_settings(model) }}) as nb__all where kind <> 'ignored'),
+
+nb__both as not materialized (
+    {%- for side, table in sides.items() %}
+    select '{{ side }}' as side, part, feature, value, upper, row_count, {{ mass }} as mass, mean, m2 / n * {{ mass }} as m2, number
+    from {{ table }}
+    where part in ('class', 'present', 'count', 'grid')
+    {{ 'union all' if not loop.last }}
+    {%- endfor %}
+),
+
+{#- Numbers are compared on the grid, which is finer than the bins. #}
+nb__value_counts as materialized (
+    select feature, value, upper, {{ sqlnb.by_side('mass', 'mass') }}, {{ sqlnb.by_side('row_count', 'count') }}
+    from (
+        select side, feature, value, mass, row_count,
+            case when grid_bits is null then upper else {{ sqlnb.rounded_up('upper', 'grid_bits') }} end as upper
+        from nb__both join nb__features using (feature)
+        where part = case kind when 'binned' then 'grid' else 'count' end
+    ) as nb__cells
+    group by feature, value, upper
+),
+
+{#- Values seen just once tell how often the next is new (Good and Turing). A grid has no gaps. #}
+nb__totals as (
+    select feature,
+        sum(mass_then) as total_then, sum(mass_now) as total_now, sum(count_then) as count_then, sum(count_now) as count_now,
+        sum(case when count_then = 1 and grid_bits is null then mass_then else 0 end) as lone,
+        sum(case when count_then = 0 and grid_bits is null then mass_now else 0 end) as unseen
+    from nb__value_counts join nb__features using (feature)
+    group by feature
+),
+
+nb__moments as (
+    select feature,
+        {{ sqlnb.by_side('mass', 'present') }}, {{ sqlnb.by_side('row_count', 'filled') }},
+        {{ sqlnb.by_side('mean', 'mean') }}, {{ sqlnb.by_side('m2 / mass', 'variance') }}
+    from (
+        select feature, class as side, row_count, n as mass, mean, m2
+        from ({{ sqlnb.pooled("(select feature, side as class, row_count, mass as n, mean, m2, number from nb__both where part = 'present') as nb__parts") }}) as nb__pooled
+    ) as nb__sides
+    group by feature
+),
+
+nb__rows as (
+    select {{ sqlnb.by_side('mass', 'all') }}, {{ sqlnb.by_side('row_count', 'rows') }}, {{ sqlnb.row_worth(plan) }} as worth
+    from nb__both
+    where part = 'class'
+),
+
+{#- A size is the number of independent draws. Tokens of one row go together, so theirs lies
+    between the number of rows and the number of tokens. #}
+nb__sizes as (
+    select *
+        {%- for side in sides %},
+        worth * case kind when 'gaussian' then filled_{{ side }} else least(count_{{ side }}, sqrt(count_{{ side }} * filled_{{ side }})) end as size_{{ side }},
+        case when filled_{{ side }} = rows_{{ side }} then 0 else greatest(1 - present_{{ side }} / all_{{ side }}, 0) end as null_{{ side }}
+        {%- endfor %},
+        case when kind = 'gaussian' and filled_then > 0 then 0 else lone / nullif(total_then, 0) end as unseen_then,
+        case when kind = 'gaussian' and filled_now > 0 then 0 else unseen / nullif(total_now, 0) end as unseen_now
+    from (
+        select feature, kind, position, total_then, total_now, lone, unseen
+            {%- for side in sides %},
+            {{ sqlnb.as_real('coalesce(count_' ~ side ~ ', 0)') }} as count_{{ side }},
+            coalesce(case when kind in ('categorical', 'binned') then count_{{ side }} else filled_{{ side }} end, 0) as filled_{{ side }},
+            coalesce(case when kind in ('categorical', 'binned') then total_{{ side }} else present_{{ side }} end, 0) as present_{{ side }}
+            {%- endfor %}
+        from nb__features
+        left join nb__totals using (feature)
+        left join nb__moments using (feature)
+    ) as nb__filled
+    cross join nb__rows
+),
+
+nb__groups as ({{ sqlnb.drift_groups() }}),
+
+nb__stability as (
+    {{ sqlnb.counted_stability() }}
+    union all
+    select * from ({{ sqlnb.gaussian_stability() }}) as nb__curves
+    where feature in (select feature from nb__features where kind = 'gaussian')
+),
+
+{#- A change must be both large and beyond chance. The bar rises with the number of features,
+    so that a wide table raises no more false alarms than a narrow one. #}
+nb__reasons as (
+    select *, nullif(concat_ws('; ',
+        case
+            when filled_now = 0 and filled_then > 0 then 'NULL in every row'
+            when abs(null_now - null_then) >= 0.05 and null_z > bar
+                then 'NULL rate went from ' || {{ sqlnb.as_percentage('null_then') }} || ' to ' || {{ sqlnb.as_percentage('null_now') }}
+        end,
+        case
+            when count_now = 0 and filled_now * count_then / nullif(filled_then, 0) >= 20 then 'no row has a token'
+            when unseen_now - unseen_then >= 0.05 and {{ sqlnb.rate_change_as_z('unseen_then', 'unseen_now') }} > bar
+                then {{ sqlnb.as_percentage('unseen_now') }} || ' of values are unseen'
+        end,
+        case when psi >= 0.1 and z > bar then case when psi >= 0.25 then 'large' else 'moderate' end || ' shift in values' end
+    ), '') as reason
+    from (select *, sqrt(2 * ln({{ sqlnb.real(200) }} * count(*) over ())) as bar from nb__sizes) as nb__barred
+    join (
+        select feature, {{ sqlnb.rate_change_as_z('null_then', 'null_now') }} as null_z
+        from (select feature, null_then, null_now, worth * rows_then as size_then, worth * rows_now as size_now from nb__sizes) as nb__all_rows
+    ) as nb__gaps using (feature)
+    left join nb__stability using (feature)
+)
+
+select
+    feature, kind, reason is not null as drifted, reason, psi,
+    null_then as training_null_rate, null_now as null_rate,
+    unseen_then as expected_unseen_rate, unseen_now as unseen_rate
+from nb__reasons
+order by drifted desc, round(psi * 1e9) desc nulls first, position
+{%- endmacro %}
+
+{% macro by_side(x, name) -%}
+    {%- for side in ('then', 'now') -%}
+        sum(case when side = '{{ side }}' then {{ x }} else 0 end) as {{ name }}_{{ side }}{{ ', ' if loop.first }}
+    {%- endfor -%}
+{%- endmacro %}
+
+{% macro as_percentage(rate) -%}
+    {{ sqlnb.as_text('cast(round(100 * ' ~ rate ~ ') as integer)') }} || '%'
+{%- endmacro %}

@@ -1,0 +1,45 @@
+{#- How to count new rows as the model's own were counted, all in one class. The rows are
+    weighted if they have the column that weighted the training rows. -#}
+{% macro drift_plan(description, source) %}
+    {%- set columns = sqlnb.columns(source) -%}
+    {%- set settings = description.settings -%}
+    {%- set features = [] -%}
+    {%- for column in sqlnb.feature_columns(description.features, columns, source) -%}
+        {%- set feature = description.features[loop.index0] -%}
+        {%- do features.append(dict(
+            column, name=feature.name, kind=feature.kind, centre=none, glanced_values=feature.value_count,
+            grid_bits=feature.grid_bits and feature.grid_bits | int,
+            edges=none if feature.grid_bits else feature.bins[:-1] | map(attribute='upper') | list
+        )) -%}
+    {%- endfor -%}
+    {%- set weights = columns.values() | selectattr('family', 'eq', 'number') | list if settings.get('weight') else [] -%}
+    {%- set weight = namespace(column=none) -%}
+    {%- for column in weights if column.name | lower == settings.weight | lower %}{% set weight.column = column %}{% endfor -%}
+    {{ return({
+        'source': '(select *, 1 as nb__class from ' ~ source ~ ') as nb__new',
+        'label': {'sql': 'nb__class', 'form': 'integer'},
+        'weight': weight.column,
+        'features': features,
+        'options': {'ngrams': settings.ngrams | int, 'text_model': settings.text_model},
+    }) }}
+{% endmacro %}
+
+{#- The counts of the new rows, or a row of the part 'problem'. -#}
+{% macro drift_counts(plan) -%}
+with nb__new_counts as ({{ sqlnb.statistics(plan) }})
+select * from nb__new_counts
+union all
+select {{ sqlnb.model_row('problem', {'detail': "'There are no rows to compare: the source is empty" ~ (', or no weight is above 0' if plan.weight else '') ~ ".'"}) }}
+from nb__new_counts
+having count(*) = 0
+{%- endmacro %}
+
+{#- How many evenly weighted rows each new row is worth (Kish). -#}
+{% macro row_worth(plan) -%}
+    {%- if plan.weight -%}
+        {%- set rows = sqlnb.counted_rows(plan) -%}
+        (select avg({{ rows.weight }}) * avg({{ rows.weight }}) / avg({{ rows.weight }} * {{ rows.weight }}) from {{ rows.from }})
+    {%- else -%}
+        {{ sqlnb.real(1) }}
+    {%- endif -%}
+{%- endmacro %}

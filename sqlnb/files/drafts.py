@@ -1,0 +1,27 @@
+"""Writing a file whole or not at all."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlnb.errors import Error
+
+
+@contextmanager
+def draft_of(path: str, inputs: Sequence[str]) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` if all goes well. That is no input."""
+    try:
+        target = Path(path).expanduser().resolve()
+        if target.exists() and any(Path(i).exists() and target.samefile(i) for i in inputs):
+            raise Error(f"{path} is also an input. Write to another file.")
+        # A rename is atomic only within one file system, so the draft sits beside the target.
+        with tempfile.TemporaryDirectory(prefix=".sqlnb-", dir=target.parent) as directory:
+            draft = Path(directory) / "draft"
+            yield draft
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    except OSError as error:
+        raise Error(f"Cannot write {path}: {error.strerror or error}.") from None

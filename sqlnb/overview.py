@@ -1,0 +1,86 @@
+"""The classes and features of a model, as its display and its report both show them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlnb.snapshot import Snapshot
+
+MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Class:
+    position: int
+    key: str
+    name: str
+    n: float
+    prior: float
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    kind: str
+    family: str
+    value_count: int
+    importance: float
+
+    @property
+    def has_tokens(self) -> bool:
+        return self.kind in ("text", "tokens")
+
+
+@dataclass(frozen=True)
+class Overview:
+    method: str
+    label: str
+    rows: int
+    classes: Sequence[Class]
+    # The most important first.
+    features: Sequence[Feature]
+    notes: list[str]
+
+    def largest_classes(self, most: int) -> list[Class]:
+        """In the model's order."""
+        largest = sorted(self.classes, key=lambda one: -one.n)[:most]
+        return sorted(largest, key=lambda one: one.position)
+
+
+def overview(snapshot: Snapshot) -> Overview:
+    engine, description, table = snapshot.engine, snapshot.description, snapshot.table
+    [(rows,)] = engine.rows(engine.macros.training_row_count(table))
+    priors = engine.rows(f"select n, p from ({engine.macros.priors(table)})")
+    classes = [
+        Class(position, known["key"], known["text"], n, p)
+        for position, (known, (n, p)) in enumerate(
+            zip(description["classes"], priors, strict=True), 1
+        )
+    ]
+    ranked = engine.held(engine.macros.features(table))
+    columns = [dict(zip(ranked.columns, row, strict=True)) for row in ranked.fetchall()]
+    used = {feature["name"]: feature for feature in description["features"]}
+    features = [
+        Feature(
+            column["feature"],
+            column["kind"],
+            known["family"],
+            known["value_count"],
+            column["importance"],
+        )
+        for column in columns
+        if (known := used.get(column["feature"]))
+    ]
+    ignored = [f"{c['feature']!r} ({c['reason']})" for c in columns if c["kind"] == "ignored"]
+    weight = description["settings"].get("weight")
+    notes = [
+        *_sentence("Rows are weighted by", [repr(weight)] if weight else []),
+        *_sentence("Counted in pairs:", [repr(pair["name"]) for pair in description["pairs"]]),
+        *_sentence("Left out:", ignored),
+    ]
+    method = "Tuned naive Bayes" if description["is_tuned"] else "Naive Bayes"
+    return Overview(method, description["settings"]["label"], rows, classes, features, notes)
+
+
+def _sentence(opening: str, items: Sequence[str]) -> list[str]:
+    more = f" and {len(items) - MOST_NAMED:,} more" if len(items) > MOST_NAMED else ""
+    return [f"{opening} {', '.join(items[:MOST_NAMED])}{more}."] if items else []

@@ -1,0 +1,57 @@
+"""One HTML page on a model. It holds no script and loads nothing: its charts are drawn here."""
+
+import os
+from collections.abc import Mapping
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sqlnb.errors import Error
+from sqlnb.files import matching_files
+from sqlnb.files.drafts import draft_of
+from sqlnb.overview import overview
+from sqlnb.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from sqlnb.model import Model
+
+
+def write(
+    model: "Model",
+    snapshot: Snapshot,
+    path: str | os.PathLike[str],
+    source: object,
+    options: Mapping[str, Any],
+) -> Path:
+    name = os.fspath(path) if isinstance(path, str | os.PathLike) else ""
+    if not name.lower().endswith((".html", ".htm")) or "\0" in name:
+        given = f", not {name!r}" if name else ""
+        raise Error(f"A report needs the path of a file that ends in .html{given}.")
+    for option, value in options.items():
+        if source is None and value is not None:
+            raise Error(f"{option} applies to labelled rows. Give those too, or leave it out.")
+    if not (find_spec("altair") and find_spec("vl_convert")):
+        raise Error(
+            "A report needs Altair and vl-convert, the extra 'report'. Install them:"
+            " pip install altair vl-convert-python"
+        )
+    from sqlnb.report import evidence, page
+
+    with draft_of(name, _inputs(snapshot, source)) as draft:
+        evaluation = None if source is None else model.evaluate(source, **options)
+        found = overview(snapshot)
+        text = page.rendered(
+            model.name,
+            found,
+            evidence.reasons(snapshot, found),
+            evidence.spreads(snapshot, found),
+            evaluation,
+        )
+        draft.write_text(text, encoding="utf-8")
+    return Path(name).expanduser()
+
+
+def _inputs(snapshot: Snapshot, source: object) -> list[str]:
+    databases = snapshot.engine.rows("select path from duckdb_databases() where path is not null")
+    files = matching_files(os.fspath(source)) if isinstance(source, str | os.PathLike) else []
+    return [path for (path,) in databases] + files

@@ -1,0 +1,80 @@
+"""The charts of an evaluation."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from sqlnb.engines.duckdb import Relation
+from sqlnb.evaluation import Evaluation
+from sqlnb.evaluation_display import _count
+from sqlnb.macros import literal
+from sqlnb.report import charts
+from sqlnb.report.evidence import MOST_CLASSES
+
+DIAGONAL = [(0.0, 0.0), (1.0, 1.0)]
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    caption: str
+    # None where the rows do not define it.
+    chart: Markup | None
+
+
+def figures(evaluation: Evaluation, colour: Mapping[str, str]) -> list[Figure]:
+    """`colour` holds the classes that get a line."""
+
+    def lines(table: Relation, columns: str) -> list[tuple[str, float, float]]:
+        wanted = table.filter(f"class::varchar in ({', '.join(map(literal, colour))})")
+        rows = wanted.project(f"class::varchar, {columns}").fetchall()
+        return [(colour[name], x, y) for name, x, y in rows]
+
+    roc = lines(evaluation.roc, "false_positive_rate, true_positive_rate")
+    lift = lines(evaluation.lift, "decile, lift")
+    bands = evaluation.calibration.project("predicted, observed").fetchall()
+    ink = charts.GREY if evaluation.positive is None else next(iter(colour.values()))
+    calibration = [(ink, predicted, observed) for predicted, observed in bands]
+    claim = "the likeliest class" if evaluation.positive is None else repr(evaluation.positive)
+    rates = ("false positive rate", "true positive rate")
+    tenths = ("tenth of the rows, likeliest first", "lift")
+    return [
+        _confusion(evaluation.confusion),
+        Figure(
+            "ROC",
+            "Rows found against false alarms, as the threshold falls. Dashed is chance.",
+            charts.curves(roc, rates, DIAGONAL, dotted=False) if roc else None,
+        ),
+        Figure(
+            "Calibration",
+            f"How often {claim} came true. On the dashed line, probabilities are right.",
+            charts.curves(calibration, ("predicted", "observed"), DIAGONAL, dotted=True),
+        ),
+        Figure(
+            "Lift",
+            "How much commoner the class is in each tenth than in all the rows.",
+            charts.curves(lift, tenths, [(1, 1), (10, 1)], dotted=True) if lift else None,
+        ),
+    ]
+
+
+def _confusion(table: Relation) -> Figure:
+    rows = table.project("actual::varchar, coalesce(predicted::varchar, '(no answer)'), n")
+    counts = {(actual, answer): n for actual, answer, n in rows.fetchall()}
+    sizes: Counter[str] = Counter()
+    for (actual, _), n in counts.items():
+        sizes[actual] += n
+    names = list(dict.fromkeys([*sizes, *(answer for _, answer in counts)]))
+    largest = sorted(names, key=lambda name: -sizes[name])[:MOST_CLASSES]
+    answers = [name for name in names if name in largest]
+    cells = [
+        (actual, answer, _count(n := counts.get((actual, answer), 0)), n / sizes[actual])
+        for actual in answers
+        if sizes[actual]
+        for answer in answers
+    ]
+    cut = f" These are the {len(answers)} largest classes." if len(names) > len(answers) else ""
+    caption = "Rows by their class and the answer, shaded by their share of the class."
+    return Figure("Confusion", caption + cut, charts.confusion(cells))
