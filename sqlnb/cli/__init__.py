@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from sqlnb.cli import evaluating, models, scoring, sql, updating
+from sqlnb.cli import evaluating, explaining, models, monitoring, scoring, sql, updating
 from sqlnb.cli.output import printable
 from sqlnb.errors import Error
 
@@ -17,7 +17,9 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(scoring.commands)
+app.add_typer(explaining.commands)
 app.add_typer(evaluating.commands)
+app.add_typer(monitoring.commands)
 app.add_typer(models.commands)
 app.add_typer(updating.commands)
 app.add_typer(sql.commands, name="sql")
