@@ -9,6 +9,7 @@ install: .venv/installed
 
 demo: install
 	$(BIN)/sqlnb classify examples/customers.csv examples/new_customers.csv --label churned --keep id
+	$(BIN)/sqlnb classify examples/buys_computer.csv examples/new_customer.csv --label buys_computer --alpha 0 --explain
 
 test: .venv/installed-test
 	$(BIN)/python -m pytest -n 2 $(ARGS)

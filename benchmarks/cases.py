@@ -46,6 +46,7 @@ CASES: dict[str, Compare] = {
     "one-row": one_row.compare,
     "tune": tune.compare,
     "classify": classify.compare,
+    **{f"explain-{name}": partial(explain.compare, rows) for name, rows in explain.SHAPES.items()},
     "large-csv": large_csv.compare,
     **{
         f"limit-{name}": partial(memory_limit.compare, *case)

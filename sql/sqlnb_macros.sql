@@ -204,7 +204,7 @@ from (
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIME(_NS)?$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as time))
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^INTERVAL$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as interval))
         else null
-    end) from (from nb__rows limit 4096))
+    end) from (from nb__rows limit 2048))
 ))
             where x is not null
             group by all
@@ -228,7 +228,7 @@ from (
     ) as nb__partings
     where neighbour < cast('inf' as double)
 ) as nb__ranked
-where rank = 1024)
+where rank = 512)
         join (select feature, max(repeats) = 1 or max(abs(x)) > 9e15 as is_unique from nb__first group by feature) using (feature)
     ) using (name)
     where kind not in ('ignored', 'tokens')
@@ -280,7 +280,7 @@ nb__profiles as (
 ,;|々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]+')) end) / sum(case when hash(case when form = 'text' then text end) % stride = 0 then repeats end) as words
     from nb__groups
     join (select name, form from nb__guesses where is_open) using (name)
-    cross join (select case when sum(repeats) >= 4096 then 16 else 1 end as stride from nb__class_rows)
+    cross join (select case when sum(repeats) >= 2048 then 16 else 1 end as stride from nb__class_rows)
     group by name
 ),
 
@@ -688,7 +688,7 @@ from (
     ) as nb__partings
     where neighbour < cast('inf' as double)
 ) as nb__ranked
-where rank = 1024
+where rank = 512
     ) as nb__crowded using (feature)
     where grid_bits is not null
 ),
@@ -1010,7 +1010,7 @@ select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, e9c802bb)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 2ef50148)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
@@ -2723,6 +2723,854 @@ cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
 comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, cf089f2d)';
+
+-- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
+create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
+with nb__table as not materialized (from query_table(model)),
+nb__options as not materialized (select
+    case when typeof(keep) like '%]' then list_filter(try_cast(keep as varchar[]), lambda nb__text: nb__text is not null) when keep is not null then [cast(keep as varchar)] end as kept,
+    top is not null as is_ranked,
+    try_cast(top as double) as most,
+    try_cast(prior as boolean) as wants_prior),
+nb__source as not materialized (from query_table(source))
+from query($nb$
+with nb__model as materialized (
+    select
+        try_cast(part as varchar) as part,
+        try_cast(feature as varchar) as feature,
+        try_cast(value as varchar) as value,
+        class,
+        try_cast(row_count as bigint) as row_count,
+        try_cast(n as double) as n,
+        try_cast(mean as double) as mean,
+        try_cast(m2 as double) as m2,
+        try_cast(lower as double) as lower,
+        try_cast(upper as double) as upper,
+        try_cast(number as double) as number,
+        try_cast(detail as varchar) as detail
+    from (from nb__table union all by name select null as part, null as feature, null as value, null as class, null as row_count, null as n, null as mean, null as m2, null as lower, null as upper, null as number, null as detail where false)
+    where (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select '''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' is not a sqlnb model: it has no column ''' || first(wanted order by place) || '''.'
+from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2', 'lower', 'upper', 'number', 'detail']) with ordinality as nb__wanted (wanted, place)
+where wanted not in (select column_name from (describe select * from nb__table))) as nb__check (problem))
+),
+
+nb__columns as materialized (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
+from (
+    select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches(column_type, '\]$') then 'list' when regexp_matches(column_type, '^VARCHAR') then 'text' when regexp_matches(column_type, '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(column_type, '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(column_type, '^DECIMAL') then 'decimal' when regexp_matches(column_type, '^BOOLEAN$') then 'boolean' when regexp_matches(column_type, '^ENUM') then 'enum' when regexp_matches(column_type, '^UUID$') then 'uuid' when regexp_matches(column_type, '^DATE$') then 'date' when regexp_matches(column_type, '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(column_type, '^TIMESTAMP') then 'timestamp' when regexp_matches(column_type, '^TIME(_NS)?$') then 'time' when regexp_matches(column_type, '^INTERVAL$') then 'interval' when regexp_matches(column_type, '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(column_type, '^STRUCT') then 'struct' when regexp_matches(column_type, '^"?NULL"?$') then 'null' else 'other' end as form
+    from (describe select * from nb__source)
+)),
+
+nb__input as materialized (
+    select *, row_number() over () as nb__row
+    from nb__source
+),
+
+nb__settings as (select
+    max(case when value = 'format' then number end) as format,
+    max(case when value = 'size' then number end) as size,
+    max(case when value = 'tokeniser' then number end) as tokeniser,
+    max(case when value = 'alpha' then number end) as alpha,
+    max(case when value = 'token_alpha' then number end) as token_alpha,
+    max(case when value = 'ngrams' then number end) as ngrams,
+    max(case when value = 'min_count' then number end) as min_count,
+    max(case when value = 'label' then detail end) as label,
+    max(case when value = 'weight' then detail end) as weight,
+    max(case when value = 'priors' then detail end) as priors,
+    max(case when value = 'missing' then detail end) as missing,
+    max(case when value = 'text_model' then detail end) as text_model,
+    max(case when value = 'smoothing' then detail end) as smoothing
+from nb__model
+where part = 'setting' and feature is null),
+
+nb__priors as (
+    select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
+        case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
+        case when p > 0 then 0 else 1 end as veto
+    from (
+        select *, share / sum(share) over () as p
+        from (
+            select
+                class, key, position, row_count, n, bias,
+                case priors when 'uniform' then 1 when 'given' then given else n end as share
+            from (
+                select class, value as key, cast(number as integer) as position, row_count, n
+                from nb__model where part = 'class'
+            ) as nb__classes
+            left join (
+                select value as key,
+                    max(case when part = 'prior' then number end) as given,
+                    max(case when part = 'bias' then number end) as bias
+                from nb__model where part in ('prior', 'bias') group by value
+            ) as nb__given using (key)
+            cross join nb__settings
+        ) as nb__shares
+    ) as nb__probabilities
+),
+
+nb__features as (select * from (select
+    feature,
+    max(case when value = 'position' then number end) as position,
+    max(case when value = 'kind' then detail end) as kind,
+    max(case when value = 'family' then detail end) as family,
+    max(case when value = 'reason' then detail end) as reason,
+    min(case when value = 'grid_bits' then number end) as grid_bits
+from nb__model
+where part = 'setting' and feature is not null
+group by feature) as nb__all where kind <> 'ignored'),
+
+nb__bins as (select feature, value, lower, upper from nb__model where part = 'bin'),
+nb__presence as (
+    select
+        feature, kind, position, mean, m2,
+        count(*) over (partition by feature) * n / sum(n) over (partition by feature) as class_size,
+        coalesce(present, 0) as present,
+        case when coalesce(present_rows, 0) < row_count then greatest(n - coalesce(present, 0), 0) else 0 end as absent
+    from (select feature, kind from nb__features) as nb__used
+    cross join nb__priors
+    left join (
+        select feature, class, row_count as present_rows, n as present, mean, m2 from nb__model where part = 'present'
+    ) as nb__present using (feature, class)
+),
+nb__outcomes as not materialized (
+    select feature, case when kind in ('text', 'tokens') then text_model else 'categorical' end as rule,
+        'value' as slot, value, position, n
+    from (select feature, value, class, n from nb__model where part = 'count') as nb__counts
+    join (select feature, kind from nb__features) as nb__used using (feature)
+    join (select class, position from nb__priors) as nb__classes using (class)
+    cross join nb__settings
+    union all
+    select feature, 'categorical', slot, '', position, case slot when 'missing' then absent else present end
+    from nb__presence cross join (values ('missing'), ('present')) as nb__slots (slot)
+    where (select missing from nb__settings) = 'value'
+        and feature in (select feature from nb__presence where absent > 0)
+        and (slot = 'missing' or kind in ('gaussian', 'text', 'tokens'))
+),
+
+nb__pooled_values as (
+    select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
+        (rule <> 'categorical' and min_count > 1 and sum(n) < min_count - 1e-9) as is_rare
+    from nb__outcomes cross join nb__settings
+    group by feature, rule, slot, value, min_count
+),
+
+nb__values as not materialized (select * from nb__pooled_values where not is_rare),
+
+nb__totals as (
+    select *, min(trials + alpha) over (partition by feature, rule) > 0 as has_estimate
+    from (
+        select
+            feature, rule, position,
+            case when rule <> 'categorical' then token_alpha when smoothing = 'prior' then alpha * class_size else alpha end as alpha,
+            case rule
+                when 'bernoulli' then present
+                when 'complement' then sum(coalesce(total, 0)) over (partition by feature, rule) - coalesce(total, 0)
+                else coalesce(total, 0)
+            end as trials,
+            case rule when 'bernoulli' then 2 else value_count end as choices
+        from (select feature, rule, count(*) as value_count from nb__values group by feature, rule) as nb__sizes
+        join nb__presence using (feature)
+        left join (
+            select feature, rule, position, sum(n) as total
+            from nb__outcomes
+            left join (select feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (feature, value)
+            where is_rare is null
+            group by feature, rule, position
+        ) as nb__sums using (feature, rule, position)
+        cross join nb__settings
+    ) as nb__trials
+),
+nb__smoothed as not materialized (
+    select
+        feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
+        case when rule in ('categorical', 'bernoulli') then '' else
+        case when regexp_matches(value, ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
+    end as band,
+        case when has_estimate then least((hits + alpha) / (trials + alpha * choices), 1) end as p
+    from (
+        select *, coalesce(seen, 0) as n,
+            case rule when 'complement' then in_all_classes - coalesce(seen, 0) else coalesce(seen, 0) end as hits
+        from nb__values
+        join nb__totals using (feature, rule)
+        left join (select feature, slot, value, position, n as seen from nb__outcomes) as nb__seen
+            using (feature, slot, value, position)
+    ) as nb__dense
+),
+
+nb__gaussians as (select
+    feature,
+    position,
+    present as n,
+    mean,
+    case when fewest > 0 and overall_variance > 1e-28 * overall_mean * overall_mean
+        then greatest(m2 / present, 1e-9 * overall_variance, 1e-100)
+    end as variance,
+    overall_variance
+from nb__presence
+join (
+    select feature, min(present) as fewest, max(overall_mean) as overall_mean,
+        sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
+    from (
+        select *, sum(present * mean) over (partition by feature) / nullif(sum(present) over (partition by feature), 0) as overall_mean
+        from nb__presence
+        where kind = 'gaussian'
+    ) as nb__centred
+    group by feature
+) as nb__overall using (feature)),
+
+nb__pairings as (select feature, value as first, detail as second from nb__model where part = 'pairing'),
+
+nb__pair_counts as (
+    select feature, position, n, coalesce(replace(replace(value, '\', '\\'), '&', '\&'), '\N') as first, coalesce(replace(replace(detail, '\', '\\'), '&', '\&'), '\N') as second, value, detail
+    from (select feature, value, detail, class, n from nb__model where part = 'pair') as nb__counts
+    join (select class, position from nb__priors) as nb__classes using (class)
+),
+
+nb__pair_estimates as (
+    select
+        feature, first_value, second_value, position, n, n_first, n_second, n_class,
+        coalesce(replace(replace(first_value, '\', '\\'), '&', '\&'), '\N') || ' & ' || coalesce(replace(replace(second_value, '\', '\\'), '&', '\&'), '\N') as value,
+        (n + 5) / (coalesce(n_first * n_second / nullif(n_class, 0), 0) + 5) as ratio
+    from (
+        select
+            feature, first_value, second_value, position, coalesce(n, 0) as n,
+            sum(n) over (partition by feature, position, first) as n_first,
+            sum(n) over (partition by feature, position, second) as n_second,
+            sum(n) over (partition by feature, position) as n_class
+        from (select distinct feature, first, value as first_value from nb__pair_counts) as nb__firsts
+        join (select distinct feature, second, detail as second_value from nb__pair_counts) as nb__seconds using (feature)
+        cross join (select position from nb__priors) as nb__classes
+        left join nb__pair_counts using (feature, first, second, position)
+    ) as nb__margins
+),
+
+nb__weights as (select feature, value as band, number as weight from nb__model where part = 'weight'),
+
+nb__terms as not materialized (
+    select feature, slot, value, position, weight * term as term, case when weight > 0 then veto else 0 end as veto,
+        weight * curve as curve, mean
+    from (
+        select feature, slot, value, position, term, veto, curve, mean, coalesce(weight, 1) as weight
+        from (
+            select feature, slot, value, position, band, case rule
+        when 'bernoulli' then case when p > 0 then ln(p) else 0 end - case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end
+        when 'complement' then -case when p > 0 then ln(p) else 0 end
+        else case when p > 0 then ln(p) else 0 end
+    end as term,
+                case
+                    when rule = 'complement' then case when alpha = 0 and n = 0 and classes = 1 then 1 else 0 end
+                    when p = 0 then 1
+                    when rule = 'bernoulli' and (p > 1 - 1e-12 and alpha < 1e-12) then -1
+                    else 0
+                end as veto,
+                cast(null as double) as curve, cast(null as double) as mean
+            from nb__smoothed
+            where p is not null
+            union all
+            select feature, slot, value, position, '', term, veto, curve, mean from (select feature, 'present' as slot, '' as value, position, term, veto, curve, mean
+from (select feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
+from nb__gaussians
+where variance is not null) as nb__densities
+union all
+select feature, 'present', '', position, sum(case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end), count(case when (p > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
+from nb__smoothed
+where rule = 'bernoulli' and p is not null
+group by feature, position) as nb__presence_terms
+            union all
+            select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
+        ) as nb__unweighted
+        left join nb__weights using (feature, band)
+    ) as nb__weighted
+),
+
+nb__read as materialized (
+    select name, type, form, nb__columns.family as given_family, nb__features.family, feature, kind
+    from nb__columns join nb__features on lower(name) = lower(feature)
+),
+nb__categories as not materialized (select nb__row, feature, case form
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast(text as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'float' then case
+        when not abs(cast(text as double)) < cast('inf' as double) then null
+        when cast(text as double) = floor(cast(text as double)) and abs(cast(text as double)) < 9e18
+            then cast(cast(cast(text as double) as bigint) as varchar)
+        when lower(cast(text as varchar)) not like '%e%' then lower(cast(text as varchar))
+        else case when cast(text as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast(text as double) = floor(cast(text as double)) then rpad(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+        when 'date' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        else text
+    end as key
+from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
+from (
+    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
+))
+join (from nb__read where kind = 'categorical') using (name)),
+
+nb__documents as materialized (select nb__row, feature, case form
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast(text as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'float' then case
+        when not abs(cast(text as double)) < cast('inf' as double) then null
+        when cast(text as double) = floor(cast(text as double)) and abs(cast(text as double)) < 9e18
+            then cast(cast(cast(text as double) as bigint) as varchar)
+        when lower(cast(text as varchar)) not like '%e%' then lower(cast(text as varchar))
+        else case when cast(text as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast(text as double) = floor(cast(text as double)) then rpad(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+        when 'date' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        else text
+    end as key
+from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
+from (
+    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
+))
+join (from nb__read where kind = 'text') using (name)),
+
+nb__numbers as materialized (
+    select nb__row, feature, kind = 'binned' as is_binned, x
+    from (select nb__row, nb__cell[1] as name, nb__cell[2] as x
+from (
+    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) end
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^DECIMAL') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^DATE$') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIMESTAMP.*(ZONE|TZ)') then epoch(make_timestamp(epoch_us(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamptz))))
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIMESTAMP') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIME(_NS)?$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as time))
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^INTERVAL$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as interval))
+        else null
+    end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind in ('binned', 'gaussian')) having count(*) > 0))
+))
+    join (from nb__read where kind in ('binned', 'gaussian')) using (name)
+),
+
+nb__lists as materialized (
+    select nb__row, feature, items, amounts
+    from (select nb__row, name, list_transform(texts, lambda nb__item: case item_form
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast(nb__item as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'float' then case
+        when not abs(cast(nb__item as double)) < cast('inf' as double) then null
+        when cast(nb__item as double) = floor(cast(nb__item as double)) and abs(cast(nb__item as double)) < 9e18
+            then cast(cast(cast(nb__item as double) as bigint) as varchar)
+        when lower(cast(nb__item as varchar)) not like '%e%' then lower(cast(nb__item as varchar))
+        else case when cast(nb__item as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast(nb__item as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(nb__item as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(nb__item as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast(nb__item as double) = floor(cast(nb__item as double)) then rpad(regexp_replace(lower(cast(nb__item as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(nb__item as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast(nb__item as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(nb__item as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(nb__item as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(nb__item as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+        when 'date' then regexp_replace(cast(case when isfinite(cast(nb__item as timestamp)) then cast(nb__item as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(nb__item as timestamp)) then cast(nb__item as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(nb__item as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        else nb__item
+    end) as items, amounts
+from (select nb__row, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
+from (
+    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar[])
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        else null
+    end else null end, case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        else null
+    end else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'tokens') having count(*) > 0))
+))
+join (select name, case when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '\]$') then 'list' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^VARCHAR') then 'text' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^DECIMAL') then 'decimal' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^BOOLEAN$') then 'boolean' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^ENUM') then 'enum' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^UUID$') then 'uuid' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^DATE$') then 'date' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP') then 'timestamp' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^TIME(_NS)?$') then 'time' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^INTERVAL$') then 'interval' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^STRUCT') then 'struct' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^"?NULL"?$') then 'null' else 'other' end as item_form from (from nb__read where kind = 'tokens')) using (name))
+    join nb__read using (name)
+    where kind = 'tokens'
+),
+
+nb__cells as (
+    select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from nb__categories
+    union all
+    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
+from (from nb__numbers where is_binned) join nb__bins using (feature)
+where lower < x and x <= upper
+union all
+select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (from nb__numbers where is_binned) where x is null
+    union all
+    select nb__row, feature, case when x is null then 'missing' else 'present' end as slot, '' as value, cast(x as double) as x, cast(1 as double) as times from (from nb__numbers where not is_binned)
+    union all
+    select * from (
+    with nb__found_tokens as (select * from (
+        select *, 1 as times
+        from (select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(list_concat(case
+        when strlen(key) = length(key) then list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
+        list_transform(
+            range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 3 then len(nb__words) - 1 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 4 then len(nb__words) - 2 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 5 then len(nb__words) - 3 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
+        ),
+        []
+    ))[1])
+        when key is not null then list_concat(regexp_extract_all(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]|[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+'), regexp_extract_all(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}'), regexp_extract_all(regexp_replace(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]([々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]*)', '\1', 'g'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}'), list_filter(list_transform([regexp_extract_all(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]+|[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+')], lambda nb__words: list_concat(
+        list_transform(
+            range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 3 then len(nb__words) - 1 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 4 then len(nb__words) - 2 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 5 then len(nb__words) - 3 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
+        ),
+        []
+    ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
+    end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end)) else list_concat(case
+        when strlen(key) = length(key) then list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
+        list_transform(
+            range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 3 then len(nb__words) - 1 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 4 then len(nb__words) - 2 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 5 then len(nb__words) - 3 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
+        ),
+        []
+    ))[1])
+        when key is not null then list_concat(regexp_extract_all(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]|[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+'), regexp_extract_all(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}'), regexp_extract_all(regexp_replace(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]([々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]*)', '\1', 'g'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}'), list_filter(list_transform([regexp_extract_all(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]+|[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+')], lambda nb__words: list_concat(
+        list_transform(
+            range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 3 then len(nb__words) - 1 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 4 then len(nb__words) - 2 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
+        ),
+        list_transform(
+            range(1, case when ngrams >= 5 then len(nb__words) - 3 else 1 end),
+            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
+        ),
+        []
+    ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
+    end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end) as value from nb__documents cross join nb__settings) as nb__exploded
+        where value <> ''
+    ) as nb__tokens)
+    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
+    union all
+    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
+    from nb__found_tokens
+    join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
+) as nb__token_cells
+union all
+select nb__row, feature, case when key is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__documents
+    union all
+    select * from (
+    with nb__found_tokens as (select * from (
+        select *, 1 as times
+        from (select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(items) else items end) as value from nb__lists cross join nb__settings where amounts is null) as nb__exploded
+        where value <> ''
+    ) as nb__tokens)
+    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
+    union all
+    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
+    from nb__found_tokens
+    join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
+) as nb__token_cells
+union all
+select * from (
+    with nb__found_tokens as (select * from (
+        select *, case when text_model in ('bernoulli', 'tuned') then 1 else amount end as times
+        from (select nb__row, feature, text_model, unnest(items) as value, unnest(amounts) as amount from nb__lists cross join nb__settings where amounts is not null) as nb__exploded
+        where value <> '' and amount > 0 and abs(amount) < 1e100
+    ) as nb__tokens)
+    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
+    union all
+    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
+    from nb__found_tokens
+    join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
+) as nb__token_cells
+union all
+select nb__row, feature, case when items is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__lists
+    union all
+    select * from (
+    with nb__member_cells as (
+        select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__categories where feature in (select first from nb__pairings union all select second from nb__pairings)) as nb__of_members
+        union all
+        select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
+from (select * from (from nb__numbers where is_binned) where feature in (select first from nb__pairings union all select second from nb__pairings)) as nb__of_members join nb__bins using (feature)
+where lower < x and x <= upper
+union all
+select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (select * from (from nb__numbers where is_binned) where feature in (select first from nb__pairings union all select second from nb__pairings)) as nb__of_members where x is null
+    )
+    select nb__row, feature, 'value' as slot, first || ' & ' || second as value, cast(null as double) as x, 1e0 as times
+from (
+    select nb__row, nb__pairings.feature, half as first
+    from (
+        select nb__row, feature as member, coalesce(replace(replace(case when slot = 'value' then value end, '\', '\\'), '&', '\&'), '\N') as half
+        from nb__member_cells
+        where feature in (select first from nb__pairings)
+    ) as nb__halves
+    join nb__pairings on first = member
+    offset 0
+) as nb__first_halves join (
+    select nb__row, nb__pairings.feature, half as second
+    from (
+        select nb__row, feature as member, coalesce(replace(replace(case when slot = 'value' then value end, '\', '\\'), '&', '\&'), '\N') as half
+        from nb__member_cells
+        where feature in (select second from nb__pairings)
+    ) as nb__halves
+    join nb__pairings on second = member
+    offset 0
+) as nb__second_halves using (nb__row, feature)
+) as nb__paired
+),
+
+nb__problem as (
+    select coalesce(
+        (select 'top must be a whole number, 1 or more.' from nb__options where is_ranked and not coalesce(most >= 1 and most = floor(most), false)),
+        (select 'prior must be true or false.' from nb__options where wants_prior is null),
+        (select 'Choose either top or prior: only the whole explanation sums to the score.' from nb__options where is_ranked and wants_prior),
+        (
+            select 'An explanation has a column ''' || min(lower(name)) || ''' of its own. Rename yours, or leave it out of keep.'
+            from (select unnest(kept) as name, is_ranked from nb__options)
+            where lower(name) in ('row', 'feature', 'value', 'class', 'evidence', 'n', 'total', 'p', 'weight', 'times')
+                or (is_ranked and lower(name) in ('feature', 'value', 'class', 'evidence', 'n', 'total', 'p', 'weight', 'times', 'against', 'strength', 'rank'))
+        ),
+        (select coalesce(
+    (select coalesce(
+    (select 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
+    when rows = 0 then 'is empty. Fit it on rows first.'
+    when format > 1 or tokeniser > 1
+        then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
+    when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
+    when flaws > 0 or not coalesce(
+        format >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
+        and min_count >= 1 and ngrams between 1 and 5
+        and priors in ('counted', 'uniform', 'given')
+        and missing in ('skip', 'value')
+        and smoothing in ('even', 'prior') and token_alpha >= 0
+        and text_model in ('tuned', 'multinomial', 'bernoulli', 'complement')
+        and classes >= 2 and classes = positions and classes = last_position
+        and features = kinds and features = feature_positions and features = families,
+        false
+    ) then 'is damaged: it holds values that no model has. Fit it again.'
+end as problem
+from (select
+    max(case when value = 'format' then number end) as format,
+    max(case when value = 'size' then number end) as size,
+    max(case when value = 'tokeniser' then number end) as tokeniser,
+    max(case when value = 'alpha' then number end) as alpha,
+    max(case when value = 'token_alpha' then number end) as token_alpha,
+    max(case when value = 'ngrams' then number end) as ngrams,
+    max(case when value = 'min_count' then number end) as min_count,
+    max(case when value = 'label' then detail end) as label,
+    max(case when value = 'weight' then detail end) as weight,
+    max(case when value = 'priors' then detail end) as priors,
+    max(case when value = 'missing' then detail end) as missing,
+    max(case when value = 'text_model' then detail end) as text_model,
+    max(case when value = 'smoothing' then detail end) as smoothing
+from nb__model
+where part = 'setting' and feature is null) as nb__stated
+cross join (
+    select
+        count(*) as rows,
+        count(case when part = 'class' then 1 end) as classes,
+        count(distinct case when part = 'class' and number >= 1 and number = floor(number) then number end) as positions,
+        max(case when part = 'class' then number end) as last_position,
+        count(distinct case when part not in ('pair', 'pairing', 'weight') then feature end) as features,
+        count(case when part = 'setting' and value = 'kind' and detail in ('categorical', 'binned', 'gaussian', 'text', 'tokens', 'ignored') then 1 end) as kinds,
+        count(case when part = 'setting' and value = 'family' and detail is not null then 1 end) as families,
+        count(distinct case when part = 'setting' and value = 'position' and number between 1 and 1e6 then floor(number) end) as feature_positions,
+        count(case when not coalesce(case
+            when part in ('class', 'present', 'count', 'grid') then
+                class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
+                and (value is not null or part in ('present', 'grid'))
+                and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300))
+            when part = 'pair' then class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
+            when part = 'pairing' then feature is not null and value in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned')) and detail in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned'))
+            when part = 'bin' then lower < upper and value is not null
+            when part in ('prior', 'bias', 'weight') then abs(number) < 1e100 and (number >= 0 or part = 'bias')
+            when part = 'setting' then number is null or abs(number) < 1e100
+        end, false) then 1 end) as flaws
+    from nb__model
+) as nb__found),
+    (
+        select 'The model needs the column ''' || min(feature) || ''', which these rows lack. Where a value is unknown, give NULL.'
+        from nb__features
+        where lower(feature) not in (select lower(name) from (select name from nb__columns) as nb__names)
+    )
+)),
+    (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
+    (select min('''' || name || ''' holds ' || given_family || ', but the model learned it as ' || family || '. Cast it first.')
+from (select nb__cell[1] as name, nb__cell[2] as text
+from (
+    select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
+))
+join (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
+where case form when 'float' then abs(cast(text as double)) < 1e100 else text is not null end)
+))
+    )
+),
+
+$nb$ || case when top is null then $nb$nb__counts_behind as (
+    select feature, slot, value, position, band, rule, hits as n, trials as total, p, alpha, choices
+    from nb__smoothed
+    union all
+    select feature, 'value', value, position, '', 'pair', n, n_class, ratio, null, null from nb__pair_estimates
+),
+
+nb__reasons as (
+    select
+        feature, slot, value, position, term, veto, curve, mean, variance,
+        coalesce(n, measured) as n, total, p, alpha, choices,
+        case rule when 'complement' then -1 else 1 end * coalesce(weight, 1) as weight,
+        case rule when 'bernoulli' then term - coalesce(weight, 1) * case when p > 0 then ln(p) else 0 end else 0 end as undone,
+        rule
+    from (
+        select feature, slot, value, position, sum(term) as term, cast(sum(veto) as integer) as veto, max(curve) as curve, max(mean) as mean
+        from nb__terms
+        group by feature, slot, value, position
+    ) as nb__summed
+    left join nb__counts_behind using (feature, slot, value, position)
+    left join (
+        select feature, 'present' as slot, position, n as measured, variance from nb__gaussians
+    ) as nb__spreads using (feature, slot, position)
+    left join (select feature as weighed, band as weighed_band, weight from nb__weights) as nb__given
+        on weighed = feature and weighed_band = coalesce(band, '')
+),
+
+nb__said as (
+    select nb__row, feature, slot, value, x, sum(times) as times from nb__cells group by nb__row, feature, slot, value, x
+),
+
+nb__undone as (
+    select nb__row, feature, 'present' as slot, position, sum(undone) as regained, sum(least(veto, 0)) as lifted
+    from nb__said join (select * from nb__reasons where rule = 'bernoulli') as nb__words using (feature, slot, value)
+    group by nb__row, feature, position
+),
+
+nb__lines as (
+    select
+        nb__row, feature, place, slot, position, evidence, n, total, weight, times, alpha, choices, mean, variance,
+        case
+            when slot = 'value' then value
+            when slot = 'missing' then null
+            when kind = 'gaussian' then case
+        when family in ('date', 'timestamp') then regexp_replace(cast(case when isfinite(cast(make_timestamp(cast(floor(x) as bigint) * 1000000) as timestamp)) then cast(make_timestamp(cast(floor(x) as bigint) * 1000000) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when family = 'time' then right(cast(make_timestamp(cast(floor(x) as bigint) * 1000000) as varchar), 8)
+        when x = floor(x) and abs(x) < 1e15 then cast(cast(x as bigint) as varchar)
+        else cast(x as varchar)
+    end
+            when text_model = 'bernoulli' then '(absent words)'
+            else '(present)'
+        end as value,
+        case when slot = 'present' and (kind = 'gaussian' or text_model = 'bernoulli') and weight is not null
+            then exp(evidence / nullif(weight, 0)) else p
+        end as p
+    from (
+        select *, case when veto + coalesce(lifted, 0) > 0 then cast('-inf' as double)
+            else coalesce(times * (term + coalesce(curve * (x - mean) * (x - mean), 0)) - undone + coalesce(regained, 0), 0)
+        end as evidence
+        from nb__said
+        join (select nb__row, position from (select nb__row from nb__input) as nb__rows cross join nb__priors) as nb__asked using (nb__row)
+        left join nb__reasons using (feature, slot, value, position)
+        left join nb__undone using (nb__row, feature, slot, position)
+    ) as nb__weighed
+    left join (select feature, position as place, kind, family from nb__features) as nb__used using (feature)
+    cross join (select text_model from nb__settings) as nb__rule
+    where term is not null or slot = 'missing' or kind not in ('text', 'tokens')
+),
+
+nb__shown as (
+    select nb__row, feature, place, slot, value, position, evidence, n, total, p, weight, times from nb__lines
+    union all
+    select nb__row, null, 0, 'prior', '(prior)', position, evidence, n, total, p, 1, 1
+    from (select nb__row from nb__input) as nb__rows
+    cross join (select position, case when veto > 0 then cast('-inf' as double) else term end as evidence, n, sum(n) over () as total, p, bias
+from nb__priors) as nb__prior_lines
+    where (select wants_prior from nb__options)
+)
+
+select nb__input.nb__row as "row", $nb$ || coalesce(list_aggregate(list_transform(case when typeof(keep) like '%]' then list_filter(try_cast(keep as varchar[]), lambda nb__text: nb__text is not null) when keep is not null then [cast(keep as varchar)] end, lambda nb__each: $nb$nb__input."$nb$ || replace(nb__each, '"', '""') || $nb$", $nb$), 'string_agg', ''), '') || $nb$nb__told.feature, nb__told.value, nb__told.class, nb__told.evidence, nb__told.n, nb__told.total, nb__told.p, nb__told.weight, nb__told.times
+from nb__input
+left join (
+    select * from nb__shown join (select position, class from nb__priors) as nb__classes using (position)
+) as nb__told on nb__told.nb__row = nb__input.nb__row
+cross join (from nb__problem) as nb__check (nb__problem)
+where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
+order by nb__input.nb__row, nb__told.place nulls last, nb__told.feature, nb__told.slot desc, nb__told.value, nb__told.position$nb$ else $nb$nb__scores as (
+    select nb__row, position, case when sum(veto) <= 0 then sum(evidence) end as score
+    from (
+        select nb__row, position, times * (term + coalesce(curve * (x - mean) * (x - mean), 0)) as evidence, veto
+        from nb__cells join nb__terms using (feature, slot, value)
+        union all
+        select nb__row, position, term, veto
+        from (select nb__row from nb__input) as nb__rows cross join nb__priors
+    ) as nb__evidence
+    group by nb__row, position
+),
+
+nb__posteriors as (
+    select nb__row, position, score, best, coalesce(exp(score - best), 0) as odds
+    from nb__scores
+    join (select nb__row, max(score) as best from nb__scores group by nb__row) as nb__best using (nb__row)
+),
+
+nb__winners as (
+    select nb__row, min(position) as winner from nb__posteriors where score >= best - 1e-9 group by nb__row
+),
+
+nb__contests as (
+    select nb__row, winner, coalesce(min(case when score >= second - 1e-9 then position end), min(position)) as rival
+    from (
+        select nb__row, winner, position, score, max(score) over (partition by nb__row) as second
+        from nb__scores join nb__winners using (nb__row)
+        where position <> winner
+    ) as nb__others
+    group by nb__row, winner
+),
+
+nb__counts_behind as (
+    select feature, slot, value, position, band, rule, hits as n, trials as total, p, alpha, choices
+    from nb__smoothed
+    union all
+    select feature, 'value', value, position, '', 'pair', n, n_class, ratio, null, null from nb__pair_estimates
+),
+
+nb__reasons as (
+    select
+        feature, slot, value, position, term, veto, curve, mean, variance,
+        coalesce(n, measured) as n, total, p, alpha, choices,
+        case rule when 'complement' then -1 else 1 end * coalesce(weight, 1) as weight,
+        case rule when 'bernoulli' then term - coalesce(weight, 1) * case when p > 0 then ln(p) else 0 end else 0 end as undone,
+        rule
+    from (
+        select feature, slot, value, position, sum(term) as term, cast(sum(veto) as integer) as veto, max(curve) as curve, max(mean) as mean
+        from nb__terms
+        group by feature, slot, value, position
+    ) as nb__summed
+    left join nb__counts_behind using (feature, slot, value, position)
+    left join (
+        select feature, 'present' as slot, position, n as measured, variance from nb__gaussians
+    ) as nb__spreads using (feature, slot, position)
+    left join (select feature as weighed, band as weighed_band, weight from nb__weights) as nb__given
+        on weighed = feature and weighed_band = coalesce(band, '')
+),
+
+nb__said as (
+    select nb__row, feature, slot, value, x, sum(times) as times from nb__cells group by nb__row, feature, slot, value, x
+),
+
+nb__undone as (
+    select nb__row, feature, 'present' as slot, position, sum(undone) as regained, sum(least(veto, 0)) as lifted
+    from nb__said join (select * from nb__reasons where rule = 'bernoulli') as nb__words using (feature, slot, value)
+    group by nb__row, feature, position
+),
+
+nb__lines as (
+    select
+        nb__row, feature, place, slot, position, evidence, n, total, weight, times, alpha, choices, mean, variance,
+        case
+            when slot = 'value' then value
+            when slot = 'missing' then null
+            when kind = 'gaussian' then case
+        when family in ('date', 'timestamp') then regexp_replace(cast(case when isfinite(cast(make_timestamp(cast(floor(x) as bigint) * 1000000) as timestamp)) then cast(make_timestamp(cast(floor(x) as bigint) * 1000000) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when family = 'time' then right(cast(make_timestamp(cast(floor(x) as bigint) * 1000000) as varchar), 8)
+        when x = floor(x) and abs(x) < 1e15 then cast(cast(x as bigint) as varchar)
+        else cast(x as varchar)
+    end
+            when text_model = 'bernoulli' then '(absent words)'
+            else '(present)'
+        end as value,
+        case when slot = 'present' and (kind = 'gaussian' or text_model = 'bernoulli') and weight is not null
+            then exp(evidence / nullif(weight, 0)) else p
+        end as p
+    from (
+        select *, case when veto + coalesce(lifted, 0) > 0 then cast('-inf' as double)
+            else coalesce(times * (term + coalesce(curve * (x - mean) * (x - mean), 0)) - undone + coalesce(regained, 0), 0)
+        end as evidence
+        from nb__said
+        join (select nb__row, unnest([winner, rival]) as position from nb__contests) as nb__asked using (nb__row)
+        left join nb__reasons using (feature, slot, value, position)
+        left join nb__undone using (nb__row, feature, slot, position)
+    ) as nb__weighed
+    left join (select feature, position as place, kind, family from nb__features) as nb__used using (feature)
+    cross join (select text_model from nb__settings) as nb__rule
+    where term is not null or slot = 'missing' or kind not in ('text', 'tokens')
+),
+
+nb__strengths as (
+    select own.*, against, own.evidence - other.evidence as strength,
+        round((own.evidence - other.evidence) * 1e8) as steps
+    from nb__lines as own
+    join nb__contests on nb__contests.nb__row = own.nb__row and winner = own.position
+    join nb__lines as other on other.nb__row = own.nb__row and other.position = rival
+        and other.feature = own.feature and other.slot = own.slot and other.value is not distinct from own.value
+    join (select position as rival, class as against from nb__priors) as nb__rivals using (rival)
+),
+
+nb__shown as (
+    select *
+    from (
+        select *, cast(case when steps > 0 then standing else standing - reasons - 1 end as integer) as rank
+        from (
+            select *, count(*) over (partition by nb__row) as reasons,
+                row_number() over (partition by nb__row order by steps desc, place nulls last, feature, value, slot) as standing
+            from nb__strengths
+            where steps <> 0
+        ) as nb__ordered
+    ) as nb__ranked
+    where abs(rank) <= (select most from nb__options)
+)
+
+select nb__input.nb__row as "row", $nb$ || coalesce(list_aggregate(list_transform(case when typeof(keep) like '%]' then list_filter(try_cast(keep as varchar[]), lambda nb__text: nb__text is not null) when keep is not null then [cast(keep as varchar)] end, lambda nb__each: $nb$nb__input."$nb$ || replace(nb__each, '"', '""') || $nb$", $nb$), 'string_agg', ''), '') || $nb$nb__told.feature, nb__told.value, nb__told.class, nb__told.evidence, nb__told.n, nb__told.total, nb__told.p, nb__told.weight, nb__told.times, nb__told.against, nb__told.strength, nb__told.rank
+from nb__input
+left join (
+    select * from nb__shown join (select position, class from nb__priors) as nb__classes using (position)
+) as nb__told on nb__told.nb__row = nb__input.nb__row
+cross join (from nb__problem) as nb__check (nb__problem)
+where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
+order by nb__input.nb__row, nb__told.standing$nb$ end || $nb$
+$nb$);
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, d48e1c46)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table

@@ -9,6 +9,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from sqlnb.cli import databases, options
+from sqlnb.cli.explaining import worked_out
 from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Label, Name, Output, Rows
 from sqlnb.cli.output import emit, notices
 from sqlnb.database import connect
@@ -35,6 +36,9 @@ def classify(
         Argument(metavar="[NEW]", help="The rows to score (default: those with no label)."),
     ] = None,
     label: Label,
+    explain: Annotated[
+        bool, Option("--explain", help="Print each row's calculation instead of a table.")
+    ] = False,
     output: Output = None,
     fitting: Keywords,
     showing: Keywords,
@@ -42,6 +46,10 @@ def classify(
     reading: Keywords,
 ) -> None:
     """Train and score in one step, storing nothing."""
+    if explain and (output or showing != {"probabilities": True}):
+        raise Error(
+            "--explain prints a calculation. Leave out --output, --keep and --probabilities."
+        )
     with connect() as db, tempfile.TemporaryDirectory() as folder:
         if train == "-" and new is None:
             # These rows are read twice.
@@ -50,12 +58,19 @@ def classify(
                 shutil.copyfileobj(sys.stdin.buffer, copy)
         model = db.fit("nb__model", train, label, **fitting, **reading)
 
-        def scores() -> Relation:
-            if new is None:
-                return model.predict(_unlabelled(model, train, reading), **showing, **deciding)
-            return model.predict(new, **showing, **deciding, **reading)
+        def to_score() -> tuple[object, Keywords]:
+            return (_unlabelled(model, train, reading), {}) if new is None else (new, reading)
 
-        emit(db, scores, output, [train, new or train])
+        def scores() -> Relation:
+            rows, how = to_score()
+            return model.predict(rows, **showing, **deciding, **how)
+
+        if explain:
+            with model.snapshot("Explaining") as snapshot:
+                calculation = worked_out(snapshot, snapshot.open(*to_score()), **deciding)
+            print(calculation)
+        else:
+            emit(db, scores, output, [train, new or train])
 
 
 @commands.command(epilog="Example: sqlnb predict churn new_customers --into scores")

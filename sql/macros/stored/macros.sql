@@ -20,6 +20,11 @@
             dict(model, nb__options=sqlnb.stored_judging(), **source), sqlnb.stored_evaluate()
         ),
         sqlnb.table_macro(
+            'nb_explain', 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.',
+            ['model', 'source'], {'top': none, 'keep': none, 'prior': false},
+            dict(model, nb__options=sqlnb.stored_explain_options(), **source), sqlnb.stored_explain()
+        ),
+        sqlnb.table_macro(
             'nb_priors', 'P(class).', ['model'], {}, model, sqlnb.stored_view(sqlnb.priors('nb__sound'))
         ),
         sqlnb.table_macro(

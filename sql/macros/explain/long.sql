@@ -1,0 +1,161 @@
+{#- Explanations in the long form, which suits every model and is the reference for explain/wide.sql.
+    The CTEs here follow `long_cells`. -#}
+
+{#- CTEs that end in nb__lines: what each cell says for each class that `asked` selects, as nb__row
+    and position. A class that the cell rules out has -inf. Unknown words and pairs have no line. -#}
+{% macro evidence_lines(asked) -%}
+{{ sqlnb.reasons() }},
+
+nb__said as (
+    select nb__row, feature, slot, value, x, sum(times) as times from nb__cells group by nb__row, feature, slot, value, x
+),
+
+nb__undone as (
+    select nb__row, feature, 'present' as slot, position, sum(undone) as regained, sum(least(veto, 0)) as lifted
+    from nb__said join (select * from nb__reasons where rule = 'bernoulli') as nb__words using (feature, slot, value)
+    group by nb__row, feature, position
+),
+
+nb__lines as (
+    select
+        nb__row, feature, place, slot, position, evidence, n, total, weight, times, alpha, choices, mean, variance,
+        case
+            when slot = 'value' then value
+            when slot = 'missing' then null
+            when kind = 'gaussian' then {{ sqlnb.measurement('x', 'family') }}
+            when text_model = 'bernoulli' then '(absent words)'
+            else '(present)'
+        end as value,
+        case when slot = 'present' and (kind = 'gaussian' or text_model = 'bernoulli') and weight is not null
+            then {{ sqlnb.factor_behind('evidence', 'weight') }} else p
+        end as p
+    from (
+        select *, case when veto + coalesce(lifted, 0) > 0 then {{ sqlnb.real('-inf') }}
+            else coalesce({{ sqlnb.cell_evidence() }} - undone + coalesce(regained, 0), 0)
+        end as evidence
+        from nb__said
+        join ({{ asked }}) as nb__asked using (nb__row)
+        left join nb__reasons using (feature, slot, value, position)
+        left join nb__undone using (nb__row, feature, slot, position)
+    ) as nb__weighed
+    left join (select feature, position as place, kind, family from nb__features) as nb__used using (feature)
+    cross join (select text_model from nb__settings) as nb__rule
+    where term is not null or slot = 'missing' or kind not in ('text', 'tokens')
+)
+{%- endmacro %}
+
+{% macro every_class() -%}
+select nb__row, position from (select nb__row from nb__input) as nb__rows cross join nb__priors
+{%- endmacro %}
+
+{#- CTEs that end in nb__shown, with every line. The prior's has no feature. `prior` is SQL. -#}
+{% macro all_reasons(prior) -%}
+{{ sqlnb.evidence_lines(sqlnb.every_class()) }},
+
+nb__shown as (
+    select nb__row, feature, place, slot, value, position, evidence, n, total, p, weight, times from nb__lines
+    union all
+    select nb__row, null, 0, 'prior', '(prior)', position, evidence, n, total, p, 1, 1
+    from (select nb__row from nb__input) as nb__rows
+    cross join ({{ sqlnb.prior_lines() }}) as nb__prior_lines
+    where {{ prior }}
+)
+{%- endmacro %}
+
+{% macro prior_lines() -%}
+select position, case when veto > 0 then {{ sqlnb.real('-inf') }} else term end as evidence, n, sum(n) over () as total, p, bias
+from nb__priors
+{%- endmacro %}
+
+{#- CTEs that end in nb__shown, with the strongest lines for the prediction and for the runner-up.
+    A line's strength is what it adds to the log odds of the one against the other. -#}
+{% macro top_reasons(top, terms='nb__terms') -%}
+{{ sqlnb.long_posteriors(terms) }},
+
+nb__winners as (
+    select nb__row, min(position) as winner from nb__posteriors where {{ sqlnb.is_tied('score', 'best') }} group by nb__row
+),
+
+nb__contests as (
+    select nb__row, winner, coalesce(min(case when {{ sqlnb.is_tied('score', 'second') }} then position end), min(position)) as rival
+    from (
+        select nb__row, winner, position, score, max(score) over (partition by nb__row) as second
+        from nb__scores join nb__winners using (nb__row)
+        where position <> winner
+    ) as nb__others
+    group by nb__row, winner
+),
+
+{{ sqlnb.evidence_lines('select nb__row, ' ~ sqlnb.stacked([{'position': 'winner'}, {'position': 'rival'}]) ~ ' from nb__contests') }},
+
+nb__strengths as (
+    select own.*, against, own.evidence - other.evidence as strength,
+        round({{ sqlnb.in_steps('(own.evidence - other.evidence)') }}) as steps
+    from nb__lines as own
+    join nb__contests on nb__contests.nb__row = own.nb__row and winner = own.position
+    join nb__lines as other on other.nb__row = own.nb__row and other.position = rival
+        and other.feature = own.feature and other.slot = own.slot and other.value is not distinct from own.value
+    join (select position as rival, class as against from nb__priors) as nb__rivals using (rival)
+),
+
+nb__shown as (
+    select *
+    from (
+        select *, cast(case when steps > 0 then standing else standing - reasons - 1 end as integer) as rank
+        from (
+            select *, count(*) over (partition by nb__row) as reasons,
+                row_number() over (partition by nb__row order by steps desc, place nulls last, feature, value, slot) as standing
+            from nb__strengths
+            where steps <> 0
+        ) as nb__ordered
+    ) as nb__ranked
+    where abs(rank) <= {{ top }}
+)
+{%- endmacro %}
+
+{#- The SELECT over nb__shown. `carried` is a select list over nb__input, with a comma after each
+    item, and `problem` selects at most one message that stops the query. -#}
+{% macro shown_reasons(is_ranked, carried, problem, ordered) -%}
+select nb__input.nb__row as {{ sqlnb.quoted('row') }}, {{ carried }}nb__told.{{ sqlnb.explanation_columns(is_ranked) | join(', nb__told.') }}
+from nb__input
+left join (
+    select * from nb__shown join (select position, class from nb__priors) as nb__classes using (position)
+) as nb__told on nb__told.nb__row = nb__input.nb__row
+cross join ({{ problem }}) as nb__check (nb__problem)
+where case when nb__problem is null then nb__told.nb__row is not null else {{ sqlnb.fail('nb__problem') }} end
+{%- if ordered %}
+order by nb__input.nb__row, {{ 'nb__told.standing' if is_ranked else
+    'nb__told.place nulls last, nb__told.feature, nb__told.slot desc, nb__told.value, nb__told.position' }}
+{%- endif %}
+{%- endmacro %}
+
+{#- The rest of a query that has nb__cells. -#}
+{% macro long_explanation(options, kept, problem='select cast(null as varchar)', ordered=false) -%}
+{%- set carried = [] -%}
+{%- for column in kept %}{% do carried.append('nb__input.' ~ column.sql ~ ', ') %}{% endfor -%}
+{{ sqlnb.top_reasons(options.top) if options.top else sqlnb.all_reasons(options.prior | lower) }}
+
+{{ sqlnb.shown_reasons(options.top, carried | join, problem, ordered) }}
+{%- endmacro %}
+
+{#- CTEs up to nb__cells, for a model whose `features` are known. -#}
+{% macro explained_cells(model, features, source, columns, kept=[]) -%}
+{%- set inputs = [] -%}
+{%- for column in sqlnb.feature_columns(features, columns, source.sql) -%}
+    {%- do inputs.append(dict(column, kind=features[loop.index0].kind)) -%}
+{%- endfor -%}
+{%- set read = (kept + inputs | rejectattr('is_empty', 'defined') | list) | map(attribute='sql') | list -%}
+nb__input as {{ sqlnb.counted_from_one(source, columns, read) }},
+
+{{ sqlnb.terms(model) }},
+
+{{ sqlnb.long_cells(sqlnb.raw_cells(inputs), features | map(attribute='kind') | unique | list) }}
+{%- endmacro %}
+
+{% macro long_explain(model, features, source, options, keep=none) -%}
+{%- set columns = sqlnb.columns(source.sql) -%}
+{%- set kept = sqlnb.explained_keep(columns, keep, options) -%}
+with {{ sqlnb.explained_cells(model, features, source, columns, kept) }},
+
+{{ sqlnb.long_explanation(options, kept, ordered=source.get('ordered')) }}
+{%- endmacro %}

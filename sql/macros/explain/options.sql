@@ -1,0 +1,40 @@
+{#- What an explanation is asked for, and the columns that it gives. -#}
+
+{% macro explain_options(top, prior) %}
+    {%- if top is not none %}{% do sqlnb.check_number('top', top, 1, 1000000, whole=true) %}{% endif -%}
+    {%- if prior is not boolean -%}
+        {{ sqlnb.refuse('prior must be true or false.') }}
+    {%- elif prior and top is not none -%}
+        {{ sqlnb.refuse(sqlnb.top_or_prior()) }}
+    {%- endif -%}
+    {{ return({'top': none if top is none else top | int, 'prior': prior}) }}
+{% endmacro %}
+
+{% macro top_or_prior() %}Choose either top or prior: only the whole explanation sums to the score.{% endmacro %}
+
+{#- The columns that follow `row` and the kept ones. -#}
+{% macro explanation_columns(is_ranked) %}
+    {{ return(['feature', 'value', 'class', 'evidence', 'n', 'total', 'p', 'weight', 'times']
+        + (['against', 'strength', 'rank'] if is_ranked else [])) }}
+{% endmacro %}
+
+{#- The columns to carry: none, unless `keep` names some. `columns` is none where they are unknown. -#}
+{% macro explained_keep(columns, keep, options) %}
+    {%- set kept = [] -%}
+    {%- for name in ([] if keep is none else sqlnb.listed('keep', keep)) -%}
+        {%- set column = sqlnb.named_column(columns, name, 'one of keep') if columns else {'name': name, 'sql': sqlnb.quoted(name)} -%}
+        {%- if column.name | lower in ['row'] + sqlnb.explanation_columns(options.top) -%}
+            {{ sqlnb.refuse("An explanation has a column '" ~ column.name | lower ~ "' of its own. Rename yours, or leave it out of keep.") }}
+        {%- endif -%}
+        {%- do kept.append(column) -%}
+    {%- endfor -%}
+    {%- do sqlnb.check_output_names(kept, []) -%}
+    {{ return(kept) }}
+{% endmacro %}
+
+{#- The body of a CTE with `selected` from a source, and nb__row, which counts from 1 without gaps. -#}
+{% macro counted_from_one(source, columns, selected) -%}
+    {%- set has_ids = source.get('is_table') and 'rowid' not in columns | map('lower')
+        and run_query('select 1 from ' ~ source.sql ~ ' having max(rowid) + 1 = count(*)') | length -%}
+    {{ sqlnb.numbered(source.sql, selected | unique(case_sensitive=true) | list, has_ids) }}
+{%- endmacro %}

@@ -1,0 +1,79 @@
+"""The command that gives the reasons behind predictions."""
+
+import sys
+from typing import Annotated, Any
+
+from typer import Option, Typer
+
+from sqlnb import explanation
+from sqlnb.cli import databases, options
+from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Name, Output, Rows
+from sqlnb.cli.output import emit, notices
+from sqlnb.errors import Error
+from sqlnb.snapshot import Snapshot
+from sqlnb.sources import Source
+
+MOST_WORKED_ROWS = 20
+
+commands = Typer()
+
+
+@commands.command(epilog="Example: sqlnb explain churn new_customers --top 3 --keep id")
+@options.with_groups(reading=options.reading)
+def explain(
+    name: Name,
+    source: Rows,
+    *,
+    top: Annotated[
+        int | None, options.flag("N", "Keep N reasons for each prediction, and N against it.")
+    ] = None,
+    keep: Annotated[list[str] | None, options.flag("COLUMN", "Carry these input columns.")] = None,
+    prior: Annotated[bool, Option("--prior", help="Add a line for each prior.")] = False,
+    worked: Annotated[
+        bool | None,
+        Option(
+            "--worked/--no-worked",
+            help="Print each row's calculation instead (default: for a single row).",
+            show_default=False,
+        ),
+    ] = None,
+    output: Output = None,
+    db: Db = DEFAULT_DATABASE,
+    reading: Keywords,
+) -> None:
+    """Give the evidence behind each row's prediction."""
+    wants_table = top is not None or keep or prior or output
+    if worked and wants_table:
+        raise Error("--worked prints a calculation. Leave out --top, --keep, --prior and --output.")
+    with databases.existing(db) as database:
+        # The rows are opened once, because stdin can be read only once.
+        with database.engine.working("Explaining"):
+            with database.model(name).snapshot("Explaining") as snapshot:
+                rows = snapshot.open(source, reading)
+                if worked or (worked is None and not wants_table and _count(snapshot, rows) == 1):
+                    calculation = worked_out(snapshot, rows)
+                else:
+                    calculation = None
+                is_whole_answer = calculation is not None and (worked or sys.stdout.isatty())
+                if not is_whole_answer:
+                    lines = explanation.evidence(snapshot, rows, top, options.listed(keep), prior)
+            if not is_whole_answer:
+                emit(database, lambda: lines, output, [source, db])
+    if calculation is not None:
+        # A pipe gets CSV however many rows there are.
+        print(calculation, file=sys.stdout if is_whole_answer else sys.stderr)
+
+
+def worked_out(snapshot: Snapshot, rows: Source, **decision: Any) -> str:
+    """The calculations of the first rows, as text."""
+    from sqlnb.cli.worked import laid_out
+
+    if _count(snapshot, rows) > MOST_WORKED_ROWS:
+        notices.info("These are the first %d rows.", MOST_WORKED_ROWS)
+    first = snapshot.engine.staged(f"select * from {rows.sql} limit {MOST_WORKED_ROWS}")
+    return laid_out(explanation.calculations(snapshot, Source(first), **decision))
+
+
+def _count(snapshot: Snapshot, rows: Source) -> int:
+    """Stops counting where the answer no longer matters."""
+    return len(snapshot.engine.rows(f"select 1 from {rows.sql} limit {MOST_WORKED_ROWS + 1}"))

@@ -1,0 +1,82 @@
+"""Runs the queries that give the reasons behind predictions."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from sqlnb.engines.duckdb import Relation
+from sqlnb.snapshot import Snapshot
+from sqlnb.sources import Source
+
+
+class Step(NamedTuple):
+    """One class's entry in one line of a calculation. `evidence` is its logarithm."""
+
+    step: str
+    feature: str | None
+    value: str | None
+    position: int
+    evidence: float
+    p: float | None
+    above: float | None
+    below: float | None
+    exponent: float | None
+    mean: float | None
+    variance: float | None
+
+
+class Calculation(NamedTuple):
+    """How one row was scored. Each line has a step for each class."""
+
+    label: str
+    classes: list[str]
+    lines: list[list[Step]]
+    posteriors: list[float]
+    prediction: str | None
+    confidence: float | None
+
+
+def explain(
+    snapshot: Snapshot, source: object, top: int | None, options: Mapping[str, Any]
+) -> Relation:
+    reading = dict(options)
+    keep, prior = reading.pop("keep", None), reading.pop("prior", False)
+    return evidence(snapshot, snapshot.open(source, reading), top, keep, prior)
+
+
+def evidence(
+    snapshot: Snapshot, source: Source, top: int | None, keep: object, prior: bool
+) -> Relation:
+    engine, macros = snapshot.engine, snapshot.engine.macros
+    options = macros.explain_options(top, prior)
+    rows = asdict(source)
+    # The result runs when it is read, so it holds on to what it needs of today's model.
+    if top and macros.suits_wide_reasons(snapshot.plan, options["top"]):
+        plan = macros.reason_plan(snapshot.table, snapshot.plan, rows)
+        reasons = engine.lend("nb__held", engine.held(plan["reasons"]))
+        return engine.relation(macros.wide_explain(plan, rows, reasons, options, keep))
+    model = engine.lend("nb__held", engine.held(f"select * from {snapshot.table}"))
+    features = snapshot.description["features"]
+    rows["ordered"] = True
+    return engine.relation(macros.long_explain(model, features, rows, options, keep))
+
+
+def calculations(snapshot: Snapshot, source: Source, **decision: Any) -> list[Calculation]:
+    """Each row's calculation, ending in the answer that `predict` gives."""
+    engine, description = snapshot.engine, snapshot.description
+    classes = [entry["key"] for entry in description["classes"]]
+    scores = snapshot.scoring_query(replace(source, ordered=True), keep=[], **decision)
+    answers = engine.rows(
+        f"select * replace (cast(prediction as text) as prediction) from ({scores})"
+    )
+    steps = engine.rows(
+        engine.macros.worked_steps(snapshot.table, description["features"], asdict(source))
+    )
+    worked = []
+    for (_, of_row), answer in zip(groupby(steps, lambda step: step[0]), answers, strict=True):
+        entries, width = [Step(*step[1:]) for step in of_row], len(classes)
+        lines = [entries[at : at + width] for at in range(0, len(entries), width)]
+        label = description["settings"]["label"]
+        worked.append(Calculation(label, classes, lines, list(answer[-width:]), *answer[:2]))
+    return worked

@@ -1,0 +1,51 @@
+"""`features` ranks columns, and flags those that give the label away."""
+
+import numpy as np
+import pytest
+
+from tests.support import column, mixed_rows
+
+
+def flagged(model):
+    return set(column(model.features.filter("gives_away"), "feature"))
+
+
+@pytest.mark.parametrize("shares", [[0.5, 0.5], [0.9, 0.1], [0.4, 0.3, 0.3]])
+def test_leaks_of_every_kind_are_flagged_and_honest_columns_are_not(db, shares):
+    rng = np.random.default_rng(0)
+    y = rng.choice(len(shares), 900, p=shares)
+    noise = rng.normal(size=len(y))
+    rows = {
+        "copy": np.where(rng.random(len(y)) < 0.003, 0, y).astype(str).tolist(),
+        "amount": 10 * y + noise,
+        "gauge": 10 * y + noise,
+        "memo": [f"the case is {['open', 'closed', 'void'][code]}" for code in y],
+    }
+    honest = {
+        "good": np.where(rng.random(len(y)) < 0.3, 0, y).astype(str).tolist(),
+        "near": 2 * y + noise,
+        "flat": np.ones(len(y)),
+        "serial": [f"s{at}" for at in range(len(y))],
+        "prose": ["the the " * (1 + code) + "end" for code in y],
+    }
+    kinds = dict.fromkeys(["gauge", "near", "flat"], "gaussian") | {"serial": "categorical"}
+    kinds |= {"memo": "text", "prose": "text"}
+    assert flagged(db.fit("m", rows | honest | {"y": y}, "y", kinds=kinds)) == set(rows)
+
+
+def test_a_column_that_is_filled_for_one_class_only_is_flagged(db):
+    rows = {"left_on": [None, 3, None, 7] * 10, "y": ["stays", "leaves"] * 20}
+    assert flagged(db.fit("m", rows, "y")) == {"left_on"}
+
+
+def test_a_handful_of_rows_proves_nothing(db):
+    assert flagged(db.fit("m", {"x": list("uuvv"), "y": list("aabb")}, "y")) == set()
+
+
+def test_features_are_ranked_by_importance(db):
+    rows = mixed_rows()
+    model = db.fit("m", rows.append_column("twin", rows["y"]), "y", exclude=["note", "tags"])
+    assert column(model.features, "feature")[0] == "twin"
+    importances = column(model.features.filter("kind <> 'ignored'"), "importance")
+    assert importances == sorted(importances, reverse=True)
+    assert flagged(model) == {"twin"}
