@@ -53,6 +53,7 @@ CASES: dict[str, Compare] = {
         for name, case in memory_limit.CASES.items()
     },
     **{f"stored-{name}": partial(stored.compare, shape) for name, shape in stored.SHAPES.items()},
+    **{f"evaluate-{kind}": partial(evaluate.compare, of) for kind, of in evaluate.SHAPES.items()},
     **{f"dbt-{name}": partial(dbt.compare, STANDARD[name]) for name in ("categorical-2", "text")},
     **{
         f"update-{name}": partial(update.compare, STANDARD[name])

@@ -1,4 +1,4 @@
-"""Evaluation and five-fold cross-validation, beside the fit and the scoring that bound their cost."""
+"""Evaluation and five-fold cross-validation, beside one fit and one scoring pass."""
 
 from pathlib import Path
 

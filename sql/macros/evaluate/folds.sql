@@ -88,6 +88,8 @@ from nb__input
 join (
     select nb__row, cast(fold as integer) as nb__fold, cast((number - 1) * {{ folds }} + fold as integer) as nb__group from nb__dealt
 ) as nb__places using (nb__row)
+{#- Scoring a fold then skips the others' blocks. #}
+order by nb__fold
 {%- endmacro %}
 
 {#- `statistics` with the column nb__fold. Taking nb__group for the class counts each row once. -#}
@@ -107,9 +109,19 @@ left join (
 {#- The model of every fold but one. `plan` was made from those rows alone. -#}
 {% macro fold_model(plan, statistics, fold) -%}
 {%- set binned = plan.features | selectattr('kind', 'eq', 'binned') | list -%}
+{%- set others = statistics ~ ' as nb__others where nb__fold is distinct from ' ~ fold -%}
+{#- Assembling reads the grid several times, so that is added up first. -#}
+{%- set rows -%}
+select {{ sqlnb.model_columns() | join(', ') }} from {{ others }} and part <> 'grid'
+union all
+select {{ sqlnb.model_row_of('grid', ['feature', 'upper', 'class'], {'row_count': 'cast(sum(row_count) as bigint)', 'n': 'sum(n)'}) }}
+from {{ others }} and part = 'grid'
+group by feature, upper, class
+union all
+{{ sqlnb.planned_rows(plan) }}
+{%- endset -%}
 {{ sqlnb.assembled(
-    'select ' ~ sqlnb.model_columns() | join(', ') ~ ' from ' ~ statistics ~ ' where nb__fold is distinct from ' ~ fold
-        ~ '\nunion all\n' ~ sqlnb.planned_rows(plan),
+    rows,
     bins='learned' if binned | selectattr('grid_bits') | list else 'fixed' if binned else none,
     strict=false
 ) }}
