@@ -3,6 +3,8 @@ version: 2
 models:
   - name: churn
     description: A naive Bayes model of who leaves.
+  - name: churn_incremental
+    description: The same model, which reads only the customers that are new since its last run.
   - name: churn_priors
     description: The share of each class.
   - name: churn_conditionals

@@ -3,8 +3,10 @@
     `statistics` selects rows in the model's layout, and may count the same thing many times: they
     are added up. So one fit, a merge and an update all end here. `bins` is 'learned', 'fixed' or
     none, and spares the engine steps that no feature needs. Problems stop the query or, without
-    `strict`, come back as rows of the part 'problem', which leaves an open transaction usable. -#}
-{% macro assembled(statistics, bins='learned', strict=true) -%}
+    `strict`, come back as rows of the part 'problem', which leaves an open transaction usable.
+    `subtracted` is the plan of any rows that are negated, and `problems` selects more (rank, problem). -#}
+{% macro assembled(statistics, bins='learned', strict=true, subtracted=none, problems=none) -%}
+{%- set judges_variances = subtracted and subtracted.features | selectattr('kind', 'eq', 'gaussian') | list -%}
 {%- set counted = ['feature', 'value', 'class', 'row_count', 'n'] -%}
 with nb__statistics as (
 {{ statistics }}
@@ -49,11 +51,25 @@ nb__pairs as (
     having sum(row_count) <> 0
 ),
 
+nb__pooled as (
+    {{ sqlnb.pooled("(select * from nb__statistics where part = 'present' and feature not in (" ~ sqlnb.discrete_features() ~ ')) as nb__parts') }}
+),
+
+{%- if judges_variances %}
+
+nb__moments as ({{ sqlnb.subtracted_moments() }}),
+{%- endif %}
+
 {#- A feature that has one value a row is present wherever it is counted. #}
 nb__present as (
-    {{ sqlnb.pooled("(select * from nb__statistics where part = 'present' and feature not in (" ~ sqlnb.discrete_features() ~ ')) as nb__parts') }}
+    {%- if judges_variances %}
+    select feature, class, row_count, n, mean, case when m2 < 0 or (row_count = 1 and m2 > 0) then 0 else m2 end as m2, peak as number
+    from nb__moments
+    {%- else %}
+    select * from nb__pooled
+    {%- endif %}
     union all
-    select feature, class, sum(row_count), sum(n), null, null
+    select feature, class, sum(row_count), sum(n), null, null, null
     from nb__counts
     where feature in ({{ sqlnb.discrete_features() }})
     group by feature, class
@@ -65,7 +81,7 @@ nb__parts as (
     where part in ('prior', 'bias', 'weight', 'pairing') or (part = 'setting' and value not in ('size', 'grid_bits'))
     {%- for part, relation, columns in [
         ['class', 'nb__classes', ['class', 'value', 'number', 'row_count', 'n']],
-        ['present', 'nb__present', ['feature', 'class', 'row_count', 'n', 'mean', 'm2']],
+        ['present', 'nb__present', ['feature', 'class', 'row_count', 'n', 'mean', 'm2', 'number']],
         ['count', 'nb__counts', counted],
         ['pair', 'nb__pairs', counted + ['detail']],
     ] + ([
@@ -84,7 +100,7 @@ nb__parts as (
     {%- endif %}
 ),
 
-nb__problems as ({{ sqlnb.training_problems() }})
+nb__problems as ({{ sqlnb.unioned([sqlnb.training_problems(), problems, subtracted and sqlnb.subtraction_problems(subtracted)] | select | list) }})
 
 {{ sqlnb.with_size('nb__parts') }}
 union all
@@ -94,6 +110,12 @@ from (select problem from nb__problems where problem is not null order by rank, 
 where {{ sqlnb.fail('problem') }}
 {%- endif %}
 {%- endmacro %}
+
+{#- The `bins` that `assembled` needs for these features. -#}
+{% macro bins_needed(features) %}
+    {%- set binned = features | selectattr('kind', 'eq', 'binned') | list -%}
+    {{ return('learned' if binned | selectattr('grid_bits') | list else 'fixed' if binned else none) }}
+{% endmacro %}
 
 {% macro discrete_features() -%}
     select feature from nb__features where kind in ('categorical', 'binned')
@@ -109,7 +131,8 @@ select
     sum(n) as n,
     max(origin) + sum(n * (mean - origin)) / nullif(sum(n), 0) as mean,
     sum(m2 + n * (mean - origin) * (mean - origin))
-        - sum(n * (mean - origin)) / nullif(sum(n), 0) * sum(n * (mean - origin)) as m2
+        - sum(n * (mean - origin)) / nullif(sum(n), 0) * sum(n * (mean - origin)) as m2,
+    max(number) as number
 from (
     select *, first_value(mean) over (partition by feature, class order by n desc, mean) as origin
     from {{ parts }}

@@ -24,8 +24,8 @@ nb__fixed_edges as (
     where part = 'bin' and grid_bits is null
 ),
 
-nb__grid as (
-    select feature, cell as upper, class, sum(row_count) as row_count, sum(n) as n
+nb__gridded as (
+    select feature, cell, class, row_count, n
     from nb__statistics
     join (
         select feature, x as upper, {{ sqlnb.rounded_up('x', 'bits') }} as cell
@@ -37,6 +37,11 @@ nb__grid as (
         group by feature, x
     ) as nb__cells using (feature, upper)
     where part = 'grid'
+),
+
+nb__grid as (
+    select feature, cell as upper, class, sum(row_count) as row_count, sum(n) as n
+    from nb__gridded
     group by feature, cell, class
     having sum(row_count) <> 0
 ),

@@ -1,0 +1,68 @@
+{#- Changed models, each as one SELECT of the whole model. -#}
+
+{% macro updated(model, source) %}{{ return(sqlnb.changed_by(model, source, forgets=false)) }}{% endmacro %}
+
+{#- dbt holds a package's macros in a dictionary, whose own `update` hides this one from
+    `sqlnb.update`. It answers to `sqlnb['update']`. -#}
+{% macro update(model, source) %}{{ return(sqlnb.updated(model, source)) }}{% endmacro %}
+
+{% macro forget(model, source) %}{{ return(sqlnb.changed_by(model, source, forgets=true)) }}{% endmacro %}
+
+{% macro merge(models) %}
+    {%- if not execute %}{{ return('') }}{% endif -%}
+    {%- if models is string or models is not sequence or models.identifier is defined -%}
+        {{ sqlnb.refuse("Give the models to merge as a list, such as [ref('north'), ref('south')].") }}
+    {%- endif -%}
+    {%- set described = [] -%}
+    {%- for model in models -%}
+        {%- set table = sqlnb.input_sql(model, 'each model') -%}
+        {%- set stand_in = sqlnb.stand_in(table) -%}
+        {%- if stand_in %}{{ return(stand_in) }}{% endif -%}
+        {%- do described.append([table, sqlnb.described(table, table if model is string else model.identifier)]) -%}
+    {%- endfor -%}
+    {{ return(sqlnb.merged(described)) }}
+{% endmacro %}
+
+{% macro changed_by(model, source, forgets) %}
+    {%- if not execute %}{{ return('') }}{% endif -%}
+    {%- set table = sqlnb.input_sql(model, 'the model') -%}
+    {%- set rows = sqlnb.input_sql(source, 'the rows') -%}
+    {%- set stand_in = sqlnb.stand_in(table, rows) -%}
+    {%- if stand_in %}{{ return(stand_in) }}{% endif -%}
+    {%- set plan = sqlnb.batch_plan(table, sqlnb.described(table, table if model is string else model.identifier), rows) -%}
+    {%- if sqlnb.is_own_table(table) -%}
+        {%- do sqlnb.check_replaces_rows() -%}
+        {%- if plan.class_type != plan.about.class_column.type -%}
+            {{ sqlnb.refuse('A new class does not fit the type ' ~ plan.about.class_column.type ~ ' of the model. Run with --full-refresh.') }}
+        {%- endif -%}
+    {%- endif -%}
+    {%- do sqlnb.log_omissions(dict(plan, candidates=[])) -%}
+    {{ return(sqlnb.with_batch(plan, forgets)) }}
+{% endmacro %}
+
+{#- A query to give instead when the inputs cannot be read yet, or none. -#}
+{% macro stand_in(table, rows='') %}
+    {%- do sqlnb.check_inspectable(table ~ rows) -%}
+    {%- set placeholder = sqlnb.placeholder(table ~ ' ' ~ rows) -%}
+    {%- if not placeholder and sqlnb.is_dry_run() and not sqlnb.has_rows(table) -%}
+        {{ return('select * from ' ~ table) }}
+    {%- endif -%}
+    {{ return(placeholder) }}
+{% endmacro %}
+
+{% macro check_inspectable(sql) %}
+    {%- if sqlnb.is_ephemeral(sql) -%}
+        {{ sqlnb.refuse('The columns of an ephemeral model or a unit-test fixture cannot be inspected. To change a model, materialize the inputs.') }}
+    {%- endif -%}
+{% endmacro %}
+
+{% macro is_own_table(table) %}{{ return(table == this | string) }}{% endmacro %}
+
+{#- Every part of a model outlasts an update, so that key makes dbt replace all its rows. -#}
+{% macro check_replaces_rows() %}
+    {%- set config = model.get('config', {}) -%}
+    {%- if config.get('materialized') != 'incremental' or config.get('incremental_strategy') != 'delete+insert'
+        or config.get('unique_key') not in ('part', ['part']) -%}
+        {{ sqlnb.refuse("A model that updates itself needs config(materialized='incremental', incremental_strategy='delete+insert', unique_key='part').") }}
+    {%- endif -%}
+{% endmacro %}

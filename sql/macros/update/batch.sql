@@ -1,0 +1,132 @@
+{#- A model with a batch of rows added or taken away: its own rows and the batch's, added up. -#}
+
+{#- How to count `source` just as the model's own rows were counted. `about` is from `described`. -#}
+{% macro batch_plan(model, about, source) %}
+    {%- set columns = sqlnb.columns(source) -%}
+    {%- set label = sqlnb.batch_column(columns, about.settings.label, 'the label', about.class_column.family, source) -%}
+    {%- set weight = about.settings.get('weight') -%}
+    {%- set found = sqlnb.feature_columns(about.features, columns, source) -%}
+    {%- set features, pairs = {}, [] -%}
+    {%- for feature in about.features -%}
+        {%- set column = found[loop.index0] -%}
+        {%- do features.update({feature.name: dict(
+            feature, sql=column.sql, form=column.form, family=column.family,
+            glanced_values=feature.value_count, centre=none,
+            grid_bits=feature.grid_bits | int if feature.grid_bits else none,
+            edges=none if feature.grid_bits else feature.bins[:-1] | map(attribute='upper') | list
+        )}) -%}
+    {%- endfor -%}
+    {%- for pair in about.pairs -%}
+        {%- do pairs.append(dict(pair, members=[features[pair.members[0].name], features[pair.members[1].name]])) -%}
+    {%- endfor -%}
+    {%- do sqlnb.centre_gaussians(source, features.values() | selectattr('kind', 'eq', 'gaussian') | list) -%}
+    {{ return({
+        'model': model,
+        'about': about,
+        'source': source,
+        'options': dict(about.settings, ngrams=about.settings.ngrams | int),
+        'label': label,
+        'weight': none if weight is none else sqlnb.batch_column(columns, weight, 'the weight', 'number', source),
+        'features': features.values() | list,
+        'pairs': pairs,
+        'class_type': sqlnb.class_type([[model, about.class_column], [source, label]], label.name),
+    }) }}
+{% endmacro %}
+
+{#- The label or the weight, matched as a feature is. -#}
+{% macro batch_column(columns, name, purpose, family, source) %}
+    {%- if name | lower not in columns | map('lower') %}{% do sqlnb.named_column(columns, name, purpose) %}{% endif -%}
+    {{ return(sqlnb.feature_columns([{'name': name, 'family': family}], columns, source)[0]) }}
+{% endmacro %}
+
+{#- Gives each feature a typical value of the batch to measure from. -#}
+{% macro centre_gaussians(source, features) %}
+    {%- set cells = [] -%}
+    {%- for feature in features -%}
+        {%- do cells.append({'position': loop.index0, 'x': sqlnb.number(feature.sql, feature.form)}) -%}
+    {%- endfor -%}
+    {%- if cells -%}
+        {%- set query -%}
+            select position, {{ sqlnb.as_text('percentile_disc(0.5) within group (order by x)') }}
+            from (select {{ sqlnb.stacked(cells) }} from (select * from {{ source }} limit 100) as nb__first) as nb__stacked
+            where x is not null
+            group by position
+        {%- endset -%}
+        {%- for row in run_query(query) %}{% do features[row[0] | int].update({'centre': row[1] | float}) %}{% endfor -%}
+    {%- endif -%}
+{% endmacro %}
+
+{#- The first type that holds the classes of all `holders`, each a [relation, column], unchanged.
+    So the model's type stays until a class arrives that it cannot hold. -#}
+{% macro class_type(holders, label) %}
+    {%- set columns = holders | map('last') | selectattr('is_empty', 'undefined') | list -%}
+    {%- set types = columns | map(attribute='type') | unique(case_sensitive=true) | list -%}
+    {%- if types | length == 1 %}{{ return(types[0]) }}{% endif -%}
+    {%- set widest = {'text': ['varchar'], 'number': ['bigint', 'double']}.get(columns[0].family, []) -%}
+    {%- for type in types + widest -%}
+        {%- set changes = [] -%}
+        {%- for relation, column in holders if column.type != type -%}
+            {%- set select -%}
+                select 1 from (select distinct {{ sqlnb.exact(column) }} as class from {{ relation }}) as nb__classes
+                where {{ sqlnb.key('class', column.form) }} is not null and {{ sqlnb.key('class', column.form) }}
+                    is distinct from {{ sqlnb.key(sqlnb.as_type_or_null('class', type), sqlnb.form(type | upper)) }}
+            {%- endset -%}
+            {%- do changes.append(select) -%}
+        {%- endfor -%}
+        {%- if not run_query(sqlnb.unioned(changes) ~ ' limit 1') | length %}{{ return(type) }}{% endif -%}
+    {%- endfor -%}
+    {{ sqlnb.refuse("The label '" ~ label ~ "' is of the types " ~ types | join(' and ') ~ ', and neither holds every class. Cast it first.') }}
+{% endmacro %}
+
+{#- Rows in the model's layout, with classes of `type`, and negated if they are to be taken away. -#}
+{% macro addends(rows, type, negated=false) -%}
+select {% for column in sqlnb.model_columns() -%}
+    {%- if column == 'class' %}cast(class as {{ type }}) as
+    {%- elif negated and column in ('row_count', 'n', 'm2') %}-{{ column }} as
+    {%- endif %} {{ column }}{{ ', ' if not loop.last }}
+{%- endfor %}
+from {{ rows }}
+{%- endmacro %}
+
+{#- The model of `plan` with its batch added or, if `forgets`, taken away. -#}
+{% macro with_batch(plan, forgets=false, strict=true) -%}
+{%- set statistics -%}
+    {{ sqlnb.addends(plan.model, plan.class_type) }}
+    union all
+    {{ sqlnb.addends('(' ~ sqlnb.statistics(plan) ~ ') as nb__batch', plan.class_type, negated=forgets) }}
+{%- endset -%}
+{%- if plan.about.is_tuned or (forgets and plan.options.priors == 'given') -%}
+    {%- set statistics = sqlnb.following_classes(statistics, plan.about.is_tuned) -%}
+{%- endif -%}
+{{ sqlnb.assembled(
+    statistics, sqlnb.bins_needed(plan.features), strict,
+    subtracted=plan if forgets else none,
+    problems=sqlnb.new_class_problem() if plan.options.priors == 'given' and not forgets else none
+) }}
+{%- endmacro %}
+
+{#- A class that has lost its last row loses its prior and bias. A new one gets a bias of 0. -#}
+{% macro following_classes(statistics, is_tuned) -%}
+with nb__addends as (
+{{ statistics }}
+),
+
+nb__remaining as (
+    select class, max(value) as old_key from nb__addends where part = 'class' group by class having sum(row_count) > 0
+)
+
+select * from nb__addends
+where part not in ('prior', 'bias') or value in (select old_key from nb__remaining)
+{%- if is_tuned %}
+union all
+select {{ sqlnb.model_row('bias', {'value': sqlnb.any_key('class'), 'number': sqlnb.real(0)}) }}
+from nb__remaining
+where old_key is null
+{%- endif %}
+{%- endmacro %}
+
+{% macro new_class_problem() -%}
+select 2, 'The model was given its priors, and has none for the new class ''' || value || '''. Fit it again with priors for every class.'
+from nb__classes
+where value not in (select value from nb__statistics where part = 'prior')
+{%- endmacro %}

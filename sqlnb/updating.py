@@ -1,0 +1,83 @@
+"""Adds rows to a stored model, takes rows out of it, and combines models."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import duckdb
+
+from sqlnb import store, training
+from sqlnb.database import Database
+from sqlnb.errors import Error
+from sqlnb.model import Model
+from sqlnb.names import Table, join_name
+from sqlnb.snapshot import Snapshot
+from sqlnb.sources import columnar, open_source
+
+
+def update(snapshot: Snapshot, table: Table, source: object, options: Mapping[str, Any]) -> None:
+    _count(snapshot, table, source, options, forgets=False)
+
+
+def forget(snapshot: Snapshot, table: Table, source: object, options: Mapping[str, Any]) -> None:
+    _count(snapshot, table, source, options, forgets=True)
+
+
+def merge(db: Database, name: str, models: Iterable[Model | str]) -> Table:
+    engine = db.engine
+    if isinstance(models, str) or not isinstance(models, Iterable):
+        raise Error("Give the models to merge as a list, such as ['north', 'south'].")
+    with _sole_writer(name), engine.transaction():
+        store.place_for_model(engine, name)
+        merged = engine.macros.merged([_readable(db, model) for model in models], strict=False)
+        return store.save(engine, name, training.checked(engine, merged))
+
+
+def _readable(db: Database, model: Model | str) -> tuple[str, dict[str, Any]]:
+    """A model's rows as this database can read them, and its description."""
+    engine = db.engine
+    if not isinstance(model, Model):
+        model = Model(engine, model, store.find_model(engine, model))
+    with model.snapshot("Reading") as snapshot:
+        if snapshot.engine is engine:
+            return snapshot.table, snapshot.description
+        rows = snapshot.engine.held(f"from {snapshot.table}")
+        copy = engine.staged(f"from {open_source(engine, rows, {}, dict, scoring=False).sql}")
+    return copy, engine.macros.described(copy, model.name)
+
+
+def _count(
+    snapshot: Snapshot, table: Table, source: object, options: Mapping[str, Any], forgets: bool
+) -> None:
+    """Runs in the snapshot's transaction, so the model that it replaces is the one it read."""
+    engine, about = snapshot.engine, snapshot.description
+    engine.check_writable()
+    if engine.beside(table, table.name).is_view:
+        raise Error(f"The model {snapshot.name!r} is a view. Copy it into a table to change it.")
+    names = [about["settings"]["label"], about["settings"].get("weight") or ""]
+    needed = {name.lower() for name in names + [feature["name"] for feature in about["features"]]}
+    opened = snapshot.open(source, options, labelled=True)
+    rows = columnar(engine, opened, lambda column: column.lower() in needed)
+    plan = engine.macros.batch_plan(snapshot.table, about, rows)
+    model = training.checked(engine, engine.macros.with_batch(plan, forgets, strict=False))
+    training.report_unlabelled(engine, plan)
+    with _sole_writer(snapshot.name):
+        if plan["class_type"] != about["class_column"]["type"]:
+            store.save(engine, join_name(list(table.parts)), model)
+        else:
+            # The views still fit, and binding them again would be a third of the time.
+            temp = "temp" if table.catalog == "temp" else ""
+            engine.execute(f"create or replace {temp} table {snapshot.table} as from {model}")
+
+
+@contextmanager
+def _sole_writer(name: str) -> Iterator[None]:
+    try:
+        yield
+    except duckdb.TransactionException as error:
+        if "conflict" not in str(error).lower():
+            raise
+        raise Error(
+            f"Another connection changed the model {name!r} meanwhile, so this call changed"
+            " nothing. Try it again."
+        ) from error
