@@ -12,6 +12,7 @@ from benchmarks.jobs import (
     one_row,
     stored,
     tune,
+    update,
 )
 from benchmarks.timing import Compare
 
