@@ -14,9 +14,20 @@ nb__residuals as (
     from nb__rows join (select nb__row, nb__unit from {{ sample }}) as nb__sample using (nb__row)
 ),
 
+{#- A sample is too thin for many bins against many, so neighbours are tested as one. #}
+nb__ranges as (
+    select feature, 'value' as slot, value, case when bins > 16 then floor((place - 1) * 8.0 / bins) else place end as nb__range
+    from (
+        select feature, value, row_number() over (partition by feature order by upper) as place, count(*) over (partition by feature) as bins
+        from {{ model }} where part = 'bin'
+    ) as nb__bins
+),
+
 nb__members as (
-    select nb__row, cast(position as integer) as member, {{ sqlnb.digest('slot, value') }} as code
+    select nb__row, cast(position as integer) as member,
+        case when nb__range is null then {{ sqlnb.digest('slot, value') }} else {{ sqlnb.digest('nb__range') }} end as code
     from {{ cells }}
+    left join nb__ranges using (feature, slot, value)
     join ({{ sqlnb.feature_settings(model) }}) as nb__features using (feature)
     cross join (select missing from ({{ sqlnb.settings(model) }}) as nb__all) as nb__settings
     where position in ({{ candidates | join(', ') }}) and nb__row % {{ stride }} = 0 and (slot = 'value' or missing = 'value')
