@@ -6,6 +6,8 @@ from benchmarks.data import Shape
 from benchmarks.jobs import (
     classify,
     dbt,
+    evaluate,
+    explain,
     fit_and_score,
     large_csv,
     memory_limit,
