@@ -87,7 +87,8 @@ class Model:
             table = results.place_for_result(engine, into, replace, append)
             reading, decision = split_file_options(options)
             output = {"keep": keep, "probabilities": probabilities, **decision}
-            if not (table or reading) and (row := single_row(source)):
+            row = None if table or reading or snapshot.plan["is_too_wide"] else single_row(source)
+            if row:
                 return snapshot.score_single(row, **output)
             query = snapshot.scoring_query(snapshot.open(source, reading), **output)
             if table:

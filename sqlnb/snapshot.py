@@ -51,8 +51,22 @@ class Snapshot:
 
     def scoring_query(self, source: Source, inline: bool = False, **output: Any) -> str:
         """With `inline` the query stands alone. Otherwise it is good for this call only."""
+        if self.plan["is_too_wide"] and not inline:
+            return self._long_query(source, **output)
         rows = asdict(source) | {"may_reorder": source.ordered and not self.engine.keeps_order()}
         return self._rendered(rows, inline, output)
+
+    def _long_query(self, source: Source, probabilities: object = True, **output: Any) -> str:
+        """For a model with too many Gaussians and classes to write a term for each."""
+        engine, macros = self.engine, self.engine.macros
+        macros.feature_columns(self.plan["features"], macros.columns(source.sql), source.sql)
+        shown = macros.shown_classes(probabilities, [c["key"] for c in self.plan["classes"]])
+        model = engine.lend("nb__held", engine.held(f"from {self.table}"))
+        return str(
+            macros.long_predict(
+                model, source.sql, probabilities=shown, ordered=source.ordered, **output
+            )
+        )
 
     def score_single(self, row: SingleRow, **output: Any) -> Relation:
         """Planning costs far more than scoring one row, so each layout of row is planned once."""

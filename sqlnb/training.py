@@ -37,7 +37,7 @@ def train(engine: DuckDBEngine, rows: str, label: str, options: Mapping[str, Any
         model = checked(engine, engine.macros.fitted(plan, strict=False))
         if not engine.macros.doubts(model, plan):
             break
-    _report_choices(plan)
+    report_choices(plan)
     report_unlabelled(engine, plan)
     if options.get("tune"):
         # SciPy is slow to import.
@@ -62,7 +62,7 @@ def report_unlabelled(engine: DuckDBEngine, plan: Mapping[str, Any]) -> None:
         notices.warning("Left out %s with no %r.", rows, plan["label"]["name"])
 
 
-def _report_choices(plan: Mapping[str, Any]) -> None:
+def report_choices(plan: Mapping[str, Any]) -> None:
     by_kind: dict[str, list[str]] = {}
     for feature in plan["candidates"]:
         if feature["kind"] == "ignored":

@@ -66,7 +66,7 @@ def test_grid_and_cuts_equal_the_reference(db, count, classes, weighted):
     rows = pa.table(columns | {"y": y, "w": weights})
     model = db.fit("m", rows, "y", features=list(columns), weight="w" if weighted else None)
     for name, x in columns.items():
-        bits = max(b for b in range(1, 54) if len(np.unique(rounded_up(x, b))) <= 1024)
+        bits = max(b for b in range(1, 54) if len(np.unique(rounded_up(x, b))) <= 512)
         cells = rounded_up(x, bits)
         grid = db.sql(f"""
             select upper, sum(row_count) from m where part = 'grid' and feature = '{name}'
@@ -139,3 +139,14 @@ def test_extreme_numbers_do_not_break_the_grid(db):
     model = db.fit("m", {"x": x, "y": list("aaaabbbbbb") * 20}, "y")
     assert sum(column(model.conditionals, "n")) == 7 * 20
     assert column(model.predict({"x": [-1e99, 1e99]}), "prediction") == ["a", "b"]
+
+
+def test_a_sorted_column_gets_the_bins_of_a_shuffled_one(db):
+    db.sql(
+        "create table t as select 1.7e9 + 37 * range as moment, range % 3000 < range / 50 as y from range(150000)"
+    )
+    found = [
+        db.fit("m", db.sql(f"from t order by {order}"), "y").conditionals.fetchall()
+        for order in ("1", "hash(t)")
+    ]
+    assert found[0] == found[1] and len(found[0]) > 20

@@ -2,13 +2,17 @@
 
 {% macro duckdb__quoted(name) %}"{{ name | replace('"', '""') }}"{% endmacro %}
 
-{% macro duckdb__literal(text) -%}
-    {%- set plain = "'" ~ text | replace("'", "''") ~ "'" -%}
-    {%- if '\x00' in plain -%}
-        ({{ plain | replace('\x00', "' || chr(0) || '") }})
-    {%- else -%}
-        {{ plain }}
-    {%- endif -%}
+{% macro duckdb__literals(texts) -%}
+    {%- for text in texts -%}
+        {%- if text is none -%}
+            null
+        {%- elif '\x00' in text | string -%}
+            ('{{ text | replace("'", "''") | replace('\x00', "' || chr(0) || '") }}')
+        {%- else -%}
+            '{{ text | replace("'", "''") }}'
+        {%- endif -%}
+        {{ ', ' if not loop.last }}
+    {%- endfor -%}
 {%- endmacro %}
 
 {#- An exponent makes a constant DOUBLE, and is cheaper to plan than a cast. -#}
@@ -28,9 +32,7 @@
     {%- for name, type in types.items() %}
         {%- set cells = rows | map(attribute=loop.index0) | list %}
         {% if type == 'text' -%}
-        unnest(cast([
-            {%- for cell in cells %}{{ 'null' if cell is none else sqlnb.literal(cell) }}{{ ', ' if not loop.last }}{% endfor -%}
-        ] as varchar[]))
+        unnest(cast([{{ sqlnb.literals(cells) }}] as varchar[]))
         {%- else -%}
         unnest(cast('{{ cells | string | replace('None', 'NULL') }}' as double[]))
         {%- endif %} as {{ name }}{{ ',' if not loop.last }}
@@ -186,12 +188,10 @@
 {#- A cast to ENUM is a hash lookup that needs no join. With no arithmetic around it, DuckDB does it
     once for each value of a compressed column, so spare members take the first positions. -#}
 {% macro duckdb__position_among(key, texts) -%}
-    {%- set constants = [] -%}
-    {%- for text in texts %}{% do constants.append(sqlnb.literal(text)) %}{% endfor -%}
     {%- if '\x00' in texts | join or 'nb__' in texts | join -%}
-        (list_position([{{ constants | join(', ') }}], {{ key }}) + 2)
+        (list_position([{{ sqlnb.literals(texts) }}], {{ key }}) + 2)
     {%- else -%}
-        cast(enum_code(try_cast({{ key }} as enum('nb__0', 'nb__1', 'nb__2', {{ constants | join(', ') }}))) as bigint)
+        cast(enum_code(try_cast({{ key }} as enum('nb__0', 'nb__1', 'nb__2', {{ sqlnb.literals(texts) }}))) as bigint)
     {%- endif -%}
 {%- endmacro %}
 
@@ -202,14 +202,6 @@
 
 {% macro duckdb__real_list(numbers) %}cast('{{ numbers | map('float') | list }}' as double[]){% endmacro %}
 
-{#- Each run of one integer is written once. -#}
-{% macro duckdb__integer_list(integers) -%}
-    {%- set runs, start = [], namespace(at=0) -%}
-    {%- for integer in integers -%}
-        {%- if loop.last or loop.nextitem != integer -%}
-            {%- do runs.append([integer, loop.index - start.at]) -%}
-            {%- set start.at = loop.index -%}
-        {%- endif -%}
-    {%- endfor -%}
+{% macro duckdb__repeated_integers(runs) -%}
     flatten(list_transform(cast('{{ runs }}' as bigint[][]), lambda nb__run: repeat([nb__run[1]], nb__run[2])))
 {%- endmacro %}

@@ -1,10 +1,13 @@
 {#- Everything that differs by engine. Each engine's file implements these contracts. -#}
 
-{#- Names and constants. Users' text enters a query through `quoted` and `literal` alone. -#}
+{#- Names and constants. Users' text enters a query through `quoted` and `literals` alone. -#}
 
 {% macro quoted(name) %}{{ return(adapter.dispatch('quoted', 'sqlnb')(name)) }}{% endmacro %}
 
-{% macro literal(text) %}{{ return(adapter.dispatch('literal', 'sqlnb')(text)) }}{% endmacro %}
+{% macro literal(text) %}{{ return(sqlnb.literals([text])) }}{% endmacro %}
+
+{#- Several, with commas between. None is NULL. -#}
+{% macro literals(texts) %}{{ return(adapter.dispatch('literals', 'sqlnb')(texts)) }}{% endmacro %}
 
 {#- A double-precision constant, safe after any operator. -#}
 {% macro real(number) %}{{ return(adapter.dispatch('real', 'sqlnb')(number | float)) }}{% endmacro %}
@@ -118,4 +121,5 @@
 
 {% macro real_list(numbers) %}{{ return(adapter.dispatch('real_list', 'sqlnb')(numbers)) }}{% endmacro %}
 
-{% macro integer_list(integers) %}{{ return(adapter.dispatch('integer_list', 'sqlnb')(integers)) }}{% endmacro %}
+{#- A list of integers, from [integer, how many times] runs. -#}
+{% macro repeated_integers(runs) %}{{ return(adapter.dispatch('repeated_integers', 'sqlnb')(runs)) }}{% endmacro %}

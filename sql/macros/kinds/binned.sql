@@ -102,9 +102,11 @@ select {{ sqlnb.cell("'missing'") }} from {{ known }} where x is null
     {#- Cell c is (c - 1, c] steps. They run from `first` to `last`, half as far again each way. -#}
     {%- set margin = ((edges[-1] - edges[0]) / step / 2) | int + 2 -%}
     {%- set first, last = (edges[0] // step) | int - margin, (edges[-1] // step) | int + margin -%}
-    {%- set cells = [] -%}
+    {%- set picks = [] -%}
+    {%- for bin in bins %}{% do picks.append([bin, 1]) %}{% endfor -%}
     {%- for edge in edges + [last * step] -%}
-        {%- do cells.extend([bins[loop.index0]] * ((edge // step) | int - first + 1 - cells | length)) -%}
+        {%- set before = first - 1 if loop.first else loop.previtem // step -%}
+        {%- do picks.append([bins[loop.index0], (edge // step - before) | int]) -%}
     {%- endfor -%}
     {%- set index -%}
         cast(case
@@ -120,7 +122,7 @@ select {{ sqlnb.cell("'missing'") }} from {{ known }} where x is null
             else 2
         end as bigint)
     {%- endset -%}
-    {{ return(sqlnb.keyed_lookup(feature, index, keys, plan, bins + cells)) }}
+    {{ return(sqlnb.keyed_lookup(feature, index, keys, plan, picks)) }}
 {% endmacro %}
 
 {#- One comparison, where rounding at the ends does no harm. -#}

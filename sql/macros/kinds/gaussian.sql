@@ -1,8 +1,15 @@
 {#- Gaussian features: each class keeps a count, a mean and a sum of squared deviations (m2). -#}
 
+{#- A few columns at a time stay in the cache, and the blocks run side by side. -#}
+{% macro gaussian_counts(rows, features) %}
+    {%- set selects = [] -%}
+    {%- for block in features | batch(10) %}{% do selects.append(sqlnb.moments(rows, block)) %}{% endfor -%}
+    {{ return(selects) }}
+{% endmacro %}
+
 {#- One wide aggregate. Measuring from a typical value keeps the digits that a large mean would
     swallow. Weighted sums of squares need a closer one, so they take a first pass for it. -#}
-{% macro gaussian_counts(rows, features) %}
+{% macro moments(rows, features) %}
     {%- set cells = [] -%}
     {%- for feature in features -%}
         {%- set j = loop.index -%}
@@ -58,7 +65,7 @@
         ) as nb__moments
         where row_count > 0
     {%- endset -%}
-    {{ return([select]) }}
+    {{ return(select) }}
 {% endmacro %}
 
 {#- The variance is floored at 1e-9 of the feature's own. A feature that is constant, or that some

@@ -11,14 +11,14 @@
                `present` and `missing`, which map channels to numbers -#}
 
 {#- Indexes constant records. In the list, 1 is for an unseen value, 2 for a missing one, and those of
-    `keys` follow from 3. `index` points into that list or, if given, into `picks`, which does. -#}
+    `keys` follow from 3. `index` points into that list or, if given, into the runs `picks`, which do. -#}
 {% macro keyed_lookup(feature, index, keys, plan, picks=none) %}
     {%- set records = [] -%}
     {%- for key in keys %}{% do records.append(feature.records.value.get(key)) %}{% endfor -%}
     {%- set name = 'nb__i' ~ feature.position -%}
     {%- set lookup = sqlnb.record_lookup(feature, name, records, plan) -%}
     {%- if picks -%}
-        {%- set index = sqlnb.constant(lookup, name ~ '_picks', sqlnb.integer_list([1, 2] + picks), plan) ~ '[' ~ index ~ ']' -%}
+        {%- set index = sqlnb.constant(lookup, name ~ '_picks', sqlnb.repeated_integers([[1, 1], [2, 1]] + picks), plan) ~ '[' ~ index ~ ']' -%}
     {%- endif -%}
     {{ return(dict(lookup, index_name=name, index=index, keys_by_index=[false, none] + keys)) }}
 {% endmacro %}

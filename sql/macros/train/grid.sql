@@ -14,9 +14,9 @@
     ceil({{ x }} / {{ step }}) * {{ step }} + {{ sqlnb.real(0) }}
 {%- endmacro %}
 
-{#- The most digits that leave each feature at most 1,024 cells, for features that have more
+{#- The most digits that leave each feature at most 512 cells, for features that have more
     `points` (feature, x) than that. Two neighbours part at the first digit where they differ, so
-    the 1,024th coarsest parting is one digit too many. -#}
+    the 512th coarsest parting is one digit too many. -#}
 {% macro grid_bits(points) -%}
 {%- set previous = 'over (partition by feature order by x)' -%}
 select feature, greatest(parting - 1, 1) as bits
@@ -39,7 +39,7 @@ from (
     ) as nb__partings
     where neighbour < {{ sqlnb.real('inf') }}
 ) as nb__ranked
-where rank = 1024
+where rank = 512
 {%- endmacro %}
 
 {#- A stand-in for x that lies in the same cell, and takes only two values in each. It needs no

@@ -87,4 +87,4 @@ from {{ profile }}
 {%- endmacro %}
 
 {#- How many rows make a glance, and how sparsely words are counted in a table with that many. -#}
-{% macro sampling() %}{{ return({'rows': 4096, 'stride': 16}) }}{% endmacro %}
+{% macro sampling() %}{{ return({'rows': 2048, 'stride': 16}) }}{% endmacro %}

@@ -1,8 +1,7 @@
 {#- Decides how each column will be counted, reading as few rows as it can.
 
-    A glance at the first rows only picks a route, so no result depends on row order. Columns that
-    might be identifiers or prose are profiled in full. With `trust_glance`, text that repeats in
-    those rows is taken as categorical, and `doubts` checks that against the finished counts. -#}
+    Columns that might be identifiers or prose are profiled in full. With `trust_glance`, text that
+    repeats in the first rows is taken as categorical, and `doubts` checks that against the finished counts. -#}
 {% macro training_plan(source, label, given_options, trust_glance=false) %}
     {%- set options = sqlnb.fit_options(given_options) -%}
     {%- set columns = sqlnb.columns(source) -%}
@@ -83,76 +82,6 @@
             ~ '. Choose some with features, or pack them into one map column of the kind tokens.') }}
     {%- endif -%}
     {{ return(features) }}
-{% endmacro %}
-
-{#- Notes on each feature what the first rows suggest: whether it is `varied` enough to need a
-    full profile, how many values it has, a `centre`, and a grid that is fine enough. -#}
-{% macro glance(rows, label, features, numeric) %}
-    {%- set glanced = [dict(label, position=0)] + features | rejectattr('family', 'in', ['list', 'other', 'null']) | list -%}
-    {%- set cells, gridded = [], [0] -%}
-    {%- for column in glanced -%}
-        {%- if column.position and (column.given_kind or (numeric if column.family == 'number' else 'binned')) == 'binned' -%}
-            {%- do gridded.append(column.position) -%}
-        {%- endif -%}
-        {%- set is_ordered = column.position and column.family in sqlnb.ordered_families() -%}
-        {%- do cells.append({
-            'position': column.position,
-            'digest': 'case when ' ~ column.sql ~ ' is not null then ' ~ sqlnb.digest(column.sql) ~ ' end',
-            'x': sqlnb.number(column.sql, column.form) if is_ordered else sqlnb.as_real('null'),
-            'size': 'length(' ~ column.sql ~ ')' if column.form == 'text' else 0,
-        }) -%}
-    {%- endfor -%}
-    {%- set query -%}
-        with nb__cells as (
-            select position as feature, digest, min(x) as x, max(size) as size, count(*) as n
-            from (select {{ sqlnb.stacked(cells) }} from (select * from {{ rows }} limit {{ sqlnb.sampling().rows }}) as nb__first) as nb__stacked
-            where digest is not null
-            group by position, digest
-        ),
-        nb__bits as ({{ sqlnb.grid_bits('(select feature, x from nb__cells where x is not null and feature in (' ~ gridded | join(', ') ~ ')) as nb__points') }})
-        select feature, sum(n), count(*), max(bits),
-            {{ sqlnb.as_text('percentile_disc(0.5) within group (order by x)') }}, max(size)
-        from nb__cells left join nb__bits using (feature)
-        group by feature
-    {%- endset -%}
-    {%- set seen = {} -%}
-    {%- for row in run_query(query) %}{% do seen.update({row[0] | int: row}) %}{% endfor -%}
-
-    {%- if 0 not in seen -%}
-        {%- do sqlnb.refuse_without_labels(label) -%}
-    {%- elif seen[0][2] * 2 > seen[0][1] -%}
-        {%- do sqlnb.check_class_count(rows, label) -%}
-    {%- endif -%}
-    {%- for feature in glanced[1:] -%}
-        {%- set _, filled, values, bits, centre, longest = seen.get(feature.position, [none, 0, 0, none, none, 0]) -%}
-        {%- if feature.form in ('text', 'uuid') -%}
-            {%- set varied = values * 3 >= filled or (values >= 100 and longest >= 24) -%}
-        {%- elif feature.family == 'number' -%}
-            {%- set varied = (feature.form == 'integer' and values == filled) or modules.re.search(sqlnb.id_pattern(), feature.name) is not none -%}
-        {%- else -%}
-            {%- set varied = false -%}
-        {%- endif -%}
-        {%- do feature.update({
-            'varied': varied,
-            'glanced_rows': seen[0][1] | int,
-            'glanced_values': values | int,
-            'grid_bits': (bits or 53) | int,
-            'centre': none if centre is none else centre | float,
-        }) -%}
-    {%- endfor -%}
-{% endmacro %}
-
-{% macro refuse_without_labels(label) %}
-    {{ sqlnb.refuse("There are no rows to learn from: the source is empty, or '" ~ label.name ~ "' is NULL in every row.") }}
-{% endmacro %}
-
-{#- Counting under a label such as an id would take long, only to be refused afterwards. -#}
-{% macro check_class_count(rows, label) %}
-    {%- set query -%}
-        select {{ sqlnb.class_problem('count(distinct ' ~ label.sql ~ ')', 'count(*)', sqlnb.literal(label.name), fewest=0) }}
-        from {{ rows }}
-    {%- endset -%}
-    {%- for row in run_query(query) if row[0] %}{{ sqlnb.refuse(row[0]) }}{% endfor -%}
 {% endmacro %}
 
 {#- Gives each feature its `kind` and `reason`. -#}

@@ -1,0 +1,106 @@
+{#- A look at the first rows. It only picks a route through the rest, so no result depends on it. -#}
+
+{#- Notes on each feature whether it is `varied` enough to need a full profile, how many values it
+    has, a typical value as its `centre`, and a grid that is fine enough. -#}
+{% macro glance(rows, label, features, numeric) %}
+    {%- set glanced = features | rejectattr('family', 'in', ['list', 'other', 'null']) | list -%}
+    {%- set counted, centred, gridded = [dict(label, position=0)], [], [] -%}
+    {%- for feature in glanced -%}
+        {%- set kind = feature.given_kind or (numeric if feature.family == 'number' else 'binned') -%}
+        {%- do (centred if kind == 'gaussian' and feature.form != 'integer' else counted).append(feature) -%}
+        {%- if kind == 'binned' and feature.family in sqlnb.ordered_families() and feature.edges is none -%}
+            {%- do gridded.append(feature) -%}
+        {%- endif -%}
+    {%- endfor -%}
+    {%- set query -%}
+        with nb__cells as (
+            {{ sqlnb.first_cells(rows, counted, sqlnb.sampling().rows) }}
+            {%- if centred %} union all {{ sqlnb.first_cells(rows, centred, 33) }}{% endif %}
+        ),
+        nb__bits as ({{ sqlnb.grid_bits(
+            '(select feature, x from nb__cells where x is not null and feature in ('
+            ~ (gridded | map(attribute='position') | join(', ') or -1) ~ ')) as nb__points'
+        ) }})
+        select feature, sum(n), count(*), max(size), max(bits),
+            {{ sqlnb.as_text('percentile_disc(0.5) within group (order by x)') }},
+            abs(corr(case when abs(x) < 1e50 then x end, first_row)) between 0.9 and 2
+        from nb__cells left join nb__bits using (feature)
+        group by feature
+    {%- endset -%}
+    {%- set seen = {} -%}
+    {%- for row in run_query(query) %}{% do seen.update({row[0] | int: row}) %}{% endfor -%}
+
+    {%- if 0 not in seen -%}
+        {%- do sqlnb.refuse_without_labels(label) -%}
+    {%- elif seen[0][2] * 2 > seen[0][1] -%}
+        {%- do sqlnb.check_class_count(rows, label) -%}
+    {%- endif -%}
+    {%- for feature in glanced -%}
+        {%- set _, filled, values, longest, bits, centre, is_sorted = seen.get(feature.position, [none, 0, 0, 0, none, none, false]) -%}
+        {%- if feature.form in ('text', 'uuid') -%}
+            {%- set varied = values * 2 >= filled or (values >= 100 and longest >= 24) -%}
+        {%- else -%}
+            {%- set varied = (feature.form == 'integer' and values == filled)
+                or (feature.family == 'number' and modules.re.search(sqlnb.id_pattern(), feature.name) is not none) -%}
+        {%- endif -%}
+        {%- do feature.update({
+            'varied': varied,
+            'is_sorted': is_sorted,
+            'glanced_rows': seen[0][1] | int,
+            'glanced_values': values | int,
+            'grid_bits': (bits or 53) | int,
+            'centre': none if centre is none else centre | float,
+        }) -%}
+    {%- endfor -%}
+    {%- if seen[0][1] == sqlnb.sampling().rows -%}
+        {%- do sqlnb.look_further(rows, gridded | selectattr('is_sorted') | list) -%}
+    {%- endif -%}
+{% endmacro %}
+
+{#- A row for each distinct value of each of `columns` in the first `count` rows. -#}
+{% macro first_cells(rows, columns, count) -%}
+{%- set cells = [] -%}
+{%- for column in columns -%}
+    {%- do cells.append({
+        'feature': column.position,
+        'digest': 'case when ' ~ column.sql ~ ' is not null then ' ~ sqlnb.digest(column.sql) ~ ' end',
+        'x': sqlnb.number(column.sql, column.form) if column.family in sqlnb.ordered_families() else sqlnb.as_real('null'),
+        'size': 'length(' ~ column.sql ~ ')' if column.form == 'text' else 0,
+    }) -%}
+{%- endfor -%}
+select feature, min(x) as x, max(size) as size, count(*) as n, min(nb__at) as first_row
+from (
+    select nb__at, {{ sqlnb.stacked(cells) }}
+    from (select *, row_number() over () as nb__at from (select * from {{ rows }} limit {{ count }}) as nb__first) as nb__numbered
+) as nb__stacked
+where digest is not null
+group by feature, digest
+{%- endmacro %}
+
+{#- The start of a sorted column spans too little to choose its grid, so values are drawn from all of it. -#}
+{% macro look_further(rows, features) %}
+    {%- set drawn, by_position = [], {} -%}
+    {%- for feature in features -%}
+        {%- set x = sqlnb.number(feature.sql, feature.form) -%}
+        {%- do by_position.update({feature.position: feature}) -%}
+        {%- do drawn.append('select distinct ' ~ feature.position ~ ' as feature, ' ~ x ~ ' as x from ' ~ rows
+            ~ ' where ' ~ sqlnb.digest(feature.sql) ~ ' % 128 = 0 and ' ~ x ~ ' is not null') -%}
+    {%- endfor -%}
+    {%- for position, bits in (run_query(sqlnb.grid_bits('(' ~ sqlnb.unioned(drawn) ~ ') as nb__points')) if drawn else []) -%}
+        {%- set feature = by_position[position | int] -%}
+        {%- do feature.update({'grid_bits': [feature.grid_bits, bits | int] | min}) -%}
+    {%- endfor -%}
+{% endmacro %}
+
+{% macro refuse_without_labels(label) %}
+    {{ sqlnb.refuse("There are no rows to learn from: the source is empty, or '" ~ label.name ~ "' is NULL in every row.") }}
+{% endmacro %}
+
+{#- Counting under a label such as an id would take long, only to be refused afterwards. -#}
+{% macro check_class_count(rows, label) %}
+    {%- set query -%}
+        select {{ sqlnb.class_problem('count(distinct ' ~ label.sql ~ ')', 'count(*)', sqlnb.literal(label.name), fewest=0) }}
+        from {{ rows }}
+    {%- endset -%}
+    {%- for row in run_query(query) if row[0] %}{{ sqlnb.refuse(row[0]) }}{% endfor -%}
+{% endmacro %}
