@@ -59,6 +59,7 @@ def test_update_forget_and_merge(example):
     assert "unique_key='part'" in failures["appended"]
 
     with sqlnb.connect(project.database) as db:
-        db.model("late_model").update("early")
-    fresh = [(name, "churn") for name in ("grown", "grown_too", "merged", "late_model")]
+        db.sql("create table copied as from late_model")
+        db.model("copied").update("early")
+    fresh = [(name, "churn") for name in ("grown", "grown_too", "merged", "copied")]
     assert_same_models(project, ("shrunk", "early_model"), *fresh)
