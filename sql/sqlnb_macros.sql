@@ -183,7 +183,7 @@ from (select *, name as feature from nb__candidates cross join (select null as f
 nb__grids as materialized (
     select name, kind, coalesce(bits, 53) as grid_bits,
         case when kind in ('binned', 'gaussian') and edges is null and bits <= 50 and not (is_open and (is_unique or is_named_id))
-            then power(2, 53 - bits) + 1 else 1
+            then (power(2e0, 53 - bits) + 1) else 1
         end as stretch,
         kind = 'gaussian' as is_gaussian
     from nb__guesses
@@ -242,7 +242,7 @@ nb__groups as materialized (
         edge + avg(deviation) as mean,
         var_pop(deviation) * sum(nb__weight) as m2
     from (
-        select *, x * stretch - (x * stretch - x) as edge, x > edge as is_above, case when is_gaussian then x - edge end as deviation
+        select *, (x * stretch - (x * stretch - x)) as edge, x > edge as is_above, case when is_gaussian then x - edge end as deviation
         from (select nb__class, nb__weight, nb__cell[1] as name, nb__cell[2] as text, nb__cell[3] as x
 from (
     select nb__class, nb__weight, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
@@ -505,25 +505,7 @@ nb__counted as (
     group by feature, value, class
 )
 
-select * from nb__counted where case case
-        when regexp_matches(typeof(class), '\]$') then 'list'
-        when regexp_matches(typeof(class), '^VARCHAR') then 'text'
-        when regexp_matches(typeof(class), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer'
-        when regexp_matches(typeof(class), '^(FLOAT|DOUBLE)$') then 'float'
-        when regexp_matches(typeof(class), '^DECIMAL') then 'decimal'
-        when regexp_matches(typeof(class), '^BOOLEAN$') then 'boolean'
-        when regexp_matches(typeof(class), '^ENUM') then 'enum'
-        when regexp_matches(typeof(class), '^UUID$') then 'uuid'
-        when regexp_matches(typeof(class), '^DATE$') then 'date'
-        when regexp_matches(typeof(class), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned'
-        when regexp_matches(typeof(class), '^TIMESTAMP') then 'timestamp'
-        when regexp_matches(typeof(class), '^TIME(_NS)?$') then 'time'
-        when regexp_matches(typeof(class), '^INTERVAL$') then 'interval'
-        when regexp_matches(typeof(class), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map'
-        when regexp_matches(typeof(class), '^STRUCT') then 'struct'
-        when regexp_matches(typeof(class), '^"?NULL"?$') then 'null'
-        else 'other'
-    end
+select * from nb__counted where case case when regexp_matches(typeof(class), '\]$') then 'list' when regexp_matches(typeof(class), '^VARCHAR') then 'text' when regexp_matches(typeof(class), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(typeof(class), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(typeof(class), '^DECIMAL') then 'decimal' when regexp_matches(typeof(class), '^BOOLEAN$') then 'boolean' when regexp_matches(typeof(class), '^ENUM') then 'enum' when regexp_matches(typeof(class), '^UUID$') then 'uuid' when regexp_matches(typeof(class), '^DATE$') then 'date' when regexp_matches(typeof(class), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(typeof(class), '^TIMESTAMP') then 'timestamp' when regexp_matches(typeof(class), '^TIME(_NS)?$') then 'time' when regexp_matches(typeof(class), '^INTERVAL$') then 'interval' when regexp_matches(typeof(class), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(typeof(class), '^STRUCT') then 'struct' when regexp_matches(typeof(class), '^"?NULL"?$') then 'null' else 'other' end
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(class as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast(class as double)) < cast('inf' as double) then null
@@ -615,25 +597,7 @@ group by feature),
 nb__classes as (
     select
         class,
-        case case
-        when regexp_matches(typeof(class), '\]$') then 'list'
-        when regexp_matches(typeof(class), '^VARCHAR') then 'text'
-        when regexp_matches(typeof(class), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer'
-        when regexp_matches(typeof(class), '^(FLOAT|DOUBLE)$') then 'float'
-        when regexp_matches(typeof(class), '^DECIMAL') then 'decimal'
-        when regexp_matches(typeof(class), '^BOOLEAN$') then 'boolean'
-        when regexp_matches(typeof(class), '^ENUM') then 'enum'
-        when regexp_matches(typeof(class), '^UUID$') then 'uuid'
-        when regexp_matches(typeof(class), '^DATE$') then 'date'
-        when regexp_matches(typeof(class), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned'
-        when regexp_matches(typeof(class), '^TIMESTAMP') then 'timestamp'
-        when regexp_matches(typeof(class), '^TIME(_NS)?$') then 'time'
-        when regexp_matches(typeof(class), '^INTERVAL$') then 'interval'
-        when regexp_matches(typeof(class), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map'
-        when regexp_matches(typeof(class), '^STRUCT') then 'struct'
-        when regexp_matches(typeof(class), '^"?NULL"?$') then 'null'
-        else 'other'
-    end
+        case case when regexp_matches(typeof(class), '\]$') then 'list' when regexp_matches(typeof(class), '^VARCHAR') then 'text' when regexp_matches(typeof(class), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(typeof(class), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(typeof(class), '^DECIMAL') then 'decimal' when regexp_matches(typeof(class), '^BOOLEAN$') then 'boolean' when regexp_matches(typeof(class), '^ENUM') then 'enum' when regexp_matches(typeof(class), '^UUID$') then 'uuid' when regexp_matches(typeof(class), '^DATE$') then 'date' when regexp_matches(typeof(class), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(typeof(class), '^TIMESTAMP') then 'timestamp' when regexp_matches(typeof(class), '^TIME(_NS)?$') then 'time' when regexp_matches(typeof(class), '^INTERVAL$') then 'interval' when regexp_matches(typeof(class), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(typeof(class), '^STRUCT') then 'struct' when regexp_matches(typeof(class), '^"?NULL"?$') then 'null' else 'other' end
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(class as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast(class as double)) < cast('inf' as double) then null
@@ -1010,7 +974,7 @@ select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 2ef50148)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, e75f2204)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
@@ -1749,25 +1713,7 @@ create or replace macro nb_evaluate(model, source, "detail" := 'summary', "posit
 with nb__table as not materialized (from query_table(model)),
 nb__options as not materialized (select
     cast(detail as varchar) as chosen_detail,
-    case case
-        when regexp_matches(typeof(positive), '\]$') then 'list'
-        when regexp_matches(typeof(positive), '^VARCHAR') then 'text'
-        when regexp_matches(typeof(positive), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer'
-        when regexp_matches(typeof(positive), '^(FLOAT|DOUBLE)$') then 'float'
-        when regexp_matches(typeof(positive), '^DECIMAL') then 'decimal'
-        when regexp_matches(typeof(positive), '^BOOLEAN$') then 'boolean'
-        when regexp_matches(typeof(positive), '^ENUM') then 'enum'
-        when regexp_matches(typeof(positive), '^UUID$') then 'uuid'
-        when regexp_matches(typeof(positive), '^DATE$') then 'date'
-        when regexp_matches(typeof(positive), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned'
-        when regexp_matches(typeof(positive), '^TIMESTAMP') then 'timestamp'
-        when regexp_matches(typeof(positive), '^TIME(_NS)?$') then 'time'
-        when regexp_matches(typeof(positive), '^INTERVAL$') then 'interval'
-        when regexp_matches(typeof(positive), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map'
-        when regexp_matches(typeof(positive), '^STRUCT') then 'struct'
-        when regexp_matches(typeof(positive), '^"?NULL"?$') then 'null'
-        else 'other'
-    end
+    case case when regexp_matches(typeof(positive), '\]$') then 'list' when regexp_matches(typeof(positive), '^VARCHAR') then 'text' when regexp_matches(typeof(positive), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(typeof(positive), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(typeof(positive), '^DECIMAL') then 'decimal' when regexp_matches(typeof(positive), '^BOOLEAN$') then 'boolean' when regexp_matches(typeof(positive), '^ENUM') then 'enum' when regexp_matches(typeof(positive), '^UUID$') then 'uuid' when regexp_matches(typeof(positive), '^DATE$') then 'date' when regexp_matches(typeof(positive), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(typeof(positive), '^TIMESTAMP') then 'timestamp' when regexp_matches(typeof(positive), '^TIME(_NS)?$') then 'time' when regexp_matches(typeof(positive), '^INTERVAL$') then 'interval' when regexp_matches(typeof(positive), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(typeof(positive), '^STRUCT') then 'struct' when regexp_matches(typeof(positive), '^"?NULL"?$') then 'null' else 'other' end
         when 'decimal' then regexp_replace(replace(regexp_replace(cast((cast(positive as varchar) collate "binary") as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast((cast(positive as varchar) collate "binary") as double)) < cast('inf' as double) then null
@@ -2722,7 +2668,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, cf089f2d)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 3c79881d)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -3987,25 +3933,7 @@ $nb$);
 comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, ed6f45bb)';
 
 -- A cell as the value that nb_conditionals lists.
-create or replace macro nb_key(x) as case case
-        when regexp_matches(typeof(x), '\]$') then 'list'
-        when regexp_matches(typeof(x), '^VARCHAR') then 'text'
-        when regexp_matches(typeof(x), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer'
-        when regexp_matches(typeof(x), '^(FLOAT|DOUBLE)$') then 'float'
-        when regexp_matches(typeof(x), '^DECIMAL') then 'decimal'
-        when regexp_matches(typeof(x), '^BOOLEAN$') then 'boolean'
-        when regexp_matches(typeof(x), '^ENUM') then 'enum'
-        when regexp_matches(typeof(x), '^UUID$') then 'uuid'
-        when regexp_matches(typeof(x), '^DATE$') then 'date'
-        when regexp_matches(typeof(x), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned'
-        when regexp_matches(typeof(x), '^TIMESTAMP') then 'timestamp'
-        when regexp_matches(typeof(x), '^TIME(_NS)?$') then 'time'
-        when regexp_matches(typeof(x), '^INTERVAL$') then 'interval'
-        when regexp_matches(typeof(x), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map'
-        when regexp_matches(typeof(x), '^STRUCT') then 'struct'
-        when regexp_matches(typeof(x), '^"?NULL"?$') then 'null'
-        else 'other'
-    end
+create or replace macro nb_key(x) as case case when regexp_matches(typeof(x), '\]$') then 'list' when regexp_matches(typeof(x), '^VARCHAR') then 'text' when regexp_matches(typeof(x), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(typeof(x), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(typeof(x), '^DECIMAL') then 'decimal' when regexp_matches(typeof(x), '^BOOLEAN$') then 'boolean' when regexp_matches(typeof(x), '^ENUM') then 'enum' when regexp_matches(typeof(x), '^UUID$') then 'uuid' when regexp_matches(typeof(x), '^DATE$') then 'date' when regexp_matches(typeof(x), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(typeof(x), '^TIMESTAMP') then 'timestamp' when regexp_matches(typeof(x), '^TIME(_NS)?$') then 'time' when regexp_matches(typeof(x), '^INTERVAL$') then 'interval' when regexp_matches(typeof(x), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(typeof(x), '^STRUCT') then 'struct' when regexp_matches(typeof(x), '^"?NULL"?$') then 'null' else 'other' end
         when 'decimal' then regexp_replace(replace(regexp_replace(cast((cast(x as varchar) collate "binary") as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast((cast(x as varchar) collate "binary") as double)) < cast('inf' as double) then null
@@ -4023,7 +3951,7 @@ create or replace macro nb_key(x) as case case
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast((cast(x as varchar) collate "binary") as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else (cast(x as varchar) collate "binary")
     end;
-comment on macro nb_key is 'A cell as the value that nb_conditionals lists. (sqlnb 0.1.0, b98ec476)';
+comment on macro nb_key is 'A cell as the value that nb_conditionals lists. (sqlnb 0.1.0, 7fa1671f)';
 
 -- Text as the list of values that nb_conditionals lists.
 create or replace macro nb_tokens(text, "ngrams" := 1) as list_filter(case

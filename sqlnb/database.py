@@ -27,6 +27,9 @@ def connect(
     """
     if isinstance(target, duckdb.DuckDBPyConnection):
         return Database(DuckDBEngine(target, is_ours=False, read_only=read_only))
+    if isinstance(target, str) and "://" in target:
+        # The URL may hold a password, so it is not repeated.
+        raise Error("sqlnb runs on DuckDB only. Give the path of a DuckDB file, not a URL.")
     if target is None or isinstance(target, str | os.PathLike):
         return Database(DuckDBEngine.open(target, read_only))
     raise Error(f"Cannot connect to a {type(target).__name__}. Give a path or a DuckDB connection.")

@@ -45,13 +45,10 @@
 {% endmacro %}
 
 {#- The same, decided in SQL, for queries that are written before their tables are known. -#}
-{% macro form_of(x) -%}
-    case
-    {%- for form, pattern in sqlnb.form_patterns() %}
-        when {{ sqlnb.matches('typeof(' ~ x ~ ')', pattern) }} then '{{ form }}'
-    {%- endfor %}
-        else 'other'
-    end
+{% macro form_of(x) %}{{ sqlnb.form_of_type('typeof(' ~ x ~ ')') }}{% endmacro %}
+
+{% macro form_of_type(type) -%}
+    case {%- for form, pattern in sqlnb.form_patterns() %} when {{ sqlnb.matches(type, pattern) }} then '{{ form }}'{% endfor %} else 'other' end
 {%- endmacro %}
 
 {% macro named_column(columns, name, purpose) %}

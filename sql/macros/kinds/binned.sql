@@ -38,7 +38,7 @@
             {%- set groups = [feature.sql] -%}
             {%- set upper = sqlnb.number('nb__x1', feature.form) -%}
         {%- else -%}
-            {%- set edge = sqlnb.near_edge(x, feature.grid_bits) -%}
+            {%- set edge = sqlnb.near_edge(x, sqlnb.stretch(feature.grid_bits)) -%}
             {%- set groups = [edge, x ~ ' > ' ~ edge] -%}
             {%- set upper = 'case when ' ~ sqlnb.is_usable('nb__x1') ~ ' then ' ~ sqlnb.beside_edge('nb__x1', 'nb__x2') ~ ' end' -%}
         {%- endif -%}

@@ -10,10 +10,6 @@ from (
 )
 {%- endmacro %}
 
-{% macro form_of_type(type) -%}
-    case {%- for form, pattern in sqlnb.form_patterns() %} when {{ sqlnb.matches(type, pattern) }} then '{{ form }}'{% endfor %} else 'other' end
-{%- endmacro %}
-
 {#- The form of a list's items. -#}
 {% macro item_form(type) %}{{ sqlnb.form_of_type(sqlnb.replace_matches(type, '\\[[0-9]*\\]$', '')) }}{% endmacro %}
 

@@ -51,7 +51,7 @@ nb__guesses as materialized (
 nb__grids as materialized (
     select name, kind, coalesce(bits, 53) as grid_bits,
         case when kind in ('binned', 'gaussian') and edges is null and bits <= 50 and not (is_open and (is_unique or is_named_id))
-            then power(2, 53 - bits) + 1 else 1
+            then {{ sqlnb.stretch('bits') }} else 1
         end as stretch,
         kind = 'gaussian' as is_gaussian
     from nb__guesses
@@ -79,7 +79,7 @@ nb__groups as materialized (
         edge + avg(deviation) as mean,
         var_pop(deviation) * sum(nb__weight) as m2
     from (
-        select *, x * stretch - (x * stretch - x) as edge, x > edge as is_above, case when is_gaussian then x - edge end as deviation
+        select *, {{ sqlnb.near_edge('x', 'stretch') }} as edge, x > edge as is_above, case when is_gaussian then x - edge end as deviation
         from ({{ sqlnb.each_cell(
             "nb__rows cross join (select list(name) as nb__wanted from nb__grids where kind in ('categorical', 'text'))",
             ['nb__class', 'nb__weight'],

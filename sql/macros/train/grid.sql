@@ -44,10 +44,11 @@ where rank = 512
 
 {#- A stand-in for x that lies in the same cell, and takes only two values in each. It needs no
     logarithm: multiplying and subtracting rounds to the nearest cell edge (Veltkamp's split). -#}
-{% macro near_edge(x, bits) -%}
-    {%- set stretched = x ~ ' * ' ~ sqlnb.real(2 ** (53 - bits) + 1) -%}
-    ({{ stretched }} - ({{ stretched }} - {{ x }}))
+{% macro near_edge(x, stretch) -%}
+    ({{ x }} * {{ stretch }} - ({{ x }} * {{ stretch }} - {{ x }}))
 {%- endmacro %}
+
+{% macro stretch(bits) %}(power({{ sqlnb.real(2) }}, 53 - {{ bits }}) + 1){% endmacro %}
 
 {% macro beside_edge(edge, is_above) -%}
     case when {{ is_above }} then {{ edge }} + abs({{ edge }}) * {{ sqlnb.real(2 ** -52) }} else {{ edge }} end
