@@ -160,16 +160,30 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         options = {name: value for name, value in self.get_params().items() if value is not None}
         if not self.tune:
             options.pop("tune", None)
+        for option in ("features", "exclude"):
+            if option in options and not isinstance(options[option], str):
+                options[option] = [self._named(column) for column in options[option]]
+        for option in ("kinds", "bins"):
+            if isinstance(options.get(option), Mapping):
+                options[option] = {self._named(key): each for key, each in options[option].items()}
         if self.priors is not None and not isinstance(self.priors, str):
             options["priors"] = _priors_by_code(self.priors, self.classes_)
         return options
+
+    def _names(self) -> list[str]:
+        numbered = [f"x{position}" for position in range(self.n_features_in_)]
+        return list(getattr(self, "feature_names_in_", numbered))
+
+    def _named(self, column: object) -> object:
+        """A column may also go by its position, as elsewhere in scikit-learn."""
+        is_position = isinstance(column, int | np.integer) and 0 <= column < self.n_features_in_
+        return self._names()[column] if is_position else column  # type: ignore[call-overload]
 
     def _rows(self, X: Any) -> pd.DataFrame | pa.Table:
         """`X` as a source, with the columns that the model was trained on."""
         if self._is_sparse:
             return _token_counts(X)
-        numbered = [f"x{position}" for position in range(self.n_features_in_)]
-        names = list(getattr(self, "feature_names_in_", numbered))
+        names = self._names()
         if isinstance(X, pa.Table):
             return X.rename_columns(names)
         if not isinstance(X, pd.DataFrame):

@@ -167,3 +167,10 @@ def test_missing_scikit_learn_is_named(monkeypatch):
     with pytest.raises(ImportError, match=r"pip install 'sqlnb\[sklearn\]'") as raised:
         importlib.import_module("sqlnb.sklearn")
     assert isinstance(raised.value, sqlnb.Error)
+
+
+def test_columns_may_go_by_position():
+    X = np.array([[0.5, 1, 7], [1.5, 2, 8], [2.5, 1, 9], [3.5, 2, 7]])
+    estimator = NaiveBayes(exclude=[0], kinds={1: "categorical"}).fit(X, [0, 1, 0, 1])
+    kinds = dict(estimator.model_.features.project("feature, kind").fetchall())
+    assert kinds == {"x1": "categorical", "x2": "binned"}

@@ -55,6 +55,7 @@ SCORINGS = {
 DECISION = {"probabilities": ["c01"], "top_k": 2, "min_confidence": 0.95}
 REFUSALS = {
     "sqlnb.fit(source('raw', 'train'))": "Name the column to learn",
+    "sqlnb.fit('train', 'y')": "as a ref",
     "sqlnb.fit(source('raw', 'train'), 'z')": "There is no column 'z'",
     "sqlnb.fit(source('raw', 'train'), 'y', alfa=1)": "There is no option 'alfa'",
     "sqlnb.fit(source('raw', 'train'), 'y', tune=true)": "Fit with Python",

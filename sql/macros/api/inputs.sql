@@ -2,7 +2,9 @@
 
 {#- A ref, a source or a bracketed query, as text that can follow FROM. -#}
 {% macro input_sql(input, purpose) %}
-    {%- if not (input is string and input | trim) and input.identifier is not defined -%}
+    {#- A bare name may be a CTE of this query, and looking at it would find some table instead. -#}
+    {%- set is_bare = input is string and not sqlnb.is_ephemeral(input) and modules.re.match('(?i)\\s*([^.(]*$|(select|with|from)\\s)', input) -%}
+    {%- if is_bare or (input is not string and input.identifier is not defined) -%}
         {{ sqlnb.refuse('Give ' ~ purpose ~ ' as a ref(), a source() or a query in brackets.') }}
     {%- endif -%}
     {{ return(input | string | trim) }}
