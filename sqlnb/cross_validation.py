@@ -88,10 +88,10 @@ def fold_models(engine: DuckDBEngine, folds: Folds, options: Mapping[str, Any]) 
 
     def planned(fold: int, trust_glance: bool) -> Plan:
         plan: Plan = macros.training_plan(folds.rows("<>", fold), label, options, trust_glance)
-        return macros.tuned_plan(plan, options) if options.get("tune") else plan  # type: ignore[no-any-return]
+        return macros.tuned_plan(plan, options) if options.get("tune") else plan
 
     plans = [planned(fold, trust_glance=True) for fold in range(folds.count)]
-    training._report_choices(plans[0])
+    training.report_choices(plans[0])
     counted: dict[object, str] = {}
     for fold, plan in enumerate(plans):
         kinds = _kinds(plan)

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from sqlnb import evaluation_display
@@ -54,7 +54,7 @@ class Evaluation:
     weight: str | None
     is_tuned: bool
     folds: int | None
-    _sections: Sequence[evaluation_display.Section] = field(default=())
+    _sections: Sequence[evaluation_display.Section]
 
     @property
     def notes(self) -> list[str]:
@@ -110,7 +110,7 @@ def judged(
     [(problem,)] = engine.rows(f"{ctes} {engine.macros.evaluation_problem()}")
     if problem:
         raise Error(problem)
-    tables = {
+    tables: dict[str, Any] = {
         name: engine.held(f"{ctes} {query}")
         for name, query in engine.macros.evaluation_tables(judging, unscored_rows).items()
     }

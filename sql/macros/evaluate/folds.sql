@@ -11,7 +11,9 @@
     {%- set names = sqlnb.candidate_features(columns, plan) | map(attribute='name') | list + [label, options.weight] -%}
     {%- set used = columns.values() | selectattr('name', 'in', names) | list -%}
     {%- do sqlnb.check_output_names(used, []) -%}
-    {{ return(dict(plan, columns=used, has_rowid='rowid' in columns | map('lower'))) }}
+    {#- Rows to count come as a table's name, or else as a query or a file. -#}
+    {%- set is_table = source[0] == sqlnb.quoted('')[0] and 'rowid' not in columns | map('lower') -%}
+    {{ return(dict(plan, columns=used, is_table=is_table)) }}
 {% endmacro %}
 
 {#- The options of `fit`, for rows that hold only `columns`. -#}
@@ -66,7 +68,7 @@ where value is not null
 {% macro folded(plan, classes, folds, seed) -%}
 {%- set rows = sqlnb.counted_rows(dict(plan, source='nb__input')) -%}
 {%- set names = plan.columns | map(attribute='sql') | list -%}
-with nb__input as {{ sqlnb.numbered(plan.source, names, not plan.has_rowid and plan.source[0] == '"') }},
+with nb__input as {{ sqlnb.numbered(plan.source, names, plan.is_table) }},
 
 nb__copies as (
     select nb__row, number, earlier, digest, row_number() over (partition by digest) as copy
