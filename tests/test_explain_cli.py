@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -48,8 +49,7 @@ def test_the_demo_works_the_textbook_case(monkeypatch):
 
 
 def test_a_pipe_gets_csv_and_a_single_row_is_worked_beside_it(stored):
-    with open(NEW) as row:
-        done = process("explain", "buys", "-", stdin=row.read())
+    done = process("explain", "buys", "-", stdin=Path(NEW).read_text())
     assert len(records(done.stdout)) == 8
     assert WORKED in cells(done.stderr)
 
@@ -68,8 +68,7 @@ def test_the_options_of_explain(stored):
 
 def test_classify_explains_unlabelled_rows_and_follows_the_decision(tmp_path):
     both = tmp_path / "both.csv"
-    with open(TRAIN) as train:
-        both.write_text(train.read() + "<=30,medium,yes,fair,\n")
+    both.write_text(Path(TRAIN).read_text() + "<=30,medium,yes,fair,\n")
     text = run("classify", str(both), *OPTIONS, "--explain", "--threshold", "yes=0.9")
     assert text.endswith("Verdict: buys_computer = no, with probability 0.1955\n")
     assert "Leave out" in refusal(

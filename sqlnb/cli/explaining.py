@@ -1,6 +1,7 @@
 """The command that gives the reasons behind predictions."""
 
 import sys
+from functools import partial
 from typing import Annotated, Any
 
 from typer import Option, Typer
@@ -46,22 +47,26 @@ def explain(
     if worked and wants_table:
         raise Error("--worked prints a calculation. Leave out --top, --keep, --prior and --output.")
     with databases.existing(db) as database:
-        # The rows are opened once, because stdin can be read only once.
-        with database.engine.working("Explaining"):
-            with database.model(name).snapshot("Explaining") as snapshot:
+        model = database.model(name)
+        given: object = source
+        if worked or (worked is None and not wants_table):
+            with model.snapshot("Explaining") as snapshot:
                 rows = snapshot.open(source, reading)
-                if worked or (worked is None and not wants_table and _count(snapshot, rows) == 1):
-                    calculation = worked_out(snapshot, rows)
-                else:
-                    calculation = None
-                is_whole_answer = calculation is not None and (worked or sys.stdout.isatty())
-                if not is_whole_answer:
-                    lines = explanation.evidence(snapshot, rows, top, options.listed(keep), prior)
-            if not is_whole_answer:
-                emit(database, lambda: lines, output, [source, db])
-    if calculation is not None:
-        # A pipe gets CSV however many rows there are.
-        print(calculation, file=sys.stdout if is_whole_answer else sys.stderr)
+                is_worked = worked or _count(snapshot, rows) == 1
+                calculation = worked_out(snapshot, rows) if is_worked else None
+                if rows.ordered and not worked:
+                    # A file is read once, because it may be stdin.
+                    given, reading = database.engine.held(f"select * from {rows.sql}"), {}
+            if calculation is not None and (worked or sys.stdout.isatty()):
+                print(calculation)
+                return
+            if calculation is not None:
+                # A pipe gets CSV however many rows there are.
+                print(calculation, file=sys.stderr)
+        lines = partial(
+            model.explain, given, top, keep=options.listed(keep), prior=prior, **reading
+        )
+        emit(database, lines, output, [source, db])
 
 
 def worked_out(snapshot: Snapshot, rows: Source, **decision: Any) -> str:

@@ -24,13 +24,11 @@
         {%- do lookups.update({feature.position: lookup}) -%}
         {%- if feature.kind == 'gaussian' -%}
             {%- do gauges.append(sqlnb.magnitude(inputs[loop.index0].sql, inputs[loop.index0].form)) -%}
-            {%- do numbered.append([taken.numbers + 1, feature.name, 'present', '', none, gauges | length]) -%}
+            {%- do numbered.append([taken.numbers + 1, feature.position, none, none, gauges | length]) -%}
         {%- endif -%}
         {%- set keys = lookup.get('keys_by_index', [false, none]) -%}
         {%- for key in keys -%}
-            {%- if key is not false -%}
-                {%- do numbered.append([taken.numbers + loop.index, feature.name, 'missing' if key is none else 'value', key or '', none, none]) -%}
-            {%- endif -%}
+            {%- if key is not false %}{% do numbered.append([taken.numbers + loop.index, feature.position, key, none, none]) %}{% endif -%}
         {%- endfor -%}
         {%- set index = lookup.get('index_name') or '(1 + cast(' ~ lookup.gap ~ ' as integer))' -%}
         {%- do voices.append({'lookup': lookup, 'start': taken.numbers, 'index': index, 'is_bounded': feature.kind != 'gaussian'}) -%}
@@ -44,24 +42,28 @@
         }) -%}
         {%- for one in first.keys_by_index %}{% for other in second.keys_by_index -%}
             {%- set taken.numbers = taken.numbers + 1 -%}
-            {%- if (one, other) in pair.records.value %}{% do numbered.append([taken.numbers, pair.name, 'pair', one, other, none]) %}{% endif -%}
+            {%- if (one, other) in pair.records.value %}{% do numbered.append([taken.numbers, pair.position, one, other, none]) %}{% endif -%}
         {%- endfor %}{% endfor -%}
     {%- endfor -%}
 
-    {%- set types = {'number': 'real', 'feature': 'text', 'sort': 'text', 'one': 'text', 'other': 'text', 'gauge': 'real'} -%}
+    {#- A pair has two values and no family. A Gaussian has a `gauge`, its place among `gauges`. -#}
+    {%- set types = {'number': 'real', 'place': 'real', 'one': 'text', 'other': 'text', 'gauge': 'real'} -%}
+    {%- set names = [] -%}
+    {%- for voice in plan.features + plan.pairs %}{% do names.append([voice.position, voice.name, voice.get('family')]) %}{% endfor -%}
     {%- set reasons -%}
         with {{ sqlnb.terms(model) }},
         {{ sqlnb.reasons() }}
         select cast(number as bigint) * {{ plan.classes | length }} + position as entry, cast(gauge as bigint) as gauge,
             feature, family, case when slot = 'value' then value end as value, class, term, curve, mean, n, total, p, weight
         from (
-            select number, gauge, feature, case sort when 'pair' then 'value' else sort end as slot,
-                case sort when 'pair' then {{ sqlnb.pair_value('one', 'other') }} else one end as value
+            select number, gauge, feature, family,
+                case when gauge is not null then 'present' when one is null and family is not null then 'missing' else 'value' end as slot,
+                case when family is null then {{ sqlnb.pair_value('one', 'other') }} else coalesce(one, '') end as value
             from {{ sqlnb.constant_rows(types, numbered) }} as nb__given
+            join {{ sqlnb.constant_rows({'place': 'real', 'feature': 'text', 'family': 'text'}, names) }} as nb__names using (place)
         ) as nb__numbered
         join nb__reasons using (feature, slot, value)
         join (select position, class from nb__priors) as nb__classes using (position)
-        left join (select feature, family from nb__features) as nb__families using (feature)
     {%- endset -%}
     {{ return(dict(
         plan, columns=columns, inputs=inputs, voices=voices, gauges=gauges, reasons=reasons,
