@@ -7,11 +7,12 @@
 -- Written by `sqlnb sql macros`. To change it, change sql/macros/ and run that again.
 
 -- Learns to predict a column from the others, and gives the rows of a model.
-create or replace macro nb_fit(source, label, "features" := null, "exclude" := null, "kinds" := null, "numeric" := 'binned', "bins" := null, "alpha" := 1, "priors" := null, "weight" := null, "missing" := 'skip', "text_model" := 'multinomial', "ngrams" := 1, "min_count" := 1) as table
+create or replace macro nb_fit(source, label, "features" := null, "exclude" := null, "kinds" := null, "numeric" := 'binned', "bins" := null, "alpha" := 1, "priors" := null, "weight" := null, "missing" := 'skip', "text_model" := 'multinomial', "ngrams" := 1, "min_count" := 1, "tune" := null) as table
 with nb__source as not materialized (from query_table(source)),
 nb__options as not materialized (select
     cast(label as varchar) as label,
     cast(weight as varchar) as weight,
+    cast(tune as varchar) as tune,
     case when typeof("features") like '%]' then list_filter(try_cast("features" as varchar[]), lambda nb__text: nb__text is not null) when "features" is not null then [cast("features" as varchar)] end as "features",
     case when typeof("exclude") like '%]' then list_filter(try_cast("exclude" as varchar[]), lambda nb__text: nb__text is not null) when "exclude" is not null then [cast("exclude" as varchar)] end as "exclude",
     try_cast(kinds as map(varchar, varchar)) as kinds,
@@ -62,6 +63,7 @@ nb__checked as materialized (select (select case when max(problem) is null then 
     (
         select case
             when label is null then 'Give the name of the label as text.'
+            when tune <> 'false' then 'tune takes more than one SELECT. Fit with Python or the sqlnb command; nb_predict scores the result.'
             when "numeric" not in ('binned', 'gaussian', 'categorical')
                 then 'numeric must be binned, gaussian or categorical, not ''' || "numeric" || '''.'
             when "missing" not in ('skip', 'value')
@@ -974,7 +976,7 @@ select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, e75f2204)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 8fb68b93)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
@@ -1614,15 +1616,17 @@ cross join (select coalesce(
     when format > 1 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
     when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
-    when flaws > 0 or not coalesce(
-        format >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
+    when flaws > 0 or flawed_features > 0 or not coalesce(
+        format >= 1 and tokeniser >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
         and min_count >= 1 and ngrams between 1 and 5
         and priors in ('counted', 'uniform', 'given')
         and missing in ('skip', 'value')
         and smoothing in ('even', 'prior') and token_alpha >= 0
         and text_model in ('tuned', 'multinomial', 'bernoulli', 'complement')
-        and classes >= 2 and classes = positions and classes = last_position
-        and features = kinds and features = feature_positions and features = families,
+        and classes between 2 and 10000 and classes = positions and classes = last_position
+        and classes = class_keys and classes = class_values
+        and (priors <> 'given' or (classes = given_priors and prior_total > 1e-100))
+        and used_features >= 1 and features = feature_positions,
         false
     ) then 'is damaged: it holds values that no model has. Fit it again.'
 end as problem
@@ -1648,23 +1652,89 @@ cross join (
         count(case when part = 'class' then 1 end) as classes,
         count(distinct case when part = 'class' and number >= 1 and number = floor(number) then number end) as positions,
         max(case when part = 'class' then number end) as last_position,
-        count(distinct case when part not in ('pair', 'pairing', 'weight') then feature end) as features,
-        count(case when part = 'setting' and value = 'kind' and detail in ('categorical', 'binned', 'gaussian', 'text', 'tokens', 'ignored') then 1 end) as kinds,
-        count(case when part = 'setting' and value = 'family' and detail is not null then 1 end) as families,
-        count(distinct case when part = 'setting' and value = 'position' and number between 1 and 1e6 then floor(number) end) as feature_positions,
+        count(distinct case when part = 'class' then value end) as class_keys,
+        count(distinct case when part = 'class' then class end) as class_values,
+        count(distinct case when part = 'prior' and value in (select value from nb__model where part = 'class') then value end) as given_priors,
+        sum(case when part = 'prior' and value in (select value from nb__model where part = 'class') then number end) as prior_total,
         count(case when not coalesce(case
-            when part in ('class', 'present', 'count', 'grid') then
+            when part in ('class', 'present', 'count', 'grid', 'pair') then
                 class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
-                and (value is not null or part in ('present', 'grid'))
-                and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300))
-            when part = 'pair' then class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
-            when part = 'pairing' then feature is not null and value in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned')) and detail in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned'))
-            when part = 'bin' then lower < upper and value is not null
-            when part in ('prior', 'bias', 'weight') then abs(number) < 1e100 and (number >= 0 or part = 'bias')
-            when part = 'setting' then number is null or abs(number) < 1e100
+                and (feature is null) = (part = 'class')
+                and (value is not null or part not in ('class', 'count'))
+                and (upper is not null or part <> 'grid')
+                and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300 and abs(m2) / n < 1e201))
+            when part = 'pairing' then feature is not null and value <> detail
+                and value in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned')) and detail in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned'))
+            when part = 'bin' then feature is not null and value is not null
+            when part = 'prior' then feature is null and number between 0 and 1
+            when part = 'bias' then feature is null and abs(number) < 1e6
+            when part = 'weight' then number between 0 and 1e6
+            when part = 'setting' then case
+                when value in ('format', 'size', 'tokeniser', 'alpha', 'token_alpha', 'ngrams', 'min_count', 'position', 'grid_bits') then abs(number) < 1e100
+                else number is null and value is not null
+            end
         end, false) then 1 end) as flaws
     from nb__model
-) as nb__found),
+) as nb__found
+cross join (select
+    count(*) as features,
+    count(case when kind <> 'ignored' then 1 end) as used_features,
+    count(distinct case when position between 1 and 1e6 then floor(position) end) as feature_positions,
+    count(case when not coalesce(
+        settings = known_settings and coalesce(grid_bits, 1) between 1 and 53
+        and case kind
+            when 'categorical' then family in ('number', 'date', 'timestamp', 'time', 'interval', 'text', 'boolean')
+            when 'binned' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+            when 'gaussian' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+            when 'text' then family in ('text')
+            when 'tokens' then family in ('list')
+            when 'ignored' then family is not null
+        end
+        and (kind <> 'gaussian' or without_mean = 0)
+        and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
+        and case when kind = 'binned' then bins = fitting_bins and last_upper = cast('inf' as double) else bins = 0 end,
+        false
+    ) then 1 end) as flawed_features
+from (
+    select
+        feature,
+        count(case when part = 'setting' then 1 end) as settings,
+        count(case when part = 'count' then 1 end) as counts,
+        count(case when part = 'present' and mean is null then 1 end) as without_mean,
+        count(case when part = 'bin' then 1 end) as bins
+    from nb__model
+    where feature is not null and part not in ('pair', 'pairing', 'weight')
+    group by feature
+) as nb__rows
+left join (
+    select *,
+        case when position is null then 0 else 1 end +
+        case when kind is null then 0 else 1 end +
+        case when family is null then 0 else 1 end +
+        case when reason is null then 0 else 1 end +
+        case when grid_bits is null then 0 else 1 end as known_settings
+    from (select
+    feature,
+    max(case when value = 'position' then number end) as position,
+    max(case when value = 'kind' then detail end) as kind,
+    max(case when value = 'family' then detail end) as family,
+    max(case when value = 'reason' then detail end) as reason,
+    min(case when value = 'grid_bits' then number end) as grid_bits
+from nb__model
+where part = 'setting' and feature is not null
+group by feature) as nb__settings_found
+) as nb__stated using (feature)
+left join (
+    select feature, max(upper) as last_upper, count(distinct case when fits then value end) as fitting_bins
+    from (
+        select feature, value, upper,
+            lower < upper and (abs(upper) < 1e100 or upper = cast('inf' as double))
+                and lower = coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as fits
+        from nb__model
+        where part = 'bin'
+    ) as nb__edges
+    group by feature
+) as nb__bins_found using (feature)) as nb__described),
     (
         select 'The model needs the column ''' || min(feature) || ''', which these rows lack. Where a value is unknown, give NULL.'
         from nb__features
@@ -1706,7 +1776,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, e57f8020)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 4433eb7e)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
@@ -2454,15 +2524,17 @@ from nb__options),
     when format > 1 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
     when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
-    when flaws > 0 or not coalesce(
-        format >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
+    when flaws > 0 or flawed_features > 0 or not coalesce(
+        format >= 1 and tokeniser >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
         and min_count >= 1 and ngrams between 1 and 5
         and priors in ('counted', 'uniform', 'given')
         and missing in ('skip', 'value')
         and smoothing in ('even', 'prior') and token_alpha >= 0
         and text_model in ('tuned', 'multinomial', 'bernoulli', 'complement')
-        and classes >= 2 and classes = positions and classes = last_position
-        and features = kinds and features = feature_positions and features = families,
+        and classes between 2 and 10000 and classes = positions and classes = last_position
+        and classes = class_keys and classes = class_values
+        and (priors <> 'given' or (classes = given_priors and prior_total > 1e-100))
+        and used_features >= 1 and features = feature_positions,
         false
     ) then 'is damaged: it holds values that no model has. Fit it again.'
 end as problem
@@ -2488,23 +2560,89 @@ cross join (
         count(case when part = 'class' then 1 end) as classes,
         count(distinct case when part = 'class' and number >= 1 and number = floor(number) then number end) as positions,
         max(case when part = 'class' then number end) as last_position,
-        count(distinct case when part not in ('pair', 'pairing', 'weight') then feature end) as features,
-        count(case when part = 'setting' and value = 'kind' and detail in ('categorical', 'binned', 'gaussian', 'text', 'tokens', 'ignored') then 1 end) as kinds,
-        count(case when part = 'setting' and value = 'family' and detail is not null then 1 end) as families,
-        count(distinct case when part = 'setting' and value = 'position' and number between 1 and 1e6 then floor(number) end) as feature_positions,
+        count(distinct case when part = 'class' then value end) as class_keys,
+        count(distinct case when part = 'class' then class end) as class_values,
+        count(distinct case when part = 'prior' and value in (select value from nb__model where part = 'class') then value end) as given_priors,
+        sum(case when part = 'prior' and value in (select value from nb__model where part = 'class') then number end) as prior_total,
         count(case when not coalesce(case
-            when part in ('class', 'present', 'count', 'grid') then
+            when part in ('class', 'present', 'count', 'grid', 'pair') then
                 class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
-                and (value is not null or part in ('present', 'grid'))
-                and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300))
-            when part = 'pair' then class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
-            when part = 'pairing' then feature is not null and value in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned')) and detail in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned'))
-            when part = 'bin' then lower < upper and value is not null
-            when part in ('prior', 'bias', 'weight') then abs(number) < 1e100 and (number >= 0 or part = 'bias')
-            when part = 'setting' then number is null or abs(number) < 1e100
+                and (feature is null) = (part = 'class')
+                and (value is not null or part not in ('class', 'count'))
+                and (upper is not null or part <> 'grid')
+                and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300 and abs(m2) / n < 1e201))
+            when part = 'pairing' then feature is not null and value <> detail
+                and value in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned')) and detail in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned'))
+            when part = 'bin' then feature is not null and value is not null
+            when part = 'prior' then feature is null and number between 0 and 1
+            when part = 'bias' then feature is null and abs(number) < 1e6
+            when part = 'weight' then number between 0 and 1e6
+            when part = 'setting' then case
+                when value in ('format', 'size', 'tokeniser', 'alpha', 'token_alpha', 'ngrams', 'min_count', 'position', 'grid_bits') then abs(number) < 1e100
+                else number is null and value is not null
+            end
         end, false) then 1 end) as flaws
     from nb__model
-) as nb__found),
+) as nb__found
+cross join (select
+    count(*) as features,
+    count(case when kind <> 'ignored' then 1 end) as used_features,
+    count(distinct case when position between 1 and 1e6 then floor(position) end) as feature_positions,
+    count(case when not coalesce(
+        settings = known_settings and coalesce(grid_bits, 1) between 1 and 53
+        and case kind
+            when 'categorical' then family in ('number', 'date', 'timestamp', 'time', 'interval', 'text', 'boolean')
+            when 'binned' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+            when 'gaussian' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+            when 'text' then family in ('text')
+            when 'tokens' then family in ('list')
+            when 'ignored' then family is not null
+        end
+        and (kind <> 'gaussian' or without_mean = 0)
+        and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
+        and case when kind = 'binned' then bins = fitting_bins and last_upper = cast('inf' as double) else bins = 0 end,
+        false
+    ) then 1 end) as flawed_features
+from (
+    select
+        feature,
+        count(case when part = 'setting' then 1 end) as settings,
+        count(case when part = 'count' then 1 end) as counts,
+        count(case when part = 'present' and mean is null then 1 end) as without_mean,
+        count(case when part = 'bin' then 1 end) as bins
+    from nb__model
+    where feature is not null and part not in ('pair', 'pairing', 'weight')
+    group by feature
+) as nb__rows
+left join (
+    select *,
+        case when position is null then 0 else 1 end +
+        case when kind is null then 0 else 1 end +
+        case when family is null then 0 else 1 end +
+        case when reason is null then 0 else 1 end +
+        case when grid_bits is null then 0 else 1 end as known_settings
+    from (select
+    feature,
+    max(case when value = 'position' then number end) as position,
+    max(case when value = 'kind' then detail end) as kind,
+    max(case when value = 'family' then detail end) as family,
+    max(case when value = 'reason' then detail end) as reason,
+    min(case when value = 'grid_bits' then number end) as grid_bits
+from nb__model
+where part = 'setting' and feature is not null
+group by feature) as nb__settings_found
+) as nb__stated using (feature)
+left join (
+    select feature, max(upper) as last_upper, count(distinct case when fits then value end) as fitting_bins
+    from (
+        select feature, value, upper,
+            lower < upper and (abs(upper) < 1e100 or upper = cast('inf' as double))
+                and lower = coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as fits
+        from nb__model
+        where part = 'bin'
+    ) as nb__edges
+    group by feature
+) as nb__bins_found using (feature)) as nb__described),
     (
         select 'The model needs the column ''' || min(feature) || ''', which these rows lack. Where a value is unknown, give NULL.'
         from nb__features
@@ -2668,7 +2806,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 3c79881d)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, ad1680d9)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -3226,15 +3364,17 @@ nb__problem as (
     when format > 1 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
     when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
-    when flaws > 0 or not coalesce(
-        format >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
+    when flaws > 0 or flawed_features > 0 or not coalesce(
+        format >= 1 and tokeniser >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
         and min_count >= 1 and ngrams between 1 and 5
         and priors in ('counted', 'uniform', 'given')
         and missing in ('skip', 'value')
         and smoothing in ('even', 'prior') and token_alpha >= 0
         and text_model in ('tuned', 'multinomial', 'bernoulli', 'complement')
-        and classes >= 2 and classes = positions and classes = last_position
-        and features = kinds and features = feature_positions and features = families,
+        and classes between 2 and 10000 and classes = positions and classes = last_position
+        and classes = class_keys and classes = class_values
+        and (priors <> 'given' or (classes = given_priors and prior_total > 1e-100))
+        and used_features >= 1 and features = feature_positions,
         false
     ) then 'is damaged: it holds values that no model has. Fit it again.'
 end as problem
@@ -3260,23 +3400,89 @@ cross join (
         count(case when part = 'class' then 1 end) as classes,
         count(distinct case when part = 'class' and number >= 1 and number = floor(number) then number end) as positions,
         max(case when part = 'class' then number end) as last_position,
-        count(distinct case when part not in ('pair', 'pairing', 'weight') then feature end) as features,
-        count(case when part = 'setting' and value = 'kind' and detail in ('categorical', 'binned', 'gaussian', 'text', 'tokens', 'ignored') then 1 end) as kinds,
-        count(case when part = 'setting' and value = 'family' and detail is not null then 1 end) as families,
-        count(distinct case when part = 'setting' and value = 'position' and number between 1 and 1e6 then floor(number) end) as feature_positions,
+        count(distinct case when part = 'class' then value end) as class_keys,
+        count(distinct case when part = 'class' then class end) as class_values,
+        count(distinct case when part = 'prior' and value in (select value from nb__model where part = 'class') then value end) as given_priors,
+        sum(case when part = 'prior' and value in (select value from nb__model where part = 'class') then number end) as prior_total,
         count(case when not coalesce(case
-            when part in ('class', 'present', 'count', 'grid') then
+            when part in ('class', 'present', 'count', 'grid', 'pair') then
                 class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
-                and (value is not null or part in ('present', 'grid'))
-                and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300))
-            when part = 'pair' then class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
-            when part = 'pairing' then feature is not null and value in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned')) and detail in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned'))
-            when part = 'bin' then lower < upper and value is not null
-            when part in ('prior', 'bias', 'weight') then abs(number) < 1e100 and (number >= 0 or part = 'bias')
-            when part = 'setting' then number is null or abs(number) < 1e100
+                and (feature is null) = (part = 'class')
+                and (value is not null or part not in ('class', 'count'))
+                and (upper is not null or part <> 'grid')
+                and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300 and abs(m2) / n < 1e201))
+            when part = 'pairing' then feature is not null and value <> detail
+                and value in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned')) and detail in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned'))
+            when part = 'bin' then feature is not null and value is not null
+            when part = 'prior' then feature is null and number between 0 and 1
+            when part = 'bias' then feature is null and abs(number) < 1e6
+            when part = 'weight' then number between 0 and 1e6
+            when part = 'setting' then case
+                when value in ('format', 'size', 'tokeniser', 'alpha', 'token_alpha', 'ngrams', 'min_count', 'position', 'grid_bits') then abs(number) < 1e100
+                else number is null and value is not null
+            end
         end, false) then 1 end) as flaws
     from nb__model
-) as nb__found),
+) as nb__found
+cross join (select
+    count(*) as features,
+    count(case when kind <> 'ignored' then 1 end) as used_features,
+    count(distinct case when position between 1 and 1e6 then floor(position) end) as feature_positions,
+    count(case when not coalesce(
+        settings = known_settings and coalesce(grid_bits, 1) between 1 and 53
+        and case kind
+            when 'categorical' then family in ('number', 'date', 'timestamp', 'time', 'interval', 'text', 'boolean')
+            when 'binned' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+            when 'gaussian' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+            when 'text' then family in ('text')
+            when 'tokens' then family in ('list')
+            when 'ignored' then family is not null
+        end
+        and (kind <> 'gaussian' or without_mean = 0)
+        and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
+        and case when kind = 'binned' then bins = fitting_bins and last_upper = cast('inf' as double) else bins = 0 end,
+        false
+    ) then 1 end) as flawed_features
+from (
+    select
+        feature,
+        count(case when part = 'setting' then 1 end) as settings,
+        count(case when part = 'count' then 1 end) as counts,
+        count(case when part = 'present' and mean is null then 1 end) as without_mean,
+        count(case when part = 'bin' then 1 end) as bins
+    from nb__model
+    where feature is not null and part not in ('pair', 'pairing', 'weight')
+    group by feature
+) as nb__rows
+left join (
+    select *,
+        case when position is null then 0 else 1 end +
+        case when kind is null then 0 else 1 end +
+        case when family is null then 0 else 1 end +
+        case when reason is null then 0 else 1 end +
+        case when grid_bits is null then 0 else 1 end as known_settings
+    from (select
+    feature,
+    max(case when value = 'position' then number end) as position,
+    max(case when value = 'kind' then detail end) as kind,
+    max(case when value = 'family' then detail end) as family,
+    max(case when value = 'reason' then detail end) as reason,
+    min(case when value = 'grid_bits' then number end) as grid_bits
+from nb__model
+where part = 'setting' and feature is not null
+group by feature) as nb__settings_found
+) as nb__stated using (feature)
+left join (
+    select feature, max(upper) as last_upper, count(distinct case when fits then value end) as fitting_bins
+    from (
+        select feature, value, upper,
+            lower < upper and (abs(upper) < 1e100 or upper = cast('inf' as double))
+                and lower = coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as fits
+        from nb__model
+        where part = 'bin'
+    ) as nb__edges
+    group by feature
+) as nb__bins_found using (feature)) as nb__described),
     (
         select 'The model needs the column ''' || min(feature) || ''', which these rows lack. Where a value is unknown, give NULL.'
         from nb__features
@@ -3516,7 +3722,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.standing$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, d48e1c46)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 628a4ed0)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -3547,15 +3753,17 @@ nb__checked as materialized (select (select case when max(problem) is null then 
     when format > 1 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
     when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
-    when flaws > 0 or not coalesce(
-        format >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
+    when flaws > 0 or flawed_features > 0 or not coalesce(
+        format >= 1 and tokeniser >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
         and min_count >= 1 and ngrams between 1 and 5
         and priors in ('counted', 'uniform', 'given')
         and missing in ('skip', 'value')
         and smoothing in ('even', 'prior') and token_alpha >= 0
         and text_model in ('tuned', 'multinomial', 'bernoulli', 'complement')
-        and classes >= 2 and classes = positions and classes = last_position
-        and features = kinds and features = feature_positions and features = families,
+        and classes between 2 and 10000 and classes = positions and classes = last_position
+        and classes = class_keys and classes = class_values
+        and (priors <> 'given' or (classes = given_priors and prior_total > 1e-100))
+        and used_features >= 1 and features = feature_positions,
         false
     ) then 'is damaged: it holds values that no model has. Fit it again.'
 end as problem
@@ -3581,23 +3789,89 @@ cross join (
         count(case when part = 'class' then 1 end) as classes,
         count(distinct case when part = 'class' and number >= 1 and number = floor(number) then number end) as positions,
         max(case when part = 'class' then number end) as last_position,
-        count(distinct case when part not in ('pair', 'pairing', 'weight') then feature end) as features,
-        count(case when part = 'setting' and value = 'kind' and detail in ('categorical', 'binned', 'gaussian', 'text', 'tokens', 'ignored') then 1 end) as kinds,
-        count(case when part = 'setting' and value = 'family' and detail is not null then 1 end) as families,
-        count(distinct case when part = 'setting' and value = 'position' and number between 1 and 1e6 then floor(number) end) as feature_positions,
+        count(distinct case when part = 'class' then value end) as class_keys,
+        count(distinct case when part = 'class' then class end) as class_values,
+        count(distinct case when part = 'prior' and value in (select value from nb__model where part = 'class') then value end) as given_priors,
+        sum(case when part = 'prior' and value in (select value from nb__model where part = 'class') then number end) as prior_total,
         count(case when not coalesce(case
-            when part in ('class', 'present', 'count', 'grid') then
+            when part in ('class', 'present', 'count', 'grid', 'pair') then
                 class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
-                and (value is not null or part in ('present', 'grid'))
-                and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300))
-            when part = 'pair' then class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
-            when part = 'pairing' then feature is not null and value in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned')) and detail in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned'))
-            when part = 'bin' then lower < upper and value is not null
-            when part in ('prior', 'bias', 'weight') then abs(number) < 1e100 and (number >= 0 or part = 'bias')
-            when part = 'setting' then number is null or abs(number) < 1e100
+                and (feature is null) = (part = 'class')
+                and (value is not null or part not in ('class', 'count'))
+                and (upper is not null or part <> 'grid')
+                and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300 and abs(m2) / n < 1e201))
+            when part = 'pairing' then feature is not null and value <> detail
+                and value in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned')) and detail in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned'))
+            when part = 'bin' then feature is not null and value is not null
+            when part = 'prior' then feature is null and number between 0 and 1
+            when part = 'bias' then feature is null and abs(number) < 1e6
+            when part = 'weight' then number between 0 and 1e6
+            when part = 'setting' then case
+                when value in ('format', 'size', 'tokeniser', 'alpha', 'token_alpha', 'ngrams', 'min_count', 'position', 'grid_bits') then abs(number) < 1e100
+                else number is null and value is not null
+            end
         end, false) then 1 end) as flaws
     from nb__model
-) as nb__found) as nb__check (problem)) as nb__passed),
+) as nb__found
+cross join (select
+    count(*) as features,
+    count(case when kind <> 'ignored' then 1 end) as used_features,
+    count(distinct case when position between 1 and 1e6 then floor(position) end) as feature_positions,
+    count(case when not coalesce(
+        settings = known_settings and coalesce(grid_bits, 1) between 1 and 53
+        and case kind
+            when 'categorical' then family in ('number', 'date', 'timestamp', 'time', 'interval', 'text', 'boolean')
+            when 'binned' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+            when 'gaussian' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+            when 'text' then family in ('text')
+            when 'tokens' then family in ('list')
+            when 'ignored' then family is not null
+        end
+        and (kind <> 'gaussian' or without_mean = 0)
+        and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
+        and case when kind = 'binned' then bins = fitting_bins and last_upper = cast('inf' as double) else bins = 0 end,
+        false
+    ) then 1 end) as flawed_features
+from (
+    select
+        feature,
+        count(case when part = 'setting' then 1 end) as settings,
+        count(case when part = 'count' then 1 end) as counts,
+        count(case when part = 'present' and mean is null then 1 end) as without_mean,
+        count(case when part = 'bin' then 1 end) as bins
+    from nb__model
+    where feature is not null and part not in ('pair', 'pairing', 'weight')
+    group by feature
+) as nb__rows
+left join (
+    select *,
+        case when position is null then 0 else 1 end +
+        case when kind is null then 0 else 1 end +
+        case when family is null then 0 else 1 end +
+        case when reason is null then 0 else 1 end +
+        case when grid_bits is null then 0 else 1 end as known_settings
+    from (select
+    feature,
+    max(case when value = 'position' then number end) as position,
+    max(case when value = 'kind' then detail end) as kind,
+    max(case when value = 'family' then detail end) as family,
+    max(case when value = 'reason' then detail end) as reason,
+    min(case when value = 'grid_bits' then number end) as grid_bits
+from nb__model
+where part = 'setting' and feature is not null
+group by feature) as nb__settings_found
+) as nb__stated using (feature)
+left join (
+    select feature, max(upper) as last_upper, count(distinct case when fits then value end) as fitting_bins
+    from (
+        select feature, value, upper,
+            lower < upper and (abs(upper) < 1e100 or upper = cast('inf' as double))
+                and lower = coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as fits
+        from nb__model
+        where part = 'bin'
+    ) as nb__edges
+    group by feature
+) as nb__bins_found using (feature)) as nb__described) as nb__check (problem)) as nb__passed),
 
 nb__sound as materialized (select * from nb__model where (from nb__checked))
 
@@ -3644,7 +3918,7 @@ nb__priors as (
 )
 select class, n, p, bias from nb__priors order by position)
 $nb$);
-comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, d487f2c1)';
+comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 3454c771)';
 
 -- P(value | class) for every feature, value and class.
 create or replace macro nb_conditionals(model) as table
@@ -3675,15 +3949,17 @@ nb__checked as materialized (select (select case when max(problem) is null then 
     when format > 1 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
     when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
-    when flaws > 0 or not coalesce(
-        format >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
+    when flaws > 0 or flawed_features > 0 or not coalesce(
+        format >= 1 and tokeniser >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
         and min_count >= 1 and ngrams between 1 and 5
         and priors in ('counted', 'uniform', 'given')
         and missing in ('skip', 'value')
         and smoothing in ('even', 'prior') and token_alpha >= 0
         and text_model in ('tuned', 'multinomial', 'bernoulli', 'complement')
-        and classes >= 2 and classes = positions and classes = last_position
-        and features = kinds and features = feature_positions and features = families,
+        and classes between 2 and 10000 and classes = positions and classes = last_position
+        and classes = class_keys and classes = class_values
+        and (priors <> 'given' or (classes = given_priors and prior_total > 1e-100))
+        and used_features >= 1 and features = feature_positions,
         false
     ) then 'is damaged: it holds values that no model has. Fit it again.'
 end as problem
@@ -3709,23 +3985,89 @@ cross join (
         count(case when part = 'class' then 1 end) as classes,
         count(distinct case when part = 'class' and number >= 1 and number = floor(number) then number end) as positions,
         max(case when part = 'class' then number end) as last_position,
-        count(distinct case when part not in ('pair', 'pairing', 'weight') then feature end) as features,
-        count(case when part = 'setting' and value = 'kind' and detail in ('categorical', 'binned', 'gaussian', 'text', 'tokens', 'ignored') then 1 end) as kinds,
-        count(case when part = 'setting' and value = 'family' and detail is not null then 1 end) as families,
-        count(distinct case when part = 'setting' and value = 'position' and number between 1 and 1e6 then floor(number) end) as feature_positions,
+        count(distinct case when part = 'class' then value end) as class_keys,
+        count(distinct case when part = 'class' then class end) as class_values,
+        count(distinct case when part = 'prior' and value in (select value from nb__model where part = 'class') then value end) as given_priors,
+        sum(case when part = 'prior' and value in (select value from nb__model where part = 'class') then number end) as prior_total,
         count(case when not coalesce(case
-            when part in ('class', 'present', 'count', 'grid') then
+            when part in ('class', 'present', 'count', 'grid', 'pair') then
                 class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
-                and (value is not null or part in ('present', 'grid'))
-                and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300))
-            when part = 'pair' then class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
-            when part = 'pairing' then feature is not null and value in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned')) and detail in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned'))
-            when part = 'bin' then lower < upper and value is not null
-            when part in ('prior', 'bias', 'weight') then abs(number) < 1e100 and (number >= 0 or part = 'bias')
-            when part = 'setting' then number is null or abs(number) < 1e100
+                and (feature is null) = (part = 'class')
+                and (value is not null or part not in ('class', 'count'))
+                and (upper is not null or part <> 'grid')
+                and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300 and abs(m2) / n < 1e201))
+            when part = 'pairing' then feature is not null and value <> detail
+                and value in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned')) and detail in (select feature from nb__model where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned'))
+            when part = 'bin' then feature is not null and value is not null
+            when part = 'prior' then feature is null and number between 0 and 1
+            when part = 'bias' then feature is null and abs(number) < 1e6
+            when part = 'weight' then number between 0 and 1e6
+            when part = 'setting' then case
+                when value in ('format', 'size', 'tokeniser', 'alpha', 'token_alpha', 'ngrams', 'min_count', 'position', 'grid_bits') then abs(number) < 1e100
+                else number is null and value is not null
+            end
         end, false) then 1 end) as flaws
     from nb__model
-) as nb__found) as nb__check (problem)) as nb__passed),
+) as nb__found
+cross join (select
+    count(*) as features,
+    count(case when kind <> 'ignored' then 1 end) as used_features,
+    count(distinct case when position between 1 and 1e6 then floor(position) end) as feature_positions,
+    count(case when not coalesce(
+        settings = known_settings and coalesce(grid_bits, 1) between 1 and 53
+        and case kind
+            when 'categorical' then family in ('number', 'date', 'timestamp', 'time', 'interval', 'text', 'boolean')
+            when 'binned' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+            when 'gaussian' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+            when 'text' then family in ('text')
+            when 'tokens' then family in ('list')
+            when 'ignored' then family is not null
+        end
+        and (kind <> 'gaussian' or without_mean = 0)
+        and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
+        and case when kind = 'binned' then bins = fitting_bins and last_upper = cast('inf' as double) else bins = 0 end,
+        false
+    ) then 1 end) as flawed_features
+from (
+    select
+        feature,
+        count(case when part = 'setting' then 1 end) as settings,
+        count(case when part = 'count' then 1 end) as counts,
+        count(case when part = 'present' and mean is null then 1 end) as without_mean,
+        count(case when part = 'bin' then 1 end) as bins
+    from nb__model
+    where feature is not null and part not in ('pair', 'pairing', 'weight')
+    group by feature
+) as nb__rows
+left join (
+    select *,
+        case when position is null then 0 else 1 end +
+        case when kind is null then 0 else 1 end +
+        case when family is null then 0 else 1 end +
+        case when reason is null then 0 else 1 end +
+        case when grid_bits is null then 0 else 1 end as known_settings
+    from (select
+    feature,
+    max(case when value = 'position' then number end) as position,
+    max(case when value = 'kind' then detail end) as kind,
+    max(case when value = 'family' then detail end) as family,
+    max(case when value = 'reason' then detail end) as reason,
+    min(case when value = 'grid_bits' then number end) as grid_bits
+from nb__model
+where part = 'setting' and feature is not null
+group by feature) as nb__settings_found
+) as nb__stated using (feature)
+left join (
+    select feature, max(upper) as last_upper, count(distinct case when fits then value end) as fitting_bins
+    from (
+        select feature, value, upper,
+            lower < upper and (abs(upper) < 1e100 or upper = cast('inf' as double))
+                and lower = coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as fits
+        from nb__model
+        where part = 'bin'
+    ) as nb__edges
+    group by feature
+) as nb__bins_found using (feature)) as nb__described) as nb__check (problem)) as nb__passed),
 
 nb__sound as materialized (select * from nb__model where (from nb__checked))
 
@@ -3930,7 +4272,7 @@ left join (select feature, position as feature_position from nb__features) as nb
 left join nb__bins using (feature, value)
 order by feature_position nulls last, feature, upper, value nulls last, position)
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, ed6f45bb)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 5a6641b0)';
 
 -- A cell as the value that nb_conditionals lists.
 create or replace macro nb_key(x) as case case when regexp_matches(typeof(x), '\]$') then 'list' when regexp_matches(typeof(x), '^VARCHAR') then 'text' when regexp_matches(typeof(x), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(typeof(x), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(typeof(x), '^DECIMAL') then 'decimal' when regexp_matches(typeof(x), '^BOOLEAN$') then 'boolean' when regexp_matches(typeof(x), '^ENUM') then 'enum' when regexp_matches(typeof(x), '^UUID$') then 'uuid' when regexp_matches(typeof(x), '^DATE$') then 'date' when regexp_matches(typeof(x), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(typeof(x), '^TIMESTAMP') then 'timestamp' when regexp_matches(typeof(x), '^TIME(_NS)?$') then 'time' when regexp_matches(typeof(x), '^INTERVAL$') then 'interval' when regexp_matches(typeof(x), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(typeof(x), '^STRUCT') then 'struct' when regexp_matches(typeof(x), '^"?NULL"?$') then 'null' else 'other' end
@@ -3954,7 +4296,7 @@ create or replace macro nb_key(x) as case case when regexp_matches(typeof(x), '\
 comment on macro nb_key is 'A cell as the value that nb_conditionals lists. (sqlnb 0.1.0, 7fa1671f)';
 
 -- Text as the list of values that nb_conditionals lists.
-create or replace macro nb_tokens(text, "ngrams" := 1) as list_filter(case
+create or replace macro nb_tokens(text, "ngrams" := 1, "marks" := False) as list_filter(list_concat(case
         when strlen(cast(text as varchar)) = length(cast(text as varchar)) then list_concat(string_split(trim(regexp_replace(lower(cast(text as varchar)), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(cast(text as varchar)), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
         list_transform(
             range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
@@ -3993,5 +4335,5 @@ create or replace macro nb_tokens(text, "ngrams" := 1) as list_filter(case
         ),
         []
     ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-    end, lambda nb__token: nb__token <> '');
-comment on macro nb_tokens is 'Text as the list of values that nb_conditionals lists. (sqlnb 0.1.0, 86c4f38d)';
+    end, case when marks then regexp_extract_all(regexp_replace(cast(text as varchar), '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end), lambda nb__token: nb__token <> '');
+comment on macro nb_tokens is 'Text as the list of values that nb_conditionals lists. (sqlnb 0.1.0, eafa5d3e)';

@@ -36,8 +36,8 @@
             sqlnb.key_of_text(sqlnb.key('x', 'text'), sqlnb.form_of('x'))
         ),
         sqlnb.stored_macro(
-            'nb_tokens', 'Text as the list of values that nb_conditionals lists.', ['text'], {'ngrams': 1},
-            'list_filter(' ~ sqlnb.tokens(sqlnb.as_text('text'), 'ngrams') ~ ", lambda nb__token: nb__token <> '')"
+            'nb_tokens', 'Text as the list of values that nb_conditionals lists.', ['text'], {'ngrams': 1, 'marks': false},
+            'list_filter(' ~ sqlnb.tokens(sqlnb.as_text('text'), 'ngrams', 'marks') ~ ", lambda nb__token: nb__token <> '')"
         ),
     ]) }}
 {% endmacro %}

@@ -5,6 +5,7 @@
 select
     cast(label as varchar) as label,
     cast(weight as varchar) as weight,
+    cast(tune as varchar) as tune,
     {%- for name in ('features', 'exclude') %}
     {{ sqlnb.as_texts(sqlnb.quoted(name)) }} as {{ sqlnb.quoted(name) }},
     {%- endfor %}
@@ -20,7 +21,7 @@ select
 {% macro stored_defaults() %}
     {%- set defaults = {} -%}
     {%- for name, default in sqlnb.fit_options({}).items() if name in (
-        'features', 'exclude', 'kinds', 'numeric', 'bins', 'alpha', 'priors', 'weight', 'missing', 'text_model', 'ngrams', 'min_count'
+        'features', 'exclude', 'kinds', 'numeric', 'bins', 'alpha', 'priors', 'weight', 'missing', 'text_model', 'ngrams', 'min_count', 'tune'
     ) -%}
         {%- do defaults.update({name: default or none}) -%}
     {%- endfor -%}
@@ -65,6 +66,7 @@ select coalesce(
     (
         select case
             when label is null then 'Give the name of the label as text.'
+            when tune <> 'false' then 'tune takes more than one SELECT. Fit with Python or the sqlnb command; nb_predict scores the result.'
             {%- for name, allowed in sqlnb.option_choices().items() %}
             when "{{ name }}" not in ('{{ allowed | join("', '") }}')
                 then '{{ name }} must be {{ allowed[:-1] | join(', ') }} or {{ allowed[-1] }}, not ''' || "{{ name }}" || '''.'
