@@ -1,7 +1,7 @@
 """Opens --db, without leaving a file behind where there was none."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sqlnb.database import Database, connect
@@ -18,11 +18,13 @@ def existing(path: str, read_only: bool = True) -> Database:
 def new_or_existing(path: str) -> Iterator[Database]:
     file = Path(path).expanduser()
     is_new = not file.exists()
-    database = connect(path)
     try:
-        with database:
+        with connect(path) as database:
             yield database
-    except (Error, KeyboardInterrupt):
-        if is_new:
-            file.unlink(missing_ok=True)
+    except (Error, KeyboardInterrupt) as error:
+        # The file may be another process's, made in the same moment.
+        if is_new and "Another process" not in str(error):
+            for made in (file, Path(f"{file}.wal")):
+                with suppress(OSError):
+                    made.unlink()
         raise

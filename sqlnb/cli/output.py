@@ -1,10 +1,13 @@
 """Where results go: a table on a terminal, CSV down a pipe, or a file."""
 
 import logging
+import os
 import re
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any
+
+from duckdb import DuckDBPyConnection
 
 from sqlnb import files
 from sqlnb.database import Database
@@ -33,13 +36,22 @@ def emit(
             if output:
                 files.write_file(connection, "from nb__result", output, inputs)
             else:
-                files.write_csv(connection, "from nb__result", sys.stdout.buffer)
+                _write_stdout(connection, "from nb__result")
             return
         columns = relation.columns
         rows = _plain(relation).limit(TERMINAL_ROWS + 1).fetchall()
     print_table(columns, rows[:TERMINAL_ROWS], title)
     if len(rows) > TERMINAL_ROWS:
         notices.info("These are the first %d rows. Pipe them, or use --output.", TERMINAL_ROWS)
+
+
+def _write_stdout(connection: DuckDBPyConnection, query: str) -> None:
+    try:
+        files.write_csv(connection, query, sys.stdout.buffer)
+    except OSError:
+        # What a full disk refused is still in the buffer, and would fail again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
 
 
 def print_table(

@@ -94,6 +94,8 @@ class Chooser:
             "date": [*formatted, *dates, *map(readings.at_midnight, timestamps)],
             "timestamp": [*formatted, *timestamps],
             "time": [readings.TIME],
+            "interval": [readings.INTERVAL],
+            "list": readings.LISTS,
         }
         exact_numbers = [readings.exactly("bigint"), readings.exactly("double")]
         self._carried: dict[str | None, list[Reading]] = {
@@ -173,7 +175,8 @@ class Chooser:
                 option = {"number": "decimal", "date": "date_format", "timestamp": "date_format"}
                 hint = f", or give `{option[family]}`" if family in option else ""
                 cell = column.nearest_miss.example
-                raise Error(f"{column.describe(cell)}, which is not a {family}. Mend it{hint}.")
+                wanted = "an interval" if family == "interval" else f"a {family}"
+                raise Error(f"{column.describe(cell)}, which is not {wanted}. Mend it{hint}.")
 
 
 def _distinct_cells(table: str, columns: Sequence[Column]) -> str:

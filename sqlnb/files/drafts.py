@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sqlnb.errors import Error
+from sqlnb.files.paths import is_among
 
 
 @contextmanager
@@ -14,7 +15,7 @@ def draft_of(path: str, inputs: Sequence[str]) -> Iterator[Path]:
     """A file to write, which takes the place of `path` if all goes well. That is no input."""
     try:
         target = Path(path).expanduser().resolve()
-        if target.exists() and any(Path(i).exists() and target.samefile(i) for i in inputs):
+        if target.exists() and is_among(target, inputs):
             raise Error(f"{path} is also an input. Write to another file.")
         # A rename is atomic only within one file system, so the draft sits beside the target.
         with tempfile.TemporaryDirectory(prefix=".sqlnb-", dir=target.parent) as directory:

@@ -23,7 +23,7 @@ class Known:
     """What is known about a column before the file is read."""
 
     family: str | None
-    """'text', 'number', 'boolean', 'date', 'timestamp' or 'time'. None means infer it."""
+    """A family of types, such as 'text', 'number' or 'date'. None means infer it."""
     values: str | None = None
     """A SELECT of one text column: the model's own spellings."""
     role: str = "feature"

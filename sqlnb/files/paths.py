@@ -7,6 +7,8 @@ import shutil
 import sys
 import tempfile
 import zlib
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -28,6 +30,15 @@ def matching_files(path: str) -> list[str]:
     else:
         matches = [] if "\0" in path else sorted(glob.glob(path, recursive=True))  # noqa: PTH207
     return [match for match in matches if not Path(match).is_dir()]
+
+
+def is_among(file: Path, paths: Iterable[str]) -> bool:
+    """Whether any of these paths, globs or standard input is this file, under any name."""
+    for name in (name for path in paths for name in matching_files(path)):
+        with suppress(OSError):
+            if os.path.samestat(file.stat(), os.stat(0 if name == STANDARD_INPUT else name)):  # noqa: PTH116
+                return True
+    return False
 
 
 def path_literal(path: Path) -> str:

@@ -230,7 +230,8 @@ def _timestamp(text: str, order: str | None) -> str:
 
 def _quick_iso(cell: str, sql_type: str) -> str:
     if sql_type == "date":
-        return f"case when strlen({cell}) = 10 then {_round_trip(cell, sql_type)} end"
+        is_iso = f"{cell} like '____-__-__' and {cell} >= '1'"
+        return f"try_cast(case when {is_iso} then {cell} end as date)"
     iso = r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(\.\d+)?Z?"
     return _matching(cell, iso, f"try_cast({cell} as timestamp)")
 
@@ -285,3 +286,12 @@ def at_midnight(timestamp: Reading) -> Reading:
 
 
 TIME = Reading(lambda cell: _matching(_trimmed(cell), f"(?i){_CLOCK}", _time(_trimmed(cell))))
+
+
+def _cast(sql_type: str) -> Reading:
+    return Reading(lambda cell: f"try_cast({cell} as {sql_type})")
+
+
+# As DuckDB exports them. Only a model's own columns are read so.
+INTERVAL = _cast("interval")
+LISTS = [exactly("double[]"), _cast("varchar[]"), _cast("map(varchar, double)")]

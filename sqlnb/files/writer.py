@@ -1,15 +1,13 @@
 """Writing a query's rows to a file or a stream."""
 
 import re
-import shutil
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 from typing import BinaryIO
 
 import duckdb
 
 from sqlnb.errors import Error
+from sqlnb.files.drafts import draft_of
 from sqlnb.files.statements import batches, reason
 from sqlnb.macros import literal
 
@@ -36,12 +34,7 @@ def write_file(
             "End it in .csv, .tsv, .json or .jsonl (each may add .gz), .parquet or .xlsx."
         )
     try:
-        target = Path(path).expanduser().resolve()
-        if target.exists() and any(Path(i).exists() and target.samefile(i) for i in inputs):
-            raise Error(f"{path} is also an input. Write to another file.")
-        # A rename is atomic only within one file system, so the draft sits beside the target.
-        with tempfile.TemporaryDirectory(prefix=".sqlnb-", dir=target.parent) as directory:
-            draft = Path(directory) / "draft"
+        with draft_of(path, inputs) as draft:
             if ending == ".xlsx":
                 from sqlnb.files.xlsx_writer import write_xlsx
 
@@ -49,11 +42,6 @@ def write_file(
             else:
                 copy = f"copy ({query}) to {literal(str(draft))} ({_COPY_OPTIONS[ending]})"
                 con.execute(copy).fetchall()
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-    except OSError as error:
-        raise Error(f"Cannot write {path}: {error.strerror or error}.") from None
     except duckdb.IOException as error:
         raise Error(f"Cannot write {path}: {reason(error)}") from None
 
