@@ -65,7 +65,7 @@ def _count(
         if plan["class_type"] != about["class_column"]["type"]:
             store.save(engine, join_name(list(table.parts)), model)
         else:
-            # The views still fit, and binding them again would be a third of the time.
+            # The views still fit, and binding them again would slow every update.
             temp = "temp" if table.catalog == "temp" else ""
             engine.execute(f"create or replace {temp} table {snapshot.table} as from {model}")
 

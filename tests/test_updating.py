@@ -159,6 +159,15 @@ def test_a_class_may_be_left_with_little_or_no_spread(db, left):
     assert_same(model.conditionals, fresh.conditionals)
 
 
+def test_a_gaussian_that_never_varies_can_be_forgotten(db):
+    weights = np.random.default_rng(0).uniform(0.1, 3, 60)
+    rows = pd.DataFrame({"flat": 0.1, "step": [0.3, 0.7] * 30, "w": weights, "y": ["a", "b"] * 30})
+    options = {"numeric": "gaussian", "weight": "w"}
+    db.fit("m", rows[:31], "y", **options).update(rows[31:]).forget(rows[9:])
+    db.fit("fresh", rows[:9], "y", **options)
+    assert_same_model(db, "m", "fresh")
+
+
 def test_given_priors(db):
     rows = {"x": list("uvuvw"), "y": list("aabbc")}
     model = db.fit("m", rows, "y", priors={"a": 0.2, "b": 0.6, "c": 0.2})

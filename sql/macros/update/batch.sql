@@ -41,20 +41,43 @@
 
 {#- Gives each feature a typical value of the batch to measure from. -#}
 {% macro centre_gaussians(source, features) %}
-    {%- set cells = [] -%}
-    {%- for feature in features -%}
-        {%- do cells.append({'position': loop.index0, 'x': sqlnb.number(feature.sql, feature.form)}) -%}
-    {%- endfor -%}
-    {%- if cells -%}
+    {%- if features -%}
         {%- set query -%}
-            select position, {{ sqlnb.as_text('percentile_disc(0.5) within group (order by x)') }}
-            from (select {{ sqlnb.stacked(cells) }} from (select * from {{ source }} limit 100) as nb__first) as nb__stacked
-            where x is not null
-            group by position
+            select feature, {{ sqlnb.as_text('percentile_disc(0.5) within group (order by x)') }}
+            from {{ sqlnb.first_numbers(source, features, 100) }}
+            group by feature
         {%- endset -%}
         {%- for row in run_query(query) %}{% do features[row[0] | int].update({'centre': row[1] | float}) %}{% endfor -%}
     {%- endif -%}
 {% endmacro %}
+
+{#- Rows that coarsen each exact grid that the batch's first rows already overfill. Counting on the
+    coarser grid spares a large batch a row for each of its distinct numbers. -#}
+{% macro coarser_grids(plan) %}
+    {%- set exact = plan.features | selectattr('grid_bits') | selectattr('grid_bits', 'gt', 50) | list -%}
+    {%- set rows = sqlnb.counted_rows(plan) -%}
+    {%- set counted = rows.from ~ ' where ' ~ sqlnb.key(plan.label.sql, plan.label.form) ~ ' is not null' -%}
+    {%- set points = '(select distinct feature, x from ' ~ sqlnb.first_numbers(counted, exact, sqlnb.sampling().rows) ~ ') as nb__points' if exact -%}
+    {%- set settings = [] -%}
+    {%- for row in (run_query(sqlnb.grid_bits(points)) if exact else []) -%}
+        {%- set feature = exact[row[0] | int] -%}
+        {%- do feature.update({'grid_bits': [row[1] | int, feature.grid_bits] | min}) -%}
+        {%- do settings.append('select ' ~ sqlnb.model_row('setting', {
+            'feature': sqlnb.literal(feature.name), 'value': "'grid_bits'", 'number': sqlnb.real(feature.grid_bits),
+        })) -%}
+    {%- endfor -%}
+    {{ return(settings) }}
+{% endmacro %}
+
+{#- The numbers `x` in the first `count` rows. `feature` is an index into `features`. -#}
+{% macro first_numbers(rows, features, count) -%}
+{%- set cells = [] -%}
+{%- for feature in features -%}
+    {%- do cells.append({'feature': loop.index0, 'x': sqlnb.number(feature.sql, feature.form)}) -%}
+{%- endfor -%}
+(select {{ sqlnb.stacked(cells) }} from (select * from {{ rows }} limit {{ count }}) as nb__first) as nb__stacked
+where x is not null
+{%- endmacro %}
 
 {#- The first type that holds the classes of all `holders`, each a [relation, column], unchanged.
     So the model's type stays until a class arrives that it cannot hold. -#}
@@ -90,10 +113,15 @@ from {{ rows }}
 
 {#- The model of `plan` with its batch added or, if `forgets`, taken away. -#}
 {% macro with_batch(plan, forgets=false, strict=true) -%}
+{%- set grids = [] if forgets else sqlnb.coarser_grids(plan) -%}
 {%- set statistics -%}
     {{ sqlnb.addends(plan.model, plan.class_type) }}
     union all
     {{ sqlnb.addends('(' ~ sqlnb.statistics(plan) ~ ') as nb__batch', plan.class_type, negated=forgets) }}
+    {%- if grids %}
+    union all
+    {{ sqlnb.addends('(' ~ sqlnb.unioned(grids) ~ ') as nb__grids', plan.class_type) }}
+    {%- endif %}
 {%- endset -%}
 {%- if plan.about.is_tuned or (forgets and plan.options.priors == 'given') -%}
     {%- set statistics = sqlnb.following_classes(statistics, plan.about.is_tuned) -%}

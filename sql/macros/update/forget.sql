@@ -52,9 +52,9 @@ group by part, feature, value, detail, class
 {% macro subtracted_moments() -%}
 {%- set epsilon = sqlnb.real(2 ** -53) -%}
 select *, case
+    when cancelled + misplaced + abs(m2) <= negligible then 'floored'
     when m2 < -100 * (cancelled + misplaced) then 'negative'
-    when cancelled + misplaced + greatest(m2, 0) <= 1e-9 * overall_variance * n then 'floored'
-    when row_count = 1 and cancelled <= 1e-9 * overall_variance * n then 'floored'
+    when row_count = 1 and cancelled <= negligible then 'floored'
     when cancelled > 1e-9 * m2 or misplaced > 1e-6 * m2 then 'lost'
 end as verdict
 from (
@@ -63,8 +63,12 @@ from (
         coalesce({{ epsilon }} * peak * (2 + sqrt(old_rows) / 2), 0) as cancelled,
         {#- What the rounding of the old mean does to the new sum of squares. #}
         2 * {{ epsilon }} * old_n * abs(old_mean) * abs(mean - old_mean) as misplaced,
-        sum(greatest(m2, 0) + n * (mean - overall_mean) * (mean - overall_mean)) over (partition by feature)
-            / nullif(sum(n) over (partition by feature), 0) as overall_variance
+        {#- Estimates floor a variance this small, or take the feature for a constant. #}
+        n * greatest(
+            1e-9 * sum(greatest(m2, 0) + n * (mean - overall_mean) * (mean - overall_mean)) over (partition by feature)
+                / nullif(sum(n) over (partition by feature), 0),
+            1e-28 * mean * mean
+        ) as negligible
     from (
         select *, sum(n * mean) over (partition by feature) / nullif(sum(n) over (partition by feature), 0) as overall_mean
         from (select feature, class, row_count, n, mean, m2 from nb__pooled) as nb__after
