@@ -1078,6 +1078,7 @@ nb__priors as (
             cross join nb__settings
         ) as nb__shares
     ) as nb__probabilities
+    limit 10000
 ),
 
 nb__features as (select * from (select
@@ -1129,7 +1130,8 @@ nb__pooled_values as (
 nb__values as not materialized (select * from nb__pooled_values where not is_rare),
 
 nb__totals as (
-    select *, min(trials + alpha) over (partition by feature, rule) > 0 as has_estimate
+    select feature, rule, position, max(alpha) as alpha, max(trials) as trials, max(choices) as choices,
+        min(max(trials + alpha)) over (partition by feature, rule) > 0 as has_estimate
     from (
         select
             feature, rule, position,
@@ -1151,6 +1153,7 @@ nb__totals as (
         ) as nb__sums using (feature, rule, position)
         cross join nb__settings
     ) as nb__trials
+    group by feature, rule, position
 ),
 nb__smoothed as not materialized (
     select
@@ -1162,10 +1165,19 @@ nb__smoothed as not materialized (
     from (
         select *, coalesce(seen, 0) as n,
             case rule when 'complement' then in_all_classes - coalesce(seen, 0) else coalesce(seen, 0) end as hits
-        from nb__values
-        join nb__totals using (feature, rule)
-        left join (select feature, slot, value, position, n as seen from nb__outcomes) as nb__seen
-            using (feature, slot, value, position)
+        from (
+            select feature, rule, slot, value, position,
+                max(in_all_classes) as in_all_classes, max(classes) as classes, max(seen) as seen
+            from (
+                select feature, rule, slot, value, position, in_all_classes, classes, cast(null as double) as seen
+                from nb__values cross join (select position from nb__priors) as nb__classes
+                union all
+                select feature, rule, slot, value, position, null, null, n from nb__outcomes
+            ) as nb__stacked
+            group by feature, rule, slot, value, position
+            having max(classes) is not null
+        ) as nb__seen
+        join nb__totals using (feature, rule, position)
     ) as nb__dense
 ),
 
@@ -1776,7 +1788,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 4433eb7e)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 33ebc143)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
@@ -1875,6 +1887,7 @@ nb__priors as (
             cross join nb__settings
         ) as nb__shares
     ) as nb__probabilities
+    limit 10000
 ),
 
 nb__features as (select * from (select
@@ -1926,7 +1939,8 @@ nb__pooled_values as (
 nb__values as not materialized (select * from nb__pooled_values where not is_rare),
 
 nb__totals as (
-    select *, min(trials + alpha) over (partition by feature, rule) > 0 as has_estimate
+    select feature, rule, position, max(alpha) as alpha, max(trials) as trials, max(choices) as choices,
+        min(max(trials + alpha)) over (partition by feature, rule) > 0 as has_estimate
     from (
         select
             feature, rule, position,
@@ -1948,6 +1962,7 @@ nb__totals as (
         ) as nb__sums using (feature, rule, position)
         cross join nb__settings
     ) as nb__trials
+    group by feature, rule, position
 ),
 nb__smoothed as not materialized (
     select
@@ -1959,10 +1974,19 @@ nb__smoothed as not materialized (
     from (
         select *, coalesce(seen, 0) as n,
             case rule when 'complement' then in_all_classes - coalesce(seen, 0) else coalesce(seen, 0) end as hits
-        from nb__values
-        join nb__totals using (feature, rule)
-        left join (select feature, slot, value, position, n as seen from nb__outcomes) as nb__seen
-            using (feature, slot, value, position)
+        from (
+            select feature, rule, slot, value, position,
+                max(in_all_classes) as in_all_classes, max(classes) as classes, max(seen) as seen
+            from (
+                select feature, rule, slot, value, position, in_all_classes, classes, cast(null as double) as seen
+                from nb__values cross join (select position from nb__priors) as nb__classes
+                union all
+                select feature, rule, slot, value, position, null, null, n from nb__outcomes
+            ) as nb__stacked
+            group by feature, rule, slot, value, position
+            having max(classes) is not null
+        ) as nb__seen
+        join nb__totals using (feature, rule, position)
     ) as nb__dense
 ),
 
@@ -2806,7 +2830,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, ad1680d9)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, e6dab639)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -2889,6 +2913,7 @@ nb__priors as (
             cross join nb__settings
         ) as nb__shares
     ) as nb__probabilities
+    limit 10000
 ),
 
 nb__features as (select * from (select
@@ -2940,7 +2965,8 @@ nb__pooled_values as (
 nb__values as not materialized (select * from nb__pooled_values where not is_rare),
 
 nb__totals as (
-    select *, min(trials + alpha) over (partition by feature, rule) > 0 as has_estimate
+    select feature, rule, position, max(alpha) as alpha, max(trials) as trials, max(choices) as choices,
+        min(max(trials + alpha)) over (partition by feature, rule) > 0 as has_estimate
     from (
         select
             feature, rule, position,
@@ -2962,6 +2988,7 @@ nb__totals as (
         ) as nb__sums using (feature, rule, position)
         cross join nb__settings
     ) as nb__trials
+    group by feature, rule, position
 ),
 nb__smoothed as not materialized (
     select
@@ -2973,10 +3000,19 @@ nb__smoothed as not materialized (
     from (
         select *, coalesce(seen, 0) as n,
             case rule when 'complement' then in_all_classes - coalesce(seen, 0) else coalesce(seen, 0) end as hits
-        from nb__values
-        join nb__totals using (feature, rule)
-        left join (select feature, slot, value, position, n as seen from nb__outcomes) as nb__seen
-            using (feature, slot, value, position)
+        from (
+            select feature, rule, slot, value, position,
+                max(in_all_classes) as in_all_classes, max(classes) as classes, max(seen) as seen
+            from (
+                select feature, rule, slot, value, position, in_all_classes, classes, cast(null as double) as seen
+                from nb__values cross join (select position from nb__priors) as nb__classes
+                union all
+                select feature, rule, slot, value, position, null, null, n from nb__outcomes
+            ) as nb__stacked
+            group by feature, rule, slot, value, position
+            having max(classes) is not null
+        ) as nb__seen
+        join nb__totals using (feature, rule, position)
     ) as nb__dense
 ),
 
@@ -3722,7 +3758,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.standing$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 628a4ed0)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, f08f53cc)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -3915,10 +3951,11 @@ nb__priors as (
             cross join nb__settings
         ) as nb__shares
     ) as nb__probabilities
+    limit 10000
 )
 select class, n, p, bias from nb__priors order by position)
 $nb$);
-comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 3454c771)';
+comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 71f7c193)';
 
 -- P(value | class) for every feature, value and class.
 create or replace macro nb_conditionals(model) as table
@@ -4111,6 +4148,7 @@ nb__priors as (
             cross join nb__settings
         ) as nb__shares
     ) as nb__probabilities
+    limit 10000
 ),
 
 nb__features as (select * from (select
@@ -4162,7 +4200,8 @@ nb__pooled_values as (
 nb__values as not materialized (select * from nb__pooled_values where not is_rare),
 
 nb__totals as (
-    select *, min(trials + alpha) over (partition by feature, rule) > 0 as has_estimate
+    select feature, rule, position, max(alpha) as alpha, max(trials) as trials, max(choices) as choices,
+        min(max(trials + alpha)) over (partition by feature, rule) > 0 as has_estimate
     from (
         select
             feature, rule, position,
@@ -4184,6 +4223,7 @@ nb__totals as (
         ) as nb__sums using (feature, rule, position)
         cross join nb__settings
     ) as nb__trials
+    group by feature, rule, position
 ),
 nb__smoothed as not materialized (
     select
@@ -4195,10 +4235,19 @@ nb__smoothed as not materialized (
     from (
         select *, coalesce(seen, 0) as n,
             case rule when 'complement' then in_all_classes - coalesce(seen, 0) else coalesce(seen, 0) end as hits
-        from nb__values
-        join nb__totals using (feature, rule)
-        left join (select feature, slot, value, position, n as seen from nb__outcomes) as nb__seen
-            using (feature, slot, value, position)
+        from (
+            select feature, rule, slot, value, position,
+                max(in_all_classes) as in_all_classes, max(classes) as classes, max(seen) as seen
+            from (
+                select feature, rule, slot, value, position, in_all_classes, classes, cast(null as double) as seen
+                from nb__values cross join (select position from nb__priors) as nb__classes
+                union all
+                select feature, rule, slot, value, position, null, null, n from nb__outcomes
+            ) as nb__stacked
+            group by feature, rule, slot, value, position
+            having max(classes) is not null
+        ) as nb__seen
+        join nb__totals using (feature, rule, position)
     ) as nb__dense
 ),
 
@@ -4272,7 +4321,7 @@ left join (select feature, position as feature_position from nb__features) as nb
 left join nb__bins using (feature, value)
 order by feature_position nulls last, feature, upper, value nulls last, position)
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 5a6641b0)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 2c045728)';
 
 -- A cell as the value that nb_conditionals lists.
 create or replace macro nb_key(x) as case case when regexp_matches(typeof(x), '\]$') then 'list' when regexp_matches(typeof(x), '^VARCHAR') then 'text' when regexp_matches(typeof(x), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(typeof(x), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(typeof(x), '^DECIMAL') then 'decimal' when regexp_matches(typeof(x), '^BOOLEAN$') then 'boolean' when regexp_matches(typeof(x), '^ENUM') then 'enum' when regexp_matches(typeof(x), '^UUID$') then 'uuid' when regexp_matches(typeof(x), '^DATE$') then 'date' when regexp_matches(typeof(x), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(typeof(x), '^TIMESTAMP') then 'timestamp' when regexp_matches(typeof(x), '^TIME(_NS)?$') then 'time' when regexp_matches(typeof(x), '^INTERVAL$') then 'interval' when regexp_matches(typeof(x), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(typeof(x), '^STRUCT') then 'struct' when regexp_matches(typeof(x), '^"?NULL"?$') then 'null' else 'other' end
