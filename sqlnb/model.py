@@ -59,7 +59,9 @@ class Model:
 
     @property
     def features(self) -> Relation:
-        """Each column's `kind`, the `reason` for it, and its `importance` from 0 to 1."""
+        """Each column's `kind`, the `reason` for it, its `importance`, and whether it `gives_away`
+        the label.
+        """
         return self._learned(self._engine.macros.features(self._table))
 
     def predict(
@@ -87,8 +89,8 @@ class Model:
             table = results.place_for_result(engine, into, replace, append)
             reading, decision = split_file_options(options)
             output = {"keep": keep, "probabilities": probabilities, **decision}
-            row = None if table or reading or snapshot.plan["is_too_wide"] else single_row(source)
-            if row:
+            row = None if table or reading else single_row(source)
+            if row and not snapshot.needs_long_form(probabilities):
                 return snapshot.score_single(row, **output)
             query = snapshot.scoring_query(snapshot.open(source, reading), **output)
             if table:
@@ -99,6 +101,7 @@ class Model:
         """The evidence of each row, feature and class. With the prior, it sums to the score.
 
         `top` keeps only each row's strongest reasons for and against its prediction.
+        `keep` carries input columns, and `prior` adds a row for each class's prior.
         """
         from sqlnb import explanation
 

@@ -51,16 +51,21 @@ class Snapshot:
 
     def scoring_query(self, source: Source, inline: bool = False, **output: Any) -> str:
         """With `inline` the query stands alone. Otherwise it is good for this call only."""
-        if self.plan["is_too_wide"] and not inline:
+        if not inline and self.needs_long_form(output.get("probabilities", True)):
             return self._long_query(source, **output)
         rows = asdict(source) | {"may_reorder": source.ordered and not self.engine.keeps_order()}
         return self._rendered(rows, inline, output)
 
+    def needs_long_form(self, probabilities: object) -> bool:
+        """Whether a query with a column for each class would take too long to plan."""
+        classes = len(self.description["classes"])
+        gaussians = sum(feature["kind"] == "gaussian" for feature in self.description["features"])
+        return gaussians * classes > 25_000 or (classes > 2_000 and probabilities is not True)
+
     def _long_query(self, source: Source, probabilities: object = True, **output: Any) -> str:
-        """For a model with too many Gaussians and classes to write a term for each."""
-        engine, macros = self.engine, self.engine.macros
-        macros.feature_columns(self.plan["features"], macros.columns(source.sql), source.sql)
-        shown = macros.shown_classes(probabilities, [c["key"] for c in self.plan["classes"]])
+        engine, macros, description = self.engine, self.engine.macros, self.description
+        macros.feature_columns(description["features"], macros.columns(source.sql), source.sql)
+        shown = macros.shown_classes(probabilities, [c["key"] for c in description["classes"]])
         model = engine.lend("nb__held", engine.held(f"from {self.table}"))
         return str(
             macros.long_predict(
@@ -108,7 +113,7 @@ class Snapshot:
                 known[name] = Known("text", role="prose")
             elif kind == "categorical" and family == "text":
                 known[name] = Known(family, self._values("count", f"feature = {literal(name)}"))
-            elif family not in ("list", "interval"):
+            else:
                 known[name] = Known(family)
         if labelled:
             settings = self.description["settings"]

@@ -7,6 +7,7 @@ from typing import Any
 from sqlnb.engines.duckdb import DuckDBEngine
 from sqlnb.errors import Error
 from sqlnb.files import Known
+from sqlnb.lookalikes import report_lookalikes
 from sqlnb.sources import columnar, open_source, split_file_options
 
 notices = logging.getLogger("sqlnb")
@@ -38,6 +39,7 @@ def train(engine: DuckDBEngine, rows: str, label: str, options: Mapping[str, Any
         if not engine.macros.doubts(model, plan):
             break
     report_choices(plan)
+    report_lookalikes(engine, model, plan)
     report_unlabelled(engine, plan)
     if options.get("tune"):
         # SciPy is slow to import.

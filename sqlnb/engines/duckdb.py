@@ -321,6 +321,11 @@ def _translated() -> Iterator[None]:
         if isinstance(error, BrokenPipeError):
             raise
         raise Error(str(error)) from error
+    except RuntimeError as error:
+        # So DuckDB reports a Ctrl-C that it noticed itself, as in a commit or while reading a file.
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from None
+        raise
 
 
 def _plain_message(message: str) -> str:

@@ -26,6 +26,8 @@ nb__priors as (
             cross join nb__settings
         ) as nb__shares
     ) as nb__probabilities
+    {#- This cuts nothing. It tells the planner that classes are few, however large the model. #}
+    limit {{ sqlnb.limits().classes }}
 )
 {%- endmacro %}
 
@@ -77,7 +79,8 @@ nb__pooled_values as (
 nb__values as not materialized (select * from nb__pooled_values where not is_rare),
 
 nb__totals as (
-    select *, min(trials + alpha) over (partition by feature, rule) > 0 as has_estimate
+    select feature, rule, position, max(alpha) as alpha, max(trials) as trials, max(choices) as choices,
+        min(max(trials + alpha)) over (partition by feature, rule) > 0 as has_estimate
     from (
         select
             feature, rule, position,
@@ -100,6 +103,8 @@ nb__totals as (
         ) as nb__sums using (feature, rule, position)
         cross join nb__settings
     ) as nb__trials
+    {#- Each group is one row. Grouping shows the planner that they are few. #}
+    group by feature, rule, position
 ),
 
 {#- P(value | class), for every value and class: unseen pairs need their share too. #}
@@ -111,10 +116,20 @@ nb__smoothed as not materialized (
     from (
         select *, coalesce(seen, 0) as n,
             case rule when 'complement' then in_all_classes - coalesce(seen, 0) else coalesce(seen, 0) end as hits
-        from nb__values
-        join nb__totals using (feature, rule)
-        left join (select feature, slot, value, position, n as seen from nb__outcomes) as nb__seen
-            using (feature, slot, value, position)
+        from (
+            {#- Grouping spills to disk where a join of two vocabularies runs out of memory. #}
+            select feature, rule, slot, value, position,
+                max(in_all_classes) as in_all_classes, max(classes) as classes, max(seen) as seen
+            from (
+                select feature, rule, slot, value, position, in_all_classes, classes, {{ sqlnb.as_real('null') }} as seen
+                from nb__values cross join (select position from nb__priors) as nb__classes
+                union all
+                select feature, rule, slot, value, position, null, null, n from nb__outcomes
+            ) as nb__stacked
+            group by feature, rule, slot, value, position
+            having max(classes) is not null
+        ) as nb__seen
+        join nb__totals using (feature, rule, position)
     ) as nb__dense
 ),
 

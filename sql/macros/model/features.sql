@@ -26,7 +26,7 @@ select feature, sum(information) as information
 from (
     select feature,
         sum(n * ln(n * total / (in_class * in_value)))
-            - (count(*) - count(distinct slot || value) - count(distinct position) + 1) / 2.0
+            - (count(distinct slot || value) - 1) * (count(distinct position) - 1) / 2.0
                 * (select sum(n) / sum(row_count) from nb__priors) as information
     from (
         select *,

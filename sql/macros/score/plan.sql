@@ -69,7 +69,6 @@
         'ngrams': description.settings.ngrams | int,
         'text_model': description.settings.text_model,
         'channels': channels,
-        'is_too_wide': description.features | selectattr('kind', 'eq', 'gaussian') | list | length * count > 25000,
         'priors': priors,
         'features': features.values() | list,
         'pairs': pairs.values() | list,

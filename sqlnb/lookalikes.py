@@ -1,0 +1,44 @@
+"""Warns of categories that a model keeps apart and a reader would take for one."""
+
+import logging
+import unicodedata
+from collections.abc import Mapping
+from typing import Any
+
+from sqlnb.engines.duckdb import DuckDBEngine
+
+notices = logging.getLogger("sqlnb")
+
+# Beyond this they are codes, in which letter case may well matter.
+MOST_VALUES = 2000
+
+
+def report_lookalikes(engine: DuckDBEngine, model: str, plan: Mapping[str, Any]) -> None:
+    names = [
+        engine.macros.literal(feature["name"])
+        for feature in plan["features"]
+        if feature["kind"] == "categorical" and feature["form"] == "text"
+    ]
+    if not names:
+        return
+    counts = f"from {model} where part = 'count' and feature in ({', '.join(names)})"
+    commonest: dict[tuple[str, str], str] = {}
+    reported = set()
+    for feature, value in engine.rows(f"""
+        select feature, value {counts} and feature in (
+            select feature {counts} group by feature having count(distinct value) <= {MOST_VALUES})
+        group by feature, value
+        order by feature, sum(row_count) desc, value
+    """):
+        usual = commonest.setdefault((feature, _plain(value)), value)
+        if usual != value and feature not in reported:
+            reported.add(feature)
+            notices.warning(
+                "In %r, %r and %r are different values. If they mean the same, spell them alike.",
+                *(feature, usual, value),
+            )
+
+
+def _plain(value: str) -> str:
+    """Without letter case, full-width forms, extra spaces or a closing full stop."""
+    return " ".join(unicodedata.normalize("NFKC", value).casefold().split()).removesuffix(".")
