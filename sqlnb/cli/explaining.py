@@ -1,7 +1,6 @@
 """The command that gives the reasons behind predictions."""
 
 import sys
-from functools import partial
 from typing import Annotated, Any
 
 from typer import Option, Typer
@@ -10,6 +9,7 @@ from sqlnb import explanation
 from sqlnb.cli import databases, options
 from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Name, Output, Rows
 from sqlnb.cli.output import emit, notices
+from sqlnb.engines.duckdb import Relation
 from sqlnb.errors import Error
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import Source
@@ -63,9 +63,14 @@ def explain(
             if calculation is not None:
                 # A pipe gets CSV however many rows there are.
                 print(calculation, file=sys.stderr)
-        lines = partial(
-            model.explain, given, top, keep=options.listed(keep), prior=prior, **reading
-        )
+
+        def lines() -> Relation:
+            told = model.explain(given, top, keep=options.listed(keep), prior=prior, **reading)
+            if output or not sys.stdout.isatty():
+                return told
+            # With every column, a line would not fit a terminal.
+            return told.project(f"* exclude (weight, times{', p, evidence' if top else ''})")
+
         emit(database, lines, output, [source, db])
 
 
