@@ -161,7 +161,8 @@ def test_text_in_a_model_is_never_run(db, code):
     db.sql(f"""
         create table edited as from m;
         update edited set value = value || {literal(code)}
-            where part in ('bin', 'count') and feature in (select feature from m where part = 'bin');
+            where part in ('bin', 'count')
+                and feature in (select feature from m where part = 'bin');
         update edited set detail = {literal(code)} where part = 'setting' and value = 'reason'
     """)
     before, model = catalog(db), db.model("edited")

@@ -7,7 +7,7 @@ import duckdb
 from benchmarks.timing import Result, Settings, Side, race
 from sqlnb.macros import literal
 
-ROWS = 14_500_000
+ROWS = 15_100_000
 CITIES = ["Zürich", "São Paulo", "Kraków", "Lyon", "Malmö", "New York", "Córdoba", "Leeds"]
 
 
@@ -15,12 +15,16 @@ def compare(settings: Settings, folder: Path) -> list[Result]:
     rows, path = round(ROWS * settings.scale), folder / "orders.csv"
     with duckdb.connect() as connection:
         connection.execute(f"copy ({_orders(rows, settings.seed)}) to {literal(str(path))}")
-    sides = {"sqlnb": Side("large_csv:fit", path), "floor": Side("large_csv:load", path)}
-    return [race("fit", rows, sides, settings)]
+    results = []
+    for job, on_disk in {"memory": False, "file": True}.items():
+        work = (path, on_disk)
+        sides = {"sqlnb": Side("large_csv:fit", work), "floor": Side("large_csv:load", work)}
+        results.append(race(job, rows, sides, settings))
+    return results
 
 
 def _orders(rows: int, seed: int) -> str:
-    """Integers, fractions, dates and accented text, about 70 bytes a row."""
+    """Integers, fractions, dates and accented text, 66 bytes a row."""
 
     def draw(column: int, values: int) -> str:
         return f"(hash(xor(hash(range), hash({seed}, {column}))) % {values})::int"

@@ -85,7 +85,8 @@ def test_the_export_of_a_table_scores_as_the_table_does():
     with duckdb.connect("sqlnb.duckdb") as connection:
         connection.execute("""
             create table t as select
-                ['a', 'a ', 'A', '', null, 'NA', 'e' || chr(769), 'é', 'x,"y"', e'1\n2'][1 + i % 10] as word,
+                ['a', 'a ', 'A', '', null, 'NA', 'e' || chr(769), 'é', 'x,"y"', e'1\n2']
+                    [1 + i % 10] as word,
                 ['01067', '1067', '1.10', '1.1'][1 + i % 4] as code,
                 i % 3 = 0 as flag,
                 (i / 7)::float as single,
