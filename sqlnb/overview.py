@@ -71,8 +71,10 @@ def overview(snapshot: Snapshot) -> Overview:
         if (known := used.get(column["feature"]))
     ]
     ignored = [f"{c['feature']!r} ({c['reason']})" for c in columns if c["kind"] == "ignored"]
+    telling = [repr(column["feature"]) for column in columns if column["gives_away"]]
     weight = description["settings"].get("weight")
     notes = [
+        *_sentence("Check for a leak. The label is nearly given away by", telling),
         *_sentence("Rows are weighted by", [repr(weight)] if weight else []),
         *_sentence("Counted in pairs:", [repr(pair["name"]) for pair in description["pairs"]]),
         *_sentence("Left out:", ignored),

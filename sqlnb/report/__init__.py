@@ -1,6 +1,7 @@
 """One HTML page on a model. It holds no script and loads nothing: its charts are drawn here."""
 
 import os
+import sys
 from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,6 +15,9 @@ from sqlnb.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from sqlnb.model import Model
+
+# vl-convert's JavaScript engine reserves this much, and aborts the process if it cannot.
+ADDRESS_SPACE = 70 * 2**30
 
 
 def write(
@@ -30,11 +34,7 @@ def write(
     for option, value in options.items():
         if source is None and value is not None:
             raise Error(f"{option} applies to labelled rows. Give those too, or leave it out.")
-    if not (find_spec("altair") and find_spec("vl_convert")):
-        raise Error(
-            "A report needs Altair and vl-convert, the extra 'report'. Install them:"
-            " pip install altair vl-convert-python"
-        )
+    _check_charts_can_be_drawn()
     from sqlnb.report import evidence, page
 
     with draft_of(name, _inputs(snapshot, source)) as draft:
@@ -49,6 +49,22 @@ def write(
         )
         draft.write_text(text, encoding="utf-8")
     return Path(name).expanduser()
+
+
+def _check_charts_can_be_drawn() -> None:
+    if not (find_spec("altair") and find_spec("vl_convert")):
+        raise Error(
+            "A report needs Altair and vl-convert, the extra 'report'. Install them:"
+            " pip install altair vl-convert-python"
+        )
+    if sys.platform == "linux":
+        import resource
+
+        if 0 <= resource.getrlimit(resource.RLIMIT_AS)[0] < ADDRESS_SPACE:
+            raise Error(
+                f"Drawing charts reserves {ADDRESS_SPACE >> 30} GB of address space, though it uses"
+                " little. Write the report in a process that `ulimit -v` does not limit."
+            )
 
 
 def _inputs(snapshot: Snapshot, source: object) -> list[str]:

@@ -16,9 +16,9 @@ from sqlnb.report.text import CALENDAR_FAMILIES, shown
 PALETTE = ["#0077bb", "#ee7733", "#009988", "#cc3311", "#33bbee", "#aa3377", "#999933", "#332288"]
 GREY = "#66707a"
 WIDTH = 280
-LABEL_WIDTH = 120
-BAR_WIDTH = 185
-LABEL_LETTERS = 21
+LABEL_WIDTH = 140
+BAR_WIDTH = 175
+LABEL_LETTERS = 24
 
 Rows = list[dict[str, Any]]
 
@@ -91,7 +91,7 @@ def spread(spreads: Sequence[Spread], colour: Mapping[str, str], family: str) ->
             field,
             type="temporal" if is_calendar else "quantitative",
             scale=alt.Scale(type="utc") if is_calendar else alt.Scale(zero=False),
-            axis=alt.Axis(tickCount=3),
+            axis=alt.Axis(tickCount=3, format="%Y-%m-%d" if is_calendar else alt.Undefined),
             title="mean ± standard deviation",
         )
 
@@ -113,7 +113,9 @@ def confusion(cells: Sequence[tuple[str, str, str, float]]) -> Markup:
         x=alt.X("x:O", title="predicted", axis=_named_axis(labelAngle=angle)),
         y=alt.Y("y:O", title="actual", axis=_named_axis()),
     )
-    shade = alt.Color("share:Q", legend=None, scale=alt.Scale(domain=[0, 1], scheme="blues"))
+    shade = alt.Color(
+        "share:Q", legend=None, scale=alt.Scale(domain=[0, 1], range=["#f1f6fa", "#08519c"])
+    )
     ink = alt.condition("datum.share > 0.55", alt.value("white"), alt.value("black"))
     captions = base.mark_text(fontSize=14 if len(names) <= 4 else 9)
     cells_and_captions = base.mark_rect(stroke="white").encode(color=shade) + captions.encode(
@@ -123,14 +125,17 @@ def confusion(cells: Sequence[tuple[str, str, str, float]]) -> Markup:
 
 
 def curves(
-    points: Sequence[tuple[str, float, float]],
+    points: Sequence[tuple[str, float, float, float]],
     titles: tuple[str, str],
     chance: Sequence[tuple[float, float]],
-    dotted: bool,
 ) -> Markup:
-    """A line for each colour among `points`, over the dashed line `chance`."""
+    """A line for each colour among `points`, over the dashed line `chance`.
+
+    A point is a colour, x, y and the size of its dot, from 0 to 1.
+    """
     rows = [
-        {"colour": colour, "x": x, "y": y, "at": at} for at, (colour, x, y) in enumerate(points)
+        {"colour": colour, "x": x, "y": y, "at": at, "area": 160 * size}
+        for at, (colour, x, y, size) in enumerate(points)
     ]
     ends = [x for x, _ in chance]
     place: dict[str, Any] = {
@@ -139,8 +144,14 @@ def curves(
     }
     guide = _chart([{"x": x, "y": y} for x, y in chance])
     dashes = guide.mark_line(color=GREY, strokeDash=[4, 4], strokeWidth=1).encode(**place)
-    lines = _chart(rows).mark_line(point=dotted).encode(**place, color=_COLOUR, order="at:Q")
-    return _svg((dashes + lines).properties(width=WIDTH, height=200))
+    base = _chart(rows).encode(**place, color=_COLOUR)
+    dots = base.mark_circle(opacity=1).encode(size=alt.Size("area:Q", scale=None))
+    lines = base.mark_line(strokeWidth=1.5).encode(order="at:Q")
+    return _svg(
+        (dashes + lines + dots.transform_filter("datum.area > 0")).properties(
+            width=WIDTH, height=200
+        )
+    )
 
 
 def _chart(rows: Rows) -> Any:

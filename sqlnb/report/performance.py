@@ -27,16 +27,17 @@ class Figure:
 def figures(evaluation: Evaluation, colour: Mapping[str, str]) -> list[Figure]:
     """`colour` holds the classes that get a line."""
 
-    def lines(table: Relation, columns: str) -> list[tuple[str, float, float]]:
+    def lines(table: Relation, columns: str, dot: float) -> list[tuple[str, float, float, float]]:
         wanted = table.filter(f"class::varchar in ({', '.join(map(literal, colour))})")
         rows = wanted.project(f"class::varchar, {columns}").fetchall()
-        return [(colour[name], x, y) for name, x, y in rows]
+        return [(colour[name], x, y, dot) for name, x, y in rows]
 
-    roc = lines(evaluation.roc, "false_positive_rate, true_positive_rate")
-    lift = lines(evaluation.lift, "decile, lift")
-    bands = evaluation.calibration.project("predicted, observed").fetchall()
+    roc = lines(evaluation.roc, "false_positive_rate, true_positive_rate", dot=0)
+    lift = lines(evaluation.lift, "decile, lift", dot=0.15)
+    bands = evaluation.calibration.project("predicted, observed, n").fetchall()
     ink = charts.GREY if evaluation.positive is None else next(iter(colour.values()))
-    calibration = [(ink, predicted, observed) for predicted, observed in bands]
+    fullest = max(n for _, _, n in bands)
+    calibration = [(ink, x, y, n / fullest) for x, y, n in bands]
     claim = "the likeliest class" if evaluation.positive is None else repr(evaluation.positive)
     rates = ("false positive rate", "true positive rate")
     tenths = ("tenth of the rows, likeliest first", "lift")
@@ -45,17 +46,17 @@ def figures(evaluation: Evaluation, colour: Mapping[str, str]) -> list[Figure]:
         Figure(
             "ROC",
             "Rows found against false alarms, as the threshold falls. Dashed is chance.",
-            charts.curves(roc, rates, DIAGONAL, dotted=False) if roc else None,
+            charts.curves(roc, rates, DIAGONAL) if roc else None,
         ),
         Figure(
             "Calibration",
-            f"How often {claim} came true. On the dashed line, probabilities are right.",
-            charts.curves(calibration, ("predicted", "observed"), DIAGONAL, dotted=True),
+            f"How often {claim} came true. Dashed is ideal, and larger dots hold more rows.",
+            charts.curves(calibration, ("predicted", "observed"), DIAGONAL),
         ),
         Figure(
             "Lift",
             "How much commoner the class is in each tenth than in all the rows.",
-            charts.curves(lift, tenths, [(1, 1), (10, 1)], dotted=True) if lift else None,
+            charts.curves(lift, tenths, [(1, 1), (10, 1)]) if lift else None,
         ),
     ]
 

@@ -16,7 +16,7 @@ nb__both as not materialized (
 
 {#- Numbers are compared on the grid, which is finer than the bins. #}
 nb__value_counts as materialized (
-    select feature, value, upper, {{ sqlnb.by_side('mass', 'mass') }}, {{ sqlnb.by_side('row_count', 'count') }}
+    select feature, value, upper, {{ sqlnb.by_side('mass', 'mass') }}, {{ sqlnb.by_side('row_count', 'count') }}, sum(row_count) as count_both
     from (
         select side, feature, value, mass, row_count,
             case when grid_bits is null then upper else {{ sqlnb.rounded_up('upper', 'grid_bits') }} end as upper
@@ -53,12 +53,12 @@ nb__rows as (
     where part = 'class'
 ),
 
-{#- A size is the number of independent draws. Tokens of one row go together, so theirs lies
-    between the number of rows and the number of tokens. #}
+{#- A size is the number of independent draws. Tokens of one row go together, so L of them count
+    as L^0.75: counting all flags long documents by chance, and the root misses real changes. #}
 nb__sizes as (
     select *
         {%- for side in sides %},
-        worth * case kind when 'gaussian' then filled_{{ side }} else least(count_{{ side }}, sqrt(count_{{ side }} * filled_{{ side }})) end as size_{{ side }},
+        worth * case kind when 'gaussian' then filled_{{ side }} else count_{{ side }} / power(greatest(count_{{ side }} / greatest(filled_{{ side }}, 1), 1), 0.25) end as size_{{ side }},
         case when filled_{{ side }} = rows_{{ side }} then 0 else greatest(1 - present_{{ side }} / all_{{ side }}, 0) end as null_{{ side }}
         {%- endfor %},
         case when kind = 'gaussian' and filled_then > 0 then 0 else lone / nullif(total_then, 0) end as unseen_then,
@@ -82,8 +82,7 @@ nb__groups as ({{ sqlnb.drift_groups() }}),
 nb__stability as (
     {{ sqlnb.counted_stability() }}
     union all
-    select * from ({{ sqlnb.gaussian_stability() }}) as nb__curves
-    where feature in (select feature from nb__features where kind = 'gaussian')
+    {{ sqlnb.gaussian_stability() }}
 ),
 
 {#- A change must be both large and beyond chance. The bar rises with the number of features,

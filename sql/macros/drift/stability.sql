@@ -7,16 +7,16 @@
 select feature, sum(mass_then / total_then) as share_then, sum(mass_now / total_now) as share_now
 from (
     select feature, mass_then, mass_now, total_then, total_now,
-        floor((sum(share) over (
-            partition by feature order by upper, round(share * 1e12) desc, value rows unbounded preceding
-        ) - share / 2) / step + 1e-7) as place
+        floor((sum(count_both) over (
+            partition by feature order by upper, count_both desc, value rows unbounded preceding
+        ) - count_both / {{ sqlnb.real(2) }}) / step + 1e-7) as place
     from (
-        select *,
-            (size_then * mass_then / total_then + size_now * mass_now / total_now) / (size_then + size_now) as share,
-            least(greatest(10 / least(size_then, size_now), case kind when 'binned' then 0.1 else 0 end), 0.25) as step
-        from nb__value_counts join nb__sizes using (feature)
+        select feature, total_then, total_now,
+            (count_then + count_now) * least(greatest(10 / least(size_then, size_now), case kind when 'binned' then 0.1 else 0 end), 0.25) as step
+        from nb__sizes
         where total_then > 0 and total_now > 0
-    ) as nb__shares
+    ) as nb__steps
+    join nb__value_counts using (feature)
 ) as nb__placed
 group by feature, place
 {%- endmacro %}
@@ -40,7 +40,8 @@ group by feature
 
 {#- A Gaussian keeps only a mean and a variance, so this is the index between two normal curves.
     Ten rows of the old variance steady the new one. Real columns have long tails, so the
-    logarithm of a variance is allowed 15 times the noise that it has in normal data. -#}
+    logarithm of a variance is allowed 15 times the noise that it has in normal data, and the
+    index leaves out two standard errors of it. -#}
 {% macro gaussian_stability() -%}
 select
     feature,
@@ -50,7 +51,7 @@ from (
     select *, (exp(log_ratio) + exp(-log_ratio)) / 2 as stretch
     from (
         select feature, gap, noise, variance_then,
-            sign(seen_ratio) * sqrt(greatest(seen_ratio * seen_ratio - 30 * noise, 0)) as log_ratio,
+            sign(seen_ratio) * sqrt(greatest(seen_ratio * seen_ratio - 4 * 30 * noise, 0)) as log_ratio,
             sqrt(greatest(gap / greatest(variance_then, variance_now), seen_ratio * seen_ratio / 30) / noise) as z
         from (
             select feature, gap, noise,
@@ -63,11 +64,8 @@ from (
                         (variance_now * size_now + variance_then * 10) / (size_now + 9) as variance_now,
                         (mean_now - mean_then) * (mean_now - mean_then) as gap,
                         1 / size_then + 1 / size_now as noise
-                    from (
-                        select feature, mean_then, variance_then, mean_now, variance_now, size_then, size_now
-                        from nb__moments join nb__sizes using (feature)
-                        where size_then > 0 and size_now > 0
-                    ) as nb__measured
+                    from nb__moments join nb__sizes using (feature)
+                    where kind = 'gaussian' and size_then > 0 and size_now > 0
                 ) as nb__steadied
             ) as nb__floors
         ) as nb__ratios
