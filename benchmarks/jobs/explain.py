@@ -15,7 +15,7 @@ SHAPES = {
 JOBS = {
     "library:fit": "fit",
     "explaining:predict": "predict",
-    "explaining:explain": "explain top=3",
+    "explaining:explain": "explain",
 }
 
 

@@ -155,7 +155,10 @@ nb__input as {{ sqlnb.counted_from_one(source, columns, read) }},
 {% macro long_explain(model, features, source, options, keep=none) -%}
 {%- set columns = sqlnb.columns(source.sql) -%}
 {%- set kept = sqlnb.explained_keep(columns, keep, options) -%}
-with {{ sqlnb.explained_cells(model, features, source, columns, kept) }},
+{#- Named once: planning pays for the rows of a held model each time that it is named. -#}
+with nb__model as materialized (select * from {{ model }}),
+
+{{ sqlnb.explained_cells('nb__model', features, source, columns, kept) }},
 
 {{ sqlnb.long_explanation(options, kept, ordered=source.get('ordered')) }}
 {%- endmacro %}
