@@ -1092,6 +1092,8 @@ from nb__model
 where part = 'setting' and feature is not null
 group by feature) as nb__all where kind <> 'ignored'),
 
+nb__weights as (select feature, value as band, number as weight from nb__model where part = 'weight'),
+
 nb__bins as (select feature, value, lower, upper from nb__model where part = 'bin'),
 nb__presence as (
     select
@@ -1158,9 +1160,9 @@ nb__totals as (
 nb__smoothed as not materialized (
     select
         feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
-        case when rule in ('categorical', 'bernoulli') then '' else
+        case when exists (select 1 from nb__weights) then case when rule in ('categorical', 'bernoulli') then '' else
         case when regexp_matches(value, ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
-    end as band,
+    end else '' end as band,
         case when has_estimate then least((hits + alpha) / (trials + alpha * choices), 1) end as p
     from (
         select *, coalesce(seen, 0) as n,
@@ -1227,8 +1229,6 @@ nb__pair_estimates as (
         left join nb__pair_counts using (feature, first, second, position)
     ) as nb__margins
 ),
-
-nb__weights as (select feature, value as band, number as weight from nb__model where part = 'weight'),
 
 nb__terms as not materialized (
     select feature, slot, value, position, weight * term as term, case when weight > 0 then veto else 0 end as veto,
@@ -1788,7 +1788,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 33ebc143)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 164ad067)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
@@ -1901,6 +1901,8 @@ from nb__model
 where part = 'setting' and feature is not null
 group by feature) as nb__all where kind <> 'ignored'),
 
+nb__weights as (select feature, value as band, number as weight from nb__model where part = 'weight'),
+
 nb__bins as (select feature, value, lower, upper from nb__model where part = 'bin'),
 nb__presence as (
     select
@@ -1967,9 +1969,9 @@ nb__totals as (
 nb__smoothed as not materialized (
     select
         feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
-        case when rule in ('categorical', 'bernoulli') then '' else
+        case when exists (select 1 from nb__weights) then case when rule in ('categorical', 'bernoulli') then '' else
         case when regexp_matches(value, ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
-    end as band,
+    end else '' end as band,
         case when has_estimate then least((hits + alpha) / (trials + alpha * choices), 1) end as p
     from (
         select *, coalesce(seen, 0) as n,
@@ -2036,8 +2038,6 @@ nb__pair_estimates as (
         left join nb__pair_counts using (feature, first, second, position)
     ) as nb__margins
 ),
-
-nb__weights as (select feature, value as band, number as weight from nb__model where part = 'weight'),
 
 nb__terms as not materialized (
     select feature, slot, value, position, weight * term as term, case when weight > 0 then veto else 0 end as veto,
@@ -2830,7 +2830,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, e6dab639)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 33dfbcf0)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -2927,6 +2927,8 @@ from nb__model
 where part = 'setting' and feature is not null
 group by feature) as nb__all where kind <> 'ignored'),
 
+nb__weights as (select feature, value as band, number as weight from nb__model where part = 'weight'),
+
 nb__bins as (select feature, value, lower, upper from nb__model where part = 'bin'),
 nb__presence as (
     select
@@ -2993,9 +2995,9 @@ nb__totals as (
 nb__smoothed as not materialized (
     select
         feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
-        case when rule in ('categorical', 'bernoulli') then '' else
+        case when exists (select 1 from nb__weights) then case when rule in ('categorical', 'bernoulli') then '' else
         case when regexp_matches(value, ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
-    end as band,
+    end else '' end as band,
         case when has_estimate then least((hits + alpha) / (trials + alpha * choices), 1) end as p
     from (
         select *, coalesce(seen, 0) as n,
@@ -3062,8 +3064,6 @@ nb__pair_estimates as (
         left join nb__pair_counts using (feature, first, second, position)
     ) as nb__margins
 ),
-
-nb__weights as (select feature, value as band, number as weight from nb__model where part = 'weight'),
 
 nb__terms as not materialized (
     select feature, slot, value, position, weight * term as term, case when weight > 0 then veto else 0 end as veto,
@@ -3758,7 +3758,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.standing$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, f08f53cc)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, b5c69825)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -4162,6 +4162,8 @@ from nb__sound
 where part = 'setting' and feature is not null
 group by feature) as nb__all where kind <> 'ignored'),
 
+nb__weights as (select feature, value as band, number as weight from nb__sound where part = 'weight'),
+
 nb__bins as (select feature, value, lower, upper from nb__sound where part = 'bin'),
 nb__presence as (
     select
@@ -4228,9 +4230,9 @@ nb__totals as (
 nb__smoothed as not materialized (
     select
         feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
-        case when rule in ('categorical', 'bernoulli') then '' else
+        case when exists (select 1 from nb__weights) then case when rule in ('categorical', 'bernoulli') then '' else
         case when regexp_matches(value, ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
-    end as band,
+    end else '' end as band,
         case when has_estimate then least((hits + alpha) / (trials + alpha * choices), 1) end as p
     from (
         select *, coalesce(seen, 0) as n,
@@ -4296,9 +4298,7 @@ nb__pair_estimates as (
         cross join (select position from nb__priors) as nb__classes
         left join nb__pair_counts using (feature, first, second, position)
     ) as nb__margins
-),
-
-nb__weights as (select feature, value as band, number as weight from nb__sound where part = 'weight')
+)
 select
     feature, value, class, shown.n, shown.p,
     case when shown.p > 0 then ln(shown.p) when shown.p = 0 then cast('-inf' as double) end as log_p,
@@ -4321,7 +4321,7 @@ left join (select feature, position as feature_position from nb__features) as nb
 left join nb__bins using (feature, value)
 order by feature_position nulls last, feature, upper, value nulls last, position)
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 2c045728)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 374e0fa9)';
 
 -- A cell as the value that nb_conditionals lists.
 create or replace macro nb_key(x) as case case when regexp_matches(typeof(x), '\]$') then 'list' when regexp_matches(typeof(x), '^VARCHAR') then 'text' when regexp_matches(typeof(x), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(typeof(x), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(typeof(x), '^DECIMAL') then 'decimal' when regexp_matches(typeof(x), '^BOOLEAN$') then 'boolean' when regexp_matches(typeof(x), '^ENUM') then 'enum' when regexp_matches(typeof(x), '^UUID$') then 'uuid' when regexp_matches(typeof(x), '^DATE$') then 'date' when regexp_matches(typeof(x), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(typeof(x), '^TIMESTAMP') then 'timestamp' when regexp_matches(typeof(x), '^TIME(_NS)?$') then 'time' when regexp_matches(typeof(x), '^INTERVAL$') then 'interval' when regexp_matches(typeof(x), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(typeof(x), '^STRUCT') then 'struct' when regexp_matches(typeof(x), '^"?NULL"?$') then 'null' else 'other' end

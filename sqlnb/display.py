@@ -4,7 +4,7 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from sqlnb.errors import Error
-from sqlnb.evaluation_display import Section, _aligned, _count, _name, _rows
+from sqlnb.evaluation_display import Section, aligned_lines, shown_count, shown_name, shown_rows
 from sqlnb.overview import Overview, overview
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ MOST_FEATURES = 20
 
 def model_text(model: "Model") -> str:
     title, sections, notes = _described(model)
-    return "\n\n".join([title, *map(_aligned, sections), *notes])
+    return "\n\n".join([title, *map(aligned_lines, sections), *notes])
 
 
 def model_html(model: "Model") -> str:
@@ -39,19 +39,19 @@ def _described(model: "Model") -> tuple[str, list[Section], list[str]]:
     except Error as error:
         # Printing must not fail because the database is closed or the model is gone.
         return repr(model), [], [str(error)]
-    title = f"{found.method} model {model.name!r} of {found.label!r}, from {_rows(found.rows)}"
+    title = f"{found.method} model {model.name!r} of {found.label!r}, from {shown_rows(found.rows)}"
     return title, [_classes(found), _features(found)], found.notes
 
 
 def _classes(found: Overview) -> Section:
     shown = found.largest_classes(MOST_CLASSES)
-    rows = [[_name(one.name), _count(one.n), f"{one.prior:.3f}"] for one in shown]
+    rows = [[shown_name(one.name), shown_count(one.n), f"{one.prior:.3f}"] for one in shown]
     return [["class", "n", "prior"], *rows, *_more(len(found.classes) - len(shown))]
 
 
 def _features(found: Overview) -> Section:
     rows = [
-        [_name(feature.name), feature.kind, f"{feature.importance:.3f}"]
+        [shown_name(feature.name), feature.kind, f"{feature.importance:.3f}"]
         for feature in found.features[:MOST_FEATURES]
     ]
     return [["feature", "kind", "importance"], *rows, *_more(len(found.features) - len(rows))]

@@ -19,8 +19,8 @@ LONGEST_NAME = 24
 
 
 def text(evaluation: "Evaluation", sections: Sequence[Section]) -> str:
-    tables = [_aligned(section) for section in (_metrics(evaluation), *sections)]
-    return "\n\n".join([_title(evaluation), *tables, *notes(evaluation)])
+    tables = [aligned_lines(section) for section in (shown_metrics(evaluation), *sections)]
+    return "\n\n".join([evaluation_title(evaluation), *tables, *notes(evaluation)])
 
 
 def html(evaluation: "Evaluation", sections: Sequence[Section]) -> str:
@@ -30,10 +30,10 @@ def html(evaluation: "Evaluation", sections: Sequence[Section]) -> str:
     tables = [
         f"<table><thead>{row('th', head)}</thead>"
         f"<tbody>{''.join(row('td', cells) for cells in body)}</tbody></table>"
-        for head, *body in (_metrics(evaluation), *sections)
+        for head, *body in (shown_metrics(evaluation), *sections)
     ]
     remarks = "".join(f"<p>{escape(note)}</p>" for note in notes(evaluation))
-    title = f"<p><b>{escape(_title(evaluation))}</b></p>"
+    title = f"<p><b>{escape(evaluation_title(evaluation))}</b></p>"
     # Without these classes, a notebook would typeset what lies between two dollar signs.
     return f'<div class="tex2jax_ignore mathjax_ignore">{title}{"".join(tables)}{remarks}</div>'
 
@@ -44,7 +44,7 @@ def notes(evaluation: "Evaluation") -> list[str]:
         found.append(left_out(evaluation))
     if evaluation.unseen_rows:
         found.append(
-            f"{_rows(evaluation.unseen_rows)} of a class unseen in training counted as wrong."
+            f"{shown_rows(evaluation.unseen_rows)} of a class unseen in training counted as wrong."
         )
     if evaluation.coverage < 1:
         found.append("Accuracy, precision and recall are over the rows that got an answer.")
@@ -58,7 +58,7 @@ def notes(evaluation: "Evaluation") -> list[str]:
 
 
 def left_out(evaluation: "Evaluation") -> str:
-    return f"Left out {_rows(evaluation.unlabelled_rows)} with no {evaluation.label!r}."
+    return f"Left out {shown_rows(evaluation.unlabelled_rows)} with no {evaluation.label!r}."
 
 
 def class_sections(per_class: Relation, confusion: Relation) -> list[Section]:
@@ -66,7 +66,7 @@ def class_sections(per_class: Relation, confusion: Relation) -> list[Section]:
     classes = per_class.project('class::varchar, n, "precision", recall, f1').fetchall()
     largest = sorted(classes, key=lambda row: -row[1])[:MOST_CLASSES]
     table = [["class", "n", "precision", "recall", "F1"]] + [
-        [_name(name), _count(n), *(f"{ratio:.3f}" for ratio in ratios)]
+        [shown_name(name), shown_count(n), *(f"{ratio:.3f}" for ratio in ratios)]
         for name, n, *ratios in (classes if len(classes) <= MOST_CLASSES else largest)
     ]
     if len(classes) > MOST_CLASSES:
@@ -78,21 +78,21 @@ def class_sections(per_class: Relation, confusion: Relation) -> list[Section]:
     counts = {(actual, predicted): n for actual, predicted, n in cells}
     names = [row[0] for row in classes]
     answers = names + [None] * any(predicted is None for _, predicted in counts)
-    matrix = [["actual \\ predicted", *map(_name, answers)]] + [
-        [_name(actual), *(_count(counts.get((actual, answer), 0)) for answer in answers)]
+    matrix = [["actual \\ predicted", *map(shown_name, answers)]] + [
+        [shown_name(actual), *(shown_count(counts.get((actual, answer), 0)) for answer in answers)]
         for actual in names
     ]
     return [table, matrix]
 
 
-def _title(evaluation: "Evaluation") -> str:
+def evaluation_title(evaluation: "Evaluation") -> str:
     how = f"{evaluation.folds}-fold cross-validation" if evaluation.folds else "Evaluation"
     weighted = f", weighted by {evaluation.weight!r}" if evaluation.weight else ""
-    return f"{how} of {evaluation.label!r} on {_rows(evaluation.rows)}{weighted}"
+    return f"{how} of {evaluation.label!r} on {shown_rows(evaluation.rows)}{weighted}"
 
 
-def _metrics(evaluation: "Evaluation") -> Section:
-    of = "mean of classes" if evaluation.positive is None else _name(evaluation.positive)
+def shown_metrics(evaluation: "Evaluation") -> Section:
+    of = "mean of classes" if evaluation.positive is None else shown_name(evaluation.positive)
     shown = [
         ("accuracy", evaluation.accuracy, ".2%"),
         ("baseline (commonest class)", evaluation.baseline, ".2%"),
@@ -110,31 +110,33 @@ def _metrics(evaluation: "Evaluation") -> Section:
     ]
 
 
-def _aligned(section: Section) -> str:
-    widths = [max(map(_width, column)) for column in zip(*section, strict=True)]
+def aligned_lines(section: Section) -> str:
+    widths = [max(map(shown_width, column)) for column in zip(*section, strict=True)]
 
     def line(cells: Sequence[str]) -> str:
-        gaps = [" " * (width - _width(cell)) for cell, width in zip(cells, widths, strict=True)]
+        gaps = [
+            " " * (width - shown_width(cell)) for cell, width in zip(cells, widths, strict=True)
+        ]
         numbers = [gap + cell for gap, cell in zip(gaps[1:], cells[1:], strict=True)]
         return "  ".join([cells[0] + gaps[0], *numbers]).rstrip()
 
     return "\n".join(map(line, section))
 
 
-def _width(cell: str) -> int:
+def shown_width(cell: str) -> int:
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in cell)
 
 
-def _name(name: str | None) -> str:
+def shown_name(name: str | None) -> str:
     if name is None:
         return "(no answer)"
     short = name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
     return short if short.isprintable() and short else repr(short)
 
 
-def _count(n: float) -> str:
+def shown_count(n: float) -> str:
     return f"{n:,.0f}" if n == round(n) or n >= 1000 else f"{n:.4g}"
 
 
-def _rows(count: int) -> str:
+def shown_rows(count: int) -> str:
     return "1 row" if count == 1 else f"{count:,} rows"

@@ -6,7 +6,7 @@ from pathlib import Path
 import jinja2
 
 from sqlnb.evaluation import Evaluation
-from sqlnb.evaluation_display import _count, _metrics, _title
+from sqlnb.evaluation_display import evaluation_title, shown_count, shown_metrics
 from sqlnb.overview import Overview
 from sqlnb.report import charts, performance, text
 from sqlnb.report.evidence import MOST_CHARTED, MOST_CLASSES, Reason, Spread
@@ -33,7 +33,7 @@ def rendered(
         strength=text.strength,
         amount=text.amount,
         distance=text.distance,
-        counted=_count,
+        counted=shown_count,
     )
     classes = found.largest_classes(MOST_CLASSES)
     colour = charts.colours(classes)
@@ -52,8 +52,8 @@ def rendered(
         most_charted=MOST_CHARTED,
         judged=evaluation
         and {
-            "title": _title(evaluation),
-            "metrics": _metrics(evaluation)[1:],
+            "title": evaluation_title(evaluation),
+            "metrics": shown_metrics(evaluation)[1:],
             "notes": evaluation.notes,
             "lines": lines,
             "figures": performance.figures(evaluation, lines),

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from sqlnb.engines.duckdb import Relation
 from sqlnb.evaluation import Evaluation
-from sqlnb.evaluation_display import _count
+from sqlnb.evaluation_display import shown_count
 from sqlnb.macros import literal
 from sqlnb.report import charts
 from sqlnb.report.evidence import MOST_CLASSES
@@ -71,7 +71,7 @@ def _confusion(table: Relation) -> Figure:
     largest = sorted(names, key=lambda name: -sizes[name])[:MOST_CLASSES]
     answers = [name for name in names if name in largest]
     cells = [
-        (actual, answer, _count(n := counts.get((actual, answer), 0)), n / sizes[actual])
+        (actual, answer, shown_count(n := counts.get((actual, answer), 0)), n / sizes[actual])
         for actual in answers
         if sizes[actual]
         for answer in answers

@@ -3,7 +3,7 @@
 import math
 from datetime import datetime, timedelta
 
-from sqlnb.evaluation_display import _width
+from sqlnb.evaluation_display import shown_width
 
 CALENDAR_FAMILIES = ("date", "timestamp")
 
@@ -16,9 +16,9 @@ def shown(text: str | None, widest: int = 120) -> str:
         return repr(text[:widest])
     start = text[: widest + 1]
     visible = "".join(one if one.isprintable() else ascii(one)[1:-1] for one in start)
-    if _width(visible) <= widest:
+    if shown_width(visible) <= widest:
         return visible
-    while _width(visible) >= widest:
+    while shown_width(visible) >= widest:
         visible = visible[:-1]
     return visible + "…"
 

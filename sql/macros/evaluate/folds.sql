@@ -110,7 +110,6 @@ left join (
 
 {#- The model of every fold but one. `plan` was made from those rows alone. -#}
 {% macro fold_model(plan, statistics, fold) -%}
-{%- set binned = plan.features | selectattr('kind', 'eq', 'binned') | list -%}
 {%- set others = statistics ~ ' as nb__others where nb__fold is distinct from ' ~ fold -%}
 {#- Assembling reads the grid several times, so that is added up first. -#}
 {%- set rows -%}
@@ -124,7 +123,7 @@ union all
 {%- endset -%}
 {{ sqlnb.assembled(
     rows,
-    bins='learned' if binned | selectattr('grid_bits') | list else 'fixed' if binned else none,
+    bins=sqlnb.bins_needed(plan.features),
     strict=false
 ) }}
 {%- endmacro %}

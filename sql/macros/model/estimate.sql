@@ -36,6 +36,8 @@ nb__priors as (
 
 nb__features as (select * from ({{ sqlnb.feature_settings(model) }}) as nb__all where kind <> 'ignored'),
 
+nb__weights as (select feature, value as band, number as weight from {{ model }} where part = 'weight'),
+
 nb__bins as (select feature, value, lower, upper from {{ model }} where part = 'bin'),
 
 {#- How many rows of each class had a value in each feature. #}
@@ -111,7 +113,7 @@ nb__totals as (
 nb__smoothed as not materialized (
     select
         feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
-        {{ sqlnb.band('in_all_classes') }} as band,
+        case when exists (select 1 from nb__weights) then {{ sqlnb.band('in_all_classes') }} else '' end as band,
         case when has_estimate then {{ sqlnb.smoothed('hits', 'trials', 'alpha') }} end as p
     from (
         select *, coalesce(seen, 0) as n,
@@ -135,9 +137,7 @@ nb__smoothed as not materialized (
 
 nb__gaussians as ({{ sqlnb.gaussian_estimates('nb__presence') }}),
 
-{{ sqlnb.pair_estimates(model) }},
-
-nb__weights as (select feature, value as band, number as weight from {{ model }} where part = 'weight')
+{{ sqlnb.pair_estimates(model) }}
 {%- endmacro %}
 
 {% macro smoothed(hits, trials, alpha) -%}

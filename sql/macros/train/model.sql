@@ -1,8 +1,7 @@
 {% macro fitted(plan, strict=true) -%}
-    {%- set binned = plan.features | selectattr('kind', 'eq', 'binned') | list -%}
     {{ sqlnb.assembled(
         sqlnb.statistics(plan) ~ '\nunion all\n' ~ sqlnb.planned_rows(plan),
-        bins='learned' if binned | selectattr('grid_bits') | list else 'fixed' if binned else none,
+        bins=sqlnb.bins_needed(plan.features),
         strict=strict
     ) }}
 {%- endmacro %}
