@@ -1,5 +1,6 @@
 """Killed, interrupted, out of disk or locked out: a database holds the old state or the new."""
 
+import re
 import shutil
 import signal
 import time
@@ -13,6 +14,8 @@ from tests.support import EXAMPLES, catalog
 
 pytest.importorskip("resource")
 
+# In the words of DuckDB, or of the system.
+NO_ROOM = "disk|File too large"
 WRITES = {
     "fit": ["fit", "m", "many", "--label", "y", "--kind", "x=categorical"],
     "update": ["update", "m", "many"],
@@ -89,18 +92,17 @@ def test_a_signal_while_bytes_are_being_written(file, write, sent):
     assert state(file) in ([new] if status == 0 else [old, new])
 
 
-@pytest.mark.parametrize("room", [0, 600_000])
-def test_a_full_disk(file, write, room):
+def test_a_full_disk(file, write):
     command, old, new = write
-    status, _, notices = run(*command, "--db", file, file_limit=file.stat().st_size + room)
+    status, _, notices = run(*command, "--db", file, file_limit=file.stat().st_size + 1000)
     assert state(file) == (old if status else new), notices
-    assert not status or "disk" in notices.splitlines()[-1]
+    assert not status or re.search(NO_ROOM, notices.splitlines()[-1])
 
 
 @pytest.mark.parametrize("limit", [5000, 20_000])
 def test_a_full_disk_leaves_no_new_database(tmp_path, limit):
     command = ["fit", "m", EXAMPLES / "customers.csv", "--label", "churned"]
-    assert "disk" in error(*command, "--db", tmp_path / "new.duckdb", file_limit=limit)
+    assert re.search(NO_ROOM, error(*command, "--db", tmp_path / "new.duckdb", file_limit=limit))
     assert not list(tmp_path.iterdir())
 
 

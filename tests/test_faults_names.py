@@ -112,7 +112,9 @@ def test_command_line_and_files(rows, tame, tmp_path):
     assert header[:3] == list(rows.cells)
     assert [line[0] for line in lines] == rows.cells[rows.x]
     assert_close([list(map(float, line[-2:])) for line in lines], tame[1])
-    cells = CalamineWorkbook.from_path(sheet).get_sheet_by_index(0).to_python()
+    cells = (
+        CalamineWorkbook.from_path(sheet).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    )
     assert [line[2] for line in cells[1:]] == rows.cells[rows.y]
 
 

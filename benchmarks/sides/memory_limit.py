@@ -27,5 +27,5 @@ def fit(work: Limited) -> Iterator[Run]:
 def score(work: Limited) -> Iterator[Run]:
     with _opened(work) as db:
         yield lambda: db.model("model").predict(
-            "examples", into="scores", keep=["id"], replace=True
+            "examples", into="scores", keep=["id"], probabilities=False, replace=True
         )

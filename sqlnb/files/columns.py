@@ -132,7 +132,7 @@ class Chooser:
         # With a format such as %d%m%Y, what looks like a code may be a date.
         is_code = "false" if self._has_date_format else f"regexp_full_match(cell, '{_CODE}')"
         wordy = self._con.execute(f"""
-            select position from ({_distinct_cells(table, inferred)})
+            select position from ({distinct_cells(table, inferred)})
             where not {readings.is_missing("cell")}
             group by position
             having 2 * sum(n) filter (not {has_digit}) > sum(n) or bool_or({is_code})
@@ -157,7 +157,7 @@ class Chooser:
                 from (
                     select *, {reading.quick_only().misfit("cell")} as slow,
                         case when slow then {reading.misfit("cell")} end as misfit
-                    from ({_distinct_cells(table, tried)}))
+                    from ({distinct_cells(table, tried)}))
                 group by position
             """).fetchall():
                 column = tried[position]
@@ -179,7 +179,7 @@ class Chooser:
                 raise Error(f"{column.describe(cell)}, which is not {wanted}. Mend it{hint}.")
 
 
-def _distinct_cells(table: str, columns: Sequence[Column]) -> str:
+def distinct_cells(table: str, columns: Sequence[Column]) -> str:
     # In long form a reading is compiled once, however many columns there are.
     return f"""
         select position, cell, count(*) as n

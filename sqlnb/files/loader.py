@@ -11,7 +11,14 @@ from functools import partial
 import duckdb
 
 from sqlnb.files import readings
-from sqlnb.files.columns import Chooser, Column, ambiguity, settle_rivals, warn_of_doubts
+from sqlnb.files.columns import (
+    Chooser,
+    Column,
+    ambiguity,
+    distinct_cells,
+    settle_rivals,
+    warn_of_doubts,
+)
 from sqlnb.files.grid import Grid
 from sqlnb.files.names import cleaned, column_names
 from sqlnb.files.options import FileOptions, Known
@@ -23,6 +30,7 @@ from sqlnb.macros import quoted
 log = logging.getLogger("sqlnb")
 
 SAMPLE_ROWS = 4096
+_FEW_VALUES = 16
 _SURPRISE = "sqlnb: unlike the first rows"
 
 
@@ -60,7 +68,7 @@ class Loader:
         stray_rows = self._delete_stray_rows(texts)
         self._chooser.set_aside_words(texts, self._columns)
         ambiguous = self._choose_readings(texts)
-        if is_whole or ambiguous or not self._convert_in_one_pass(typed):
+        if is_whole or ambiguous or not self._convert_in_one_pass(texts, typed):
             if not is_whole:
                 self._store_texts(texts)
                 stray_rows = self._delete_stray_rows(texts)
@@ -129,22 +137,35 @@ class Loader:
                 stored += self._store(texts, grid, "*", f"limit {limit}")
         return stored
 
-    def _convert_in_one_pass(self, typed: str) -> bool:
+    def _convert_in_one_pass(self, sample: str, typed: str) -> bool:
         """False if some cell or row is not as the first rows promised."""
         stop = f"error('{_SURPRISE}')"
         no_stray_row = f"where case when {self._stray.suspect} then {stop} else true end"
         try:
             for grid in self._positions:
-                text = grid.text_reading()
+                cheaper = self._text_readings(sample, grid)
                 values = ", ".join(
-                    f"{(text if c.reading is readings.TEXT else c.reading).value_or(c.cell, stop)}"
-                    f" as {c.cell}"
+                    f"{cheaper.get(c, c.reading).value_or(c.cell, stop)} as {c.cell}"
                     for c in self._columns
                 )
                 self._store(typed, grid, values, no_stray_row if self._is_tabular else "")
         except _Surprise:
             return False
         return True
+
+    def _text_readings(self, sample: str, grid: Grid) -> dict[Column, readings.Reading]:
+        """The cheapest way to clean each text column of one file."""
+        columns = [column for column in self._columns if column.reading is readings.TEXT]
+        if not columns:
+            return {}
+        if (reading := grid.text_reading()) is not readings.TEXT:
+            return dict.fromkeys(columns, reading)
+        found = self._con.execute(f"""
+            select position, list(cell) from ({distinct_cells(sample, columns)})
+            where cell = {readings.clean("cell")}
+            group by position having count(*) <= {_FEW_VALUES}
+        """).fetchall()
+        return {columns[position]: readings.familiar_text(cells) for position, cells in found}
 
     def _store(self, table: str, grid: Grid, values: str, clauses: str = "") -> int:
         """Stores one file's rows. The first file starts the table afresh."""

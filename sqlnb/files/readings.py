@@ -90,6 +90,14 @@ def plain_text(has_spaces: bool) -> Reading:
     )
 
 
+def familiar_text(clean_cells: Sequence[str]) -> Reading:
+    """TEXT at less cost, for a column that mostly holds these few cells."""
+    listed = ", ".join(map(literal, clean_cells))
+    return Reading(
+        lambda cell: f"case when {cell} in ({listed}) then {cell} else {clean(cell)} end", None
+    )
+
+
 def nested(sql_type: str) -> Reading:
     return Reading(lambda cell: f"cast(cast({cell} as json) as {sql_type})", None)
 

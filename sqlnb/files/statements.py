@@ -1,22 +1,31 @@
 """Running statements on a connection that may be the caller's."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any
 
 import duckdb
 
+from sqlnb.interrupts import waited
+
 
 def attempt(con: duckdb.DuckDBPyConnection, query: str, action: str = "") -> list[tuple[Any, ...]]:
     """Runs `action` on a query that reads only files. A failure spares an open transaction."""
     if not _in_transaction(con):
-        return con.execute(f"{action} {query}").fetchall()
+        return run(con, f"{action} {query}")
     # A failed statement aborts its transaction, so it is rehearsed outside that.
     with con.cursor() as outside:
         if not action:
-            return outside.execute(query).fetchall()
-        outside.execute(f"select count(columns(*)) from ({query})").fetchall()
-    return con.execute(f"{action} {query}").fetchall()
+            return run(outside, query)
+        run(outside, f"select count(columns(*)) from ({query})")
+    return run(con, f"{action} {query}")
+
+
+def run(con: duckdb.DuckDBPyConnection, statement: str) -> list[tuple[Any, ...]]:
+    """Runs a long statement, which Ctrl-C can stop."""
+    with ThreadPoolExecutor(1) as worker:
+        return waited(con, worker, lambda: con.execute(statement).fetchall())
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import duckdb
 
 from sqlnb.errors import Error
 from sqlnb.files.drafts import draft_of
-from sqlnb.files.statements import batches, reason
+from sqlnb.files.statements import batches, reason, run
 from sqlnb.macros import literal
 
 _COPY_OPTIONS = {
@@ -41,7 +41,7 @@ def write_file(
                 write_xlsx(con, query, draft)
             else:
                 copy = f"copy ({query}) to {literal(str(draft))} ({_COPY_OPTIONS[ending]})"
-                con.execute(copy).fetchall()
+                run(con, copy)
     except duckdb.IOException as error:
         raise Error(f"Cannot write {path}: {reason(error)}") from None
 

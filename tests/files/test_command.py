@@ -92,7 +92,7 @@ def test_the_export_of_a_table_scores_as_the_table_does():
                 (i / 7)::float as single,
                 (i / 8)::decimal(9, 3) as price,
                 date '2024-01-01' + i::int as day,
-                timestamptz '2024-01-01 00:00+05:30' + to_hours(7 * i) as moment,
+                timestamptz '2024-01-01 00:00:00+05:30' + to_hours(7 * i) as moment,
                 time '08:00' + to_minutes(i) as clock,
                 to_hours(5 * i) as wait,
                 ['u' || i % 3, 'v, ' || i % 4] as tags,
