@@ -115,7 +115,9 @@ def test_a_full_disk_leaves_the_earlier_output(file, name):
     assert set(file.parent.iterdir()) == {file, output}
 
 
-def test_a_full_disk_behind_standard_output_is_an_error(file):
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_full_disk_behind_standard_output_is_an_error(file, monkeypatch, unbuffered):
+    monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
     with file.with_name("out.csv").open("wb") as output:
         error("predict", "m", "few", "--db", file, stdout=output, file_limit=100)
 

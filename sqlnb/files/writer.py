@@ -59,7 +59,10 @@ def write_csv(con: duckdb.DuckDBPyConnection, query: str, stream: BinaryIO) -> N
         line = ", ',', ".join(fields)
         with batches(con, f"select encode(concat({line}, chr(10))) {source}") as lines:
             for batch in lines:
-                stream.write(b"".join([text for (text,) in batch]))
+                unwritten = b"".join([text for (text,) in batch])
+                # An unbuffered stream may take only a part, as when the disk fills.
+                while unwritten:
+                    unwritten = unwritten[stream.write(unwritten) :]
     stream.flush()
 
 
