@@ -688,7 +688,13 @@ nb__grid as (
 ),
 
 nb__learned_grid as (
-    select feature, upper, class, n from nb__grid join nb__bits using (feature) where n > 0
+    select feature, upper, class, n / unit as n
+    from nb__grid
+    join nb__bits using (feature)
+    cross join (
+        select case when sum(n) / sum(row_count) between 1 - 1e-9 and 4 + 1e-9 then 1 else sum(n) / sum(row_count) end as unit from nb__classes
+    ) as nb__units
+    where n > 0
 ),
 
 nb__steps as (
@@ -976,7 +982,7 @@ select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 8fb68b93)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 85c05f29)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table

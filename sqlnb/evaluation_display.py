@@ -48,7 +48,9 @@ def notes(evaluation: "Evaluation") -> list[str]:
         )
     if evaluation.coverage < 1:
         found.append("Accuracy, precision and recall are over the rows that got an answer.")
-    if evaluation.is_miscalibrated and not evaluation.is_tuned:
+    # Rows of unseen classes look like overconfidence, which tuning would not mend.
+    is_recognised = evaluation.unseen_rows < 0.05 * evaluation.rows
+    if evaluation.is_miscalibrated and is_recognised and not evaluation.is_tuned:
         found.append(
             "The probabilities are badly calibrated: they are off by"
             f" {evaluation.calibration_error * 100:.0f} points on average.\n"

@@ -28,8 +28,17 @@ def merge(db: Database, name: str, models: Iterable[Model | str]) -> Table:
     if isinstance(models, str) or not isinstance(models, Iterable):
         raise Error("Give the models to merge as a list, such as ['north', 'south'].")
     with _sole_writer(name), engine.transaction():
-        store.place_for_model(engine, name)
-        merged = engine.macros.merged([_readable(db, model) for model in models], strict=False)
+        target = store.place_for_model(engine, name)
+        parts = [_readable(db, model) for model in models]
+        tables = [table for table, _ in parts]
+        if len(set(tables)) < len(tables):
+            raise Error("A model is named twice, so its rows would count twice. Name each once.")
+        if len(tables) == 1 and target.exists and tables != [engine.sql_name(target)]:
+            raise Error(
+                f"That would replace {name!r} with a copy of one other model. The first name is"
+                f" only where the result goes: to add to {name!r}, name it among the models too."
+            )
+        merged = engine.macros.merged(parts, strict=False)
         return store.save(engine, name, training.checked(engine, merged))
 
 

@@ -143,10 +143,22 @@ def test_extreme_numbers_do_not_break_the_grid(db):
 
 def test_a_sorted_column_gets_the_bins_of_a_shuffled_one(db):
     db.sql(
-        "create table t as select 1.7e9 + 37 * range as moment, range % 3000 < range / 50 as y from range(150000)"
+        "create table t as select 1.7e9 + 37 * range as moment, range % 3000 < range / 50 as y"
+        " from range(150000)"
     )
     found = [
         db.fit("m", db.sql(f"from t order by {order}"), "y").conditionals.fetchall()
         for order in ("1", "hash(t)")
     ]
     assert found[0] == found[1] and len(found[0]) > 20
+
+
+@pytest.mark.parametrize("weight", [0.001, 1500])
+def test_the_scale_of_survey_weights_moves_no_cut(db, weight):
+    random = np.random.default_rng(0)
+    y = random.random(600) < 0.4
+    rows = {"x": random.normal(y * 1.5), "noise": random.normal(size=600), "y": y}
+    edges = "feature, upper"
+    plain = db.fit("m", rows, "y").conditionals.project(edges).fetchall()
+    weighted = db.fit("m", rows | {"w": [weight] * 600}, "y", weight="w")
+    assert weighted.conditionals.project(edges).fetchall() == plain

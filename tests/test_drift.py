@@ -86,7 +86,8 @@ def test_training_rows_have_not_drifted_and_changed_ones_have(db, options):
     reasons = flagged(model.drift(db.sql(changed)))
     assert set(reasons) == {"colour", "spend", "height", "joined", "note", "tags", "visits"}
     assert "of values are unseen" in reasons["colour"] and "of values are unseen" in reasons["note"]
-    assert reasons["spend"] == reasons["height"] == reasons["joined"] == "large shift in values"
+    for name in ("spend", "height", "joined"):
+        assert reasons[name].endswith("large shift in values")
     assert reasons["tags"] == "no row has a token"
     assert reasons["visits"].startswith("NULL rate went from ")
 
@@ -198,3 +199,11 @@ def test_command_prints_the_table_and_can_fail_a_job(tmp_path, monkeypatch):
     statuses = [run("new.csv"), run("new.csv", "--check"), run("old", "--check")]
     assert [result.exit_code for result in statuses] == [0, 3, 0]
     assert "also an input" in refusal(run, "new.csv", "--output", "new.csv")
+
+
+def test_a_change_of_units_in_a_column_of_mostly_zeros(db):
+    random = np.random.default_rng(0)
+    gains = np.where(random.random(4000) < 0.08, random.integers(1, 900, 4000), 0)
+    model = db.fit("m", labelled({"gain": gains[:2000]}), "y")
+    assert not flagged(model.drift({"gain": gains[2000:]}))
+    assert "unseen" in flagged(model.drift({"gain": gains[2000:] * 100}))["gain"]

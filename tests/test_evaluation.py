@@ -339,3 +339,9 @@ def test_the_commands(tmp_path, monkeypatch):
     command = [sys.executable, "-m", "sqlnb", "evaluate", "m", CUSTOMERS]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert done.stdout.startswith("rows,accuracy,baseline,") and "--tune" in done.stderr
+
+
+def test_a_bare_threshold_is_for_the_positive_class(db):
+    rows = {"x": list("uuuvvvvv"), "y": list("aababbbb")}
+    judged = db.fit("m", rows, "y").evaluate(rows, positive="a", threshold=0.1)
+    assert judged.confusion.filter("predicted = 'a'").sum("n").fetchall() == [(8,)]

@@ -111,14 +111,24 @@ def test_oversampled_text_stays_calibrated(db):
     assert loss(tuned(db, pa.concat_tables([rows] * 3), kinds=kinds), texts(1)) < once + 0.03
 
 
-@pytest.mark.usefixtures("small_sample")
-def test_whole_weights_equal_repeated_rows(db):
-    rows = entangled(0, 1000).select(["colour", "member", "visits", "side", "tags", "y"])
-    times = np.random.default_rng(0).integers(0, 4, 1000)
-    options = {"numeric": "categorical"}
-    repeated = scores(tuned(db, rows.take(np.repeat(np.arange(1000), times)), **options), rows)
-    weighted = tuned(db, rows.append_column("w", pa.array(times)), weight="w", **options)
-    assert_close(scores(weighted, rows), repeated)
+@pytest.mark.parametrize("repeats", ["weights", "copies"])
+def test_repeating_every_row_leaks_no_label(db, repeats):
+    def drawn(seed, count):
+        random = np.random.default_rng(seed)
+        y = random.random(count) < 0.3
+        noise = {f"z{j}": random.normal(size=count) for j in range(3)}
+        return pa.table({"x": random.normal(y * 1.5), **noise, "y": y})
+
+    rows, fresh = drawn(0, 500), drawn(1, 3000)
+    if repeats == "weights":
+        once = tuned(db, rows).evaluate(fresh).log_loss
+        model = tuned(db, rows.append_column("w", pa.array([10] * 500)), weight="w")
+    else:
+        # Learned bins take copies for evidence, so these are given.
+        bins = dict.fromkeys(rows.column_names[:-1], np.linspace(-2, 3, 21).tolist())
+        once = tuned(db, rows, bins=bins).evaluate(fresh).log_loss
+        model = tuned(db, pa.concat_tables([rows] * 10), bins=bins)
+    assert model.evaluate(fresh).log_loss < once + 0.04
 
 
 def test_a_table_of_counts_gives_its_own_frequencies(db):

@@ -301,3 +301,13 @@ def test_the_command_line(tmp_path):
     assert run("forget", "all", CUSTOMERS).returncode == 0
     with duckdb.connect(tmp_path / "sqlnb.duckdb") as connection:
         assert connection.sql("select sum(n) from all_priors").fetchall() == [(1200,)]
+
+
+def test_merge_neither_doubles_a_model_nor_overwrites_one_with_another(db):
+    for name in "ab":
+        db.fit(name, {"x": ["u", "v"], "y": [name, "z"]}, "y")
+    with pytest.raises(sqlnb.Error, match="named twice"):
+        db.merge("both", ["a", "a"])
+    with pytest.raises(sqlnb.Error, match="among the models"):
+        db.merge("a", ["b"])
+    assert db.model("a").priors.project("class").fetchall() == [("a",), ("z",)]

@@ -10,6 +10,7 @@ from sqlnb.cli import databases, options
 from sqlnb.cli.evaluating import Positive
 from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Name, Output, Rows
 from sqlnb.cli.output import emit, notices
+from sqlnb.errors import Error
 
 commands = Typer()
 
@@ -69,6 +70,8 @@ def report(
     reading: Keywords,
 ) -> None:
     """Write one HTML page on a model, which works offline."""
+    if source and source.lower().endswith((".html", ".htm")):
+        raise Error(f"SOURCE is for labelled rows. To write {source}, use --output.")
     path = output or re.sub(r"[^\w.-]", "_", name) + ".html"
     with databases.existing(db) as database:
         model = database.model(name)

@@ -26,13 +26,18 @@ nb__value_counts as materialized (
     group by feature, value, upper
 ),
 
-{#- Values seen just once tell how often the next is new (Good and Turing). A grid has no gaps. #}
+{#- Values seen just once tell how often the next is new (Good and Turing). A grid has no gaps,
+    so a number is new only beyond the ends of the training range. #}
 nb__totals as (
     select feature,
         sum(mass_then) as total_then, sum(mass_now) as total_now, sum(count_then) as count_then, sum(count_now) as count_now,
-        sum(case when count_then = 1 and grid_bits is null then mass_then else 0 end) as lone,
-        sum(case when count_then = 0 and grid_bits is null then mass_now else 0 end) as unseen
-    from nb__value_counts join nb__features using (feature)
+        sum(case when count_then = 1 and (grid_bits is null or upper in (lowest, highest)) then mass_then else 0 end) as lone,
+        sum(case when count_then = 0 and (grid_bits is null or upper not between lowest and highest) then mass_now else 0 end) as unseen
+    from nb__value_counts
+    join nb__features using (feature)
+    left join (
+        select feature, min(upper) as lowest, max(upper) as highest from nb__value_counts where count_then > 0 group by feature
+    ) as nb__ranges using (feature)
     group by feature
 ),
 

@@ -8,6 +8,9 @@
         {%- if name not in names %}{{ sqlnb.refuse("There is no option '" ~ name ~ "'." ~ sqlnb.hint(name, names)) }}{% endif -%}
         {%- do deciding.update({name: option}) -%}
     {%- endfor -%}
+    {%- if deciding.get('threshold') is number and given.get('positive') is not none -%}
+        {%- do deciding.update({'threshold': {sqlnb.known_class(given.positive, known, 'positive'): deciding.threshold}}) -%}
+    {%- endif -%}
     {%- set decision = sqlnb.decision(deciding, known) -%}
 
     {%- set positive = decision.threshold.key if decision.threshold else none -%}

@@ -52,7 +52,7 @@
         {%- set truth = sqlnb.known_class(class[0] if is_pair else class, known, 'costs') -%}
         {%- do named.append(truth) -%}
         {%- for answer, cost in ([[class[1], entry]] if is_pair else entry.items() if entry is mapping else [[none, entry]]) -%}
-            {%- do sqlnb.check_number("The cost for '" ~ truth ~ "'", cost, -1e100, 1e100) -%}
+            {%- do sqlnb.check_number("The cost for '" ~ truth ~ "'", cost, 0 if answer is none else -1e100) -%}
             {%- if answer is none -%}
                 {%- do misses.update({truth: cost}) -%}
             {%- else -%}

@@ -47,8 +47,16 @@ nb__grid as (
 ),
 
 {% if learn -%}
+{#- Small weights stand for repeated rows. Others, such as a survey's, say nothing of how much evidence
+    there is, and taken as rows they would make noise look worth cutting. #}
 nb__learned_grid as (
-    select feature, upper, class, n from nb__grid join nb__bits using (feature) where n > 0
+    select feature, upper, class, n / unit as n
+    from nb__grid
+    join nb__bits using (feature)
+    cross join (
+        select case when sum(n) / sum(row_count) between 1 - 1e-9 and 4 + 1e-9 then 1 else sum(n) / sum(row_count) end as unit from nb__classes
+    ) as nb__units
+    where n > 0
 ),
 
 {{ sqlnb.learned_cuts('nb__learned_grid') }},

@@ -1,22 +1,51 @@
 {#- The rows that tuning learns from: all of them or, past `size`, a sample that holds every class.
 
     Rows are drawn by a hash of what they hold, so their order cannot matter. Equal rows are drawn
-    together, with a chance that grows with their weight, and come back as one. Weights that are all
-    whole count as repeated rows. nb__all is what the equal rows added to the model's counts and
-    nb__own what one of them did. nb__weight is how much they count for in the sample, and nb__unit
-    how much one draw of them does. -#}
+    together, with a chance that grows with their weight, and come back as one. nb__all is what they
+    added to the model's counts and nb__own what one observation among them did. nb__weight is how
+    much they count for in the sample, and nb__unit how much one draw of them does. -#}
 {% macro tuning_sample(plan, model, size) -%}
 {%- set rows = sqlnb.counted_rows(plan) -%}
 {%- set columns = plan.features | map(attribute='sql') | list -%}
 {%- set digest = sqlnb.digest((columns + [plan.label.sql]) | join(', ')) -%}
-{%- set copies = rows.n -%}
-{%- if rows.weight -%}
-    {%- set copies = 'case when exists (select 1 from ' ~ rows.from ~ ' where ' ~ rows.weight ~ ' <> floor(' ~ rows.weight ~ ')) then count(*) else ' ~ rows.n ~ ' end' -%}
-{%- endif -%}
-with nb__distinct as (
-    select {{ digest }} as nb__digest, {{ rows.class }} as class, {{ copies }} as copies, {{ rows.n }} as n
+with nb__equal as (
+    select {{ digest }} as nb__digest, {{ rows.class }} as class, count(*) as row_count, {{ rows.n }} as n
     from {{ rows.from }}
     group by 1, 2
+),
+
+{#- How many different rows there are, and the logarithm of how many there could be. #}
+nb__variety as (
+    select ln(count(*)) as ln_seen, max(row_count) = 1 and max(n - floor(n)) = 0 as could_be_tally, (
+        select coalesce(sum(ln(values_seen)), 0)
+        from (
+            select case when count(mean) > 0 then sum(case when mean is not null then row_count end)
+                else greatest(count(distinct value), count(distinct upper), 1) end as values_seen
+            from {{ model }}
+            where part in ('count', 'grid', 'present')
+            group by feature
+        ) as nb__by_feature
+    ) as ln_possible
+    from nb__equal
+),
+
+{#- Observations are held out one at a time, so a copy that is taken for another would leak its label. #}
+nb__distinct as (
+    select nb__digest, class, n, case
+        {#- Too many rows are possible for two to be equal by chance: these are copies of one. #}
+        when ln_possible > 2 * ln_seen + ln(1000) then 1
+        {#- Whole weights on rows that fill their grid are counts from a GROUP BY. #}
+        when could_be_tally and ln_possible <= ln_seen + ln(20)
+            and {{ 'false' if plan.features | selectattr('kind', 'in', ['gaussian', 'text', 'tokens']) | list else 'true' }}
+            and not exists (select 1 from {{ model }} where part = 'grid' group by feature having count(distinct upper) > 64)
+            then n
+        {#- Among many different rows some are alone, unless the whole class was repeated. #}
+        when ln_seen > ln(100) then row_count / fewest
+        else row_count
+    end as copies
+    from nb__equal
+    join (select class, {{ sqlnb.as_real('min(row_count)') }} as fewest from nb__equal group by class) as nb__classes using (class)
+    cross join nb__variety
 ),
 
 nb__rates as (
