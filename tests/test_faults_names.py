@@ -47,7 +47,8 @@ class Rows:
 def numbers_from_python(db, rows):
     model = rows.fit(db, kinds={rows.z: "gaussian"})
     model.update("t").update("t").forget("t")
-    merged = db.merge(f"{rows.model}2", [model, model])
+    other = db.fit(f"{rows.model}2", "t", rows.y, kinds={rows.z: "gaussian"})
+    merged = db.merge(f"{rows.model}3", [model, other])
     one = {name: cells[0] for name, cells in rows.cells.items()}
     return [
         *probabilities(merged.predict("t", costs={rows.classes[1]: 3}, top_k=2)).ravel(),
