@@ -155,10 +155,10 @@ class Model:
         """The query that scores a table or view, with the model written into it."""
         engine = self._engine
         with self.snapshot("Writing SQL for") as snapshot:
-            if not isinstance(source, str) or not engine.find(source):
-                hint = suggest(str(source), engine.table_names())
+            if not isinstance(source, str) or not engine.catalog.find(source):
+                hint = suggest(str(source), engine.catalog.table_names())
                 raise Error(f"to_sql needs the name of a table or view in the database.{hint}")
-            rows = Source(engine.written_name(source), ordered=False)
+            rows = Source(engine.catalog.written_name(source), ordered=False)
             query = snapshot.scoring_query(
                 rows, inline=True, keep=keep, probabilities=probabilities, **decision
             )

@@ -17,7 +17,7 @@ def place_for_result(
             raise Error("replace and append need the name of a table in into.")
         return None
     engine.check_writable()
-    table = engine.place(into)
+    table = engine.catalog.place(into)
     if table.is_view or (table.exists and store.is_model(engine, table)):
         kind = "view" if table.is_view else "model"
         raise Error(f"{into!r} is a {kind}, so results cannot go there. Choose another name.")

@@ -32,7 +32,7 @@ def open_source(
     """The source, for the length of one call. `known` says what a file's columns mean."""
     if isinstance(source, str | os.PathLike):
         path = os.fspath(source)
-        table = engine.find(source) if isinstance(source, str) else None
+        table = engine.catalog.find(source) if isinstance(source, str) else None
         paths = files.matching_files(path)
         if table and paths:
             raise Error(
@@ -50,7 +50,7 @@ def open_source(
             )
             return Source(sql, is_columnar=True)
         if not table:
-            hint = suggest(path, engine.table_names())
+            hint = suggest(path, engine.catalog.table_names())
             if path.lower().split()[:1] in (["select"], ["with"], ["from"]):
                 hint = " A string is never SQL: pass db.sql(query) instead."
             raise Error(f"There is no table, view or file named {path!r}.{hint}")

@@ -17,11 +17,11 @@ _saving = threading.Lock()
 
 
 def model_names(engine: DuckDBEngine) -> list[str]:
-    return engine.table_names(having_columns=engine.macros.model_columns())
+    return engine.catalog.table_names(having_columns=engine.macros.model_columns())
 
 
 def find_model(engine: DuckDBEngine, name: str) -> Table:
-    table = engine.find(name)
+    table = engine.catalog.find(name)
     if not table:
         names = model_names(engine)
         hint = suggest(name, names) or (f" There are: {', '.join(names)}." if names else "")
@@ -38,7 +38,7 @@ def is_model(engine: DuckDBEngine, table: Table) -> bool:
 def place_for_model(engine: DuckDBEngine, name: str) -> Table:
     """Where a model of this name goes, if neither it nor its views would replace anything else."""
     engine.check_writable()
-    table = engine.place(name)
+    table = engine.catalog.place(name)
     if table.exists and (table.is_view or not is_model(engine, table)):
         raise Error(f"{name!r} already exists and is not a model table. Choose another name.")
     for view in _views(engine, table).values():
@@ -77,8 +77,8 @@ def drop(engine: DuckDBEngine, name: str) -> None:
 
 
 def _views(engine: DuckDBEngine, table: Table) -> dict[str, Table]:
-    return {view: engine.beside(table, f"{table.name}_{view}") for view in VIEWS}
+    return {view: engine.catalog.beside(table, f"{table.name}_{view}") for view in VIEWS}
 
 
 def _is_ours(engine: DuckDBEngine, view: Table) -> bool:
-    return bool(view.is_view) and VIEW_MARK in engine.view_text(view)
+    return bool(view.is_view) and VIEW_MARK in engine.catalog.view_text(view)

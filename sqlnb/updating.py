@@ -32,7 +32,7 @@ def merge(db: Database, name: str, models: Iterable[Model | str]) -> Table:
         parts = [_readable(db, model) for model in models]
         tables = [table for table, _ in parts]
         if len(set(tables)) < len(tables):
-            raise Error("A model is named twice, so its rows would count twice. Name each once.")
+            training.notices.warning("A model is named twice, so its rows count twice.")
         if len(tables) == 1 and target.exists and tables != [engine.sql_name(target)]:
             raise Error(
                 f"That would replace {name!r} with a copy of one other model. The first name is"
@@ -61,7 +61,7 @@ def _count(
     """Runs in the snapshot's transaction, so the model that it replaces is the one it read."""
     engine, about = snapshot.engine, snapshot.description
     engine.check_writable()
-    if engine.beside(table, table.name).is_view:
+    if engine.catalog.beside(table, table.name).is_view:
         raise Error(f"The model {snapshot.name!r} is a view. Copy it into a table to change it.")
     names = [about["settings"]["label"], about["settings"].get("weight") or ""]
     needed = {name.lower() for name in names + [feature["name"] for feature in about["features"]]}

@@ -303,11 +303,11 @@ def test_the_command_line(tmp_path):
         assert connection.sql("select sum(n) from all_priors").fetchall() == [(1200,)]
 
 
-def test_merge_neither_doubles_a_model_nor_overwrites_one_with_another(db):
+def test_merge_warns_of_doubling_and_never_overwrites_one_model_with_another(db, caplog):
     for name in "ab":
         db.fit(name, {"x": ["u", "v"], "y": [name, "z"]}, "y")
-    with pytest.raises(sqlnb.Error, match="named twice"):
-        db.merge("both", ["a", "a"])
+    db.merge("both", ["a", "a"])
+    assert "named twice" in caplog.text
     with pytest.raises(sqlnb.Error, match="among the models"):
         db.merge("a", ["b"])
     assert db.model("a").priors.project("class").fetchall() == [("a",), ("z",)]
