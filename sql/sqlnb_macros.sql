@@ -1402,7 +1402,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
     select * from (
     with nb__found_tokens as (select * from (
         select *, 1 as times
-        from (select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(list_concat(case
+        from (select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(case when key is not null then list_concat(case
         when strlen(key) = length(key) then list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
         list_transform(
             range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
@@ -1441,7 +1441,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
         ),
         []
     ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-    end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end)) else list_concat(case
+    end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end) else case when key is not null then list_concat(case
         when strlen(key) = length(key) then list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
         list_transform(
             range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
@@ -1480,7 +1480,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
         ),
         []
     ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-    end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end) as value from nb__documents cross join nb__settings) as nb__exploded
+    end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end end) as value from nb__documents cross join nb__settings) as nb__exploded
         where value <> ''
     ) as nb__tokens)
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
@@ -1794,7 +1794,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 164ad067)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 6be29c5f)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
@@ -2211,7 +2211,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
     select * from (
     with nb__found_tokens as (select * from (
         select *, 1 as times
-        from (select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(list_concat(case
+        from (select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(case when key is not null then list_concat(case
         when strlen(key) = length(key) then list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
         list_transform(
             range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
@@ -2250,7 +2250,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
         ),
         []
     ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-    end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end)) else list_concat(case
+    end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end) else case when key is not null then list_concat(case
         when strlen(key) = length(key) then list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
         list_transform(
             range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
@@ -2289,7 +2289,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
         ),
         []
     ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-    end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end) as value from nb__documents cross join nb__settings) as nb__exploded
+    end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end end) as value from nb__documents cross join nb__settings) as nb__exploded
         where value <> ''
     ) as nb__tokens)
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
@@ -2836,7 +2836,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 33dfbcf0)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, fa165c2e)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -3237,7 +3237,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
     select * from (
     with nb__found_tokens as (select * from (
         select *, 1 as times
-        from (select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(list_concat(case
+        from (select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(case when key is not null then list_concat(case
         when strlen(key) = length(key) then list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
         list_transform(
             range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
@@ -3276,7 +3276,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
         ),
         []
     ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-    end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end)) else list_concat(case
+    end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end) else case when key is not null then list_concat(case
         when strlen(key) = length(key) then list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
         list_transform(
             range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
@@ -3315,7 +3315,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
         ),
         []
     ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-    end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end) as value from nb__documents cross join nb__settings) as nb__exploded
+    end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end end) as value from nb__documents cross join nb__settings) as nb__exploded
         where value <> ''
     ) as nb__tokens)
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
@@ -3764,7 +3764,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.standing$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, b5c69825)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 5f073a2b)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -4351,7 +4351,7 @@ create or replace macro nb_key(x) as case case when regexp_matches(typeof(x), '\
 comment on macro nb_key is 'A cell as the value that nb_conditionals lists. (sqlnb 0.1.0, 7fa1671f)';
 
 -- Text as the list of values that nb_conditionals lists.
-create or replace macro nb_tokens(text, "ngrams" := 1, "marks" := False) as list_filter(list_concat(case
+create or replace macro nb_tokens(text, "ngrams" := 1, "marks" := False) as list_filter(case when cast(text as varchar) is not null then list_concat(case
         when strlen(cast(text as varchar)) = length(cast(text as varchar)) then list_concat(string_split(trim(regexp_replace(lower(cast(text as varchar)), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(cast(text as varchar)), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
         list_transform(
             range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
@@ -4390,5 +4390,5 @@ create or replace macro nb_tokens(text, "ngrams" := 1, "marks" := False) as list
         ),
         []
     ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-    end, case when marks then regexp_extract_all(regexp_replace(cast(text as varchar), '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end), lambda nb__token: nb__token <> '');
-comment on macro nb_tokens is 'Text as the list of values that nb_conditionals lists. (sqlnb 0.1.0, eafa5d3e)';
+    end, case when marks then regexp_extract_all(regexp_replace(cast(text as varchar), '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end, lambda nb__token: nb__token <> '');
+comment on macro nb_tokens is 'Text as the list of values that nb_conditionals lists. (sqlnb 0.1.0, 38fc51a1)';

@@ -13,7 +13,10 @@ from sqlnb import stored_macros
 from sqlnb.macros import literal
 from tests.support import TEXTBOOK, assert_same, create, mixed_rows
 
-NAMES = {"nb_fit", "nb_priors", "nb_conditionals", "nb_predict", "nb_key", "nb_tokens"}
+NAMES = {
+    f"nb_{verb}"
+    for verb in ("fit", "priors", "conditionals", "predict", "evaluate", "explain", "key", "tokens")
+}
 SCORING = "from {0}nb_predict('{0}m', '{0}train', probabilities := ['c00'])"
 
 

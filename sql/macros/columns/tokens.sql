@@ -33,6 +33,6 @@
         {{ plain }}
     {%- else -%}
         {%- set signs = sqlnb.all_matches(sqlnb.replace_matches(text, '[0-9]', '#'), '#+|[!-/:-@\\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') -%}
-        {{ sqlnb.concatenated([plain, signs if marks is true else 'case when ' ~ marks ~ ' then ' ~ signs ~ ' end']) }}
+        case when {{ text }} is not null then {{ sqlnb.concatenated([plain, signs if marks is true else 'case when ' ~ marks ~ ' then ' ~ signs ~ ' end']) }} end
     {%- endif -%}
 {%- endmacro %}

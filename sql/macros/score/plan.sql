@@ -60,6 +60,8 @@
         with {{ sqlnb.terms(model) }}
         select feature, value, {{ channels | join(', ') }}
         from ({{ sqlnb.in_channels('(' ~ sqlnb.numbered_terms(is_joined) ~ ') as nb__wanted', channels) }}) as nb__packed
+        {#- This cuts nothing. It tells the planner which side of a join is the small one. #}
+        limit {{ features.values() | rejectattr('inlined') | sum(attribute='value_count') }}
     {%- endset -%}
     {{ return({
         'label': description.settings.label,
