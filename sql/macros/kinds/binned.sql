@@ -91,7 +91,7 @@ select {{ sqlnb.cell("'missing'") }} from {{ known }} where x is null
 
     {%- set keys = feature.bins | map(attribute='value') | list -%}
     {%- set bins = range(3, keys | length + 3) | list -%}
-    {%- set step = sqlnb.lattice_step(edges, 128 if plan.avoids_joins else 256 if plan.features | length > 50 else 1024) -%}
+    {%- set step = sqlnb.lattice_step(edges, 128 if plan.avoids_joins else 1024) -%}
     {%- set uneven = [] -%}
     {%- for edge in edges if not step or edge % step %}{% do uneven.append(edge) %}{% endfor -%}
     {%- if edges | length - uneven | length < 4 -%}
