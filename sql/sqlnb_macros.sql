@@ -1634,7 +1634,7 @@ cross join (select coalesce(
     when format > 1 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
     when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
-    when flaws > 0 or flawed_features > 0 or not coalesce(
+    when flaws > 0 or flawed_features > 0 or repeats > 0 or not coalesce(
         format >= 1 and tokeniser >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
         and min_count >= 1 and ngrams between 1 and 5
         and priors in ('counted', 'uniform', 'given')
@@ -1676,7 +1676,7 @@ cross join (
         sum(case when part = 'prior' and value in (select value from nb__model where part = 'class') then number end) as prior_total,
         count(case when not coalesce(case
             when part in ('class', 'present', 'count', 'grid', 'pair') then
-                class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
+                class in (select class from nb__model where part = 'class') and row_count > 0 and n > 0 and abs(n) < 1e100
                 and (feature is null) = (part = 'class')
                 and (value is not null or part not in ('class', 'count'))
                 and (upper is not null or part <> 'grid')
@@ -1752,7 +1752,11 @@ left join (
         where part = 'bin'
     ) as nb__edges
     group by feature
-) as nb__bins_found using (feature)) as nb__described),
+) as nb__bins_found using (feature)) as nb__described
+cross join (
+    select count(*) - count(distinct hash(feature, value, class)) as repeats
+    from (select feature, value, class from nb__model where part = 'count' limit 50000) as nb__first
+) as nb__repeats),
     (
         select 'The model needs the column ''' || min(feature) || ''', which these rows lack. Where a value is unknown, give NULL.'
         from nb__features
@@ -1794,7 +1798,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 6be29c5f)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 5638ca46)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
@@ -2554,7 +2558,7 @@ from nb__options),
     when format > 1 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
     when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
-    when flaws > 0 or flawed_features > 0 or not coalesce(
+    when flaws > 0 or flawed_features > 0 or repeats > 0 or not coalesce(
         format >= 1 and tokeniser >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
         and min_count >= 1 and ngrams between 1 and 5
         and priors in ('counted', 'uniform', 'given')
@@ -2596,7 +2600,7 @@ cross join (
         sum(case when part = 'prior' and value in (select value from nb__model where part = 'class') then number end) as prior_total,
         count(case when not coalesce(case
             when part in ('class', 'present', 'count', 'grid', 'pair') then
-                class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
+                class in (select class from nb__model where part = 'class') and row_count > 0 and n > 0 and abs(n) < 1e100
                 and (feature is null) = (part = 'class')
                 and (value is not null or part not in ('class', 'count'))
                 and (upper is not null or part <> 'grid')
@@ -2672,7 +2676,11 @@ left join (
         where part = 'bin'
     ) as nb__edges
     group by feature
-) as nb__bins_found using (feature)) as nb__described),
+) as nb__bins_found using (feature)) as nb__described
+cross join (
+    select count(*) - count(distinct hash(feature, value, class)) as repeats
+    from (select feature, value, class from nb__model where part = 'count' limit 50000) as nb__first
+) as nb__repeats),
     (
         select 'The model needs the column ''' || min(feature) || ''', which these rows lack. Where a value is unknown, give NULL.'
         from nb__features
@@ -2836,7 +2844,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, fa165c2e)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 05b87f86)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -3406,7 +3414,7 @@ nb__problem as (
     when format > 1 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
     when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
-    when flaws > 0 or flawed_features > 0 or not coalesce(
+    when flaws > 0 or flawed_features > 0 or repeats > 0 or not coalesce(
         format >= 1 and tokeniser >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
         and min_count >= 1 and ngrams between 1 and 5
         and priors in ('counted', 'uniform', 'given')
@@ -3448,7 +3456,7 @@ cross join (
         sum(case when part = 'prior' and value in (select value from nb__model where part = 'class') then number end) as prior_total,
         count(case when not coalesce(case
             when part in ('class', 'present', 'count', 'grid', 'pair') then
-                class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
+                class in (select class from nb__model where part = 'class') and row_count > 0 and n > 0 and abs(n) < 1e100
                 and (feature is null) = (part = 'class')
                 and (value is not null or part not in ('class', 'count'))
                 and (upper is not null or part <> 'grid')
@@ -3524,7 +3532,11 @@ left join (
         where part = 'bin'
     ) as nb__edges
     group by feature
-) as nb__bins_found using (feature)) as nb__described),
+) as nb__bins_found using (feature)) as nb__described
+cross join (
+    select count(*) - count(distinct hash(feature, value, class)) as repeats
+    from (select feature, value, class from nb__model where part = 'count' limit 50000) as nb__first
+) as nb__repeats),
     (
         select 'The model needs the column ''' || min(feature) || ''', which these rows lack. Where a value is unknown, give NULL.'
         from nb__features
@@ -3764,7 +3776,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.standing$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 5f073a2b)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, a9d73421)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -3795,7 +3807,7 @@ nb__checked as materialized (select (select case when max(problem) is null then 
     when format > 1 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
     when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
-    when flaws > 0 or flawed_features > 0 or not coalesce(
+    when flaws > 0 or flawed_features > 0 or repeats > 0 or not coalesce(
         format >= 1 and tokeniser >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
         and min_count >= 1 and ngrams between 1 and 5
         and priors in ('counted', 'uniform', 'given')
@@ -3837,7 +3849,7 @@ cross join (
         sum(case when part = 'prior' and value in (select value from nb__model where part = 'class') then number end) as prior_total,
         count(case when not coalesce(case
             when part in ('class', 'present', 'count', 'grid', 'pair') then
-                class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
+                class in (select class from nb__model where part = 'class') and row_count > 0 and n > 0 and abs(n) < 1e100
                 and (feature is null) = (part = 'class')
                 and (value is not null or part not in ('class', 'count'))
                 and (upper is not null or part <> 'grid')
@@ -3913,7 +3925,11 @@ left join (
         where part = 'bin'
     ) as nb__edges
     group by feature
-) as nb__bins_found using (feature)) as nb__described) as nb__check (problem)) as nb__passed),
+) as nb__bins_found using (feature)) as nb__described
+cross join (
+    select count(*) - count(distinct hash(feature, value, class)) as repeats
+    from (select feature, value, class from nb__model where part = 'count' limit 50000) as nb__first
+) as nb__repeats) as nb__check (problem)) as nb__passed),
 
 nb__sound as materialized (select * from nb__model where (from nb__checked))
 
@@ -3961,7 +3977,7 @@ nb__priors as (
 )
 select class, n, p, bias from nb__priors order by position)
 $nb$);
-comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 71f7c193)';
+comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, ca9c6108)';
 
 -- P(value | class) for every feature, value and class.
 create or replace macro nb_conditionals(model) as table
@@ -3992,7 +4008,7 @@ nb__checked as materialized (select (select case when max(problem) is null then 
     when format > 1 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
     when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
-    when flaws > 0 or flawed_features > 0 or not coalesce(
+    when flaws > 0 or flawed_features > 0 or repeats > 0 or not coalesce(
         format >= 1 and tokeniser >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
         and min_count >= 1 and ngrams between 1 and 5
         and priors in ('counted', 'uniform', 'given')
@@ -4034,7 +4050,7 @@ cross join (
         sum(case when part = 'prior' and value in (select value from nb__model where part = 'class') then number end) as prior_total,
         count(case when not coalesce(case
             when part in ('class', 'present', 'count', 'grid', 'pair') then
-                class is not null and row_count > 0 and n > 0 and abs(n) < 1e100
+                class in (select class from nb__model where part = 'class') and row_count > 0 and n > 0 and abs(n) < 1e100
                 and (feature is null) = (part = 'class')
                 and (value is not null or part not in ('class', 'count'))
                 and (upper is not null or part <> 'grid')
@@ -4110,7 +4126,11 @@ left join (
         where part = 'bin'
     ) as nb__edges
     group by feature
-) as nb__bins_found using (feature)) as nb__described) as nb__check (problem)) as nb__passed),
+) as nb__bins_found using (feature)) as nb__described
+cross join (
+    select count(*) - count(distinct hash(feature, value, class)) as repeats
+    from (select feature, value, class from nb__model where part = 'count' limit 50000) as nb__first
+) as nb__repeats) as nb__check (problem)) as nb__passed),
 
 nb__sound as materialized (select * from nb__model where (from nb__checked))
 
@@ -4327,7 +4347,7 @@ left join (select feature, position as feature_position from nb__features) as nb
 left join nb__bins using (feature, value)
 order by feature_position nulls last, feature, upper, value nulls last, position)
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 374e0fa9)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 6eb72609)';
 
 -- A cell as the value that nb_conditionals lists.
 create or replace macro nb_key(x) as case case when regexp_matches(typeof(x), '\]$') then 'list' when regexp_matches(typeof(x), '^VARCHAR') then 'text' when regexp_matches(typeof(x), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(typeof(x), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(typeof(x), '^DECIMAL') then 'decimal' when regexp_matches(typeof(x), '^BOOLEAN$') then 'boolean' when regexp_matches(typeof(x), '^ENUM') then 'enum' when regexp_matches(typeof(x), '^UUID$') then 'uuid' when regexp_matches(typeof(x), '^DATE$') then 'date' when regexp_matches(typeof(x), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(typeof(x), '^TIMESTAMP') then 'timestamp' when regexp_matches(typeof(x), '^TIME(_NS)?$') then 'time' when regexp_matches(typeof(x), '^INTERVAL$') then 'interval' when regexp_matches(typeof(x), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(typeof(x), '^STRUCT') then 'struct' when regexp_matches(typeof(x), '^"?NULL"?$') then 'null' else 'other' end

@@ -172,3 +172,10 @@ def test_text_in_a_model_is_never_run(db, code):
     model.update("train")
     assert {reason for (reason,) in model.features.project("reason").fetchall()} == {code}
     assert catalog(db) == before
+
+
+@pytest.mark.parametrize("edit", ["class = 'other'", "value = 'u'"])
+def test_counts_of_an_unknown_class_or_counted_twice_are_refused(db, edit):
+    db.fit("m", {"x": list("uvuv"), "y": list("aabb")}, "y")
+    db.sql(f"update m set {edit} where part = 'count' and class = 'a'")
+    assert "damaged" in refusal(db.model, "m")

@@ -6,6 +6,8 @@ names the line at fault or hands over a regular copy.
 """
 
 import csv
+import logging
+import mmap
 import re
 import shutil
 from collections.abc import Collection, Iterator
@@ -25,6 +27,9 @@ from sqlnb.macros import literal
 # A tie goes to the earlier one: "1,5;2,5" is more likely two numbers than three.
 _DELIMITERS = "\t;|, "
 _LONGEST_CELL = 1 << 26
+_QUOTED_ROWS = re.compile(rb'"(?<=[\t\n]")[^"\n]*\n[^"\t]*\t')
+
+log = logging.getLogger("sqlnb")
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,8 @@ class DelimitedGrid(Grid):
         accept_layout(name, self._layout, options)
         self.header = self._layout.header
         self.is_laid_out = self._layout.titles > 0
+        if self.delimiter == "\t":
+            self._warn_of_swallowed_rows()
         self._quoting: _Quoting | None = None  # Set once Python has parsed the whole file.
         # DuckDB would take a line break in the first row for the file's line end.
         is_wrapped = any("\n" in cell or "\r" in cell for cell in self._layout.first.cells)
@@ -106,6 +113,20 @@ class DelimitedGrid(Grid):
             head = list(islice((row for row in rows if row.filled), HEAD_ROWS))
             layouts[delimiter] = find_layout(self.name, head, options, known)
         return max(layouts.items(), key=lambda item: _plausibility(*item))
+
+    def _warn_of_swallowed_rows(self) -> None:
+        """Many TSV files quote nothing, and there two stray quotes make one cell of many rows."""
+        with (
+            self._path.open("rb") as file,
+            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text,
+        ):
+            if found := _QUOTED_ROWS.search(text):
+                log.warning(
+                    "Line %d of %s opens a quote that runs on into what looks like another row."
+                    ' If it is part of the text, quote the cell and write it as "".',
+                    text[: found.start()].count(b"\n") + 1,
+                    self.name,
+                )
 
     def _has_padded_quotes(self) -> bool:
         """Whether spaces come before opening quotes, which DuckDB would keep as text."""

@@ -25,7 +25,11 @@ class StrayRows:
         self._keep_blank = keep_blank
         whole_row = f"concat({', '.join(cells)})"
         self._blank = f"case when {is_blank(first)} then {is_blank(whole_row)} else false end"
-        copies = [f"{cell} = {literal(text)}" for cell, text in header.items()]
+        # Each of the joined files may begin with a byte order mark.
+        copies = [
+            f"({cell} = {literal(text)} or {cell} = chr(65279) || {literal(text)})"
+            for cell, text in header.items()
+        ]
         # With one or two columns, a row of data may well equal the header.
         self._header = " and ".join(copies[:20]) if len(copies) > 2 else "false"
         filled = ", ".join(f"nullif({cell}, '')" for cell in cells)

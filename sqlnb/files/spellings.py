@@ -15,6 +15,7 @@ _NO_VALUES = "select cast(null as varchar) where false"
 def respell(con: duckdb.DuckDBPyConnection, table: str, column: Column) -> None:
     """Gives each cell the model's spelling: an exact match, else cleaned, else in any case.
 
+    Failing that, a code that a spreadsheet stripped of its leading zeros gets them back.
     A cell that the model lacks is cleaned, and if it is a label takes its commonest letter case.
     """
     assert column.known
@@ -40,11 +41,17 @@ def respell(con: duckdb.DuckDBPyConnection, table: str, column: Column) -> None:
         by_case as (
             select lower(cleaned) as lowered, min(spelling) as spelling
             from in_model group by all having count(distinct cleaned) = 1),
+        by_digits as (
+            select ltrim(cleaned, '0') as digits, min(spelling) as spelling
+            from in_model where regexp_full_match(cleaned, '0+[1-9][0-9]*')
+            group by all having count(distinct cleaned) = 1),
         matched as (
-            select cell, cleaned, n, coalesce(by_cleaned.spelling, by_case.spelling) as spelling
+            select cell, cleaned, n,
+                coalesce(by_cleaned.spelling, by_case.spelling, by_digits.spelling) as spelling
             from in_file
             left join by_cleaned using (cleaned)
-            left join by_case on lower(cleaned) = lowered)
+            left join by_case on lower(cleaned) = lowered
+            left join by_digits on cleaned = digits)
         select * from (
             select cell, cleaned, coalesce(spelling, {unmatched}) as meant
             from matched)

@@ -2,6 +2,7 @@
 
 import datetime
 import logging
+import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 from pathlib import Path
@@ -15,6 +16,7 @@ from sqlnb.files.options import FileOptions
 
 log = logging.getLogger("sqlnb")
 
+_DECIMAL_COMMA = re.compile(r"\s*[-+]?[\d.]+,(\d{1,2}|\d{4,})\s*")
 _FAMILIES: dict[type, str] = {
     bool: "boolean",
     int: "number",
@@ -50,6 +52,7 @@ class WorkbookGrid(Grid):
         self.header = layout.header
         self._first_row = layout.first.line + layout.has_header
         self._body = sheets[title][self._first_row - 1 :]
+        self._body = _with_one_decimal_mark(self._body)
         self.families = dict(enumerate(map(_family, zip(*self._body, strict=True))))
         self.cells = select_rows(map(self._texts, self._body), len(self.header), scratch)
 
@@ -68,6 +71,27 @@ class WorkbookGrid(Grid):
         if isinstance(value, float):
             return repr(value).removesuffix(".0").replace(".", self._decimal)
         return str(value)
+
+
+def _with_one_decimal_mark(rows: Sequence[Sequence[object]]) -> Sequence[Sequence[object]]:
+    """Beside the text 2,5 a true 1.234 would be read as 1234, so it takes the comma too."""
+    with_commas = {
+        at
+        for row in rows
+        for at, value in enumerate(row)
+        if isinstance(value, str) and _DECIMAL_COMMA.fullmatch(value)
+    }
+    if not with_commas:
+        return rows
+    return [
+        [
+            repr(value).removesuffix(".0").replace(".", ",")
+            if at in with_commas and isinstance(value, float)
+            else value
+            for at, value in enumerate(row)
+        ]
+        for row in rows
+    ]
 
 
 def _family(values: Iterable[object]) -> str:

@@ -10,6 +10,7 @@ def assert_same_models(project, *pairs):
             # Merging one model drops its watermark.
             db.merge("unmarked", [name])
             assert_same_model(db, "unmarked", fresh)
+            db.drop("unmarked")
 
 
 def test_the_incremental_model_counts_each_row_once(example):

@@ -92,7 +92,7 @@ select 'The model ''' || {{ name }} || ''' ' || case
     when format > {{ sqlnb.format_version() }} or tokeniser > {{ sqlnb.tokeniser_version() }}
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
     when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
-    when flaws > 0 or flawed_features > 0 or not coalesce(
+    when flaws > 0 or flawed_features > 0 or repeats > 0 or not coalesce(
         format >= 1 and tokeniser >= 1 and label is not null and alpha >= 0 and {{ sqlnb.is_usable('alpha') }}
         and min_count >= 1 and ngrams between 1 and {{ sqlnb.limits().ngrams }}
         and priors in ('counted', 'uniform', 'given')
@@ -119,7 +119,7 @@ cross join (
         sum(case when part = 'prior' and value in ({{ keys }}) then number end) as prior_total,
         count(case when not coalesce(case
             when part in ('class', 'present', 'count', 'grid', 'pair') then
-                class is not null and row_count > 0 and n > 0 and {{ sqlnb.is_usable('n') }}
+                class in (select class from {{ model }} where part = 'class') and row_count > 0 and n > 0 and {{ sqlnb.is_usable('n') }}
                 and (feature is null) = (part = 'class')
                 and (value is not null or part not in ('class', 'count'))
                 and (upper is not null or part <> 'grid')
@@ -138,6 +138,11 @@ cross join (
     from {{ model }}
 ) as nb__found
 cross join ({{ sqlnb.feature_checks(model) }}) as nb__described
+{#- Checking every count of a large vocabulary would cost as much as scoring with it. #}
+cross join (
+    select count(*) - count(distinct {{ sqlnb.digest('feature, value, class') }}) as repeats
+    from (select feature, value, class from {{ model }} where part = 'count' limit 50000) as nb__first
+) as nb__repeats
 {%- endmacro %}
 
 {% macro numeric_settings() %}
