@@ -89,8 +89,7 @@ def verdict_query(
     keys: Sequence[str],
 ) -> str:
     """The one pass that scores. Run it before asking for another."""
-    engine, held = snapshot.engine, snapshot.joined_terms
-    terms = None if held is None else engine.lend("nb__held", held)
+    engine, terms = snapshot.engine, snapshot.lent_terms()
     return str(engine.macros.wide_verdicts(snapshot.plan, rows, terms, columns, judging, keys))
 
 

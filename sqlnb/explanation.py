@@ -56,7 +56,7 @@ def evidence(
         plan = macros.reason_plan(snapshot.table, snapshot.plan, rows)
         reasons = engine.lend("nb__held", engine.held(plan["reasons"]))
         return engine.relation(macros.wide_explain(plan, rows, reasons, options, keep))
-    model = engine.lend("nb__held", engine.held(f"select * from {snapshot.table}"))
+    model = snapshot.lent_copy()
     features = snapshot.description["features"]
     rows["ordered"] = True
     return engine.relation(macros.long_explain(model, features, rows, options, keep))

@@ -32,9 +32,7 @@ def write_result(engine: DuckDBEngine, query: str, table: Table, append: bool) -
         _check_same_columns(engine, query, table)
         engine.execute(f"insert into {name} by name ({query})")
     else:
-        temp = "temp" if table.catalog == "temp" else ""
-        replace = "or replace" if table.exists else ""
-        engine.execute(f"create {replace} {temp} table {name} as {query}")
+        engine.create("table", table, query, replace=table.exists)
     return engine.connection.sql(f"from {name}")
 
 

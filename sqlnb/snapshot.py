@@ -40,6 +40,15 @@ class Snapshot:
         query = self.plan["joined_terms"]
         return self.engine.held(query) if query else None
 
+    def lent_terms(self) -> str | None:
+        """The name under which this call's queries read the joined terms, if there are any."""
+        held = self.joined_terms
+        return None if held is None else self.engine.lend("nb__held", held)
+
+    def lent_copy(self) -> str:
+        """The name of a copy of the model, for a result that must not follow a refit."""
+        return self.engine.lend("nb__held", self.engine.held(f"from {self.table}"))
+
     def open(self, source: object, options: Mapping[str, Any], labelled: bool = False) -> Source:
         """Rows for this model. With `labelled`, a file's label and weight are read as such."""
         reading, unknown = split_file_options(options)
@@ -63,10 +72,10 @@ class Snapshot:
         return gaussians * classes > 25_000 or (classes > 2_000 and probabilities is not True)
 
     def _long_query(self, source: Source, probabilities: object = True, **output: Any) -> str:
-        engine, macros, description = self.engine, self.engine.macros, self.description
+        macros, description = self.engine.macros, self.description
         macros.feature_columns(description["features"], macros.columns(source.sql), source.sql)
         shown = macros.shown_classes(probabilities, [c["key"] for c in description["classes"]])
-        model = engine.lend("nb__held", engine.held(f"from {self.table}"))
+        model = self.lent_copy()
         return str(
             macros.long_predict(
                 model, source.sql, probabilities=shown, ordered=source.ordered, **output
@@ -86,8 +95,7 @@ class Snapshot:
                 "ordered": True,
             }
             self._single_queries[key] = self._rendered(rows, False, output)
-        if self.joined_terms is not None:
-            self.engine.lend("nb__held", self.joined_terms)
+        self.lent_terms()
         return self.engine.run_prepared(self._single_queries[key], row.constants)
 
     def _rendered(self, rows: Mapping[str, Any], inline: bool, output: Mapping[str, Any]) -> str:
@@ -96,11 +104,9 @@ class Snapshot:
             notices.info(
                 "The threshold is for the class %r.", self.description["classes"][1]["key"]
             )
-        terms = None
-        if self.joined_terms is not None:
-            terms = engine.lend("nb__held", self.joined_terms)
-            if inline:
-                terms = engine.macros.inlined_terms(self.plan, terms)
+        terms = self.lent_terms()
+        if terms and inline:
+            terms = engine.macros.inlined_terms(self.plan, terms)
         return str(engine.macros.wide_predict(self.plan, rows, terms, **output))
 
     def _known_columns(self, labelled: bool) -> dict[str, Known]:

@@ -55,12 +55,11 @@ def save(engine: DuckDBEngine, name: str, rows: str) -> Table:
     with _saving, engine.transaction():
         table = place_for_model(engine, name)
         stamp = stored_macros.install(engine, table.catalog)
-        temp = "temp" if table.catalog == "temp" else ""
-        engine.execute(f"create or replace {temp} table {engine.sql_name(table)} as from {rows}")
+        engine.create("table", table, f"from {rows}", replace=True)
         for macro, view in _views(engine, table).items():
             # A bare name resolves beside the view, even once the file is renamed or attached.
             query = getattr(engine.macros, macro)(engine.macros.quoted(table.name))
-            engine.execute(f"create or replace {temp} view {engine.sql_name(view)} as {query}")
+            engine.create("view", view, query, replace=True)
             if stamp:
                 engine.execute(f"comment on view {engine.sql_name(view)} is {literal(stamp)}")
     return table

@@ -75,8 +75,7 @@ def _count(
             store.save(engine, join_name(list(table.parts)), model)
         else:
             # The views still fit, and binding them again would slow every update.
-            temp = "temp" if table.catalog == "temp" else ""
-            engine.execute(f"create or replace {temp} table {snapshot.table} as from {model}")
+            engine.create("table", table, f"from {model}", replace=True)
 
 
 @contextmanager

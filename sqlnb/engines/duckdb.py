@@ -174,6 +174,14 @@ class DuckDBEngine:
         self.execute(f"create temp table {name} as {query}")
         return name
 
+    def create(self, kind: str, table: Table, query: str, replace: bool) -> None:
+        """Makes a table or view of a query. DuckDB must be told when its place is temporary."""
+        temp = "temp" if table.catalog == "temp" else ""
+        self.execute(
+            f"create {'or replace' if replace else ''} {temp} {kind} {self.sql_name(table)}"
+            f" as {query}"
+        )
+
     def sql_name(self, table: Table) -> str:
         return ".".join(quoted(part) for part in table.parts)
 

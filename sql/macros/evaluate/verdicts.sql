@@ -16,34 +16,19 @@
 {%- set own = plan.classes | map(attribute='key') | list -%}
 {%- set places = {} -%}
 {%- for key in keys %}{% do places.update({key: loop.index}) %}{% endfor -%}
-{%- set log_scores, odds, positions, answers, chances = [], [], [], [], {} -%}
-{%- for key in own -%}
-    {%- do log_scores.append('nb__s' ~ loop.index) -%}
-    {%- do odds.append('nb__odds' ~ loop.index) -%}
-    {%- do positions.append(places[key]) -%}
-    {%- do chances.update({key: sqlnb.posterior(odds[-1], 'nb__total')}) -%}
-{%- endfor -%}
-{%- set likeliest = sqlnb.first_best(log_scores, 'nb__best', positions) -%}
-{%- for rank in range(1, judging.ranks + 1) -%}
-    {%- do answers.append([likeliest, '1 / nullif(nb__total, 0)'] if judging.is_plain else [
-        sqlnb.chosen('nb__rank' ~ rank, positions), sqlnb.chosen('nb__rank' ~ rank, odds) ~ ' / nullif(nb__total, 0)',
-    ]) -%}
-{%- endfor -%}
-{%- set totals -%}
-(
-    select *, {{ sqlnb.added(odds) }} as nb__total
-    from (
-        select * {%- for score in log_scores %}, {{ sqlnb.relative_odds(score, 'nb__best') }} as {{ odds[loop.index0] }}{% endfor %}
-        from (select *, greatest({{ log_scores | join(', ') }}) as nb__best from nb__scores) as nb__bests
-    ) as nb__odds
-) as nb__totals
-{%- endset -%}
+{%- set positions, chances = [], {} -%}
+{%- for key in own %}{% do positions.append(places[key]) %}{% endfor -%}
+{%- set posteriors = sqlnb.wide_posteriors(plan, judging, positions) -%}
+{%- for key in own %}{% do chances.update({key: posteriors.p[loop.index0]}) %}{% endfor -%}
 {%- set ps, squares = [], [] -%}
 {%- for key in keys -%}
     {%- do ps.append('nb__p' ~ loop.index) -%}
     {%- do squares.append(ps[-1] ~ ' * ' ~ ps[-1]) -%}
 {%- endfor -%}
-with {{ scores.ctes }}
+with
+{{ scores.ctes }},
+
+{{ posteriors.ctes }}
 
 select
     {{ 'nb__key' if as_text else 'case when nb__key is not null then nb__actual end' }} as actual, nb__truth as truth, nb__w as w,
@@ -59,13 +44,13 @@ from (
             {{ sqlnb.exact(label) }} as nb__actual,
             {{ sqlnb.key(label.sql, label.form) }} as nb__key,
             {{ sqlnb.as_real(weight.sql if weight else 1) }} as nb__w,
-            {{ sqlnb.answers(judging, answers) }},
-            {{ likeliest }} as nb__likeliest,
+            {{ sqlnb.answers(judging, posteriors.ranked) }},
+            {{ posteriors.likeliest }} as nb__likeliest,
             coalesce(1 / nullif(nb__total, 0), 0) as nb__p_best
             {%- for key in keys %},
             {{ chances.get(key, sqlnb.real(0)) }} as nb__p{{ loop.index }}
             {%- endfor %}
-        from {{ totals if judging.is_plain else sqlnb.wide_choices(judging, own, totals) }}
+        from {{ posteriors.rows }}
     ) as nb__answered
 ) as nb__placed
 {%- endmacro %}

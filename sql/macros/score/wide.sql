@@ -11,21 +11,14 @@
 {%- set decision = sqlnb.decision(kwargs, keys) -%}
 {%- do sqlnb.check_output_names(kept, sqlnb.added_names(shown, decision)) -%}
 {%- set scores = sqlnb.wide_scores(plan, source, columns, kept, terms) -%}
-{%- set positions = {} -%}
-{%- set log_scores, odds, classes, ranked = [], [], [], [] -%}
+{%- set positions, classes, ranked = {}, [], [] -%}
 {%- for class in plan.classes -%}
     {%- do positions.update({class.key: loop.index}) -%}
-    {%- do log_scores.append('nb__s' ~ loop.index) -%}
-    {%- do odds.append('nb__odds' ~ loop.index) -%}
     {%- do classes.append(sqlnb.literal(class.text)) -%}
 {%- endfor -%}
-{%- set totals = '(select *, ' ~ sqlnb.added(odds) ~ ' as nb__total from nb__odds) as nb__totals' -%}
-{%- for rank in range(1, decision.ranks + 1) -%}
-    {%- set class = sqlnb.first_best(log_scores, 'nb__best', classes) if decision.is_plain else sqlnb.chosen('nb__rank' ~ rank, classes) -%}
-    {%- do ranked.append([
-        'cast(' ~ class ~ ' as ' ~ plan.class_type ~ ')',
-        (1 if decision.is_plain else sqlnb.chosen('nb__rank' ~ rank, odds)) ~ ' / ' ~ ('nullif(nb__total, 0)' if plan.can_veto else 'nb__total'),
-    ]) -%}
+{%- set posteriors = sqlnb.wide_posteriors(plan, decision, classes) -%}
+{%- for class, p in posteriors.ranked -%}
+    {%- do ranked.append(['cast(' ~ class ~ ' as ' ~ plan.class_type ~ ')', p]) -%}
 {%- endfor -%}
 -- Naive Bayes for {{ sqlnb.remark(plan.label) }}, by sqlnb. Classes go by number:
 {%- for class in plan.classes[:20] %} {{ loop.index }} is {{ sqlnb.remark(class.key) }}{{ '.' if loop.index == keys | length else ',' }}{% endfor %}
@@ -33,6 +26,40 @@
 with
 {{ scores.ctes }},
 
+{{ posteriors.ctes }}
+
+select
+    {%- for column in kept %}
+    {{ column.sql }},
+    {%- endfor %}
+    {{ sqlnb.answers(decision, ranked) }}
+    {%- for key in shown %},
+    {{ posteriors.p[positions[key] - 1] }} as {{ sqlnb.quoted('p_' ~ key) }}
+    {%- endfor %}
+from {{ posteriors.rows }}
+{%- if scores.needs_sorting %}
+order by nb__row
+{%- endif %}
+{%- endmacro %}
+
+{#- From nb__scores to answers. `ctes` follow those of `wide_scores`, and `rows` reads them. Over
+    `rows`, `p` has each class's probability, `likeliest` is the one of `outcomes` for the likeliest
+    class, and `ranked` has the [outcome, probability] of each rank of the decision. -#}
+{% macro wide_posteriors(plan, decision, outcomes) %}
+{%- set total = 'nullif(nb__total, 0)' if plan.can_veto else 'nb__total' -%}
+{%- set log_scores, odds, p, ranked = [], [], [], [] -%}
+{%- for class in plan.classes -%}
+    {%- do log_scores.append('nb__s' ~ loop.index) -%}
+    {%- do odds.append('nb__odds' ~ loop.index) -%}
+    {%- do p.append(sqlnb.posterior(odds[-1], 'nb__total') if plan.can_veto else odds[-1] ~ ' / nb__total') -%}
+{%- endfor -%}
+{%- set likeliest = sqlnb.first_best(log_scores, 'nb__best', outcomes) -%}
+{%- for rank in range(1, decision.ranks + 1) -%}
+    {%- do ranked.append([likeliest, '1 / ' ~ total] if decision.is_plain else [
+        sqlnb.chosen('nb__rank' ~ rank, outcomes), sqlnb.chosen('nb__rank' ~ rank, odds) ~ ' / ' ~ total,
+    ]) -%}
+{%- endfor -%}
+{%- set ctes -%}
 -- Odds are taken against the best class, so that none overflows.
 nb__best as (
     select *, greatest({{ log_scores | join(', ') }}) as nb__best
@@ -41,25 +68,16 @@ nb__best as (
 
 nb__odds as (
     select *
-    {%- for key in keys %},
-        {{ sqlnb.relative_odds('nb__s' ~ loop.index, 'nb__best', plan.can_veto) }} as nb__odds{{ loop.index }}
+    {%- for score in log_scores %},
+        {{ sqlnb.relative_odds(score, 'nb__best', plan.can_veto) }} as {{ odds[loop.index0] }}
     {%- endfor %}
     from nb__best
 )
-
-select
-    {%- for column in kept %}
-    {{ column.sql }},
-    {%- endfor %}
-    {{ sqlnb.answers(decision, ranked) }}
-    {%- for key in shown %},
-    {{ sqlnb.posterior('nb__odds' ~ positions[key], 'nb__total') if plan.can_veto else 'nb__odds' ~ positions[key] ~ ' / nb__total' }} as {{ sqlnb.quoted('p_' ~ key) }}
-    {%- endfor %}
-from {{ totals if decision.is_plain else sqlnb.wide_choices(decision, keys, totals) }}
-{%- if scores.needs_sorting %}
-order by nb__row
-{%- endif %}
-{%- endmacro %}
+{%- endset -%}
+{%- set totals = '(select *, ' ~ sqlnb.added(odds) ~ ' as nb__total from nb__odds) as nb__totals' -%}
+{%- set rows = totals if decision.is_plain else sqlnb.wide_choices(decision, plan.classes | map(attribute='key') | list, totals) -%}
+{{ return({'ctes': ctes, 'rows': rows, 'p': p, 'likeliest': likeliest, 'ranked': ranked}) }}
+{% endmacro %}
 
 {#- `ctes` end in nb__scores, which has the kept columns and nb__s1, nb__s2, ... -#}
 {% macro wide_scores(plan, source, columns, kept, terms) %}
