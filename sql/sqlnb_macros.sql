@@ -29,7 +29,7 @@ nb__options as not materialized (select
     coalesce(cast("min_count" as varchar), '1') as "min_count")
 from query($nb$
 with nb__statistics as (
-with nb__columns as materialized (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
+with nb__columns as materialized (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'json' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
 from (
     select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches(column_type, '\]$') then 'list' when regexp_matches(column_type, '^VARCHAR') then 'text' when regexp_matches(column_type, '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(column_type, '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(column_type, '^DECIMAL') then 'decimal' when regexp_matches(column_type, '^BOOLEAN$') then 'boolean' when regexp_matches(column_type, '^ENUM') then 'enum' when regexp_matches(column_type, '^UUID$') then 'uuid' when regexp_matches(column_type, '^DATE$') then 'date' when regexp_matches(column_type, '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(column_type, '^TIMESTAMP') then 'timestamp' when regexp_matches(column_type, '^TIME(_NS)?$') then 'time' when regexp_matches(column_type, '^INTERVAL$') then 'interval' when regexp_matches(column_type, '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(column_type, '^STRUCT') then 'struct' when regexp_matches(column_type, '^"?NULL"?$') then 'null' else 'other' end as form
     from (describe select * from nb__source)
@@ -982,7 +982,7 @@ select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 85c05f29)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 16b0ce1d)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
@@ -1033,7 +1033,7 @@ from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2'
 where wanted not in (select column_name from (describe select * from nb__table))) as nb__check (problem))
 ),
 
-nb__columns as materialized (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
+nb__columns as materialized (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'json' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
 from (
     select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches(column_type, '\]$') then 'list' when regexp_matches(column_type, '^VARCHAR') then 'text' when regexp_matches(column_type, '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(column_type, '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(column_type, '^DECIMAL') then 'decimal' when regexp_matches(column_type, '^BOOLEAN$') then 'boolean' when regexp_matches(column_type, '^ENUM') then 'enum' when regexp_matches(column_type, '^UUID$') then 'uuid' when regexp_matches(column_type, '^DATE$') then 'date' when regexp_matches(column_type, '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(column_type, '^TIMESTAMP') then 'timestamp' when regexp_matches(column_type, '^TIME(_NS)?$') then 'time' when regexp_matches(column_type, '^INTERVAL$') then 'interval' when regexp_matches(column_type, '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(column_type, '^STRUCT') then 'struct' when regexp_matches(column_type, '^"?NULL"?$') then 'null' else 'other' end as form
     from (describe select * from nb__source)
@@ -1798,7 +1798,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 5638ca46)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 78d11f32)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
@@ -1846,7 +1846,7 @@ from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2'
 where wanted not in (select column_name from (describe select * from nb__table))) as nb__check (problem))
 ),
 
-nb__columns as materialized (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
+nb__columns as materialized (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'json' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
 from (
     select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches(column_type, '\]$') then 'list' when regexp_matches(column_type, '^VARCHAR') then 'text' when regexp_matches(column_type, '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(column_type, '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(column_type, '^DECIMAL') then 'decimal' when regexp_matches(column_type, '^BOOLEAN$') then 'boolean' when regexp_matches(column_type, '^ENUM') then 'enum' when regexp_matches(column_type, '^UUID$') then 'uuid' when regexp_matches(column_type, '^DATE$') then 'date' when regexp_matches(column_type, '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(column_type, '^TIMESTAMP') then 'timestamp' when regexp_matches(column_type, '^TIME(_NS)?$') then 'time' when regexp_matches(column_type, '^INTERVAL$') then 'interval' when regexp_matches(column_type, '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(column_type, '^STRUCT') then 'struct' when regexp_matches(column_type, '^"?NULL"?$') then 'null' else 'other' end as form
     from (describe select * from nb__source)
@@ -2708,7 +2708,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
     when weight_family <> 'number' then 'The weight is of type ' || weight_type || '. It must hold numbers.'
 end
 from (select label, (select chosen_weight from nb__options) as named from nb__settings)
-cross join (select family from (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
+cross join (select family from (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'json' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
 from (
     select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches(column_type, '\]$') then 'list' when regexp_matches(column_type, '^VARCHAR') then 'text' when regexp_matches(column_type, '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(column_type, '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(column_type, '^DECIMAL') then 'decimal' when regexp_matches(column_type, '^BOOLEAN$') then 'boolean' when regexp_matches(column_type, '^ENUM') then 'enum' when regexp_matches(column_type, '^UUID$') then 'uuid' when regexp_matches(column_type, '^DATE$') then 'date' when regexp_matches(column_type, '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(column_type, '^TIMESTAMP') then 'timestamp' when regexp_matches(column_type, '^TIME(_NS)?$') then 'time' when regexp_matches(column_type, '^INTERVAL$') then 'interval' when regexp_matches(column_type, '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(column_type, '^STRUCT') then 'struct' when regexp_matches(column_type, '^"?NULL"?$') then 'null' else 'other' end as form
     from (describe select * from (select class from nb__model))
@@ -2844,7 +2844,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 05b87f86)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, c2ba59a5)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -2876,7 +2876,7 @@ from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2'
 where wanted not in (select column_name from (describe select * from nb__table))) as nb__check (problem))
 ),
 
-nb__columns as materialized (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
+nb__columns as materialized (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'json' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
 from (
     select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches(column_type, '\]$') then 'list' when regexp_matches(column_type, '^VARCHAR') then 'text' when regexp_matches(column_type, '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(column_type, '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(column_type, '^DECIMAL') then 'decimal' when regexp_matches(column_type, '^BOOLEAN$') then 'boolean' when regexp_matches(column_type, '^ENUM') then 'enum' when regexp_matches(column_type, '^UUID$') then 'uuid' when regexp_matches(column_type, '^DATE$') then 'date' when regexp_matches(column_type, '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(column_type, '^TIMESTAMP') then 'timestamp' when regexp_matches(column_type, '^TIME(_NS)?$') then 'time' when regexp_matches(column_type, '^INTERVAL$') then 'interval' when regexp_matches(column_type, '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(column_type, '^STRUCT') then 'struct' when regexp_matches(column_type, '^"?NULL"?$') then 'null' else 'other' end as form
     from (describe select * from nb__source)
@@ -3776,7 +3776,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.standing$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, a9d73421)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, aa2c17c2)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table

@@ -88,7 +88,8 @@ def _run_query(query: str) -> Sequence[Sequence[Any]]:
 
 def _dispatch(name: str, package: str) -> Any:
     runner = _runner.get()
-    return getattr(_package(), f"{runner.dialect if runner else 'duckdb'}__{name}")
+    own = getattr(_package(), f"{runner.dialect if runner else 'duckdb'}__{name}", None)
+    return own or getattr(_package(), f"default__{name}")
 
 
 @cache

@@ -8,7 +8,7 @@
         'boolean': 'boolean',
         'date': 'date', 'timestamp': 'timestamp', 'zoned': 'timestamp',
         'time': 'time', 'interval': 'interval',
-        'list': 'list', 'map': 'list', 'struct': 'list',
+        'list': 'list', 'map': 'list', 'struct': 'list', 'json': 'list',
         'null': 'null', 'other': 'other',
     }) }}
 {% endmacro %}
@@ -45,7 +45,7 @@
 {% endmacro %}
 
 {#- The same, decided in SQL, for queries that are written before their tables are known. -#}
-{% macro form_of(x) %}{{ sqlnb.form_of_type('typeof(' ~ x ~ ')') }}{% endmacro %}
+{% macro form_of(x) %}{{ sqlnb.form_of_type(sqlnb.type_of(x)) }}{% endmacro %}
 
 {% macro form_of_type(type) -%}
     case {%- for form, pattern in sqlnb.form_patterns() %} when {{ sqlnb.matches(type, pattern) }} then '{{ form }}'{% endfor %} else 'other' end

@@ -11,11 +11,12 @@
         {{ sqlnb.bytewise(sqlnb.as_text(x)) }}
     {%- elif form == 'decimal' -%}
         {%- set padded = 'replace(' ~ sqlnb.replace_matches(sqlnb.as_text(x), '^[.]', '0.') ~ ", '-.', '-0.')" -%}
-        {{ sqlnb.replace_matches(padded, '[.]0*$|([.][0-9]*[1-9])0+$', '\\1') }}
+        {%- set digits = sqlnb.replace_matches(padded, '[.]0*$|([.][0-9]*[1-9])0+$', '\\1') -%}
+        {{ 'case when ' ~ sqlnb.as_text(x) ~ " not in ('NaN', 'Infinity', '-Infinity') then " ~ digits ~ ' end' if form in sqlnb.forms_with_nan() else digits }}
     {%- elif form == 'float' -%}
         {{ sqlnb.float_key(x) }}
     {%- elif form in ('date', 'timestamp', 'zoned') -%}
-        {{ sqlnb.replace_matches(sqlnb.as_text(sqlnb.in_utc(x, form)), ' 00:00:00$', '') }}
+        {{ sqlnb.replace_matches(sqlnb.moment_text(sqlnb.in_utc(x, form)), ' 00:00:00$', '') }}
     {%- else -%}
         {{ sqlnb.as_text(x) }}
     {%- endif -%}
@@ -56,7 +57,7 @@
 
 {% macro number(x, form) -%}
     {%- set magnitude = sqlnb.magnitude(x, form) -%}
-    {%- if form == 'float' -%}
+    {%- if form in sqlnb.forms_with_nan() -%}
         case when {{ sqlnb.is_usable(magnitude) }} then {{ magnitude }} end
     {%- else -%}
         {{ magnitude }}
@@ -67,7 +68,7 @@
 {% macro any_key(x) -%}
     case {{ sqlnb.form_of(x) }}
     {%- for form in ('decimal', 'float', 'date', 'timestamp', 'zoned') %}
-        when '{{ form }}' then {{ sqlnb.key(x, form) }}
+        when '{{ form }}' then {{ sqlnb.key(sqlnb.retyped(x, form), form) }}
     {%- endfor %}
         else {{ sqlnb.key(x, 'text') }}
     end

@@ -1,8 +1,13 @@
-{#- Everything that differs by engine. Each engine's file implements these contracts. -#}
+{#- Everything that differs by engine. Each engine's file implements these contracts. One that has
+    no macro of its own for a primitive gets the `default__` beside the contract. -#}
 
 {#- Names and constants. Users' text enters a query through `quoted` and `literals` alone. -#}
 
 {% macro quoted(name) %}{{ return(adapter.dispatch('quoted', 'sqlnb')(name)) }}{% endmacro %}
+
+{#- The name that the engine keeps, if it cuts long ones short. -#}
+{% macro name_as_kept(name) %}{{ return(adapter.dispatch('name_as_kept', 'sqlnb')(name)) }}{% endmacro %}
+{% macro default__name_as_kept(name) %}{{ return(name) }}{% endmacro %}
 
 {% macro literal(text) %}{{ return(sqlnb.literals([text])) }}{% endmacro %}
 
@@ -15,7 +20,7 @@
 {#- Rows of Jinja constants as a relation. `types` maps each column to text or real. -#}
 {% macro constant_rows(types, rows) %}{{ return(adapter.dispatch('constant_rows', 'sqlnb')(types, rows)) }}{% endmacro %}
 
-{#- Stops the query with this message when evaluated. -#}
+{#- A condition that stops the query with this message when evaluated. -#}
 {% macro fail(message) %}{{ return(adapter.dispatch('fail', 'sqlnb')(message)) }}{% endmacro %}
 
 
@@ -26,6 +31,22 @@
 
 {#- [form, pattern] pairs that sort the engine's type names into forms. The first match wins. -#}
 {% macro form_patterns() %}{{ return(adapter.dispatch('form_patterns', 'sqlnb')()) }}{% endmacro %}
+
+{#- The forms of number that can hold NaN and infinities. -#}
+{% macro forms_with_nan() %}{{ return(adapter.dispatch('forms_with_nan', 'sqlnb')()) }}{% endmacro %}
+{% macro default__forms_with_nan() %}{{ return(['float']) }}{% endmacro %}
+
+{#- The widest type of 'text', 'real' or 'integer'. -#}
+{% macro type_name(kind) %}{{ return(adapter.dispatch('type_name', 'sqlnb')(kind)) }}{% endmacro %}
+{% macro default__type_name(kind) %}{{ return({'text': 'varchar', 'real': 'double', 'integer': 'bigint'}[kind]) }}{% endmacro %}
+
+{#- The name of a value's type, as `form_patterns` reads it. -#}
+{% macro type_of(x) %}{{ return(adapter.dispatch('type_of', 'sqlnb')(x)) }}{% endmacro %}
+{% macro default__type_of(x) %}typeof({{ x }}){% endmacro %}
+
+{#- x, which is of `form` whenever this is evaluated, in a way that binds for a value of any type. -#}
+{% macro retyped(x, form) %}{{ return(adapter.dispatch('retyped', 'sqlnb')(x, form)) }}{% endmacro %}
+{% macro default__retyped(x, form) %}{{ x }}{% endmacro %}
 
 {% macro as_real(x) %}{{ return(adapter.dispatch('as_real', 'sqlnb')(x)) }}{% endmacro %}
 
@@ -43,6 +64,10 @@
 {#- A date or timestamp as a timestamp in UTC, or a time or interval as it is. -#}
 {% macro in_utc(x, form) %}{{ return(adapter.dispatch('in_utc', 'sqlnb')(x, form)) }}{% endmacro %}
 
+{#- A timestamp as 2024-01-31 09:30:00, with any fraction of a second. -#}
+{% macro moment_text(x) %}{{ return(adapter.dispatch('moment_text', 'sqlnb')(x)) }}{% endmacro %}
+{% macro default__moment_text(x) %}{{ sqlnb.as_text(x) }}{% endmacro %}
+
 {#- Seconds since 1970 or since midnight, and back to a timestamp. -#}
 {% macro seconds(x) %}{{ return(adapter.dispatch('seconds', 'sqlnb')(x)) }}{% endmacro %}
 
@@ -56,6 +81,14 @@
 
 {#- exp(x), which is 0 where it would underflow. -#}
 {% macro decayed(x) %}{{ return(adapter.dispatch('decayed', 'sqlnb')(x)) }}{% endmacro %}
+
+{#- x, or 0 if it is so small that a product might underflow, where that is an error. -#}
+{% macro flushed(x) %}{{ return(adapter.dispatch('flushed', 'sqlnb')(x)) }}{% endmacro %}
+{% macro default__flushed(x) %}{{ x }}{% endmacro %}
+
+{#- The nearest whole number, with halves away from zero. -#}
+{% macro rounded(x) %}{{ return(adapter.dispatch('rounded', 'sqlnb')(x)) }}{% endmacro %}
+{% macro default__rounded(x) %}round({{ x }}){% endmacro %}
 
 {% macro bit_difference(a, b) %}{{ return(adapter.dispatch('bit_difference', 'sqlnb')(a, b)) }}{% endmacro %}
 
@@ -80,6 +113,16 @@
 
 {#- Lists. Positions count from 1. -#}
 
+{% macro list_of(items) %}{{ return(adapter.dispatch('list_of', 'sqlnb')(items)) }}{% endmacro %}
+{% macro default__list_of(items) %}[{{ items | join(', ') }}]{% endmacro %}
+
+{% macro list_item(list, position) %}{{ return(adapter.dispatch('list_item', 'sqlnb')(list, position)) }}{% endmacro %}
+{% macro default__list_item(list, position) %}{{ list }}[{{ position }}]{% endmacro %}
+
+{#- NULL, as a list of 'text' or 'real'. -#}
+{% macro no_list(kind) %}{{ return(adapter.dispatch('no_list', 'sqlnb')(kind)) }}{% endmacro %}
+{% macro default__no_list(kind) %}cast(null as {{ sqlnb.type_name(kind) }}[]){% endmacro %}
+
 {% macro concatenated(lists) %}{{ return(adapter.dispatch('concatenated', 'sqlnb')(lists)) }}{% endmacro %}
 
 {% macro list_length(list) %}{{ return(adapter.dispatch('list_length', 'sqlnb')(list)) }}{% endmacro %}
@@ -102,12 +145,21 @@
 {#- Select-list items that give a row for each element. `lists` maps names to parallel lists. -#}
 {% macro exploded(lists) %}{{ return(adapter.dispatch('exploded', 'sqlnb')(lists)) }}{% endmacro %}
 
-{#- Select-list items that turn one row into many. Each of `rows` maps names to expressions. -#}
+{#- Select-list items that turn one row into many. Each of `rows` maps names to expressions,
+    which are not lists. -#}
 {% macro stacked(rows) %}{{ return(adapter.dispatch('stacked', 'sqlnb')(rows)) }}{% endmacro %}
 
 {#- The body of a CTE with a source's `columns`, and nb__row, which numbers its rows from 1 the
     same way at each reading. With `is_table` that may be a built-in row id, which has gaps. -#}
 {% macro numbered(source, columns, is_table=false) %}{{ return(adapter.dispatch('numbered', 'sqlnb')(source, columns, is_table)) }}{% endmacro %}
+
+{#- The hint after a CTE's `as`: compute it once, or afresh for each reader. -#}
+{% macro materialized(wanted=true) %}{{ return(adapter.dispatch('materialized', 'sqlnb')(wanted)) }}{% endmacro %}
+{% macro default__materialized(wanted) %}{{ 'not ' if not wanted }}materialized{% endmacro %}
+
+{#- Ends a subquery whose columns are costly, where the engine would compute one again at each use. -#}
+{% macro fenced() %}{{ return(adapter.dispatch('fenced', 'sqlnb')()) }}{% endmacro %}
+{% macro default__fenced() %}{% endmacro %}
 
 
 {#- Lookups in constants. -#}

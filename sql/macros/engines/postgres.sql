@@ -1,0 +1,251 @@
+{#- The primitives on PostgreSQL. Their contracts are in primitives.sql.
+
+    None may depend on a session's settings, since a view or a saved query runs in other sessions.
+    A subquery that reads the outer row keeps the whole plan from running in parallel, so the
+    common ones have none. -#}
+
+{% macro postgres__quoted(name) %}"{{ name | replace('"', '""') }}"{% endmacro %}
+
+{% macro postgres__name_as_kept(name) %}{{ return(name.encode()[:63].decode('utf-8', 'ignore')) }}{% endmacro %}
+
+{#- Only an E string reads a backslash the same under either standard_conforming_strings. -#}
+{% macro postgres__literals(texts) -%}
+    {%- for text in texts -%}
+        {%- if text is none -%}
+            null
+        {%- elif '\x00' in text | string -%}
+            {{ sqlnb.refuse('PostgreSQL cannot hold the NUL character in ' ~ sqlnb.remark(text) ~ '. Remove it first.') }}
+        {%- else -%}
+            {{ 'E' if '\\' in text | string }}'{{ text | replace('\\', '\\\\') | replace("'", "''") }}'
+        {%- endif -%}
+        {{ ', ' if not loop.last }}
+    {%- endfor -%}
+{%- endmacro %}
+
+{% macro postgres__real(number) %}float8 '{{ number }}'{% endmacro %}
+
+{% macro postgres__constant_rows(types, rows) -%}
+(
+    select * from unnest(
+    {%- for type in types.values() %}
+        {%- set cells = rows | map(attribute=loop.index0) | list %}
+        {% if type == 'text' -%}
+        {{ sqlnb.bytewise('cast(array[' ~ sqlnb.literals(cells) ~ '] as text[])') }}
+        {%- else -%}
+        cast('{{ '{' ~ cells | join(',') | replace('None', 'NULL') ~ '}' }}' as float8[])
+        {%- endif %}{{ ',' if not loop.last }}
+    {%- endfor %}
+    ) as nb__constants ({{ types | join(', ') }})
+)
+{%- endmacro %}
+
+{#- Plain SQL cannot raise, but a cast that fails repeats its text. Unlike `||`, concat is never
+    worked out ahead by the planner. -#}
+{% macro postgres__fail(message) %}cast(concat('sqlnb: ', {{ message }}) as boolean){% endmacro %}
+
+
+{#- Read from a row of NULLs, so that a query does as well as a table. A domain counts as its base
+    type, and an enum's name is written in full and in quotes, which is how its form is known. -#}
+{% macro postgres__column_types(relation) %}
+    {%- set blank = '(select nb__rows.* from (select 1) as nb__one left join (select * from ' ~ relation ~ ' limit 0) as nb__rows on true) as nb__blank' -%}
+    {%- set names = run_query('select json_object_keys(row_to_json(nb__blank)) from ' ~ blank) | map('first') | list -%}
+    {%- set aliases = [] -%}
+    {%- for name in names %}{% do aliases.append('nb__c' ~ loop.index) %}{% endfor -%}
+    {%- set query -%}
+        select case typtype
+            when 'e' then (select '"' || replace(nspname, '"', '""') from pg_namespace where oid = typnamespace) || '"."' || replace(typname, '"', '""') || '"'
+            else format_type(pg_type.oid, -1)
+        end
+        from {{ blank }} ({{ aliases | join(', ') }})
+        cross join unnest(array[
+            {%- for alias in aliases %}pg_typeof(coalesce({{ alias }}, null)){{ ', ' if not loop.last }}{% endfor -%}
+        ]) with ordinality as nb__found (type, place)
+        join pg_type on pg_type.oid = type
+        order by place
+    {%- endset -%}
+    {%- set pairs = [] -%}
+    {%- for row in (run_query(query) if names else []) %}{% do pairs.append([names[loop.index0], row[0]]) %}{% endfor -%}
+    {{ return(pairs) }}
+{% endmacro %}
+
+{% macro postgres__form_patterns() %}
+    {{ return([
+        ['list', '\\]$'],
+        ['text', '(?i)^(text|varchar|character varying|character|bpchar|name|"char"|(.*[.])?citext)$'],
+        ['integer', '(?i)^(smallint|integer|bigint)$'],
+        ['float', '(?i)^(real|double precision)$'],
+        ['decimal', '(?i)^numeric$'],
+        ['boolean', '(?i)^boolean$'],
+        ['enum', '^".*"[.]".*"$'],
+        ['uuid', '(?i)^uuid$'],
+        ['date', '(?i)^date$'],
+        ['zoned', '(?i)^timestamp with time zone$'],
+        ['timestamp', '(?i)^timestamp without time zone$'],
+        ['time', '(?i)^time without time zone$'],
+        ['interval', '(?i)^interval$'],
+        ['json', '(?i)^jsonb?$'],
+    ]) }}
+{% endmacro %}
+
+{% macro postgres__forms_with_nan() %}{{ return(['float', 'decimal']) }}{% endmacro %}
+
+{% macro postgres__type_name(kind) %}{{ return({'text': 'text', 'real': 'double precision', 'integer': 'bigint'}[kind]) }}{% endmacro %}
+
+{% macro postgres__type_of(x) %}format_type(pg_typeof(coalesce({{ x }}, null)), -1){% endmacro %}
+
+{% macro postgres__retyped(x, form) -%}
+    cast(cast({{ x }} as text) as {{ {'decimal': 'numeric', 'float': 'float8', 'zoned': 'timestamptz'}.get(form, form) }})
+{%- endmacro %}
+
+{% macro postgres__as_real(x) %}cast({{ x }} as float8){% endmacro %}
+
+{#- In bytes' order: a column's own collation may ignore case, or refuse regular expressions. -#}
+{% macro postgres__as_text(x) %}(cast({{ x }} as text) collate "C"){% endmacro %}
+
+{% macro postgres__as_type_or_null(x, type) -%}
+    {%- set form = sqlnb.form(type) -%}
+    {%- set limit = {'smallint': 2 ** 15, 'integer': 2 ** 31, 'bigint': 2 ** 63, 'real': 3e38}.get(type | lower) -%}
+    {%- if form == 'enum' -%}
+        (select nb__member from unnest(enum_range(cast(null as {{ type }}))) as nb__member where {{ sqlnb.as_text('nb__member') }} = {{ sqlnb.as_text(x) }})
+    {%- elif form == 'uuid' -%}
+        case when {{ sqlnb.matches(sqlnb.as_text(x), '^[0-9a-f]{8}(-[0-9a-f]{4}){4}[0-9a-f]{8}$') }} then cast({{ sqlnb.as_text(x) }} as uuid) end
+    {%- elif limit -%}
+        case when abs({{ sqlnb.as_real(x) }}) < {{ limit }} - 0.5 then cast({{ x }} as {{ type }}) end
+    {%- else -%}
+        cast({{ x }} as {{ type }})
+    {%- endif -%}
+{%- endmacro %}
+
+{% macro postgres__bytewise(text) %}({{ text }} collate "C"){% endmacro %}
+
+{% macro postgres__natural_order(x) -%}
+    case when pg_typeof({{ x }}) in (select oid from pg_type where typcategory in ('E', 'S')) then {{ sqlnb.as_text(x) }} end, {{ x }}
+{%- endmacro %}
+
+{% macro postgres__in_utc(x, form) -%}
+    {%- if form in ('date', 'timestamp', 'zoned') -%}
+        {%- set moment = "(cast(" ~ x ~ " as timestamptz) at time zone 'UTC')" if form == 'zoned' else 'cast(' ~ x ~ ' as timestamp)' -%}
+        nullif(nullif({{ moment }}, 'infinity'), '-infinity')
+    {%- else -%}
+        cast({{ x }} as {{ form }})
+    {%- endif -%}
+{%- endmacro %}
+
+{#- JSON has ISO dates whatever DateStyle says. -#}
+{% macro postgres__moment_text(x) %}{{ sqlnb.bytewise("replace(to_jsonb(" ~ x ~ ") #>> '{}', 'T', ' ')") }}{% endmacro %}
+
+{% macro postgres__seconds(x) %}date_part('epoch', {{ x }}){% endmacro %}
+
+{% macro postgres__from_seconds(x) %}(to_timestamp(floor({{ x }})) at time zone 'UTC'){% endmacro %}
+
+{#- The hashes of numbers keep only 32 of their bits. -#}
+{% macro postgres__digest(x) %}hashtextextended(cast(row({{ x }}) as text), 0){% endmacro %}
+
+{% macro postgres__uniform(digest) %}({{ sqlnb.digest(digest) }} / {{ sqlnb.real(2 ** 64) }} + {{ sqlnb.real(0.5) }}){% endmacro %}
+
+{#- An underflow is an error here. The cut leaves room to divide by the number of classes. -#}
+{% macro postgres__decayed(x) %}case when {{ x }} < -690 then 0 else exp({{ x }}) end{% endmacro %}
+
+{% macro postgres__flushed(x) %}({{ x }} + {{ sqlnb.real(1e-100) }} - {{ sqlnb.real(1e-100) }}){% endmacro %}
+
+{#- `round` takes a double's halves to the even side. -#}
+{% macro postgres__rounded(x) %}trunc({{ x }} + sign({{ x }}) * {{ sqlnb.real(0.49999999999999994) }}){% endmacro %}
+
+{% macro postgres__bit_difference(a, b) %}({{ a }} # {{ b }}){% endmacro %}
+
+
+{% macro postgres__matches(text, pattern) %}({{ sqlnb.bytewise(text) }} ~ {{ sqlnb.literal(pattern) }}){% endmacro %}
+
+{#- No pattern of ours matches a space, so spaces can part the matches. -#}
+{% macro postgres__all_matches(text, pattern) -%}
+    array_remove({{ sqlnb.split_at_spaces(sqlnb.replace_matches(text, '(' ~ pattern ~ ')|.', '\\1 ')) }}, '')
+{%- endmacro %}
+
+{% macro postgres__replace_matches(text, pattern, replacement) -%}
+    regexp_replace({{ sqlnb.bytewise(text) }}, {{ sqlnb.literal(pattern) }}, {{ sqlnb.literal(replacement) }}, 'g')
+{%- endmacro %}
+
+{% macro postgres__is_ascii(text) %}octet_length({{ text }}) = length({{ text }}){% endmacro %}
+
+{% macro postgres__composed(text) %}normalize({{ text }}, nfc){% endmacro %}
+
+{#- Only ICU lowers every script in any database. It would give İ a second dot, and Σ a final form. -#}
+{% macro postgres__lower_case(text) -%}
+    replace(lower(replace({{ text }}, 'İ', 'i') collate "und-x-icu") collate "C", 'ς', 'σ')
+{%- endmacro %}
+
+{% macro postgres__split_at_spaces(text) %}string_to_array({{ text }}, ' '){% endmacro %}
+
+
+{% macro postgres__list_of(items) %}array[{{ items | join(', ') }}]{% endmacro %}
+
+{% macro postgres__list_item(list, position) %}({{ list }})[{{ position }}]{% endmacro %}
+
+{% macro postgres__concatenated(lists) %}({{ lists | join(' || ') }}){% endmacro %}
+
+{% macro postgres__list_length(list) %}cardinality({{ list }}){% endmacro %}
+
+{% macro postgres__without_repeats(list) %}array(select distinct nb__item from unnest({{ list }}) as nb__item){% endmacro %}
+
+{% macro postgres__gathered(x, order) %}array_agg({{ x }} order by {{ order }}){% endmacro %}
+
+{% macro postgres__phrases(words, longest, unless) -%}
+    array(
+        select nb__phrase
+        from (select {{ words }} as nb__words offset 0) as nb__bound
+        cross join generate_series(1, cast({{ longest }} as integer) - 1) as nb__more
+        cross join generate_series(1, cardinality(nb__words) - nb__more) as nb__at
+        cross join lateral (select array_to_string(nb__words[nb__at:nb__at + nb__more], ' ') as nb__phrase) as nb__joined
+        {%- if unless %}
+        where not {{ sqlnb.matches('nb__phrase', unless) }}
+        {%- endif %}
+    )
+{%- endmacro %}
+
+{#- A JSON object maps tokens to counts, and a JSON array lists tokens. -#}
+{% macro postgres__entries(x, form) %}
+    {%- if form == 'list' -%}
+        {%- set keys = 'array(select ' ~ sqlnb.any_key('nb__item') ~ ' from unnest(' ~ x ~ ') as nb__item)' -%}
+        {{ return(['case when ' ~ x ~ ' is not null then ' ~ keys ~ ' end', none]) }}
+    {%- endif -%}
+    {%- set json = 'cast(' ~ x ~ ' as jsonb)' -%}
+    {%- set lists = [] -%}
+    {%- for of_object, of_array in [
+        ['key', 'value'],
+        ["case jsonb_typeof(value) when 'number' then " ~ sqlnb.as_real('value') ~ ' end', sqlnb.real(1)],
+    ] -%}
+        {%- set list -%}
+            case jsonb_typeof({{ json }})
+                when 'object' then array(select {{ of_object }} from (select {{ json }} as nb__json) as nb__bound, jsonb_each(nb__json))
+                when 'array' then array(select {{ of_array }} from (select {{ json }} as nb__json) as nb__bound, jsonb_array_elements_text(nb__json))
+            end
+        {%- endset -%}
+        {%- do lists.append(list) -%}
+    {%- endfor -%}
+    {{ return([sqlnb.bytewise(lists[0]), lists[1]]) }}
+{% endmacro %}
+
+
+{% macro postgres__exploded(lists) %}{{ return(sqlnb.duckdb__exploded(lists)) }}{% endmacro %}
+
+{% macro postgres__stacked(rows) %}
+    {%- set lists = {} -%}
+    {%- for name in rows[0] %}{% do lists.update({name: sqlnb.list_of(rows | map(attribute=name) | list)}) %}{% endfor -%}
+    {{ return(sqlnb.exploded(lists)) }}
+{% endmacro %}
+
+{% macro postgres__numbered(source, columns, is_table) -%}
+    materialized (
+    select {{ (columns + ['row_number() over () as nb__row']) | join(', ') }}
+    from {{ source }}
+)
+{%- endmacro %}
+
+{% macro postgres__fenced() %}offset 0{% endmacro %}
+
+
+{% macro postgres__position_among(key, texts) -%}
+    (array_position(cast(array[{{ sqlnb.literals(texts) }}] as text[]), {{ key }}) + 2)
+{%- endmacro %}
+
+{% macro postgres__real_list(numbers) %}cast('{{ '{' ~ numbers | join(',') ~ '}' }}' as float8[]){% endmacro %}
