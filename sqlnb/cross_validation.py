@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlnb import evaluation, training
-from sqlnb.engines.duckdb import DuckDBEngine
+from sqlnb.engines.base import Engine, Result
 from sqlnb.errors import Error
 from sqlnb.snapshot import Snapshot
 
@@ -33,8 +33,8 @@ class Folds:
 
 
 def cross_validate(
-    engine: DuckDBEngine, source: object, label: str, count: int, options: Mapping[str, Any]
-) -> evaluation.Evaluation:
+    engine: Engine[Result], source: object, label: str, count: int, options: Mapping[str, Any]
+) -> evaluation.Evaluation[Result]:
     macros = engine.macros
     given = {name: option for name, option in options.items() if option is not None}
     seed = given.pop("seed", 0)
@@ -65,7 +65,7 @@ def cross_validate(
 
 
 def split(
-    engine: DuckDBEngine, rows: str, label: str, options: Mapping[str, Any], count: int, seed: int
+    engine: Engine, rows: str, label: str, options: Mapping[str, Any], count: int, seed: int
 ) -> Folds:
     macros = engine.macros
     plan = macros.fold_plan(rows, label, options)
@@ -80,8 +80,8 @@ def split(
     return Folds(count, table, classes, keys, plan, columns, unlabelled)
 
 
-def fold_models(engine: DuckDBEngine, folds: Folds, options: Mapping[str, Any]) -> Iterator[str]:
-    """For each fold, a temporary table that holds the model of the other folds."""
+def fold_models(engine: Engine, folds: Folds, options: Mapping[str, Any]) -> Iterator[str]:
+    """For each fold, scratch that holds the model of the other folds."""
     macros, label = engine.macros, folds.plan["label"]["name"]
     # Excluded columns are gone already.
     options = macros.fold_options(options, folds.columns)

@@ -3,45 +3,77 @@
 import os
 from collections.abc import Sequence
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Generic, Self, overload
 
 import duckdb
 
-from sqlnb import store, training
+from sqlnb import extras, store, training
+from sqlnb.engines.base import Engine, UsualResult
 from sqlnb.engines.duckdb import DuckDBEngine, Relation
 from sqlnb.errors import Error
 from sqlnb.model import Model
 
 if TYPE_CHECKING:
+    from pyspark.sql import DataFrame, SparkSession
+
     from sqlnb.evaluation import Evaluation
 
+POSTGRES_SCHEMES = ("postgresql://", "postgres://")
 
+
+@overload
 def connect(
     target: str | os.PathLike[str] | duckdb.DuckDBPyConnection | None = None,
     read_only: bool = False,
-) -> "Database":
-    """Opens a DuckDB file, or a database in memory, or borrows an open connection.
+) -> "Database[Relation]": ...
 
-    A borrowed connection stays the caller's: it is never closed, its settings are left alone, and
+
+@overload
+def connect(target: "SparkSession", read_only: bool = False) -> "Database[DataFrame]": ...
+
+
+def connect(target: object = None, read_only: bool = False) -> "Database[Any]":
+    """Opens a DuckDB file, a database in memory, or a postgresql:// URL, or borrows an open DuckDB
+    connection or a SparkSession.
+
+    What is borrowed stays the caller's: it is never closed, its settings are left alone, and
     models are written inside any transaction that it has open.
     """
+    return Database(_engine(target, read_only))
+
+
+def _engine(target: Any, read_only: bool) -> Engine:
     if isinstance(target, duckdb.DuckDBPyConnection):
-        return Database(DuckDBEngine(target, is_ours=False, read_only=read_only))
+        return DuckDBEngine(target, is_ours=False, read_only=read_only)
+    if isinstance(target, str) and target.startswith(POSTGRES_SCHEMES):
+        extras.require("postgres", "PostgreSQL")
+        from sqlnb.engines.postgres import PostgresEngine
+
+        return PostgresEngine.open(target, read_only)
     if isinstance(target, str) and "://" in target:
         # The URL may hold a password, so it is not repeated.
-        raise Error("sqlnb runs on DuckDB only. Give the path of a DuckDB file, not a URL.")
+        raise Error("Cannot open that URL. Give a postgresql:// URL, or a DuckDB file's path.")
     if target is None or isinstance(target, str | os.PathLike):
-        return Database(DuckDBEngine.open(target, read_only))
-    raise Error(f"Cannot connect to a {type(target).__name__}. Give a path or a DuckDB connection.")
+        return DuckDBEngine.open(target, read_only)
+    # By name, because classic sessions and those of Spark Connect share no class.
+    if any(kind.__name__ == "SparkSession" for kind in type(target).__mro__):
+        extras.require("spark", "Spark")
+        from sqlnb.engines.spark import SparkEngine
+
+        return SparkEngine(target, read_only)
+    raise Error(
+        f"Cannot connect to a {type(target).__name__}. Give a path, a DuckDB connection, a"
+        " postgresql:// URL or a SparkSession."
+    )
 
 
-class Database:
+class Database(Generic[UsualResult]):
     """Trains, opens and removes models. Get one from `sqlnb.connect`."""
 
-    def __init__(self, engine: DuckDBEngine) -> None:
+    def __init__(self, engine: Engine[UsualResult]) -> None:
         self.engine = engine
 
-    def fit(self, name: str, source: object, label: str, **options: Any) -> Model:
+    def fit(self, name: str, source: object, label: str, **options: Any) -> Model[UsualResult]:
         """Trains a model to predict the column `label`, and stores it as the table `name`.
 
         An earlier model of that name is replaced; any other table is not. The options are
@@ -51,28 +83,28 @@ class Database:
         engine = self.engine
         with engine.working(f"Fitting {name}"):
             # Before the work, so that a refusal is quick.
-            store.place_for_model(engine, name)
+            place = store.place_for_model(engine, name)
             rows, options = training.training_rows(engine, source, label, options)
-            table = store.save(engine, name, training.train(engine, rows, label, options))
+            table = store.save(engine, name, place, training.train(engine, rows, label, options))
             return Model(engine, name, table)
 
     def cross_validate(
         self, source: object, label: str, folds: int = 5, **options: Any
-    ) -> "Evaluation":
+    ) -> "Evaluation[UsualResult]":
         """Judges the model that `fit` would make with these options, on rows it has not seen."""
         from sqlnb import cross_validation
 
         with self.engine.working("Cross-validating"):
             return cross_validation.cross_validate(self.engine, source, label, folds, options)
 
-    def merge(self, name: str, models: Sequence[Model | str]) -> Model:
+    def merge(self, name: str, models: Sequence[Model[Any] | str]) -> Model[UsualResult]:
         """Stores, as `name`, the model of all the rows that `models` were trained on."""
         from sqlnb import updating
 
         with self.engine.working(f"Merging into {name}"):
             return Model(self.engine, name, updating.merge(self, name, models))
 
-    def model(self, name: str) -> Model:
+    def model(self, name: str) -> Model[UsualResult]:
         """Opens a stored model."""
         with self.engine.working(f"Opening {name}"):
             model = Model(self.engine, name, store.find_model(self.engine, name))
@@ -89,10 +121,10 @@ class Database:
         with self.engine.working(f"Dropping {name}"):
             store.drop(self.engine, name)
 
-    def sql(self, query: str) -> Relation:
+    def sql(self, query: str) -> UsualResult:
         """Runs your own SQL. The result of a SELECT can be a source."""
         with self.engine.working("Running SQL"):
-            return self.engine.relation(query)
+            return self.engine.users_query(query)
 
     def close(self) -> None:
         self.engine.close()

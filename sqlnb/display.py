@@ -1,7 +1,7 @@
 """A model in a few lines, for a terminal or a notebook."""
 
 from html import escape
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sqlnb.errors import Error
 from sqlnb.evaluation_display import Section, aligned_lines, shown_count, shown_name, shown_rows
@@ -14,12 +14,12 @@ MOST_CLASSES = 10
 MOST_FEATURES = 20
 
 
-def model_text(model: "Model") -> str:
+def model_text(model: "Model[Any]") -> str:
     title, sections, notes = _described(model)
     return "\n\n".join([title, *map(aligned_lines, sections), *notes])
 
 
-def model_html(model: "Model") -> str:
+def model_html(model: "Model[Any]") -> str:
     title, sections, notes = _described(model)
     parts = [f"<p><b>{escape(title)}</b></p>"]
     for section in sections:
@@ -32,7 +32,7 @@ def model_html(model: "Model") -> str:
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
-def _described(model: "Model") -> tuple[str, list[Section], list[str]]:
+def _described(model: "Model[Any]") -> tuple[str, list[Section], list[str]]:
     try:
         with model.snapshot("Reading") as snapshot:
             found = overview(snapshot)

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sqlnb.engines.duckdb import Relation
+from sqlnb.engines.base import Result
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import columnar
 from sqlnb.training import checked
 
 
-def drift(snapshot: Snapshot, source: object, options: Mapping[str, Any]) -> Relation:
+def drift(snapshot: Snapshot[Result], source: object, options: Mapping[str, Any]) -> Result:
     engine, description = snapshot.engine, snapshot.description
     needed = {feature["name"].lower() for feature in description["features"]}
     needed.add((description["settings"].get("weight") or "").lower())

@@ -3,10 +3,10 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, Generic
 
 from sqlnb import evaluation_display
-from sqlnb.engines.duckdb import DuckDBEngine, Relation
+from sqlnb.engines.base import Engine, Result, UsualResult
 from sqlnb.errors import Error
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import split_file_options
@@ -15,7 +15,7 @@ notices = logging.getLogger("sqlnb")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Evaluation:
+class Evaluation(Generic[UsualResult]):
     """How well a model did. The numbers and the display outlive the connection.
 
     A metric is None where the rows do not define it, such as `auc` on rows of one class.
@@ -43,12 +43,12 @@ class Evaluation:
     unseen_rows: int
     unlabelled_rows: int
 
-    summary: Relation
-    confusion: Relation
-    per_class: Relation
-    calibration: Relation
-    lift: Relation
-    roc: Relation
+    summary: UsualResult
+    confusion: UsualResult
+    per_class: UsualResult
+    calibration: UsualResult
+    lift: UsualResult
+    roc: UsualResult
 
     label: str
     weight: str | None
@@ -68,7 +68,9 @@ class Evaluation:
         return evaluation_display.html(self, self._sections)
 
 
-def evaluate(snapshot: Snapshot, source: object, options: Mapping[str, Any]) -> Evaluation:
+def evaluate(
+    snapshot: Snapshot[Result], source: object, options: Mapping[str, Any]
+) -> Evaluation[Result]:
     engine, description = snapshot.engine, snapshot.description
     reading, given = split_file_options(options)
     keys = [known["key"] for known in description["classes"]]
@@ -94,18 +96,18 @@ def verdict_query(
 
 
 def judged(
-    engine: DuckDBEngine,
+    engine: Engine[Result],
     shapes: str,
     judging: Mapping[str, Any],
     columns: Mapping[str, Any],
     is_tuned: bool,
     folds: int | None = None,
     unscored_rows: int = 0,
-) -> Evaluation:
+) -> Evaluation[Result]:
     """Stores each step from the verdicts in `shapes` once, for all the results to share."""
-    ctes = f"with {shapes}"
+    ctes, inline = f"with {shapes}", engine.macros.materialized(False)
     for name, step in engine.macros.evaluation_steps(judging).items():
-        ctes += f",\n{name} as not materialized (select * from {engine.staged(f'{ctes} {step}')})"
+        ctes += f",\n{name} as {inline} (select * from {engine.staged(f'{ctes} {step}')})"
     [(problem,)] = engine.rows(f"{ctes} {engine.macros.evaluation_problem()}")
     if problem:
         raise Error(problem)
@@ -113,15 +115,18 @@ def judged(
         name: engine.held(f"{ctes} {query}")
         for name, query in engine.macros.evaluation_tables(judging, unscored_rows).items()
     }
-    summary = tables["summary"]
-    evaluation = Evaluation(
-        **dict(zip(summary.columns, summary.limit(1).fetchall()[0], strict=True)),
+    metrics = tables["summary"].columns
+    [numbers] = engine.cells(tables["summary"], [], metrics)
+    evaluation: Evaluation[Result] = Evaluation(
+        **dict(zip(metrics, numbers, strict=True)),
         **tables,
         label=columns["label"]["name"],
         weight=columns["weight"] and columns["weight"]["name"],
         is_tuned=is_tuned,
         folds=folds,
-        _sections=evaluation_display.class_sections(tables["per_class"], tables["confusion"]),
+        _sections=evaluation_display.class_sections(
+            engine, tables["per_class"], tables["confusion"]
+        ),
     )
     if evaluation.unlabelled_rows:
         notices.warning("%s", evaluation_display.left_out(evaluation))

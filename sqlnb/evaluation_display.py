@@ -3,9 +3,9 @@
 import unicodedata
 from collections.abc import Sequence
 from html import escape
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from sqlnb.engines.duckdb import Relation
+from sqlnb.engines.base import Engine, Result
 
 if TYPE_CHECKING:
     from sqlnb.evaluation import Evaluation
@@ -18,12 +18,12 @@ MOST_IN_MATRIX = 8
 LONGEST_NAME = 24
 
 
-def text(evaluation: "Evaluation", sections: Sequence[Section]) -> str:
+def text(evaluation: "Evaluation[Any]", sections: Sequence[Section]) -> str:
     tables = [aligned_lines(section) for section in (shown_metrics(evaluation), *sections)]
     return "\n\n".join([evaluation_title(evaluation), *tables, *notes(evaluation)])
 
 
-def html(evaluation: "Evaluation", sections: Sequence[Section]) -> str:
+def html(evaluation: "Evaluation[Any]", sections: Sequence[Section]) -> str:
     def row(tag: str, cells: Sequence[str]) -> str:
         return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
 
@@ -38,7 +38,7 @@ def html(evaluation: "Evaluation", sections: Sequence[Section]) -> str:
     return f'<div class="tex2jax_ignore mathjax_ignore">{title}{"".join(tables)}{remarks}</div>'
 
 
-def notes(evaluation: "Evaluation") -> list[str]:
+def notes(evaluation: "Evaluation[Any]") -> list[str]:
     found = []
     if evaluation.unlabelled_rows:
         found.append(left_out(evaluation))
@@ -59,13 +59,13 @@ def notes(evaluation: "Evaluation") -> list[str]:
     return found
 
 
-def left_out(evaluation: "Evaluation") -> str:
+def left_out(evaluation: "Evaluation[Any]") -> str:
     return f"Left out {shown_rows(evaluation.unlabelled_rows)} with no {evaluation.label!r}."
 
 
-def class_sections(per_class: Relation, confusion: Relation) -> list[Section]:
+def class_sections(engine: Engine[Result], per_class: Result, confusion: Result) -> list[Section]:
     """The table of classes and, for a few, the confusion matrix."""
-    classes = per_class.project('class::varchar, n, "precision", recall, f1').fetchall()
+    classes = engine.cells(per_class, ["class"], ["n", "precision", "recall", "f1"])
     largest = sorted(classes, key=lambda row: -row[1])[:MOST_CLASSES]
     table = [["class", "n", "precision", "recall", "F1"]] + [
         [shown_name(name), shown_count(n), *(f"{ratio:.3f}" for ratio in ratios)]
@@ -76,7 +76,7 @@ def class_sections(per_class: Relation, confusion: Relation) -> list[Section]:
     if len(classes) > MOST_IN_MATRIX:
         return [table]
 
-    cells = confusion.project("actual::varchar, predicted::varchar, n").fetchall()
+    cells = engine.cells(confusion, ["actual", "predicted"], ["n"])
     counts = {(actual, predicted): n for actual, predicted, n in cells}
     names = [row[0] for row in classes]
     answers = names + [None] * any(predicted is None for _, predicted in counts)
@@ -87,13 +87,13 @@ def class_sections(per_class: Relation, confusion: Relation) -> list[Section]:
     return [table, matrix]
 
 
-def evaluation_title(evaluation: "Evaluation") -> str:
-    how = f"{evaluation.folds}-fold cross-validation" if evaluation.folds else "Evaluation"
+def evaluation_title(evaluation: "Evaluation[Any]") -> str:
+    how = f"{evaluation.folds}-fold cross-validation" if evaluation.folds else "Evaluation[Any]"
     weighted = f", weighted by {evaluation.weight!r}" if evaluation.weight else ""
     return f"{how} of {evaluation.label!r} on {shown_rows(evaluation.rows)}{weighted}"
 
 
-def shown_metrics(evaluation: "Evaluation") -> Section:
+def shown_metrics(evaluation: "Evaluation[Any]") -> Section:
     of = "mean of classes" if evaluation.positive is None else shown_name(evaluation.positive)
     shown = [
         ("accuracy", evaluation.accuracy, ".2%"),

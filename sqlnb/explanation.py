@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from sqlnb.engines.duckdb import Relation
+from sqlnb.engines.base import Result
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import Source
 
@@ -38,23 +38,23 @@ class Calculation(NamedTuple):
 
 
 def explain(
-    snapshot: Snapshot, source: object, top: int | None, options: Mapping[str, Any]
-) -> Relation:
+    snapshot: Snapshot[Result], source: object, top: int | None, options: Mapping[str, Any]
+) -> Result:
     reading = dict(options)
     keep, prior = reading.pop("keep", None), reading.pop("prior", False)
     return evidence(snapshot, snapshot.open(source, reading), top, keep, prior)
 
 
 def evidence(
-    snapshot: Snapshot, source: Source, top: int | None, keep: object, prior: bool
-) -> Relation:
+    snapshot: Snapshot[Result], source: Source, top: int | None, keep: object, prior: bool
+) -> Result:
     engine, macros = snapshot.engine, snapshot.engine.macros
     options = macros.explain_options(top, prior)
     rows = asdict(source)
     # The result runs when it is read, so it holds on to what it needs of today's model.
     if top and macros.suits_wide_reasons(snapshot.plan, options["top"]):
         plan = macros.reason_plan(snapshot.table, snapshot.plan, rows)
-        reasons = engine.lend("nb__held", engine.held(plan["reasons"]))
+        reasons = engine.lend("nb__held", engine.set_aside(plan["reasons"]))
         return engine.relation(macros.wide_explain(plan, rows, reasons, options, keep))
     model = snapshot.lent_copy()
     features = snapshot.description["features"]
@@ -68,7 +68,8 @@ def calculations(snapshot: Snapshot, source: Source, **decision: Any) -> list[Ca
     classes = [entry["key"] for entry in description["classes"]]
     scores = snapshot.scoring_query(replace(source, ordered=True), keep=[], **decision)
     answers = engine.rows(
-        f"select * replace (cast(prediction as text) as prediction) from ({scores})"
+        f"select {engine.macros.as_text('prediction')}, confidence, nb__answers.*"
+        f" from ({scores}) as nb__answers"
     )
     steps = engine.rows(
         engine.macros.worked_steps(snapshot.table, description["features"], asdict(source))

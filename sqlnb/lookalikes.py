@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
-from sqlnb.engines.duckdb import DuckDBEngine
+from sqlnb.engines.base import Engine
 
 notices = logging.getLogger("sqlnb")
 
@@ -13,7 +13,7 @@ notices = logging.getLogger("sqlnb")
 MOST_VALUES = 2000
 
 
-def report_lookalikes(engine: DuckDBEngine, model: str, plan: Mapping[str, Any]) -> None:
+def report_lookalikes(engine: Engine, model: str, plan: Mapping[str, Any]) -> None:
     names = [
         engine.macros.literal(feature["name"])
         for feature in plan["features"]

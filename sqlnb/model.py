@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Generic, Self
 
 from sqlnb import results
-from sqlnb.engines.duckdb import DuckDBEngine, Relation
+from sqlnb.engines.base import Engine, UsualResult
 from sqlnb.errors import Error, suggest
 from sqlnb.names import Table
 from sqlnb.single_row import single_row
@@ -18,15 +18,14 @@ if TYPE_CHECKING:
     from sqlnb.evaluation import Evaluation
 
 
-class Model:
+class Model(Generic[UsualResult]):
     """A handle on a model's table. Each call uses the table as it is at that moment."""
 
-    def __init__(self, engine: DuckDBEngine, name: str, table: Table) -> None:
+    def __init__(self, engine: Engine[UsualResult], name: str, table: Table) -> None:
         self.name = name
         self._engine = engine
         self._place = table
-        self._table = engine.sql_name(table)
-        self._snapshot: Snapshot | None = None
+        self._snapshot: Snapshot[UsualResult] | None = None
 
     def __repr__(self) -> str:
         return f"<sqlnb.Model {self.name!r}>"
@@ -48,21 +47,21 @@ class Model:
             return str(snapshot.description["settings"]["label"])
 
     @property
-    def priors(self) -> Relation:
+    def priors(self) -> UsualResult:
         """`class`, its count `n`, and its probability `p`."""
-        return self._learned(self._engine.macros.priors(self._table))
+        return self._learned("priors")
 
     @property
-    def conditionals(self) -> Relation:
+    def conditionals(self) -> UsualResult:
         """P(value | class) for every feature, value and class."""
-        return self._learned(self._engine.macros.conditionals(self._table, ordered=True))
+        return self._learned("conditionals", ordered=True)
 
     @property
-    def features(self) -> Relation:
+    def features(self) -> UsualResult:
         """Each column's `kind`, the `reason` for it, its `importance`, and whether it `gives_away`
         the label.
         """
-        return self._learned(self._engine.macros.features(self._table))
+        return self._learned("features")
 
     def predict(
         self,
@@ -73,7 +72,7 @@ class Model:
         keep: Sequence[str] | None = None,
         probabilities: bool | Sequence[object] = True,
         **options: Any,
-    ) -> Relation:
+    ) -> UsualResult:
         """Scores each row: the `keep` columns, `prediction`, `confidence`, then `p_<class>`.
 
         `into` stores the result as a table, which must be new without `replace` or `append`.
@@ -89,7 +88,7 @@ class Model:
             table = results.place_for_result(engine, into, replace, append)
             reading, decision = split_file_options(options)
             output = {"keep": keep, "probabilities": probabilities, **decision}
-            row = None if table or reading else single_row(source)
+            row = None if table or reading or not engine.can_prepare else single_row(source)
             if row and not snapshot.needs_long_form(probabilities):
                 return snapshot.score_single(row, **output)
             query = snapshot.scoring_query(snapshot.open(source, reading), **output)
@@ -97,7 +96,7 @@ class Model:
                 return results.write_result(engine, query, table, append)
             return engine.relation(query)
 
-    def explain(self, source: object, top: int | None = None, **options: Any) -> Relation:
+    def explain(self, source: object, top: int | None = None, **options: Any) -> UsualResult:
         """The evidence of each row, feature and class. With the prior, it sums to the score.
 
         `top` keeps only each row's strongest reasons for and against its prediction.
@@ -108,7 +107,7 @@ class Model:
         with self.snapshot("Explaining") as snapshot:
             return explanation.explain(snapshot, source, top, options)
 
-    def evaluate(self, source: object, **options: Any) -> "Evaluation":
+    def evaluate(self, source: object, **options: Any) -> "Evaluation[UsualResult]":
         """Scores labelled rows and compares. It takes the decision options of `predict`."""
         from sqlnb import evaluation
 
@@ -119,7 +118,7 @@ class Model:
         """Adds labelled rows to the model, without reading the ones it has seen."""
         from sqlnb import updating
 
-        with self.snapshot("Updating") as snapshot:
+        with self.snapshot("Updating", changes=True) as snapshot:
             updating.update(snapshot, self._place, source, options)
         return self
 
@@ -127,11 +126,11 @@ class Model:
         """Takes rows that the model was trained on out of it again."""
         from sqlnb import updating
 
-        with self.snapshot("Updating") as snapshot:
+        with self.snapshot("Updating", changes=True) as snapshot:
             updating.forget(snapshot, self._place, source, options)
         return self
 
-    def drift(self, source: object, **options: Any) -> Relation:
+    def drift(self, source: object, **options: Any) -> UsualResult:
         """How each feature of these rows differs from training, and whether it has moved."""
         from sqlnb import drift
 
@@ -158,24 +157,27 @@ class Model:
             if not isinstance(source, str) or not engine.catalog.find(source):
                 hint = suggest(str(source), engine.catalog.table_names())
                 raise Error(f"to_sql needs the name of a table or view in the database.{hint}")
-            rows = Source(engine.catalog.written_name(source), ordered=False)
+            name = ".".join(map(engine.macros.quoted, engine.catalog.written_parts(source)))
+            rows = Source(name, ordered=False)
             query = snapshot.scoring_query(
                 rows, inline=True, keep=keep, probabilities=probabilities, **decision
             )
             return query.strip()
 
     @contextmanager
-    def snapshot(self, verb: str) -> Iterator[Snapshot]:
+    def snapshot(self, verb: str, changes: bool = False) -> Iterator[Snapshot[UsualResult]]:
         """Internal: one call's view of the model, checked, and safe from other writers."""
         engine = self._engine
-        with engine.working(f"{verb} {self.name}"), engine.transaction() as is_ours:
+        changing = self._place if changes else None
+        with engine.working(f"{verb} {self.name}"), engine.transaction(changing) as is_ours:
             fingerprint = engine.fingerprint(self._place, may_fail=is_ours)
             if fingerprint is None:
                 raise Error(f"There is no model named {self.name!r} any more. Fit it again.")
             if not self._snapshot or self._snapshot.fingerprint != fingerprint:
-                self._snapshot = Snapshot(engine, self._table, self.name, fingerprint)
+                table = engine.pinned(self._place, fingerprint)
+                self._snapshot = Snapshot(engine, table, self.name, fingerprint)
             yield self._snapshot
 
-    def _learned(self, query: str) -> Relation:
-        with self.snapshot("Reading"):
-            return self._engine.held(query)
+    def _learned(self, macro: str, **options: object) -> UsualResult:
+        with self.snapshot("Reading") as snapshot:
+            return self._engine.held(getattr(self._engine.macros, macro)(snapshot.table, **options))

@@ -49,7 +49,7 @@ class Overview:
 def overview(snapshot: Snapshot) -> Overview:
     engine, description, table = snapshot.engine, snapshot.description, snapshot.table
     [(rows,)] = engine.rows(engine.macros.training_row_count(table))
-    priors = engine.rows(f"select n, p from ({engine.macros.priors(table)})")
+    priors = engine.rows(f"select n, p from ({engine.macros.priors(table)}) as nb__shown")
     classes = [
         Class(position, known["key"], known["text"], n, p)
         for position, (known, (n, p)) in enumerate(
@@ -57,7 +57,8 @@ def overview(snapshot: Snapshot) -> Overview:
         )
     ]
     ranked = engine.held(engine.macros.features(table))
-    columns = [dict(zip(ranked.columns, row, strict=True)) for row in ranked.fetchall()]
+    names = ["feature", "kind", "reason", "importance", "gives_away"]
+    columns = [dict(zip(names, row, strict=True)) for row in engine.cells(ranked, [], names)]
     used = {feature["name"]: feature for feature in description["features"]}
     features = [
         Feature(

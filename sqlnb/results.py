@@ -1,14 +1,12 @@
 """Stores a result as a table."""
 
 from sqlnb import store
-from sqlnb.engines.duckdb import DuckDBEngine, Relation
+from sqlnb.engines.base import Engine, Result
 from sqlnb.errors import Error
 from sqlnb.names import Table
 
 
-def place_for_result(
-    engine: DuckDBEngine, into: str | None, replace: bool, append: bool
-) -> Table | None:
+def place_for_result(engine: Engine, into: str | None, replace: bool, append: bool) -> Table | None:
     """Where the result goes, checked before any work is done."""
     if replace and append:
         raise Error("Choose either replace or append.")
@@ -26,21 +24,19 @@ def place_for_result(
     return table
 
 
-def write_result(engine: DuckDBEngine, query: str, table: Table, append: bool) -> Relation:
-    name = engine.sql_name(table)
+def write_result(engine: Engine[Result], query: str, table: Table, append: bool) -> Result:
     if append and table.exists:
-        _check_same_columns(engine, query, table)
-        engine.execute(f"insert into {name} by name ({query})")
+        engine.append(table, query, _matched_columns(engine, query, table))
     else:
         engine.create("table", table, query, replace=table.exists)
-    return engine.connection.sql(f"from {name}")
+    return engine.whole_table(table)
 
 
-def _check_same_columns(engine: DuckDBEngine, query: str, table: Table) -> None:
+def _matched_columns(engine: Engine, query: str, table: Table) -> dict[str, str]:
     """An insert would leave a forgotten column NULL, and round a value to fit its column."""
     theirs, ours = (
         {name.lower(): column for name, column in engine.macros.columns(relation).items()}
-        for relation in (engine.sql_name(table), f"({query})")
+        for relation in (engine.sql_name(table), f"({query}) as nb__added")
     )
     if odd := sorted(theirs.keys() ^ ours.keys()):
         raise Error(
@@ -53,3 +49,4 @@ def _check_same_columns(engine: DuckDBEngine, query: str, table: Table) -> None:
                 f"Cannot append to {table.name!r}: its column {name!r} holds whole numbers, and"
                 f" the result's is {column['type']}. Cast one to match the other."
             )
+    return {column["sql"]: ours[name]["sql"] for name, column in theirs.items()}

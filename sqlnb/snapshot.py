@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from numbers import Real
-from typing import Any
+from typing import Any, Generic
 
-from sqlnb.engines.duckdb import MOST_PREPARED, DuckDBEngine, Relation
+from sqlnb.engines.base import Engine, Result
 from sqlnb.errors import Error, suggest
 from sqlnb.files import FileOptions, Known
 from sqlnb.single_row import SingleRow
@@ -15,12 +15,14 @@ from sqlnb.sources import Source, open_source, split_file_options
 
 notices = logging.getLogger("sqlnb")
 
+MOST_LAYOUTS = 32
+
 
 @dataclass
-class Snapshot:
+class Snapshot(Generic[Result]):
     """Read its properties inside the transaction in which `fingerprint` was last confirmed."""
 
-    engine: DuckDBEngine
+    engine: Engine[Result]
     table: str
     name: str
     fingerprint: object
@@ -36,9 +38,9 @@ class Snapshot:
         return plan
 
     @cached_property
-    def joined_terms(self) -> Relation | None:
+    def joined_terms(self) -> object:
         query = self.plan["joined_terms"]
-        return self.engine.held(query) if query else None
+        return self.engine.set_aside(query) if query else None
 
     def lent_terms(self) -> str | None:
         """The name under which this call's queries read the joined terms, if there are any."""
@@ -47,7 +49,7 @@ class Snapshot:
 
     def lent_copy(self) -> str:
         """The name of a copy of the model, for a result that must not follow a refit."""
-        return self.engine.lend("nb__held", self.engine.held(f"from {self.table}"))
+        return self.engine.lend("nb__held", self.engine.set_aside(f"select * from {self.table}"))
 
     def open(self, source: object, options: Mapping[str, Any], labelled: bool = False) -> Source:
         """Rows for this model. With `labelled`, a file's label and weight are read as such."""
@@ -66,10 +68,7 @@ class Snapshot:
         return self._rendered(rows, inline, output)
 
     def needs_long_form(self, probabilities: object) -> bool:
-        """Whether a query with a column for each class would take too long to plan."""
-        classes = len(self.description["classes"])
-        gaussians = sum(feature["kind"] == "gaussian" for feature in self.description["features"])
-        return gaussians * classes > 25_000 or (classes > 2_000 and probabilities is not True)
+        return self.engine.needs_long_form(self.description, probabilities)
 
     def _long_query(self, source: Source, probabilities: object = True, **output: Any) -> str:
         macros, description = self.engine.macros, self.description
@@ -82,11 +81,11 @@ class Snapshot:
             )
         )
 
-    def score_single(self, row: SingleRow, **output: Any) -> Relation:
+    def score_single(self, row: SingleRow, **output: Any) -> Result:
         """Planning costs far more than scoring one row, so each layout of row is planned once."""
         key = (row.layout, repr(output))
         if key not in self._single_queries:
-            if len(self._single_queries) >= MOST_PREPARED:
+            if len(self._single_queries) >= MOST_LAYOUTS:
                 self._single_queries.clear()
             rows = {
                 "sql": row.relation(as_parameters=True),

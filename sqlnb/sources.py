@@ -1,15 +1,16 @@
 """Turns whatever holds a user's rows into something that SQL can select from."""
 
 import os
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
-import duckdb
-
 from sqlnb import files, frames
+from sqlnb.engines.base import Engine
 from sqlnb.engines.duckdb import DuckDBEngine, Relation
 from sqlnb.errors import Error, suggest
+from sqlnb.macros import Macros
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Source:
 
 
 def open_source(
-    engine: DuckDBEngine,
+    engine: Engine,
     source: object,
     options: Mapping[str, Any],
     known: Callable[[], Mapping[str, files.Known]],
@@ -40,15 +41,16 @@ def open_source(
                 " give the table's schema."
             )
         if paths:
-            sql = files.read_files(
-                engine.connection,
-                path,
-                files.FileOptions(**options),  # type: ignore[typeddict-item]
-                known(),
-                scoring,
-                engine.scratch_name,
-            )
-            return Source(sql, is_columnar=True)
+            with _reader(engine) as local:
+                sql = files.read_files(
+                    local.connection,
+                    path,
+                    files.FileOptions(**options),  # type: ignore[typeddict-item]
+                    known() if local is engine else _with_constant_values(engine, known()),
+                    scoring,
+                    local.scratch_name,
+                )
+                return _delivered(engine, local, Source(sql, is_columnar=True))
         if not table:
             hint = suggest(path, engine.catalog.table_names())
             if path.lower().split()[:1] in (["select"], ["with"], ["from"]):
@@ -59,23 +61,52 @@ def open_source(
         return Source(engine.sql_name(table), is_table, ordered=False, is_columnar=is_table)
 
     _refuse_file_options(options)
+    if own := engine.own_rows(source):
+        return Source(own)
     if isinstance(source, Relation):
-        try:
-            # Unlike a query, this fails without aborting a transaction.
-            source.project("1").union(engine.connection.sql("select 1"))
-            return Source(engine.lend("nb__frame", source))
-        except duckdb.InvalidInputException:
-            # It belongs to another connection.
-            frame: object = source.__arrow_c_stream__()
-    else:
-        frame = frames.readable(source)
-    name = engine.lend("nb__frame", frame)
-    if frames.can_be_read_twice(frame):
-        return Source(name)
-    return Source(engine.staged(f"from {name}"), is_table=True, is_columnar=True)
+        return Source(engine.uploaded(source), is_table=True, is_columnar=True)
+    frame = frames.readable(source)
+    with _reader(engine) as local:
+        rows = Source(local.lend("nb__frame", frame))
+        if not frames.can_be_read_twice(frame):
+            rows = Source(local.staged(f"from {rows.sql}"), is_table=True, is_columnar=True)
+        return _delivered(engine, local, rows)
 
 
-def columnar(engine: DuckDBEngine, source: Source, needed: Callable[[str], bool]) -> str:
+@contextmanager
+def _reader(engine: Engine) -> Iterator[DuckDBEngine]:
+    """DuckDB reads files and frames for every engine, so that they mean the same on all."""
+    if isinstance(engine, DuckDBEngine):
+        yield engine
+        return
+    with closing(DuckDBEngine.open(None, read_only=False)) as local, local.working("Reading"):
+        yield local
+
+
+def _delivered(engine: Engine, local: DuckDBEngine, rows: Source) -> Source:
+    if local is engine:
+        return rows
+    # Inside a second piece of work, the rows stream.
+    with local.working("Reading"):
+        name = engine.uploaded(local.relation(f"from {rows.sql}"))
+    return Source(name, is_table=True, is_columnar=True)
+
+
+def _with_constant_values(
+    engine: Engine, known: Mapping[str, files.Known]
+) -> dict[str, files.Known]:
+    """The reader cannot run a query on a model in another engine."""
+
+    def constants(query: str) -> str:
+        return f"select value from {Macros().constant_rows({'value': 'text'}, engine.rows(query))}"
+
+    return {
+        name: replace(column, values=constants(column.values)) if column.values else column
+        for name, column in known.items()
+    }
+
+
+def columnar(engine: Engine, source: Source, needed: Callable[[str], bool]) -> str:
     """The source's rows where counting can scan them many times, cheaply and with one result.
 
     Columns that are not needed keep their names, so that options can still mention them.
@@ -87,7 +118,7 @@ def columnar(engine: DuckDBEngine, source: Source, needed: Callable[[str], bool]
         column["sql"] if needed(column["name"]) else f"null as {column['sql']}"
         for column in columns
     ]
-    return engine.staged(f"select {', '.join(selected)} from {source.sql}")
+    return engine.rescannable(f"select {', '.join(selected)} from {source.sql}")
 
 
 def split_file_options(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

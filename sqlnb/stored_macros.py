@@ -6,7 +6,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from sqlnb.engines.duckdb import DuckDBEngine
+from sqlnb.engines.base import Engine
 from sqlnb.macros import MACRO_FOLDER, Macros, literal, quoted
 
 # What `script` gives. Installing reads this copy, because rendering would slow a small fit.
@@ -58,7 +58,7 @@ def script() -> str:
     return "\n".join(parts)
 
 
-def install(engine: DuckDBEngine, catalog: str) -> str | None:
+def install(engine: Engine, catalog: str) -> str | None:
     """Brings a database's macros up to date, and gives a stamp to leave as a comment on a view.
 
     Listing a database's macros takes DuckDB tens of milliseconds, and a stamp spares later calls.

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Mapping
 from typing import Any
 
-from sqlnb.engines.duckdb import DuckDBEngine
+from sqlnb.engines.base import Engine
 from sqlnb.errors import Error
 from sqlnb.files import Known
 from sqlnb.lookalikes import report_lookalikes
@@ -14,7 +14,7 @@ notices = logging.getLogger("sqlnb")
 
 
 def training_rows(
-    engine: DuckDBEngine, source: object, label: str, given: Mapping[str, Any]
+    engine: Engine, source: object, label: str, given: Mapping[str, Any]
 ) -> tuple[str, dict[str, Any]]:
     """The source as SQL that is cheap to count, and the options of `fit` that the user gave."""
     reading, fitting = split_file_options(given)
@@ -29,8 +29,8 @@ def training_rows(
     return columnar(engine, opened, is_needed), fitting
 
 
-def train(engine: DuckDBEngine, rows: str, label: str, options: Mapping[str, Any]) -> str:
-    """A temporary table that holds the model of `rows`."""
+def train(engine: Engine, rows: str, label: str, options: Mapping[str, Any]) -> str:
+    """Scratch that holds the model of `rows`."""
     for trust_glance in (True, False):
         plan = engine.macros.training_plan(rows, label, options, trust_glance)
         if options.get("tune"):
@@ -49,7 +49,7 @@ def train(engine: DuckDBEngine, rows: str, label: str, options: Mapping[str, Any
     return model
 
 
-def checked(engine: DuckDBEngine, query: str) -> str:
+def checked(engine: Engine, query: str) -> str:
     """Runs a query that assembles a model, and raises the problem that it found, if any."""
     model = engine.staged(query)
     for (problem,) in engine.rows(f"select detail from {model} where part = 'problem'"):
@@ -57,7 +57,7 @@ def checked(engine: DuckDBEngine, query: str) -> str:
     return model
 
 
-def report_unlabelled(engine: DuckDBEngine, plan: Mapping[str, Any]) -> None:
+def report_unlabelled(engine: Engine, plan: Mapping[str, Any]) -> None:
     [(count,)] = engine.rows(engine.macros.unlabelled_count(plan))
     if count:
         rows = "1 row" if count == 1 else f"{count:,} rows"

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize  # type: ignore[import-untyped, unused-ignore]
 
-from sqlnb.engines.duckdb import DuckDBEngine
+from sqlnb.engines.base import Engine
 
 Vector = NDArray[np.float64]
 
@@ -54,8 +54,8 @@ class Ridge:
         return np.where(np.arange(count) < self.alike, self.stiffness, 1.0)
 
 
-def tuned(engine: DuckDBEngine, plan: dict[str, Any], model: str) -> str:
-    """A temporary table that holds `model` with what tuning adds. `plan` is how it was trained."""
+def tuned(engine: Engine, plan: dict[str, Any], model: str) -> str:
+    """Scratch that holds `model` with what tuning adds. `plan` is how it was trained."""
     macros = engine.macros
     description = macros.described(model, "")
     class_count = len(description["classes"])
@@ -99,7 +99,7 @@ def _sample_size(terms_a_row: float, class_count: int) -> int:
     return int(max(min(usual, MOST_TERMS / terms_a_row), FEWEST_ROWS, ROWS_A_CLASS * class_count))
 
 
-def _curvatures(engine: DuckDBEngine, design: str, at: Solution) -> Vector:
+def _curvatures(engine: Engine, design: str, at: Solution) -> Vector:
     """Of the loss, along the weights and then the biases."""
     query = engine.macros.curvatures(design, at.weights.tolist(), at.biases.tolist())
     [(of_biases, *of_weights)] = engine.rows(query)
@@ -118,7 +118,7 @@ def _stiffness(weights: Vector, curvatures: Vector) -> float:
     return float(4 ** np.floor(-np.log2(variance) / 2))
 
 
-def _minimised(engine: DuckDBEngine, design: str, ridge: Ridge, start: Solution) -> Solution:
+def _minimised(engine: Engine, design: str, ridge: Ridge, start: Solution) -> Solution:
     """The non-negative weights, and the biases, with the least log-loss plus the ridge."""
     count, class_count = len(start.weights), len(start.biases)
     curvatures = _curvatures(engine, design, start) + ridge.curvatures(count + class_count)
@@ -146,7 +146,7 @@ def _minimised(engine: DuckDBEngine, design: str, ridge: Ridge, start: Solution)
 
 
 def _chosen_pairs(
-    engine: DuckDBEngine,
+    engine: Engine,
     plan: dict[str, Any],
     description: dict[str, Any],
     model: str,

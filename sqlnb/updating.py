@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-import duckdb
-
 from sqlnb import store, training
 from sqlnb.database import Database
+from sqlnb.engines.base import Engine
 from sqlnb.errors import Error
 from sqlnb.model import Model
 from sqlnb.names import Table, join_name
@@ -23,26 +22,30 @@ def forget(snapshot: Snapshot, table: Table, source: object, options: Mapping[st
     _count(snapshot, table, source, options, forgets=True)
 
 
-def merge(db: Database, name: str, models: Iterable[Model | str]) -> Table:
+def merge(db: Database[Any], name: str, models: Iterable[Model[Any] | str]) -> Table:
     engine = db.engine
     if isinstance(models, str) or not isinstance(models, Iterable):
         raise Error("Give the models to merge as a list, such as ['north', 'south'].")
-    with _sole_writer(name), engine.transaction():
-        target = store.place_for_model(engine, name)
+    target = store.place_for_model(engine, name)
+    with _sole_writer(engine, name), engine.transaction(target):
         parts = [_readable(db, model) for model in models]
         tables = [table for table, _ in parts]
         if len(set(tables)) < len(tables):
             training.notices.warning("A model is named twice, so its rows count twice.")
-        if len(tables) == 1 and target.exists and tables != [engine.sql_name(target)]:
+        if len(tables) == 1 and target.exists and tables != [_pinned(engine, target)]:
             raise Error(
                 f"That would replace {name!r} with a copy of one other model. The first name is"
                 f" only where the result goes: to add to {name!r}, name it among the models too."
             )
         merged = engine.macros.merged(parts, strict=False)
-        return store.save(engine, name, training.checked(engine, merged))
+        return store.save(engine, name, target, training.checked(engine, merged))
 
 
-def _readable(db: Database, model: Model | str) -> tuple[str, dict[str, Any]]:
+def _pinned(engine: Engine, model: Table) -> str:
+    return engine.pinned(model, engine.fingerprint(model, may_fail=False))
+
+
+def _readable(db: Database[Any], model: Model[Any] | str) -> tuple[str, dict[str, Any]]:
     """A model's rows as this database can read them, and its description."""
     engine = db.engine
     if not isinstance(model, Model):
@@ -50,8 +53,10 @@ def _readable(db: Database, model: Model | str) -> tuple[str, dict[str, Any]]:
     with model.snapshot("Reading") as snapshot:
         if snapshot.engine is engine:
             return snapshot.table, snapshot.description
-        rows = snapshot.engine.held(f"from {snapshot.table}")
-        copy = engine.staged(f"from {open_source(engine, rows, {}, dict, scoring=False).sql}")
+        rows = snapshot.engine.held(f"select * from {snapshot.table}")
+        copy = engine.staged(
+            f"select * from {open_source(engine, rows, {}, dict, scoring=False).sql}"
+        )
     return copy, engine.macros.described(copy, model.name)
 
 
@@ -70,20 +75,20 @@ def _count(
     plan = engine.macros.batch_plan(snapshot.table, about, rows)
     model = training.checked(engine, engine.macros.with_batch(plan, forgets, strict=False))
     training.report_unlabelled(engine, plan)
-    with _sole_writer(snapshot.name):
+    with _sole_writer(engine, snapshot.name):
         if plan["class_type"] != about["class_column"]["type"]:
-            store.save(engine, join_name(list(table.parts)), model)
+            store.save(engine, join_name(list(table.parts)), table, model)
         else:
             # The views still fit, and binding them again would slow every update.
-            engine.create("table", table, f"from {model}", replace=True)
+            engine.store_model(table, model, {})
 
 
 @contextmanager
-def _sole_writer(name: str) -> Iterator[None]:
+def _sole_writer(engine: Engine, name: str) -> Iterator[None]:
     try:
         yield
-    except duckdb.TransactionException as error:
-        if "conflict" not in str(error).lower():
+    except Exception as error:
+        if not engine.is_conflict(error):
             raise
         raise Error(
             f"Another connection changed the model {name!r} meanwhile, so this call changed"

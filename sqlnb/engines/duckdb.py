@@ -4,20 +4,21 @@ import os
 import re
 import threading
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import duckdb
 
-from sqlnb.engines.catalog import Catalog
+from sqlnb import stored_macros
+from sqlnb.engines.base import READ_ONLY, Engine
+from sqlnb.engines.duckdb_catalog import DuckDBCatalog
 from sqlnb.errors import Error
 from sqlnb.interrupts import waited
-from sqlnb.macros import MESSAGE_PREFIX, Macros, quoted
+from sqlnb.macros import MESSAGE_PREFIX, literal, quoted
 from sqlnb.names import Table
-from sqlnb.progress import progress
 
 Relation = duckdb.DuckDBPyRelation
 Result = TypeVar("Result")
@@ -25,25 +26,22 @@ Result = TypeVar("Result")
 # SQL clients lag behind the library, and cannot open files in a newer format.
 OLDEST_READER = "v1.4.0"
 MOST_PREPARED = 32
-READ_ONLY = "The database is open read-only, so nothing can be stored in it."
 
 
-class DuckDBEngine:
+class DuckDBEngine(Engine[Relation]):
     dialect = "duckdb"
+    can_prepare = True
+    # Two connections that installed the stored macros at once would conflict.
+    saving = threading.Lock()
 
     def __init__(
         self, connection: duckdb.DuckDBPyConnection, is_ours: bool, read_only: bool
     ) -> None:
+        super().__init__(read_only)
         self.connection = connection
-        self._read_only = read_only
-        self.macros = Macros(self)
-        self.catalog = Catalog(self.rows)
+        self.catalog = DuckDBCatalog(self.rows)
         self._is_ours = is_ours
-        self._is_closed = False
-        self._lock = threading.RLock()
         self._worker = ThreadPoolExecutor(1)
-        self._depth = 0
-        self._scratch: list[str] = []
         self._prepared: dict[str, str] = {}
         self._lent: dict[str, object] = {}
 
@@ -68,45 +66,26 @@ class DuckDBEngine:
             connection.execute("set enable_progress_bar_print = false")
         return cls(connection, is_ours=True, read_only=read_only)
 
-    def close(self) -> None:
-        with self._lock:
-            if self._is_ours:
-                self.connection.close()
-            self._worker.shutdown()
-            self._is_closed = True
+    def _disconnect(self) -> None:
+        if self._is_ours:
+            self.connection.close()
+        self._worker.shutdown()
 
-    def check_writable(self) -> None:
-        if self._read_only:
-            raise Error(READ_ONLY)
+    def _translated(self) -> AbstractContextManager[None]:
+        return _translated()
 
-    @contextmanager
-    def working(self, task: str) -> Iterator[None]:
-        """One call by the user: alone on the connection, with progress, and leaving no scratch."""
-        with self._lock, _translated():
-            if self._is_closed:
-                raise Error("The database is closed. Call sqlnb.connect again.")
-            self._depth += 1
-            try:
-                if self._depth > 1:
-                    yield
-                else:
-                    with progress(task, self.connection.query_progress):
-                        yield
-            finally:
-                self._depth -= 1
-                if not self._depth:
-                    self._clean_up()
+    def _percent_done(self) -> float:
+        return self.connection.query_progress()
 
-    def _clean_up(self) -> None:
+    def _clean_up(self, scratch: Sequence[str]) -> None:
         self._lent.clear()
-        while self._scratch:
+        for name in scratch:
             # A failed transaction refuses this, and its rollback does the same job.
             with suppress(duckdb.Error):
-                self.execute(f"drop table if exists {self._scratch.pop()}")
+                self.execute(f"drop table if exists {name}")
 
     @contextmanager
-    def transaction(self) -> Iterator[bool]:
-        """All or nothing. Yields False inside a transaction, which its owner must commit."""
+    def transaction(self, changing: Table | None = None) -> Iterator[bool]:
         first, second = (self.connection.execute(_TRANSACTION_ID).fetchall() for _ in range(2))
         if first == second:
             yield False
@@ -120,12 +99,12 @@ class DuckDBEngine:
             raise
         self.connection.commit()
 
+    def is_conflict(self, error: Exception) -> bool:
+        return isinstance(error, duckdb.TransactionException) and "conflict" in str(error).lower()
+
     def rows(self, query: str) -> list[tuple[Any, ...]]:
         execute = self.connection.execute
         return self._waited(lambda: _call(execute, query, **self._lent).fetchall())
-
-    def execute(self, statement: str) -> None:
-        self.rows(statement)
 
     def relation(self, query: str) -> Relation:
         """A result that runs when it is read, or now if it reads scratch that will be gone."""
@@ -134,7 +113,6 @@ class DuckDBEngine:
         return self._waited(lambda: _call(self.connection.sql, query, **self._lent))
 
     def held(self, query: str) -> Relation:
-        """A result that runs now, and that later changes to the database do not reach."""
         sql = self.connection.sql
         if hasattr(Relation, "materialize"):
             return self._waited(lambda: _call(sql, query, **self._lent).materialize())
@@ -142,8 +120,10 @@ class DuckDBEngine:
         query = f"from ({query}) where $1"
         return self._waited(lambda: _call(sql, query, params=[True], **self._lent))
 
+    def whole_table(self, table: Table) -> Relation:
+        return self.connection.sql(f"from {self.sql_name(table)}")
+
     def run_prepared(self, query: str, constants: list[str]) -> Relation:
-        """A held result of a query with parameters, which is planned only the first time."""
         if query not in self._prepared:
             if len(self._prepared) >= MOST_PREPARED:
                 self.execute(f"deallocate {self._prepared.pop(next(iter(self._prepared)))}")
@@ -159,42 +139,58 @@ class DuckDBEngine:
         return waited(self.connection, self._worker, work)
 
     def lend(self, name: str, rows: object) -> str:
-        """Lets this call's queries read a frame or relation as nb__frame or nb__held."""
         self._lent[name] = rows
         return name
 
-    def scratch_name(self) -> str:
-        """A name for a temporary table, which is dropped when the call ends."""
-        self._scratch.append(quoted(f"nb__{uuid.uuid4().hex}"))
-        return self._scratch[-1]
+    def own_rows(self, source: object) -> str | None:
+        if not isinstance(source, Relation):
+            return None
+        try:
+            # Unlike a query, this fails without aborting a transaction.
+            source.project("1").union(self.connection.sql("select 1"))
+        except duckdb.InvalidInputException:
+            # It belongs to another connection.
+            return None
+        return self.lend("nb__frame", source)
+
+    def uploaded(self, rows: Relation) -> str:
+        return self.staged(f"from {self.lend('nb__frame', rows.__arrow_c_stream__())}")
 
     def staged(self, query: str) -> str:
-        """Runs a query once, into a temporary table."""
         name = self.scratch_name()
         self.execute(f"create temp table {name} as {query}")
         return name
 
     def create(self, kind: str, table: Table, query: str, replace: bool) -> None:
-        """Makes a table or view of a query. DuckDB must be told when its place is temporary."""
+        # DuckDB must be told when a place is temporary.
         temp = "temp" if table.catalog == "temp" else ""
         self.execute(
             f"create {'or replace' if replace else ''} {temp} {kind} {self.sql_name(table)}"
             f" as {query}"
         )
 
-    def sql_name(self, table: Table) -> str:
-        return ".".join(quoted(part) for part in table.parts)
+    def store_model(self, model: Table, rows: str, views: Mapping[Table, str]) -> None:
+        stamp = stored_macros.install(self, model.catalog) if views else None
+        super().store_model(model, rows, views)
+        if stamp:
+            for view in views:
+                self.execute(f"comment on view {self.sql_name(view)} is {literal(stamp)}")
 
-    def fingerprint(self, table: Table, may_fail: bool) -> object:
-        """Differs whenever the table's rows or types do, and is None if the table is gone.
+    def name_in_view(self, table: Table) -> str:
+        # A bare name resolves beside the view, even once the file is renamed or attached.
+        return quoted(table.name)
 
-        Reading it is quicker than looking it up, but a failure aborts the transaction.
-        """
-        if not (may_fail or self.catalog.beside(table, table.name).exists):
+    def files(self) -> list[str]:
+        found = self.rows("select path from duckdb_databases() where path is not null")
+        return [path for (path,) in found]
+
+    def fingerprint(self, model: Table, may_fail: bool) -> object:
+        # Reading it is quicker than looking it up, but a failure aborts the transaction.
+        if not (may_fail or self.catalog.beside(model, model.name).exists):
             return None
         try:
             return self.rows(
-                f"select sum(hash(nb__t)), min(typeof(nb__t)) from {self.sql_name(table)} nb__t"
+                f"select sum(hash(nb__t)), min(typeof(nb__t)) from {self.sql_name(model)} nb__t"
             )
         except (duckdb.CatalogException, duckdb.BinderException):
             return None

@@ -3,10 +3,10 @@
 import os
 import sys
 from collections.abc import Mapping
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sqlnb import extras
 from sqlnb.errors import Error
 from sqlnb.files import matching_files
 from sqlnb.files.drafts import draft_of
@@ -21,7 +21,7 @@ ADDRESS_SPACE = 70 * 2**30
 
 
 def write(
-    model: "Model",
+    model: "Model[Any]",
     snapshot: Snapshot,
     path: str | os.PathLike[str],
     source: object,
@@ -41,6 +41,7 @@ def write(
         evaluation = None if source is None else model.evaluate(source, **options)
         found = overview(snapshot)
         text = page.rendered(
+            snapshot.engine,
             model.name,
             found,
             evidence.reasons(snapshot, found),
@@ -52,11 +53,7 @@ def write(
 
 
 def _check_charts_can_be_drawn() -> None:
-    if not (find_spec("altair") and find_spec("vl_convert")):
-        raise Error(
-            "A report needs Altair and vl-convert, the extra 'report'. Install them:"
-            " pip install altair vl-convert-python"
-        )
+    extras.require("report", "A report")
     if sys.platform == "linux":
         import resource
 
@@ -68,6 +65,5 @@ def _check_charts_can_be_drawn() -> None:
 
 
 def _inputs(snapshot: Snapshot, source: object) -> list[str]:
-    databases = snapshot.engine.rows("select path from duckdb_databases() where path is not null")
     files = matching_files(os.fspath(source)) if isinstance(source, str | os.PathLike) else []
-    return [path for (path,) in databases] + files
+    return snapshot.engine.files() + files

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import jinja2
 
+from sqlnb.engines.base import Engine
 from sqlnb.evaluation import Evaluation
 from sqlnb.evaluation_display import evaluation_title, shown_count, shown_metrics
 from sqlnb.overview import Overview
@@ -15,11 +17,12 @@ MOST_RANKED = 20
 
 
 def rendered(
+    engine: Engine,
     name: str,
     found: Overview,
     reasons: Mapping[str, Sequence[Reason]],
     spreads: Mapping[str, Sequence[Spread]],
-    evaluation: Evaluation | None,
+    evaluation: Evaluation[Any] | None,
 ) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -56,6 +59,6 @@ def rendered(
             "metrics": shown_metrics(evaluation)[1:],
             "notes": evaluation.notes,
             "lines": lines,
-            "figures": performance.figures(evaluation, lines),
+            "figures": performance.figures(engine, evaluation, lines),
         },
     )

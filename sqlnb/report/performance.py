@@ -1,15 +1,14 @@
 """The charts of an evaluation."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from sqlnb.engines.duckdb import Relation
+from sqlnb.engines.base import Engine, Result
 from sqlnb.evaluation import Evaluation
 from sqlnb.evaluation_display import shown_count
-from sqlnb.macros import literal
 from sqlnb.report import charts
 from sqlnb.report.evidence import MOST_CLASSES
 
@@ -24,17 +23,18 @@ class Figure:
     chart: Markup | None
 
 
-def figures(evaluation: Evaluation, colour: Mapping[str, str]) -> list[Figure]:
+def figures(
+    engine: Engine[Result], evaluation: Evaluation[Result], colour: Mapping[str, str]
+) -> list[Figure]:
     """`colour` holds the classes that get a line."""
 
-    def lines(table: Relation, columns: str, dot: float) -> list[tuple[str, float, float, float]]:
-        wanted = table.filter(f"class::varchar in ({', '.join(map(literal, colour))})")
-        rows = wanted.project(f"class::varchar, {columns}").fetchall()
-        return [(colour[name], x, y, dot) for name, x, y in rows]
+    def lines(table: Result, axes: list[str], dot: float) -> list[tuple[str, float, float, float]]:
+        rows = engine.cells(table, ["class"], axes)
+        return [(colour[name], x, y, dot) for name, x, y in rows if name in colour]
 
-    roc = lines(evaluation.roc, "false_positive_rate, true_positive_rate", dot=0)
-    lift = lines(evaluation.lift, "decile, lift", dot=0.15)
-    bands = evaluation.calibration.project("predicted, observed, n").fetchall()
+    roc = lines(evaluation.roc, ["false_positive_rate", "true_positive_rate"], dot=0)
+    lift = lines(evaluation.lift, ["decile", "lift"], dot=0.15)
+    bands = engine.cells(evaluation.calibration, [], ["predicted", "observed", "n"])
     ink = charts.GREY if evaluation.positive is None else next(iter(colour.values()))
     fullest = max(n for _, _, n in bands)
     calibration = [(ink, x, y, n / fullest) for x, y, n in bands]
@@ -42,7 +42,7 @@ def figures(evaluation: Evaluation, colour: Mapping[str, str]) -> list[Figure]:
     rates = ("false positive rate", "true positive rate")
     tenths = ("tenth of the rows, likeliest first", "lift")
     return [
-        _confusion(evaluation.confusion),
+        _confusion(engine.cells(evaluation.confusion, ["actual", "predicted"], ["n"])),
         Figure(
             "ROC",
             "Rows found against false alarms, as the threshold falls. Dashed is chance.",
@@ -61,10 +61,11 @@ def figures(evaluation: Evaluation, colour: Mapping[str, str]) -> list[Figure]:
     ]
 
 
-def _confusion(table: Relation) -> Figure:
-    rows = table.project("actual::varchar, coalesce(predicted::varchar, '(no answer)'), n")
-    counts = {(actual, answer): n for actual, answer, n in rows.fetchall()}
-    sizes: Counter[str] = Counter()
+def _confusion(rows: list[tuple[str, str | None, float]]) -> Figure:
+    counts = {
+        (actual, "(no answer)" if answer is None else answer): n for actual, answer, n in rows
+    }
+    sizes: dict[str, float] = defaultdict(float)
     for (actual, _), n in counts.items():
         sizes[actual] += n
     names = list(dict.fromkeys([*sizes, *(answer for _, answer in counts)]))
