@@ -1,0 +1,268 @@
+{#- The primitives on Spark. Their contracts are in primitives.sql.
+
+    None may depend on the session's time zone, or on whether it is in ANSI mode. -#}
+
+{#- Spark replaces ${name} anywhere in a query, even between quotes, unless the $ is an escape. -#}
+{% macro spark__quoted(name) -%}
+    {%- set quoted = '`' ~ name | replace('`', '``') ~ '`' -%}
+    {{ 'identifier(' ~ sqlnb.literal(quoted) ~ ')' if '${' in name | string else quoted }}
+{%- endmacro %}
+
+{% macro spark__literals(texts) -%}
+    {%- for text in texts -%}
+        {%- if text is none -%}
+            null
+        {%- else -%}
+            '{{ text | replace('\\', '\\\\') | replace("'", "\\'") | replace('${', '\\u0024{') }}'
+        {%- endif -%}
+        {{ ', ' if not loop.last }}
+    {%- endfor -%}
+{%- endmacro %}
+
+{% macro spark__real(number) %}{{ return(sqlnb.duckdb__real(number)) }}{% endmacro %}
+
+{#- One string parses far faster than its cells would. -#}
+{% macro spark__constant_rows(types, rows) -%}
+(
+    select inline(arrays_zip(
+    {%- for type in types.values() %}
+        {%- set cells = rows | map(attribute=loop.index0) | list %}
+        {{ sqlnb.spark_texts(cells) if type == 'text' else sqlnb.real_list(cells) }}{{ ',' if not loop.last }}
+    {%- endfor %}
+    )) as ({{ types | join(', ') }})
+)
+{%- endmacro %}
+
+{% macro spark_texts(texts) -%}
+    {%- if texts | length < 2 or none in texts or '\x1f' in texts | join -%}
+        cast(array({{ sqlnb.literals(texts) }}) as array<string>)
+    {%- else -%}
+        split({{ sqlnb.literal(texts | join('\x1f')) }}, '\u001f')
+    {%- endif -%}
+{%- endmacro %}
+
+{% macro spark__fail(message) %}cast(raise_error('sqlnb: ' || {{ message }}) as boolean){% endmacro %}
+
+
+{% macro spark__column_types(relation) %}
+    {%- set pairs = [] -%}
+    {%- for row in run_query('describe query select * from ' ~ relation) -%}
+        {%- do pairs.append([row[0], row[1]]) -%}
+    {%- endfor -%}
+    {{ return(pairs) }}
+{% endmacro %}
+
+{% macro spark__form_patterns() %}
+    {{ return([
+        ['list', '(?i)^array<'],
+        ['text', '(?i)^(string|varchar|char)'],
+        ['integer', '(?i)^(tinyint|smallint|int|bigint|decimal.[0-9]+,0.)$'],
+        ['float', '(?i)^(float|double)$'],
+        ['decimal', '(?i)^decimal'],
+        ['boolean', '(?i)^boolean$'],
+        ['date', '(?i)^date$'],
+        ['timestamp', '(?i)^timestamp_ntz'],
+        ['zoned', '(?i)^timestamp'],
+        ['time', '(?i)^time'],
+        ['interval', '(?i)^interval (day|hour|minute|second)'],
+        ['map', '(?i)^map<.*,([a-z]*int|float|double|decimal[^<>]*)>$'],
+        ['struct', '(?i)^struct<'],
+        ['null', '(?i)^void$'],
+    ]) }}
+{% endmacro %}
+
+{% macro spark__type_name(kind) %}{{ return({'text': 'string', 'real': 'double', 'integer': 'bigint'}[kind]) }}{% endmacro %}
+
+{% macro spark__retyped(x, form) -%}
+    {%- set type = {'decimal': 'string', 'float': 'double', 'date': 'date', 'timestamp': 'timestamp_ntz', 'zoned': 'timestamp_ltz'}[form] -%}
+    {{ sqlnb.as_type_or_null(sqlnb.as_text(x), type) }}
+{%- endmacro %}
+
+{% macro spark__as_real(x) %}cast({{ x }} as double){% endmacro %}
+
+{% macro spark__as_text(x) %}cast({{ x }} as string){% endmacro %}
+
+{% macro spark__as_type_or_null(x, type) %}try_cast({{ x }} as {{ type }}){% endmacro %}
+
+{#- A cast drops the collation. -#}
+{% macro spark__bytewise(text) %}{{ sqlnb.as_text(text) }}{% endmacro %}
+
+{% macro spark__natural_order(x) %}{{ x }}{% endmacro %}
+
+{#- Everything is counted from 1970, times and intervals too. Going by the session's clock would
+    confuse the hour that is repeated each autumn. -#}
+{% macro spark__in_utc(x, form) -%}
+    {%- if form in ('date', 'timestamp') -%}
+        cast({{ x }} as timestamp_ntz)
+    {%- elif form == 'zoned' -%}
+        {{ sqlnb.spark_since_1970('unix_micros(cast(' ~ x ~ ' as timestamp_ltz))') }}
+    {%- else -%}
+        ({{ sqlnb.spark_epoch() }} + {{ '(cast(' ~ x ~ " as time) - time'00:00:00')" if form == 'time' else x }})
+    {%- endif -%}
+{%- endmacro %}
+
+{% macro spark__seconds(x) %}cast(cast({{ x }} - {{ sqlnb.spark_epoch() }} as decimal(19, 6)) as double){% endmacro %}
+
+{% macro spark__from_seconds(x) %}{{ sqlnb.spark_since_1970('floor(' ~ x ~ ') * 1000000') }}{% endmacro %}
+
+{% macro spark_epoch() %}timestamp_ntz'1970-01-01'{% endmacro %}
+
+{% macro spark_since_1970(microseconds) %}({{ sqlnb.spark_epoch() }} + {{ microseconds }} * interval '0.000001' second){% endmacro %}
+
+{#- Of several values xxhash64 would skip the NULLs, and it refuses maps. -#}
+{% macro spark__digest(x) -%}
+    {%- if ',' in x -%}
+        xxhash64(to_json(struct({{ x }}), map(
+            'timeZone', 'UTC', 'timestampFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS', 'timestampNTZFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS'
+        )))
+    {%- else -%}
+        xxhash64({{ x }})
+    {%- endif -%}
+{%- endmacro %}
+
+{% macro spark__uniform(digest) %}(xxhash64({{ digest }}) / {{ sqlnb.real(2 ** 64) }} + {{ sqlnb.real(0.5) }}){% endmacro %}
+
+{% macro spark__decayed(x) %}exp({{ x }}){% endmacro %}
+
+{#- `floor` gives a BIGINT, which a large number does not fit. -#}
+{% macro spark__is_whole(x) %}{{ x }} = rint({{ x }}){% endmacro %}
+
+{% macro spark__bit_difference(a, b) %}({{ a }} ^ {{ b }}){% endmacro %}
+
+
+{% macro spark__matches(text, pattern) %}regexp_like({{ text }}, {{ sqlnb.literal(pattern) }}){% endmacro %}
+
+{% macro spark__all_matches(text, pattern) %}regexp_extract_all({{ text }}, {{ sqlnb.literal(pattern) }}, 0){% endmacro %}
+
+{% macro spark__replace_matches(text, pattern, replacement) -%}
+    regexp_replace({{ text }}, {{ sqlnb.literal(pattern) }}, {{ sqlnb.literal(replacement | replace('\\', '$')) }})
+{%- endmacro %}
+
+{% macro spark__is_ascii(text) %}octet_length({{ text }}) = length({{ text }}){% endmacro %}
+
+{#- Spark has no function for it. -#}
+{% macro spark__composed(text) %}{{ text }}{% endmacro %}
+
+{#- `lower` would give İ a second dot, and Σ a final form. -#}
+{% macro spark__lower_case(text) %}replace(lower(replace({{ text }}, 'İ', 'i')), 'ς', 'σ'){% endmacro %}
+
+{% macro spark__split_at_spaces(text) %}split({{ text }}, ' '){% endmacro %}
+
+
+{% macro spark__list_of(items) %}array({{ items | join(', ') }}){% endmacro %}
+
+{% macro spark__list_item(list, position) %}get({{ list }}, cast({{ position }} as int) - 1){% endmacro %}
+
+{% macro spark__no_list(kind) %}cast(null as array<{{ sqlnb.type_name(kind) }}>){% endmacro %}
+
+{% macro spark__concatenated(lists) -%}
+    concat({% for list in lists %}coalesce({{ list }}, array()){{ ', ' if not loop.last }}{% endfor %})
+{%- endmacro %}
+
+{% macro spark__list_length(list) %}array_size({{ list }}){% endmacro %}
+
+{% macro spark__without_repeats(list) %}array_distinct({{ list }}){% endmacro %}
+
+{% macro spark__gathered(x, order) %}sort_array(collect_list(struct({{ order }}, {{ x }} as nb__item))).nb__item{% endmacro %}
+
+{#- The one-element list binds `words` to a name, so that it is computed once. -#}
+{% macro spark__phrases(words, longest, unless) -%}
+    {%- set phrases -%}
+    flatten(transform(array({{ words }}), nb__words -> concat(
+        {%- for size in range(2, (longest if longest is number else sqlnb.limits().ngrams) + 1) %}
+        transform(
+            slice(nb__words, 1, case when {{ longest }} >= {{ size }} then greatest(array_size(nb__words) - {{ size - 1 }}, 0) else 0 end),
+            (nb__word, nb__at) -> nb__word {%- for offset in range(1, size) %} || ' ' || nb__words[nb__at + {{ offset }}]{% endfor %}
+        ),
+        {%- endfor %}
+        array()
+    )))
+    {%- endset -%}
+    {%- if unless -%}
+        filter({{ phrases }}, nb__phrase -> not {{ sqlnb.matches('nb__phrase', unless) }})
+    {%- else -%}
+        {{ phrases }}
+    {%- endif -%}
+{%- endmacro %}
+
+{% macro spark__entries(x, form) %}
+    {%- if form == 'list' -%}
+        {{ return(['transform(' ~ x ~ ', nb__item -> ' ~ sqlnb.any_key('nb__item') ~ ')', none]) }}
+    {%- endif -%}
+    {%- set map = 'from_json(to_json(' ~ x ~ "), 'map<string, double>')" if form == 'struct' else x -%}
+    {{ return(['cast(map_keys(' ~ map ~ ') as array<string>)', 'cast(map_values(' ~ map ~ ') as array<double>)']) }}
+{% endmacro %}
+
+
+{% macro spark__exploded(lists) -%}
+    {%- if lists | length == 1 -%}
+        explode({{ lists.values() | first }}) as {{ lists | first }}
+    {%- else -%}
+        inline(arrays_zip({{ lists.values() | join(', ') }})) as ({{ lists | join(', ') }})
+    {%- endif -%}
+{%- endmacro %}
+
+{% macro spark__stacked(rows) -%}
+    inline(array(
+    {%- for row in rows -%}
+        named_struct({% for name in rows[0] %}'{{ name }}', {{ row[name] }}{{ ', ' if not loop.last }}{% endfor %}){{ ', ' if not loop.last }}
+    {%- endfor -%}
+    ))
+{%- endmacro %}
+
+{#- An id holds its partition's number above its 33rd bit. Adding up the sizes of the partitions
+    closes the gaps without bringing the rows together. -#}
+{% macro spark__numbered(source, columns, is_table) -%}
+(
+    {%- if is_table %}
+    select {{ (columns + ['monotonically_increasing_id() + 1 as nb__row']) | join(', ') }} from {{ source }}
+    {%- else %}
+    with nb__identified as (select {{ (columns + ['monotonically_increasing_id() as nb__id']) | join(', ') }} from {{ source }})
+    select /*+ broadcast(nb__partitions) */ * except (nb__id, nb__partition, nb__shift), nb__id + nb__shift as nb__row
+    from nb__identified
+    join (
+        select nb__partition, sum(count(*)) over (order by nb__partition) - max(nb__id) as nb__shift
+        from (select nb__id, shiftright(nb__id, 33) as nb__partition from nb__identified)
+        group by nb__partition
+    ) as nb__partitions on nb__partition = shiftright(nb__id, 33)
+    {%- endif %}
+)
+{%- endmacro %}
+
+{% macro spark__as_they_come() %}order by null{% endmacro %}
+
+{% macro spark__materialized(wanted) %}{% endmacro %}
+
+{#- Spark copies a CTE into each of its readers, unless it might give other rows each time. -#}
+{% macro spark__computed_once(query) -%}
+    (select * from ({{ query }}) as nb__once where spark_partition_id() >= 0)
+{%- endmacro %}
+
+
+{#- Spark searches a constant map key by key unless it has 1,000, so spare keys fill it. -#}
+{% macro spark__position_among(key, texts) -%}
+    {%- set spare = 0 if texts | length < 8 or 'nb__' in texts | join else [1000 - texts | length, 0] | max -%}
+    {%- set keys = sqlnb.spark_texts(texts) -%}
+    {%- if spare %}{% set keys = 'concat(' ~ keys ~ ', transform(sequence(1, ' ~ spare ~ "), nb__at -> 'nb__' || nb__at))" %}{% endif -%}
+    map_from_arrays({{ keys }}, sequence(3, {{ texts | length + spare + 2 }}))[{{ key }}]
+{%- endmacro %}
+
+{% macro spark__record_list(records, fields) -%}
+    from_json('[
+    {%- for record in records -%}
+        { {%- for number in record.split(', ') %}"{{ fields[loop.index0] }}":{{ number }}{{ ',' if not loop.last }}{% endfor %}}{{ ',' if not loop.last }}
+    {%- endfor -%}
+    ]', 'array<struct<{{ fields | join(': double, ') }}: double>>')
+{%- endmacro %}
+
+{% macro spark__real_list(numbers) -%}
+    {%- if numbers | length -%}
+        try_cast(split('{{ numbers | join(',') }}', ',') as array<double>)
+    {%- else -%}
+        cast(array() as array<double>)
+    {%- endif -%}
+{%- endmacro %}
+
+{% macro spark__repeated_integers(runs) -%}
+    concat({% for integer, times in runs %}array_repeat({{ integer }}, {{ times }}){{ ', ' if not loop.last }}{% endfor %})
+{%- endmacro %}
