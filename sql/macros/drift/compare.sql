@@ -5,7 +5,7 @@
 {%- set sides = {'then': model, 'now': counts} -%}
 with nb__features as (select * from ({{ sqlnb.feature_settings(model) }}) as nb__all where kind <> 'ignored'),
 
-nb__both as not materialized (
+nb__both as {{ sqlnb.materialized(false) }} (
     {%- for side, table in sides.items() %}
     select '{{ side }}' as side, part, feature, value, upper, row_count, {{ mass }} as mass, mean, m2 / n * {{ mass }} as m2, number
     from {{ table }}
@@ -15,7 +15,7 @@ nb__both as not materialized (
 ),
 
 {#- Numbers are compared on the grid, which is finer than the bins. #}
-nb__value_counts as materialized (
+nb__value_counts as {{ sqlnb.materialized() }} (
     select feature, value, upper, {{ sqlnb.by_side('mass', 'mass') }}, {{ sqlnb.by_side('row_count', 'count') }}, sum(row_count) as count_both
     from (
         select side, feature, value, mass, row_count,

@@ -90,6 +90,10 @@
 {% macro rounded(x) %}{{ return(adapter.dispatch('rounded', 'sqlnb')(x)) }}{% endmacro %}
 {% macro default__rounded(x) %}round({{ x }}){% endmacro %}
 
+{#- floor(x), for a double of any size. -#}
+{% macro floored(x) %}{{ return(adapter.dispatch('floored', 'sqlnb')(x)) }}{% endmacro %}
+{% macro default__floored(x) %}floor({{ x }}){% endmacro %}
+
 {% macro bit_difference(a, b) %}{{ return(adapter.dispatch('bit_difference', 'sqlnb')(a, b)) }}{% endmacro %}
 
 
@@ -156,6 +160,16 @@
 {#- The hint after a CTE's `as`: compute it once, or afresh for each reader. -#}
 {% macro materialized(wanted=true) %}{{ return(adapter.dispatch('materialized', 'sqlnb')(wanted)) }}{% endmacro %}
 {% macro default__materialized(wanted) %}{{ 'not ' if not wanted }}materialized{% endmacro %}
+
+{#- What goes in `over (...)` to take rows in whatever order they come. -#}
+{% macro as_they_come() %}{{ return(adapter.dispatch('as_they_come', 'sqlnb')()) }}{% endmacro %}
+{% macro default__as_they_come() %}{% endmacro %}
+
+{#- The body of a CTE that reads the user's rows, and must not do so again for each of its readers. -#}
+{% macro computed_once(query) %}{{ return(adapter.dispatch('computed_once', 'sqlnb')(query)) }}{% endmacro %}
+{% macro default__computed_once(query) %}(
+{{ query }}
+){% endmacro %}
 
 {#- Ends a subquery whose columns are costly, where the engine would compute one again at each use. -#}
 {% macro fenced() %}{{ return(adapter.dispatch('fenced', 'sqlnb')()) }}{% endmacro %}

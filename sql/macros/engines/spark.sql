@@ -125,7 +125,7 @@
 {% macro spark__decayed(x) %}exp({{ x }}){% endmacro %}
 
 {#- `floor` gives a BIGINT, which a large number does not fit. -#}
-{% macro spark__is_whole(x) %}{{ x }} = rint({{ x }}){% endmacro %}
+{% macro spark__floored(x) %}case when abs({{ x }}) < 9e18 then floor({{ x }}) else {{ x }} end{% endmacro %}
 
 {% macro spark__bit_difference(a, b) %}({{ a }} ^ {{ b }}){% endmacro %}
 

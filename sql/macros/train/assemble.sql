@@ -8,9 +8,7 @@
 {% macro assembled(statistics, bins='learned', strict=true, subtracted=none, problems=none) -%}
 {%- set judges_variances = subtracted and subtracted.features | selectattr('kind', 'eq', 'gaussian') | list -%}
 {%- set counted = ['feature', 'value', 'class', 'row_count', 'n'] -%}
-with nb__statistics as (
-{{ statistics }}
-),
+with nb__statistics as {{ sqlnb.computed_once(statistics) }},
 
 nb__settings as ({{ sqlnb.settings('nb__statistics') }}),
 

@@ -90,7 +90,7 @@ nb__bin_counts as (
 {#- `edges` has feature, family and upper. A label is rounded unless that would blur two edges. -#}
 {% macro labelled_bins(edges) -%}
 {%- set previous = 'over (partition by feature order by upper)' -%}
-{%- set moment = sqlnb.as_text(sqlnb.from_seconds('upper')) -%}
+{%- set moment = sqlnb.moment_text(sqlnb.from_seconds('upper')) -%}
 select
     feature,
     coalesce(lag(upper) {{ previous }}, {{ sqlnb.real('-inf') }}) as lower,
@@ -120,8 +120,8 @@ from (
             end as rounded
         from (
             select feature, family, upper, case
-                when upper = floor(upper) or abs(upper) < 1e-15 then upper
-                else round(upper * {{ sqlnb.decimal_shift('upper') }}) / {{ sqlnb.decimal_shift('upper') }}
+                when upper = {{ sqlnb.floored('upper') }} or abs(upper) < 1e-15 then upper
+                else {{ sqlnb.rounded('upper * ' ~ sqlnb.decimal_shift('upper')) }} / {{ sqlnb.decimal_shift('upper') }}
             end as short
             from {{ edges }}
         ) as nb__short

@@ -71,7 +71,7 @@
 select feature, min(x) as x, max(size) as size, count(*) as n, min(nb__at) as first_row
 from (
     select nb__at, {{ sqlnb.stacked(cells) }}
-    from (select *, row_number() over () as nb__at from (select * from {{ rows }} limit {{ count }}) as nb__first) as nb__numbered
+    from (select *, row_number() over ({{ sqlnb.as_they_come() }}) as nb__at from (select * from {{ rows }} limit {{ count }}) as nb__first) as nb__numbered
 ) as nb__stacked
 where digest is not null
 group by feature, digest

@@ -71,7 +71,7 @@ from {{ profile }}
     {{ 'sum(' ~ repeats ~ ')' if repeats else 'count(' ~ x ~ ')' }} as filled,
     count(distinct case when {{ x }} is not null then {{ sqlnb.digest(x) }} end) as distinct_count,
     max({{ number }}) - min({{ number }}) as span,
-    max({{ number }} - floor({{ number }})) = 0 as is_whole,
+    max({{ number }} - {{ sqlnb.floored(number) }}) = 0 as is_whole,
     {% if repeats -%}
     sum({{ sampled }}{{ repeats }} * {{ words }} end) / sum({{ sampled }}{{ repeats }} end)
     {%- else -%}

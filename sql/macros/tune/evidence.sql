@@ -8,7 +8,7 @@
 {%- set is_known = "in_other_rows > 1e-9 * in_all_classes and not " ~ sqlnb.is_rare('in_other_rows') -%}
 with {{ sqlnb.estimates(model) }},
 
-nb__counted as not materialized (
+nb__counted as {{ sqlnb.materialized(false) }} (
     select *, in_all_classes - nb__own * times as in_other_rows
     from (
         select nb__row, feature, rule, slot, value, nb__truth, nb__own, min_count, in_all_classes,

@@ -3,17 +3,17 @@
 {#- CTEs that end in nb__fitted: the design with p, each wrong class's probability, and the `total`
     of its row's odds against the right class, that class's own included. nb__rows has only the totals. -#}
 {% macro fitted_design(design, weights, biases) -%}
-{%- set terms = ['prior', 'nb__biases[position]', '-nb__biases[nb__truth]'] -%}
+{%- set terms = ['prior', sqlnb.list_item('nb__biases', 'position'), '-' ~ sqlnb.list_item('nb__biases', 'nb__truth')] -%}
 {%- for weight in weights %}{% if weight %}{% do terms.append(sqlnb.real(weight) ~ ' * t' ~ loop.index0) %}{% endif %}{% endfor -%}
-nb__odds as not materialized (
+nb__odds as {{ sqlnb.materialized(false) }} (
     select nb__design.*, exp(least(greatest({{ sqlnb.added(terms) }}, -300), 300)) as odds
     from {{ design }} as nb__design cross join (select {{ sqlnb.real_list(biases) }} as nb__biases) as nb__constants
 ),
 {% if biases | length == 2 %}
 {#- With one wrong class a row, there is nothing to gather. #}
-nb__fitted as not materialized (select *, 1 + odds as total, odds / (1 + odds) as p from nb__odds),
+nb__fitted as {{ sqlnb.materialized(false) }} (select *, 1 + odds as total, odds / (1 + odds) as p from nb__odds),
 
-nb__rows as not materialized (select nb__row, nb__truth, nb__weight, total from nb__fitted)
+nb__rows as {{ sqlnb.materialized(false) }} (select nb__row, nb__truth, nb__weight, total from nb__fitted)
 {%- else %}
 nb__rows as (
     select nb__row, max(nb__truth) as nb__truth, max(nb__weight) as nb__weight, 1 + sum(odds) as total
@@ -21,7 +21,7 @@ nb__rows as (
     group by nb__row
 ),
 
-nb__fitted as not materialized (
+nb__fitted as {{ sqlnb.materialized(false) }} (
     select *, odds / total as p from nb__odds join (select nb__row, total from nb__rows) as nb__totals using (nb__row)
 )
 {%- endif %}

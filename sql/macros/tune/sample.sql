@@ -16,7 +16,7 @@ with nb__equal as (
 
 {#- How many different rows there are, and the logarithm of how many there could be. #}
 nb__variety as (
-    select ln(count(*)) as ln_seen, max(row_count) = 1 and max(n - floor(n)) = 0 as could_be_tally, (
+    select ln(count(*)) as ln_seen, max(row_count) = 1 and max(n - {{ sqlnb.floored('n') }}) = 0 as could_be_tally, (
         select coalesce(sum(ln(values_seen)), 0)
         from (
             select case when count(mean) > 0 then sum(case when mean is not null then row_count end)
@@ -56,7 +56,7 @@ nb__rates as (
     where part = 'class'
 ),
 
-nb__chances as not materialized (
+nb__chances as {{ sqlnb.materialized(false) }} (
     select *, case when (select count(*) from nb__distinct) <= {{ size }} then copies else least(n * rate, copies) end as expected
     from nb__distinct join nb__rates using (class)
 ),

@@ -85,7 +85,7 @@ where x is not null
     {%- set columns = holders | map('last') | selectattr('is_empty', 'undefined') | list -%}
     {%- set types = columns | map(attribute='type') | unique(case_sensitive=true) | list -%}
     {%- if types | length == 1 %}{{ return(types[0]) }}{% endif -%}
-    {%- set widest = {'text': ['varchar'], 'number': ['bigint', 'double']}.get(columns[0].family, []) -%}
+    {%- set widest = {'text': [sqlnb.type_name('text')], 'number': [sqlnb.type_name('integer'), sqlnb.type_name('real')]}.get(columns[0].family, []) -%}
     {%- for type in types + widest -%}
         {%- set changes = [] -%}
         {%- for relation, column in holders if column.type != type -%}
@@ -135,9 +135,7 @@ from {{ rows }}
 
 {#- A class that has lost its last row loses its prior and bias. A new one gets a bias of 0. -#}
 {% macro following_classes(statistics, is_tuned) -%}
-with nb__addends as (
-{{ statistics }}
-),
+with nb__addends as {{ sqlnb.computed_once(statistics) }},
 
 nb__remaining as (
     select class, max(value) as old_key from nb__addends where part = 'class' group by class having sum(row_count) > 0
