@@ -12,7 +12,7 @@ demo: install
 	$(BIN)/sqlnb classify examples/buys_computer.csv examples/new_customer.csv --label buys_computer --alpha 0 --explain
 
 test: .venv/installed-test
-	$(BIN)/python -m pytest -n 2 $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist loadgroup $(ARGS)
 
 lint: $(LINT)/installed
 	$(LINT)/bin/ruff check .

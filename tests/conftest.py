@@ -1,10 +1,39 @@
+import os
+
 import pytest
 
 import sqlnb
 
 pytest.register_assert_rewrite("tests.support")
 
+from tests import servers  # noqa: E402
 from tests.support import ROOT, TEXTBOOK, create, mixed_rows  # noqa: E402
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Starting Spark is slow, so one worker does it."""
+    for item in items:
+        if "spark_session" in item.fixturenames and not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group("spark"))
+
+
+def started(server):
+    try:
+        with server as running:
+            yield running
+    except servers.Absent as absent:
+        (pytest.fail if os.environ.get("SQLNB_REQUIRE_ENGINES") else pytest.skip)(str(absent))
+
+
+@pytest.fixture(scope="session")
+def postgres_url():
+    yield from started(servers.postgres())
+
+
+@pytest.fixture(scope="session")
+def spark_session():
+    yield from started(servers.spark())
 
 
 @pytest.fixture

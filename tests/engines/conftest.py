@@ -1,0 +1,32 @@
+"""Every test that takes `anywhere` runs on each engine. Choose one with `-k postgres`."""
+
+import pytest
+
+import sqlnb
+
+SERVERS = {"postgres": "postgres_url", "spark": "spark_session"}
+
+
+def on(dialect):
+    """An engine's tests share a worker, and with it a server and fitted models."""
+    return pytest.param(dialect, marks=pytest.mark.xdist_group(dialect))
+
+
+@pytest.fixture(scope="session", params=[on("duckdb"), on("postgres"), on("spark")])
+def dialect(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def target(dialect, request):
+    """What `sqlnb.connect` takes."""
+    if dialect in SERVERS:
+        return request.getfixturevalue(SERVERS[dialect])
+    return request.getfixturevalue("tmp_path_factory").mktemp("engines") / "shop.duckdb"
+
+
+@pytest.fixture(scope="session")
+def anywhere(target):
+    """One database for the whole run, so each test needs names of its own."""
+    with sqlnb.connect(target) as database:
+        yield database

@@ -1,0 +1,103 @@
+"""A throw-away PostgreSQL server and a local Spark session."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from urllib.parse import quote
+
+# The role that tests connect as. It owns its database, may make others, and is no superuser.
+ROLE, PASSWORD = "analyst", "s3cret-word"
+# PostgreSQL refuses to run as root.
+STAND_IN_FOR_ROOT = "nobody"
+
+
+class Absent(Exception):
+    """A program or package is not installed."""
+
+
+def postgres_programs():
+    """Debian keeps them off the PATH."""
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)
+    initdb = shutil.which("initdb") or next(iter(debian), None)
+    if not initdb:
+        raise Absent("needs PostgreSQL's initdb, on the PATH or under /usr/lib/postgresql")
+    return Path(initdb).resolve().parent
+
+
+@contextmanager
+def postgres(**settings):
+    """Yields the URL of a new database, on a server that listens on a private socket only."""
+    programs = postgres_programs()
+    if not find_spec("psycopg"):
+        raise Absent("needs psycopg")
+    import psycopg
+
+    # Not pytest's folder: a socket's path must be short, and open to the server's user.
+    with tempfile.TemporaryDirectory(prefix="sqlnb-pg-") as folder:
+        owner = STAND_IN_FOR_ROOT if os.geteuid() == 0 else None
+        if owner:
+            shutil.chown(folder, owner)
+        data = Path(folder, "data")
+
+        def run(program, *arguments):
+            command = [programs / program, "--pgdata", data, *arguments]
+            done = subprocess.run(command, user=owner, cwd=folder, capture_output=True, text=True)
+            assert done.returncode == 0, done.stdout + done.stderr
+
+        run("initdb", "--username=admin", "--encoding=UTF8", "--locale=C", "--no-sync")
+        (data / "pg_hba.conf").write_text("local all admin trust\nlocal all all scram-sha-256\n")
+        quiet = {"listen_addresses": "", "unix_socket_directories": folder, "fsync": "off"}
+        with (data / "postgresql.conf").open("a") as file:
+            file.writelines(f"{name} = '{value}'\n" for name, value in (quiet | settings).items())
+        run("pg_ctl", "start", "--wait", "--log", Path(folder, "log"))
+        try:
+            with psycopg.connect(
+                host=folder, user="admin", dbname="postgres", autocommit=True
+            ) as admin:
+                admin.execute(f"create role {ROLE} login createdb password '{PASSWORD}'")
+                admin.execute(f"create database shop owner {ROLE}")
+            yield f"postgresql://{ROLE}:{PASSWORD}@{quote(folder, safe='')}/shop"
+        finally:
+            run("pg_ctl", "stop", "--wait", "--mode=immediate")
+
+
+@contextmanager
+def spark(**settings):
+    """Yields a session on loopback, with a warehouse of its own."""
+    if not (shutil.which("java") or os.environ.get("JAVA_HOME")):
+        raise Absent("needs Java 17 or later, for Spark")
+    if not find_spec("pyspark"):
+        raise Absent("needs pyspark")
+    from pyspark import SparkContext
+    from pyspark.sql import SparkSession
+
+    os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    with tempfile.TemporaryDirectory(prefix="sqlnb-spark-") as folder:
+        small = {
+            "spark.master": "local[2]",
+            "spark.driver.host": "127.0.0.1",
+            "spark.driver.memory": "2g",
+            # Tests are too short to repay the optimising compiler.
+            "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+            "spark.log.level": "OFF",
+            "spark.sql.shuffle.partitions": "2",
+            "spark.sql.warehouse.dir": folder,
+            "spark.ui.enabled": "false",
+            "spark.ui.showConsoleProgress": "false",
+        }
+        session = SparkSession.builder.config(map=small | settings).getOrCreate()
+        try:
+            yield session
+        finally:
+            session.stop()
+            # Stopping a session leaves its JVM running, until that loses its standard input.
+            gateway, SparkContext._gateway, SparkContext._jvm = SparkContext._gateway, None, None
+            gateway.shutdown()
+            gateway.proc.stdin.close()
+            gateway.proc.wait()
