@@ -20,7 +20,8 @@
         {%- set ascii_words = sqlnb.split_at_spaces(
             'trim(' ~ sqlnb.replace_matches('lower(' ~ text ~ ')', ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ') ~ ')'
         ) -%}
-        {%- set ascii = sqlnb.concatenated([ascii_words, sqlnb.phrases(ascii_words, ngrams)]) -%}
+        {%- set phrased = sqlnb.concatenated([ascii_words, sqlnb.phrases(ascii_words, ngrams)]) -%}
+        {%- set ascii = phrased if ngrams is number else 'case when ' ~ ngrams ~ ' = 1 then ' ~ ascii ~ ' else ' ~ phrased ~ ' end' -%}
         {%- do any_script.append(sqlnb.phrases(sqlnb.all_matches(lowered, cjk ~ '+|' ~ word), ngrams, unless=cjk)) -%}
     {%- endif -%}
     {%- set plain -%}

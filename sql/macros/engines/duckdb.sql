@@ -184,6 +184,11 @@
 )
 {%- endmacro %}
 
+{#- DuckDB overrates a model's rows, and underrates cells. What is packed into one row passes for one. -#}
+{% macro duckdb__looked_up(query) -%}
+    select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from ({{ query }}) as nb__each)
+{%- endmacro %}
+
 
 {#- A cast to ENUM is a hash lookup that needs no join. With no arithmetic around it, DuckDB does it
     once for each value of a compressed column, so spare members take the first positions. -#}

@@ -171,6 +171,10 @@
 {{ query }}
 ){% endmacro %}
 
+{#- A SELECT, for the side of a join that is to be hashed whatever the planner guesses of its size. -#}
+{% macro looked_up(query) %}{{ return(adapter.dispatch('looked_up', 'sqlnb')(query)) }}{% endmacro %}
+{% macro default__looked_up(query) %}{{ query }}{% endmacro %}
+
 {#- Ends a subquery whose columns are costly, where the engine would compute one again at each use. -#}
 {% macro fenced() %}{{ return(adapter.dispatch('fenced', 'sqlnb')()) }}{% endmacro %}
 {% macro default__fenced() %}{% endmacro %}

@@ -1,48 +1,62 @@
 {#- Explanations in the long form, which suits every model and is the reference for explain/wide.sql.
     The CTEs here follow `long_cells`. -#}
 
-{#- CTEs that end in nb__lines: what each cell says for each class that `asked` selects, as nb__row
-    and position. A class that the cell rules out has -inf. Unknown words and pairs have no line. -#}
-{% macro evidence_lines(asked) -%}
+{#- CTEs that end in nb__lines: what each cell says for each class. Unknown words and pairs have no line. -#}
+{% macro evidence_lines() -%}
+{%- set key = 'feature, slot, value' -%}
 {{ sqlnb.reasons() }},
 
-nb__said as (
-    select nb__row, feature, slot, value, x, sum(times) as times from nb__cells group by nb__row, feature, slot, value, x
-),
+nb__said as (select nb__row, {{ key }}, x, sum(times) as times from nb__cells group by nb__row, {{ key }}, x),
 
-nb__undone as (
-    select nb__row, feature, 'present' as slot, position, sum(undone) as regained, sum(least(veto, 0)) as lifted
-    from nb__said join (select * from nb__reasons where rule = 'bernoulli') as nb__words using (feature, slot, value)
-    group by nb__row, feature, position
-),
+{{ sqlnb.undone_absences('nb__reasons', key) }},
 
 nb__lines as (
-    select
-        nb__row, feature, place, slot, position, evidence, n, total, weight, times, alpha, choices, mean, variance,
-        case
-            when slot = 'value' then value
-            when slot = 'missing' then null
-            when kind = 'gaussian' then {{ sqlnb.measurement('x', 'family') }}
-            when text_model = 'bernoulli' then '(absent words)'
-            else '(present)'
-        end as value,
-        case when slot = 'present' and (kind = 'gaussian' or text_model = 'bernoulli') and weight is not null
-            then {{ sqlnb.factor_behind('evidence', 'weight') }} else p
-        end as p
-    from (
-        select *, case when veto + coalesce(lifted, 0) > 0 then {{ sqlnb.real('-inf') }}
-            else coalesce({{ sqlnb.cell_evidence() }} - undone + coalesce(regained, 0), 0)
-        end as evidence
-        from nb__said
-        join ({{ asked }}) as nb__asked using (nb__row)
-        left join nb__reasons using (feature, slot, value, position)
-        left join nb__undone using (nb__row, feature, slot, position)
-    ) as nb__weighed
-    left join (select feature, position as place, kind, family from nb__features) as nb__used using (feature)
-    cross join (select text_model from nb__settings) as nb__rule
+    {{ sqlnb.readable_lines(sqlnb.weighed_cells('select * from nb__said cross join (select position from nb__priors) as nb__classes', 'nb__reasons', key)) }}
     where term is not null or slot = 'missing' or kind not in ('text', 'tokens')
 )
 {%- endmacro %}
+
+{#- nb__undone: what a Bernoulli document's words give back to its line for the absent words. -#}
+{% macro undone_absences(reasons, key) -%}
+{%- set given_back -%}
+    select nb__row, feature, 'present' as slot, position, sum(undone) as regained, sum(least(veto, 0)) as lifted
+    from nb__said join (select * from {{ reasons }} where rule = 'bernoulli') as nb__words using ({{ key }})
+    group by nb__row, feature, position
+{%- endset -%}
+nb__undone as {{ sqlnb.materialized() }} ({{ sqlnb.looked_up(given_back) }})
+{%- endmacro %}
+
+{#- `cells` with their reasons and `evidence`, each for the class `position`. It is -inf where that is ruled out. -#}
+{% macro weighed_cells(cells, reasons, key) -%}
+select *, case when veto + coalesce(lifted, 0) > 0 then {{ sqlnb.real('-inf') }}
+    else coalesce({{ sqlnb.cell_evidence() }} - undone + coalesce(regained, 0), 0)
+end as evidence
+from ({{ cells }}) as nb__asked
+left join {{ reasons }} using ({{ key }}, position)
+left join nb__undone using (nb__row, feature, slot, position)
+{%- endmacro %}
+
+{#- Weighed cells as a reader sees them, with the further columns `carried`. -#}
+{% macro readable_lines(weighed, carried=[]) -%}
+select
+    nb__row, feature, place, slot, position, evidence, n, total, weight, times, alpha, choices, mean, variance,
+    {%- for column in carried %} {{ column }},{% endfor %}
+    case
+        when slot = 'value' then value
+        when slot = 'missing' then null
+        when kind = 'gaussian' then {{ sqlnb.measurement('x', 'family') }}
+        when text_model = 'bernoulli' then {{ sqlnb.absent_words() }}
+        else '(present)'
+    end as value,
+    case when slot = 'present' and (kind = 'gaussian' or text_model = 'bernoulli') and weight is not null
+        then {{ sqlnb.factor_behind('evidence', 'weight') }} else p
+    end as p
+from ({{ weighed }}) as nb__weighed
+left join (select feature, position as place, kind, family from nb__features) as nb__used using (feature)
+cross join (select text_model from nb__settings) as nb__rule
+{%- endmacro %}
+
+{% macro absent_words() %}'(absent words)'{% endmacro %}
 
 {% macro every_class() -%}
 select nb__row, position from (select nb__row from nb__input) as nb__rows cross join nb__priors
@@ -50,7 +64,7 @@ select nb__row, position from (select nb__row from nb__input) as nb__rows cross 
 
 {#- CTEs that end in nb__shown, with every line. The prior's has no feature. `prior` is SQL. -#}
 {% macro all_reasons(prior) -%}
-{{ sqlnb.evidence_lines(sqlnb.every_class()) }},
+{{ sqlnb.evidence_lines() }},
 
 nb__shown as (
     select nb__row, feature, place, slot, value, position, evidence, n, total, p, weight, times from nb__lines
@@ -68,9 +82,30 @@ from nb__priors
 {%- endmacro %}
 
 {#- CTEs that end in nb__shown, with the strongest lines for the prediction and for the runner-up.
-    A line's strength is what it adds to the log odds of the one against the other. -#}
-{% macro top_reasons(top, terms='nb__terms') -%}
-{{ sqlnb.long_posteriors(terms) }},
+    A line's strength is what it adds to the log odds of the one against the other.
+
+    Until the strongest are chosen, a cell goes by its `entry`, which also breaks ties. -#}
+{% macro top_reasons(top) -%}
+{{ sqlnb.reasons() }},
+
+{% set entries -%}
+    select feature, slot, value, row_number() over (
+        order by place nulls last, feature, case slot when 'value' then value when 'present' then {{ sqlnb.absent_words() }} end nulls last
+    ) as entry
+    from (select feature, slot, value from nb__reasons where position = 1) as nb__once
+    left join (select feature, position as place from nb__features) as nb__used using (feature)
+{%- endset -%}
+nb__entries as {{ sqlnb.materialized() }} ({{ sqlnb.looked_up(entries) }}),
+
+nb__entered as {{ sqlnb.materialized() }} ({{ sqlnb.looked_up('select * from nb__reasons join nb__entries using (feature, slot, value)') }}),
+
+nb__said as {{ sqlnb.materialized() }} (
+    select nb__row, entry, x, sum(times) as times from nb__cells join nb__entries using (feature, slot, value) group by nb__row, entry, x
+),
+
+{{ sqlnb.undone_absences('nb__entered', 'entry') }},
+
+{{ sqlnb.long_posteriors('nb__entered', 'nb__said', 'entry') }},
 
 nb__winners as (
     select nb__row, min(position) as winner from nb__posteriors where {{ sqlnb.is_tied('score', 'best') }} group by nb__row
@@ -86,30 +121,35 @@ nb__contests as (
     group by nb__row, winner
 ),
 
-{{ sqlnb.evidence_lines('select nb__row, ' ~ sqlnb.stacked([{'position': 'winner'}, {'position': 'rival'}]) ~ ' from nb__contests') }},
+nb__countered as (
+    select nb__row, entry, x, times, winner as position, position as rival, evidence as counter
+    from (
+        {{ sqlnb.weighed_cells('select nb__said.*, winner, rival as position from nb__said join nb__contests using (nb__row)', 'nb__entered', 'entry') }}
+    ) as nb__for_rivals
+),
 
+{#- Ordering by one number lets the engine keep a few lines of each row, and sort nothing. #}
 nb__strengths as (
-    select own.*, against, own.evidence - other.evidence as strength,
-        round({{ sqlnb.in_steps('(own.evidence - other.evidence)') }}) as steps
-    from nb__lines as own
-    join nb__contests on nb__contests.nb__row = own.nb__row and winner = own.position
-    join nb__lines as other on other.nb__row = own.nb__row and other.position = rival
-        and other.feature = own.feature and other.slot = own.slot and other.value is not distinct from own.value
-    join (select position as rival, class as against from nb__priors) as nb__rivals using (rival)
+    select nb__row, entry, x, times, position, rival, strength, steps > 0 as is_for, abs(steps * {{ 2 ** 25 }} - entry) as magnitude
+    from (
+        select *, cast({{ sqlnb.rounded(sqlnb.in_steps(sqlnb.squashed('least(strength, 1e300)'))) }} as bigint) as steps
+        from (
+            select *, evidence - counter as strength
+            from ({{ sqlnb.weighed_cells('select * from nb__countered', 'nb__entered', 'entry') }}) as nb__for_winners
+        ) as nb__compared
+    ) as nb__stepped
+    where steps <> 0
+),
+
+nb__strongest as (
+    select nb__row, entry, x, times, position, rival, strength, cast(case when is_for then standing else -standing end as integer) as rank
+    from (select *, row_number() over (partition by nb__row, is_for order by magnitude desc) as standing from nb__strengths) as nb__ranked
+    where standing <= {{ top }}
 ),
 
 nb__shown as (
-    select *
-    from (
-        select *, cast(case when steps > 0 then standing else standing - reasons - 1 end as integer) as rank
-        from (
-            select *, count(*) over (partition by nb__row) as reasons,
-                row_number() over (partition by nb__row order by steps desc, place nulls last, feature, value, slot) as standing
-            from nb__strengths
-            where steps <> 0
-        ) as nb__ordered
-    ) as nb__ranked
-    where abs(rank) <= {{ top }}
+    {{ sqlnb.readable_lines(sqlnb.weighed_cells('select * from nb__strongest', 'nb__entered', 'entry'), ['against', 'strength', 'rank']) }}
+    join (select position as rival, class as against from nb__priors) as nb__rivals using (rival)
 )
 {%- endmacro %}
 
@@ -124,7 +164,7 @@ left join (
 cross join ({{ problem }}) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else {{ sqlnb.fail('nb__problem') }} end
 {%- if ordered %}
-order by nb__input.nb__row, {{ 'nb__told.standing' if is_ranked else
+order by nb__input.nb__row, {{ 'nb__told.rank < 0, nb__told.rank' if is_ranked else
     'nb__told.place nulls last, nb__told.feature, nb__told.slot desc, nb__told.value, nb__told.position' }}
 {%- endif %}
 {%- endmacro %}
@@ -156,7 +196,7 @@ nb__input as {{ sqlnb.counted_from_one(source, columns, read) }},
 {%- set columns = sqlnb.columns(source.sql) -%}
 {%- set kept = sqlnb.explained_keep(columns, keep, options) -%}
 {#- Named once: planning pays for the rows of a held model each time that it is named. -#}
-with nb__model as materialized (select * from {{ model }}),
+with nb__model as {{ sqlnb.materialized() }} (select * from {{ model }}),
 
 {{ sqlnb.explained_cells('nb__model', features, source, columns, kept) }},
 

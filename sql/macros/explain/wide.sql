@@ -31,15 +31,15 @@
             {%- if key is not false %}{% do numbered.append([taken.numbers + loop.index, feature.position, key, none, none]) %}{% endif -%}
         {%- endfor -%}
         {%- set index = lookup.get('index_name') or '(1 + cast(' ~ lookup.gap ~ ' as integer))' -%}
-        {%- do voices.append({'lookup': lookup, 'start': taken.numbers, 'index': index, 'is_bounded': feature.kind != 'gaussian'}) -%}
+        {%- do voices.append(dict(feature, lookup=lookup, start=taken.numbers, index=index, is_bounded=feature.kind != 'gaussian')) -%}
         {%- set taken.numbers = taken.numbers + keys | length -%}
     {%- endfor -%}
     {%- for pair in plan.pairs -%}
         {%- set first, second = lookups[pair.members[0].position], lookups[pair.members[1].position] -%}
-        {%- do voices.append({
-            'lookup': sqlnb.pair_lookup(pair, first, second, plan), 'is_bounded': true,
-            'start': taken.numbers, 'index': '(' ~ first.index_name ~ ' - 1) * ' ~ second.keys_by_index | length ~ ' + ' ~ second.index_name,
-        }) -%}
+        {%- do voices.append(dict(
+            pair, lookup=sqlnb.pair_lookup(pair, first, second, plan), is_bounded=true,
+            start=taken.numbers, index='(' ~ first.index_name ~ ' - 1) * ' ~ second.keys_by_index | length ~ ' + ' ~ second.index_name
+        )) -%}
         {%- for one in first.keys_by_index %}{% for other in second.keys_by_index -%}
             {%- set taken.numbers = taken.numbers + 1 -%}
             {%- if (one, other) in pair.records.value %}{% do numbered.append([taken.numbers, pair.position, one, other, none]) %}{% endif -%}
@@ -49,7 +49,7 @@
     {#- A pair has two values and no family. A Gaussian has a `gauge`, its place among `gauges`. -#}
     {%- set types = {'number': 'real', 'place': 'real', 'one': 'text', 'other': 'text', 'gauge': 'real'} -%}
     {%- set names = [] -%}
-    {%- for voice in plan.features + plan.pairs %}{% do names.append([voice.position, voice.name, voice.get('family')]) %}{% endfor -%}
+    {%- for voice in voices %}{% do names.append([voice.position, voice.name, voice.get('family')]) %}{% endfor -%}
     {%- set reasons -%}
         with {{ sqlnb.terms(model) }},
         {{ sqlnb.reasons() }}
@@ -67,7 +67,7 @@
     {%- endset -%}
     {{ return(dict(
         plan, columns=columns, inputs=inputs, voices=voices, gauges=gauges, reasons=reasons,
-        span=2 ** '{:b}'.format(taken.numbers) | length
+        features=voices[:plan.features | length], pairs=voices[plan.features | length:], span=2 ** '{:b}'.format(taken.numbers) | length
     )) }}
 {% endmacro %}
 
@@ -235,9 +235,4 @@ nb__best{{ rank }} as (
 {#- The smallest gap that is not negative. Without its sign bit, a negative one is larger than any other. -#}
 {% macro nearest_gap(keys, gap) -%}
     least({% for key in keys %}({{ gap % key }}) & {{ 2 ** 63 - 1 }}{{ ', ' if not loop.last }}{% endfor %})
-{%- endmacro %}
-
-{#- Keeps the order of strengths, which for a Gaussian have no limit, within what a key can hold. -#}
-{% macro squashed(strength) -%}
-    case when abs({{ strength }}) <= 1000 then {{ strength }} else sign({{ strength }}) * (1000 + ln(abs({{ strength }}) / 1000)) end
 {%- endmacro %}

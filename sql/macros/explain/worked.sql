@@ -4,7 +4,7 @@
 {% macro worked_steps(model, features, source) -%}
 with {{ sqlnb.explained_cells(model, features, source, sqlnb.columns(source.sql)) }},
 
-{{ sqlnb.evidence_lines(sqlnb.every_class()) }},
+{{ sqlnb.evidence_lines() }},
 
 nb__products as (
     select nb__row, position, coalesce(likelihood, 0) as likelihood, evidence as prior, n, total, p, bias
@@ -17,7 +17,7 @@ nb__products as (
 select nb__row, step, feature, value, position, evidence, p, above, below, exponent, mean, variance
 from (
     select nb__row, 2 as stage, 'factor' as step, place, slot, feature, value, position, evidence, p,
-        case when variance is null and value is distinct from '(absent words)' then n + alpha end as above,
+        case when variance is null and value is distinct from {{ sqlnb.absent_words() }} then n + alpha end as above,
         total + alpha * choices as below, weight * times as exponent, mean, variance
     from nb__lines
     {%- for stage, step, evidence, p, wanted in (

@@ -102,6 +102,7 @@ select * from (
     select {{ sqlnb.cell("'value'", 'value', times=sqlnb.per_token('count(*) over (partition by nb__row, feature)')) }}
     from nb__found_tokens
     join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
+    where text_model = 'tuned'
 ) as nb__token_cells
 {%- endmacro %}
 

@@ -72,13 +72,14 @@ select * from (
     times * (term + coalesce({{ sqlnb.curved('curve', 'mean', 'x') }}, 0))
 {%- endmacro %}
 
-{#- Follows `long_cells`. nb__posteriors has a row for each input row and class. -#}
-{% macro long_posteriors(terms='nb__terms') -%}
+{#- Follows `long_cells`. nb__posteriors has a row for each input row and class.
+    Other `cells` and `terms` may be given, with the `key` that joins them. -#}
+{% macro long_posteriors(terms=none, cells='nb__cells', key='feature, slot, value') -%}
 nb__scores as (
     select nb__row, position, case when sum(veto) <= 0 then sum(evidence) end as score
     from (
         select nb__row, position, {{ sqlnb.cell_evidence() }} as evidence, veto
-        from nb__cells join {{ terms }} using (feature, slot, value)
+        from {{ cells }} join {{ terms or '(' ~ sqlnb.looked_up('select * from nb__terms') ~ ') as nb__found_terms' }} using ({{ key }})
         union all
         select nb__row, position, term, veto
         from (select nb__row from nb__input) as nb__rows cross join nb__priors

@@ -79,7 +79,8 @@ nb__odds as (
 {{ return({'ctes': ctes, 'rows': rows, 'p': p, 'likeliest': likeliest, 'ranked': ranked}) }}
 {% endmacro %}
 
-{#- `ctes` end in nb__scores, which has the kept columns and nb__s1, nb__s2, ... -#}
+{#- `ctes` end in nb__scores, which has the kept columns and nb__s1, nb__s2, ...
+    A feature or pair may bring its own `lookup`. -#}
 {% macro wide_scores(plan, source, columns, kept, terms) %}
 {%- set inputs = sqlnb.feature_columns(plan.features, columns, source.get('example', source.sql)) -%}
 {#- Only a join can lose the order of the rows, and restoring it takes a sort. -#}
@@ -89,12 +90,12 @@ nb__odds as (
 {%- set lookups = [dict(sqlnb.presence(plan.priors, plan), terms={}, columns={})] -%}
 {%- set kinds = sqlnb.kinds() -%}
 {%- for feature in plan.features -%}
-    {%- do lookups.append(dict(kinds[feature.kind].lookup(feature, inputs[loop.index0], plan), name=feature.name)) -%}
+    {%- do lookups.append(dict(feature.get('lookup') or kinds[feature.kind].lookup(feature, inputs[loop.index0], plan), name=feature.name)) -%}
 {%- endfor -%}
 {%- set positions = plan.features | map(attribute='position') | list -%}
 {%- for pair in plan.pairs -%}
     {%- set first, second = pair.members | map(attribute='position') -%}
-    {%- do lookups.append(sqlnb.pair_lookup(pair, lookups[positions.index(first) + 1], lookups[positions.index(second) + 1], plan)) -%}
+    {%- do lookups.append(pair.get('lookup') or sqlnb.pair_lookup(pair, lookups[positions.index(first) + 1], lookups[positions.index(second) + 1], plan)) -%}
 {%- endfor -%}
 {%- set indexed = lookups | selectattr('index_name', 'defined') | list -%}
 {%- set constants = lookups | selectattr('constants', 'defined') | map(attribute='constants') | select | list -%}

@@ -109,11 +109,7 @@ where case form when 'float' then {{ sqlnb.is_usable(sqlnb.as_real('text')) }} e
 ) -%}
 with {{ sqlnb.stored_cells() }},
 
-{#- DuckDB hashes the side of a join that it guesses is smaller, and it overrates the terms.
-    Packed into one row, they are hashed, and the cells stream past. #}
-nb__packed_terms as materialized (select list(nb__terms) as terms from nb__terms),
-
-{{ sqlnb.long_posteriors('(select unnest(terms, max_depth := 2) from nb__packed_terms)') }}
+{{ sqlnb.long_posteriors() }}
 
 {{ sqlnb.long_verdicts(
     carried,
