@@ -1,6 +1,7 @@
 """The entry point: a database, and the models in it."""
 
 import os
+import re
 from collections.abc import Sequence
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Generic, Self, overload
@@ -42,6 +43,11 @@ def connect(target: object = None, read_only: bool = False) -> "Database[Any]":
     return Database(_engine(target, read_only))
 
 
+def is_remote(target: str) -> bool:
+    """Whether it is a URL or a connection string, and so no file's path."""
+    return bool(re.search(r"://|(^|\s)(password|dbname)\s*=", target))
+
+
 def _engine(target: Any, read_only: bool) -> Engine:
     if isinstance(target, duckdb.DuckDBPyConnection):
         return DuckDBEngine(target, is_ours=False, read_only=read_only)
@@ -50,9 +56,9 @@ def _engine(target: Any, read_only: bool) -> Engine:
         from sqlnb.engines.postgres import PostgresEngine
 
         return PostgresEngine.open(target, read_only)
-    if isinstance(target, str) and "://" in target:
-        # The URL may hold a password, so it is not repeated.
-        raise Error("Cannot open that URL. Give a postgresql:// URL, or a DuckDB file's path.")
+    if isinstance(target, str) and is_remote(target):
+        # It may hold a password, so it is not repeated.
+        raise Error("Cannot open that address. Give a postgresql:// URL, or a DuckDB file's path.")
     if target is None or isinstance(target, str | os.PathLike):
         return DuckDBEngine.open(target, read_only)
     # By name, because classic sessions and those of Spark Connect share no class.

@@ -7,14 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Self
 
 from sqlnb import results
-from sqlnb.engines.base import Engine, UsualResult
+from sqlnb.engines.base import Engine, Result, UsualResult
 from sqlnb.errors import Error, suggest
-from sqlnb.names import Table
+from sqlnb.names import Table, join_name
 from sqlnb.single_row import single_row
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import Source, split_file_options
 
 if TYPE_CHECKING:
+    from sqlnb.database import Database
     from sqlnb.evaluation import Evaluation
 
 
@@ -143,6 +144,20 @@ class Model(Generic[UsualResult]):
 
         with self.snapshot("Reporting on") as snapshot:
             return report.write(self, snapshot, path, source, options)
+
+    def copy_to(self, db: "Database[Result]", name: str | None = None) -> "Model[Result]":
+        """Stores the whole model in another database, on any engine, and returns the copy.
+
+        It keeps its name, without the schema, unless `name` gives another. An earlier model of
+        that name is replaced; any other table is not.
+        """
+        from sqlnb import updating
+        from sqlnb.database import Database
+
+        if not isinstance(db, Database):
+            raise Error("copy_to needs a database from sqlnb.connect.")
+        name = join_name([self._place.name]) if name is None else name
+        return Model(db.engine, name, updating.copy(self, db.engine, name))
 
     def to_sql(
         self,

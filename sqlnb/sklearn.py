@@ -16,6 +16,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 import sqlnb
+from sqlnb import extras
 
 try:
     import pyarrow as pa
@@ -34,10 +35,7 @@ except ModuleNotFoundError as missing:
     class _MissingExtra(sqlnb.Error, ImportError):
         pass
 
-    raise _MissingExtra(
-        "sqlnb.sklearn needs scikit-learn and pyarrow. "
-        "Install them with: pip install 'sqlnb[sklearn]'"
-    ) from missing
+    raise _MissingExtra(extras.missing("sklearn", "sqlnb.sklearn")) from missing
 
 __all__ = ["NaiveBayes"]
 

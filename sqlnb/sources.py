@@ -1,8 +1,8 @@
 """Turns whatever holds a user's rows into something that SQL can select from."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -51,6 +51,9 @@ def open_source(
                     local.scratch_name,
                 )
                 return _delivered(engine, local, Source(sql, is_columnar=True))
+        if not table and "://" in path:
+            # It may hold a password, so it is not repeated.
+            raise Error("A URL is not a source. Give a table's name or a file's path.")
         if not table:
             hint = suggest(path, engine.catalog.table_names())
             if path.lower().split()[:1] in (["select"], ["with"], ["from"]):
@@ -73,22 +76,15 @@ def open_source(
         return _delivered(engine, local, rows)
 
 
-@contextmanager
-def _reader(engine: Engine) -> Iterator[DuckDBEngine]:
+def _reader(engine: Engine) -> AbstractContextManager[DuckDBEngine]:
     """DuckDB reads files and frames for every engine, so that they mean the same on all."""
-    if isinstance(engine, DuckDBEngine):
-        yield engine
-        return
-    with closing(DuckDBEngine.open(None, read_only=False)) as local, local.working("Reading"):
-        yield local
+    return nullcontext(engine) if isinstance(engine, DuckDBEngine) else DuckDBEngine.private()
 
 
 def _delivered(engine: Engine, local: DuckDBEngine, rows: Source) -> Source:
     if local is engine:
         return rows
-    # Inside a second piece of work, the rows stream.
-    with local.working("Reading"):
-        name = engine.uploaded(local.relation(f"from {rows.sql}"))
+    name = engine.uploaded(local.relation(f"from {rows.sql}"))
     return Source(name, is_table=True, is_columnar=True)
 
 

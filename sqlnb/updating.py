@@ -1,17 +1,17 @@
-"""Adds rows to a stored model, takes rows out of it, and combines models."""
+"""Adds rows to a stored model, takes rows out of it, combines models, and copies them."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from sqlnb import store, training
+from sqlnb import store, training, transfer
 from sqlnb.database import Database
 from sqlnb.engines.base import Engine
 from sqlnb.errors import Error
 from sqlnb.model import Model
 from sqlnb.names import Table, join_name
 from sqlnb.snapshot import Snapshot
-from sqlnb.sources import columnar, open_source
+from sqlnb.sources import columnar
 
 
 def update(snapshot: Snapshot, table: Table, source: object, options: Mapping[str, Any]) -> None:
@@ -41,6 +41,20 @@ def merge(db: Database[Any], name: str, models: Iterable[Model[Any] | str]) -> T
         return store.save(engine, name, target, training.checked(engine, merged))
 
 
+def copy(model: Model[Any], engine: Engine, name: str) -> Table:
+    """Never waits for one database while it holds the other."""
+    with engine.working(f"Copying to {name}"):
+        target = store.place_for_model(engine, name)
+    with ExitStack() as kept:
+        with model.snapshot("Copying") as snapshot:
+            rows = kept.enter_context(transfer.model_rows(snapshot.engine, snapshot.table))
+        with engine.working(f"Copying to {name}"), _sole_writer(engine, name):
+            arrived = engine.uploaded(rows)
+            # This finds a label whose type the engine cannot hold.
+            engine.macros.described(arrived, name)
+            return store.save(engine, name, target, arrived)
+
+
 def _pinned(engine: Engine, model: Table) -> str:
     return engine.pinned(model, engine.fingerprint(model, may_fail=False))
 
@@ -53,10 +67,8 @@ def _readable(db: Database[Any], model: Model[Any] | str) -> tuple[str, dict[str
     with model.snapshot("Reading") as snapshot:
         if snapshot.engine is engine:
             return snapshot.table, snapshot.description
-        rows = snapshot.engine.held(f"select * from {snapshot.table}")
-        copy = engine.staged(
-            f"select * from {open_source(engine, rows, {}, dict, scoring=False).sql}"
-        )
+        with transfer.model_rows(snapshot.engine, snapshot.table) as rows:
+            copy = engine.uploaded(rows)
     return copy, engine.macros.described(copy, model.name)
 
 

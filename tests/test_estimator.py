@@ -164,7 +164,7 @@ def test_bad_input_is_named_and_changes_nothing(fitted, options, arguments, mess
 def test_missing_scikit_learn_is_named(monkeypatch):
     monkeypatch.delitem(sys.modules, "sqlnb.sklearn")
     monkeypatch.setitem(sys.modules, "sklearn.base", None)
-    with pytest.raises(ImportError, match=r"pip install 'sqlnb\[sklearn\]'") as raised:
+    with pytest.raises(ImportError, match="pip install scikit-learn pyarrow") as raised:
         importlib.import_module("sqlnb.sklearn")
     assert isinstance(raised.value, sqlnb.Error)
 

@@ -2,7 +2,9 @@
 
 import logging
 import os
+import re
 import sys
+from itertools import pairwise
 from typing import Annotated
 
 import typer
@@ -10,6 +12,8 @@ import typer
 from sqlnb.cli import evaluating, explaining, models, monitoring, scoring, sql, updating
 from sqlnb.cli.output import printable
 from sqlnb.errors import Error
+
+URL_FLAGS = ("--db", "--to")
 
 app = typer.Typer(
     help="Naive Bayes that runs inside the database.",
@@ -43,11 +47,20 @@ def _common(
     pass
 
 
+def _refuse_stray_url(arguments: list[str]) -> None:
+    """Anywhere else, a message about the mistake would repeat its password."""
+    for before, argument in pairwise(arguments):
+        is_in_place = before in URL_FLAGS or argument.split("=")[0] in URL_FLAGS
+        if re.search(r"://.*(:.*@|password=)", argument) and not is_in_place:
+            raise Error("A database's URL goes after --db.")
+
+
 def main() -> None:
     notices = logging.getLogger("sqlnb")
     notices.setLevel(logging.INFO)
     notices.addHandler(logging.StreamHandler(sys.stderr))
     try:
+        _refuse_stray_url(sys.argv)
         app(prog_name="sqlnb")
     except Error as error:
         sys.exit(f"Error: {printable(str(error))}")

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from sqlnb.database import Database, connect
+from sqlnb.database import Database, connect, is_remote
 from sqlnb.errors import Error
 
 
 def existing(path: str, read_only: bool = True) -> Database:
-    if not Path(path).expanduser().exists():
+    if not is_remote(path) and not Path(path).expanduser().exists():
         raise Error(f"There is no database at {path!r}. Fit a model first, or name one with --db.")
     return connect(path, read_only)
 
@@ -17,7 +17,7 @@ def existing(path: str, read_only: bool = True) -> Database:
 @contextmanager
 def new_or_existing(path: str) -> Iterator[Database]:
     file = Path(path).expanduser()
-    is_new = not file.exists()
+    is_new = not is_remote(path) and not file.exists()
     try:
         with connect(path) as database:
             yield database
@@ -28,3 +28,8 @@ def new_or_existing(path: str) -> Iterator[Database]:
                 with suppress(OSError):
                     made.unlink()
         raise
+
+
+def shown(path: str) -> str:
+    """A URL may hold a password."""
+    return "PostgreSQL" if is_remote(path) else path

@@ -65,13 +65,11 @@ def explain(
                 print(calculation, file=sys.stderr)
 
         def lines() -> Relation:
-            told = model.explain(given, top, keep=options.listed(keep), prior=prior, **reading)
-            if output or not sys.stdout.isatty():
-                return told
-            # With every column, a line would not fit a terminal.
-            return told.project(f"* exclude (weight, times{', p, evidence' if top else ''})")
+            return model.explain(given, top, keep=options.listed(keep), prior=prior, **reading)
 
-        emit(database, lines, output, [source, db])
+        # With every column, a line would not fit a terminal.
+        brief = f"* exclude (weight, times{', p, evidence' if top else ''})"
+        emit(database, lines, output, [source, db], brief=brief)
 
 
 def worked_out(snapshot: Snapshot, rows: Source, **decision: Any) -> str:

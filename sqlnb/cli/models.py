@@ -1,8 +1,9 @@
-"""The commands that make, show and remove models."""
+"""The commands that make, show, copy and remove models."""
 
 import sys
 from enum import StrEnum
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option, Typer
@@ -10,6 +11,7 @@ from typer import Option, Typer
 from sqlnb.cli import databases, options
 from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Label, Name, Output, Rows
 from sqlnb.cli.output import emit, notices
+from sqlnb.database import connect
 from sqlnb.macros import literal
 
 commands = Typer()
@@ -35,7 +37,7 @@ def fit(
     """Train a model and store it, replacing any earlier model of that name."""
     with databases.new_or_existing(db) as database:
         database.fit(name, source, label, **fitting, **reading)
-    notices.info("Stored the model %r in %s.", name, db)
+    notices.info("Stored the model %r in %s.", name, databases.shown(db))
 
 
 @commands.command(epilog="Example: sqlnb show churn --table features")
@@ -59,10 +61,27 @@ def show(
 @commands.command(epilog="Example: sqlnb models --db shop.duckdb")
 def models(output: Output = None, db: Db = DEFAULT_DATABASE) -> None:
     """List the stored models."""
-    with databases.existing(db) as database:
+    with databases.existing(db) as database, connect() as local:
         names = ", ".join(map(literal, database.models()))
         query = f"select unnest(cast([{names}] as varchar[])) as name"
-        emit(database, partial(database.sql, query), output, [db])
+        emit(local, partial(local.sql, query), output, [db])
+
+
+@commands.command(epilog="Example: sqlnb copy churn --to postgresql://localhost/shop")
+def copy(
+    name: Name,
+    to: Annotated[str, Option(metavar="FILE|URL", help="The database that gets the copy.")],
+    new_name: Annotated[str | None, options.flag("NAME", "The copy's name.", "--name")] = None,
+    db: Db = DEFAULT_DATABASE,
+) -> None:
+    """Copy a model to another database, replacing any earlier model of that name there."""
+    # One process cannot open a DuckDB file both read-only and not.
+    is_same = Path(to).expanduser().resolve() == Path(db).expanduser().resolve()
+    with databases.existing(db, read_only=not is_same) as database:
+        model = database.model(name)
+        with databases.new_or_existing(to) as other:
+            copied = model.copy_to(other, new_name)
+    notices.info("Stored the model %r in %s.", copied.name, databases.shown(to))
 
 
 @commands.command(epilog="Example: sqlnb drop churn")

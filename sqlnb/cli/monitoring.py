@@ -1,7 +1,6 @@
 """The commands that keep watch on a model."""
 
 import re
-import sys
 from typing import Annotated
 
 from typer import Argument, Exit, Option, Typer
@@ -34,9 +33,9 @@ def drift(
     """Compare rows with a model's training rows, and flag the features that moved."""
     with databases.existing(db) as database:
         result = database.model(name).drift(source, **reading)
-        flags = [flag for (flag,) in result.project("drifted").fetchall()]
-        is_read = output is None and sys.stdout.isatty()
-        emit(database, lambda: result.project(_BRIEF) if is_read else result, output, [source, db])
+        at = result.columns.index("drifted")
+        flags = [row[at] for row in result.fetchall()]
+        emit(database, lambda: result, output, [source, db], brief=_BRIEF)
     notices.info("Features that drifted: %d of %d.", sum(flags), len(flags))
     if check and any(flags):
         raise Exit(DRIFTED_STATUS)

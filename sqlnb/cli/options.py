@@ -24,7 +24,7 @@ Rows = Annotated[
     str, Argument(metavar="SOURCE", help="A table, a view, a file or glob, or - for stdin.")
 ]
 Label = Annotated[str, Option(metavar="COLUMN", help="The column to predict.")]
-Db = Annotated[str, Option(metavar="FILE", help="The DuckDB database.")]
+Db = Annotated[str, Option(metavar="FILE|URL", help="A DuckDB file, or a postgresql:// URL.")]
 Output = Annotated[
     str | None,
     Option("--output", "-o", metavar="FILE", help="Write a .csv, .parquet, .json or .xlsx file."),

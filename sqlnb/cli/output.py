@@ -4,14 +4,15 @@ import logging
 import os
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
 from sqlnb import files
-from sqlnb.database import Database
-from sqlnb.engines.duckdb import Relation
+from sqlnb.database import Database, is_remote
+from sqlnb.engines.duckdb import DuckDBEngine, Relation
 from sqlnb.macros import quoted
 
 TERMINAL_ROWS = 100
@@ -25,24 +26,46 @@ def emit(
     output: str | None = None,
     inputs: Sequence[str] = (),
     title: str | None = None,
+    brief: str = "*",
 ) -> None:
-    """Computes a result and sends it on its way. It is never written over one of `inputs`."""
-    connection = db.engine.connection
+    """Computes a result and sends it on its way. It is never written over one of `inputs`.
+
+    A terminal gets only the columns that `brief` selects.
+    """
+    is_for_terminal = not output and sys.stdout.isatty()
+    inputs = [path for path in inputs if not is_remote(path)]
     # Within one piece of work, a result streams from a file that was read for it.
-    with db.engine.working("Working"):
-        relation = result()
-        if output or not sys.stdout.isatty():
-            connection.register("nb__result", relation)
+    with db.engine.working("Working"), _local(db, result(), is_for_terminal) as (local, relation):
+        if not is_for_terminal:
+            local.connection.register("nb__result", relation)
             if output:
-                files.write_file(connection, "from nb__result", output, inputs)
+                files.write_file(local.connection, "from nb__result", output, inputs)
             else:
-                _write_stdout(connection, "from nb__result")
+                _write_stdout(local.connection, "from nb__result")
             return
+        relation = relation.project(brief)
         columns = relation.columns
         rows = _plain(relation).limit(TERMINAL_ROWS + 1).fetchall()
     print_table(columns, rows[:TERMINAL_ROWS], title)
     if len(rows) > TERMINAL_ROWS:
         notices.info("These are the first %d rows. Pipe them, or use --output.", TERMINAL_ROWS)
+
+
+@contextmanager
+def _local(
+    db: Database, result: Relation, is_for_terminal: bool
+) -> Iterator[tuple[DuckDBEngine, Relation]]:
+    """DuckDB writes every engine's results, so that they look the same."""
+    if isinstance(db.engine, DuckDBEngine):
+        yield db.engine, result
+        return
+    from sqlnb.transfer import downloaded
+
+    rows = str(db.engine.own_rows(result))
+    if is_for_terminal:
+        rows = f"(select * from {rows} limit {TERMINAL_ROWS + 1}) as nb__first"
+    with DuckDBEngine.private() as local, downloaded(db.engine, rows, local) as relation:
+        yield local, relation
 
 
 def _write_stdout(connection: DuckDBPyConnection, query: str) -> None:

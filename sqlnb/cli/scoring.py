@@ -100,7 +100,9 @@ def predict(
         if into is None:
             emit(database, scores, output, [source, db])
         else:
-            [(count,)] = scores().count("*").fetchall()
+            engine = database.engine
+            with engine.working(f"Scoring with {name}"):
+                [(count,)] = engine.rows(f"select count(*) from {engine.own_rows(scores())}")
             notices.info("The table %r has %s rows.", into, f"{count:,}")
 
 

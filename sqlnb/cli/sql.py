@@ -1,12 +1,13 @@
 """The commands that print SQL to run elsewhere."""
 
 import sys
+from typing import Annotated
 
-from typer import Typer
+from typer import Argument, Typer
 
 from sqlnb import stored_macros
 from sqlnb.cli import databases, options
-from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Name, Rows
+from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Name
 
 commands = Typer(help="Print SQL that runs without sqlnb.", no_args_is_help=True)
 
@@ -21,8 +22,17 @@ def macros() -> None:
 @commands.command(epilog="Example: sqlnb sql predict churn new_customers > score.sql")
 @options.with_groups(showing=options.showing, deciding=options.deciding)
 def predict(
-    name: Name, source: Rows, *, db: Db = DEFAULT_DATABASE, showing: Keywords, deciding: Keywords
+    name: Name,
+    source: Annotated[str, Argument(metavar="TABLE", help="A table or view.")],
+    *,
+    dialect: Annotated[
+        str | None, options.flag("ENGINE", "duckdb, postgres or spark (default: that of --db).")
+    ] = None,
+    db: Db = DEFAULT_DATABASE,
+    showing: Keywords,
+    deciding: Keywords,
 ) -> None:
     """Print the query that scores a table, with the model written into it."""
     with databases.existing(db) as database:
-        print(database.model(name).to_sql(source, **showing, **deciding))
+        query = database.model(name).to_sql(source, dialect=dialect, **showing, **deciding)
+    sys.stdout.buffer.write(f"{query}\n".encode())

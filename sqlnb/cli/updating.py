@@ -38,4 +38,4 @@ def merge(
     """Store the model of all the rows that other models were trained on."""
     with databases.existing(db, read_only=False) as database:
         database.merge(name, models)
-    notices.info("Stored the model %r in %s.", name, db)
+    notices.info("Stored the model %r in %s.", name, databases.shown(db))

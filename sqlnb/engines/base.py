@@ -5,7 +5,7 @@ import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO, Generic, TypeVar
 
 from sqlnb.engines.catalog import Catalog
 from sqlnb.errors import Error
@@ -132,6 +132,14 @@ class Engine(ABC, Generic[Result]):
         quoted = self.macros.quoted
         columns = [*(self.macros.as_text(quoted(name)) for name in texts), *map(quoted, others)]
         return self.rows(f"select {', '.join(columns)} from {self.lend('nb__held', held)}")
+
+    def write_csv(self, query: str, stream: BinaryIO) -> None:
+        """Any number of rows of text and numbers, in UTF-8 with no header. Only NULL is empty."""
+        for row in self.rows(query):
+            cells = (
+                "" if cell is None else '"' + str(cell).replace('"', '""') + '"' for cell in row
+            )
+            stream.write(f"{','.join(cells)}\n".encode())
 
     def users_query(self, query: str) -> Result:
         """Any statement of the user's own."""

@@ -6,7 +6,7 @@ import threading
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -65,6 +65,14 @@ class DuckDBEngine(Engine[Relation]):
             connection.execute("set enable_progress_bar = true")
             connection.execute("set enable_progress_bar_print = false")
         return cls(connection, is_ours=True, read_only=read_only)
+
+    @classmethod
+    @contextmanager
+    def private(cls) -> Iterator["DuckDBEngine"]:
+        """A database in memory for one job, in which results stream and scratch lasts."""
+        with closing(cls.open(None, read_only=False)) as engine, engine._translated():
+            engine._depth = 2
+            yield engine
 
     def _disconnect(self) -> None:
         if self._is_ours:
@@ -154,7 +162,15 @@ class DuckDBEngine(Engine[Relation]):
         return self.lend("nb__frame", source)
 
     def uploaded(self, rows: Relation) -> str:
-        return self.staged(f"from {self.lend('nb__frame', rows.__arrow_c_stream__())}")
+        # Arrow has no exact match for these.
+        columns = ", ".join(
+            f"cast({quoted(name)} as {kind}) as {quoted(name)}"
+            if kind.id in ("enum", "uuid", "hugeint")
+            else quoted(name)
+            for name, kind in zip(rows.columns, rows.types, strict=True)
+        )
+        stream = self.lend("nb__frame", rows.__arrow_c_stream__())
+        return self.staged(f"select {columns} from {stream}")
 
     def staged(self, query: str) -> str:
         name = self.scratch_name()
