@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, Generic, Self
 
 from sqlnb import results
 from sqlnb.engines.base import Engine, Result, UsualResult
-from sqlnb.errors import Error, suggest
+from sqlnb.errors import Error
 from sqlnb.names import Table, join_name
 from sqlnb.single_row import single_row
 from sqlnb.snapshot import Snapshot
-from sqlnb.sources import Source, split_file_options
+from sqlnb.sources import split_file_options
 
 if TYPE_CHECKING:
     from sqlnb.database import Database
@@ -164,20 +164,18 @@ class Model(Generic[UsualResult]):
         source: str,
         keep: Sequence[str] | None = None,
         probabilities: bool | Sequence[object] = True,
+        dialect: str | None = None,
         **decision: Any,
     ) -> str:
-        """The query that scores a table or view, with the model written into it."""
-        engine = self._engine
+        """The query that scores a table or view, with the model written into it.
+
+        `dialect` is "duckdb", "postgres" or "spark", and by default that of the model's database.
+        """
+        from sqlnb import export
+
         with self.snapshot("Writing SQL for") as snapshot:
-            if not isinstance(source, str) or not engine.catalog.find(source):
-                hint = suggest(str(source), engine.catalog.table_names())
-                raise Error(f"to_sql needs the name of a table or view in the database.{hint}")
-            name = ".".join(map(engine.macros.quoted, engine.catalog.written_parts(source)))
-            rows = Source(name, ordered=False)
-            query = snapshot.scoring_query(
-                rows, inline=True, keep=keep, probabilities=probabilities, **decision
-            )
-            return query.strip()
+            output = {"keep": keep, "probabilities": probabilities, **decision}
+            return export.to_sql(snapshot, source, dialect, output)
 
     @contextmanager
     def snapshot(self, verb: str, changes: bool = False) -> Iterator[Snapshot[UsualResult]]:

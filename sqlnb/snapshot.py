@@ -60,12 +60,12 @@ class Snapshot(Generic[Result]):
             self.engine, source, reading, lambda: self._known_columns(labelled), scoring=True
         )
 
-    def scoring_query(self, source: Source, inline: bool = False, **output: Any) -> str:
-        """With `inline` the query stands alone. Otherwise it is good for this call only."""
-        if not inline and self.needs_long_form(output.get("probabilities", True)):
+    def scoring_query(self, source: Source, **output: Any) -> str:
+        """It is good for this call only."""
+        if self.needs_long_form(output.get("probabilities", True)):
             return self._long_query(source, **output)
         rows = asdict(source) | {"may_reorder": source.ordered and not self.engine.keeps_order()}
-        return self._rendered(rows, inline, output)
+        return self._rendered(rows, output)
 
     def needs_long_form(self, probabilities: object) -> bool:
         return self.engine.needs_long_form(self.description, probabilities)
@@ -93,20 +93,19 @@ class Snapshot(Generic[Result]):
                 # This avoids joins, which take longer to start than one row takes to score.
                 "ordered": True,
             }
-            self._single_queries[key] = self._rendered(rows, False, output)
+            self._single_queries[key] = self._rendered(rows, output)
         self.lent_terms()
         return self.engine.run_prepared(self._single_queries[key], row.constants)
 
-    def _rendered(self, rows: Mapping[str, Any], inline: bool, output: Mapping[str, Any]) -> str:
-        engine = self.engine
+    def _rendered(self, rows: Mapping[str, Any], output: Mapping[str, Any]) -> str:
+        self.explain_threshold(output)
+        return str(self.engine.macros.wide_predict(self.plan, rows, self.lent_terms(), **output))
+
+    def explain_threshold(self, output: Mapping[str, Any]) -> None:
         if isinstance(output.get("threshold"), Real) and len(self.description["classes"]) == 2:
             notices.info(
                 "The threshold is for the class %r.", self.description["classes"][1]["key"]
             )
-        terms = self.lent_terms()
-        if terms and inline:
-            terms = engine.macros.inlined_terms(self.plan, terms)
-        return str(engine.macros.wide_predict(self.plan, rows, terms, **output))
 
     def _known_columns(self, labelled: bool) -> dict[str, Known]:
         """How to read a file for this model."""

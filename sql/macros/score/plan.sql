@@ -132,7 +132,9 @@ from (
 {%- endmacro %}
 
 {#- The joined terms as constants, for a query that must stand alone. -#}
-{% macro inlined_terms(plan, terms) %}
+{% macro inlined_terms(plan, terms) %}{{ return(sqlnb.constant_rows(*sqlnb.fetched_terms(plan, terms))) }}{% endmacro %}
+
+{% macro fetched_terms(plan, terms) %}
     {%- set types = {'feature': 'real', 'value': 'text'} -%}
     {%- set texts = [] -%}
     {%- for channel in plan.channels -%}
@@ -143,5 +145,5 @@ from (
     {%- for row in run_query('select feature, value, ' ~ texts | join(', ') ~ ' from ' ~ terms ~ ' as nb__joined order by 1, 2') -%}
         {%- do rows.append([row[0] | int, row[1]] + row[2:] | map('float') | list) -%}
     {%- endfor -%}
-    {{ return(sqlnb.constant_rows(types, rows)) }}
+    {{ return([types, rows]) }}
 {% endmacro %}

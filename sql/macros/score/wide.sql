@@ -1,10 +1,10 @@
 {#- The wide form: a column for each class's score, with the model's terms written into the query.
 
-    `source` has `sql`, and may say `is_table` and `ordered`, and give an `example` to look at where
-    `sql` has parameters. `terms` is a relation that holds the plan's joined terms, if it has any.
+    `source` has `sql`, and may say `is_table` and `ordered`, and give its `columns`, or an `example`
+    to look at where `sql` has parameters. `terms` is a relation that holds the plan's joined terms, if it has any.
     Further options are those of a decision (decide.sql). -#}
 {% macro wide_predict(plan, source, terms=none, keep=none, probabilities=true) -%}
-{%- set columns = sqlnb.columns(source.get('example', source.sql)) -%}
+{%- set columns = source.get('columns') or sqlnb.columns(source.get('example', source.sql)) -%}
 {%- set kept = sqlnb.kept_columns(columns, keep) -%}
 {%- set keys = plan.classes | map(attribute='key') | list -%}
 {%- set shown = sqlnb.shown_classes(probabilities, keys) -%}

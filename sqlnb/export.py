@@ -1,0 +1,91 @@
+"""Writes a scoring query that stands alone, for the model's engine or another."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NoReturn
+
+from sqlnb.errors import Error, suggest
+from sqlnb.macros import Macros
+from sqlnb.snapshot import Snapshot
+
+DIALECTS = ("duckdb", "postgres", "spark")
+# What a column of each form would be in each of those. Any other would be text.
+TYPES = {
+    "text": ("VARCHAR", "text", "string"),
+    "integer": ("BIGINT", "bigint", "bigint"),
+    "float": ("DOUBLE", "double precision", "double"),
+    "decimal": ("DECIMAL(38,{scale})", "numeric", "decimal(38,{scale})"),
+    "boolean": ("BOOLEAN", "boolean", "boolean"),
+    "uuid": ("UUID", "uuid", "string"),
+    "date": ("DATE", "date", "date"),
+    "timestamp": ("TIMESTAMP", "timestamp without time zone", "timestamp_ntz"),
+    "zoned": ("TIMESTAMP WITH TIME ZONE", "timestamp with time zone", "timestamp_ltz"),
+    "time": ("TIME", "time without time zone", "time"),
+    "interval": ("INTERVAL", "interval", "interval day to second"),
+    "list": ("VARCHAR[]", "text[]", "array<string>"),
+    "map": ("MAP(VARCHAR, DOUBLE)", "jsonb", "map<string,double>"),
+    "json": ("MAP(VARCHAR, DOUBLE)", "jsonb", "map<string,double>"),
+    "struct": ("STRUCT", "jsonb", "struct<>"),
+}
+
+
+class _Elsewhere:
+    """An engine that can be written for, and not asked."""
+
+    def __init__(self, dialect: str) -> None:
+        self.dialect = dialect
+        self.macros = Macros(self)
+
+    def rows(self, query: str) -> NoReturn:
+        raise AssertionError("exporting must not query the other engine")
+
+    def column(self, column: Mapping[str, Any], scale: int = 0) -> dict[str, Any]:
+        """The column as this engine would hold it."""
+        types = TYPES.get(column["form"], TYPES["text"])
+        spelled = types[DIALECTS.index(self.dialect)].format(scale=max(scale, 1))
+        sql = self.macros.quoted(column["name"])
+        return {**column, "sql": sql, "type": spelled, "form": self.macros.form(spelled)}
+
+
+def to_sql(snapshot: Snapshot, source: str, dialect: str | None, output: Mapping[str, Any]) -> str:
+    engine, plan = snapshot.engine, snapshot.plan
+    dialect = {None: engine.dialect, "postgresql": "postgres"}.get(dialect, dialect)
+    if dialect not in DIALECTS:
+        raise Error(f"dialect must be one of {', '.join(DIALECTS)}, not {dialect!r}.")
+    table = engine.catalog.find(source) if isinstance(source, str) else None
+    if not table:
+        raise Error(
+            "to_sql needs the name of a table or view in the model's database. An empty one with"
+            f" the same columns will do.{suggest(str(source), engine.catalog.table_names())}"
+        )
+    macros, columns = engine.macros, engine.macros.columns(engine.sql_name(table))
+    if dialect != engine.dialect:
+        other = _Elsewhere(str(dialect))
+        macros = other.macros
+        inputs = engine.macros.feature_columns(plan["features"], columns, engine.sql_name(table))
+        columns = {name: other.column(column) for name, column in columns.items()}
+        for empty in (column for column in inputs if column.get("is_empty")):
+            columns[empty["name"]]["family"] = "null"
+        plan = plan | _classes_in(other, snapshot.description)
+    rows = {"sql": ".".join(map(macros.quoted, engine.catalog.written_parts(source)))}
+    terms = snapshot.lent_terms()
+    if terms:
+        terms = macros.constant_rows(*engine.macros.fetched_terms(plan, terms))
+    snapshot.explain_threshold(output)
+    return str(macros.wide_predict(plan, rows | {"columns": columns}, terms, **output)).strip()
+
+
+def _classes_in(other: _Elsewhere, description: Mapping[str, Any]) -> dict[str, Any]:
+    """Keys mean the same on every engine, and an engine's own text for a class may not."""
+    column, classes = description["class_column"], description["classes"]
+    zone = "+00:00" if column["form"] == "zoned" else ""
+    midnight = " 00:00:00" if zone else ""
+    scale = max(len(known["text"].partition(".")[2]) for known in classes)
+
+    def text(key: str) -> str:
+        return key + (midnight if re.fullmatch(r"[\d-]+", key) else "") + zone
+
+    return {
+        "classes": [known | {"text": text(known["key"])} for known in classes],
+        "class_type": other.column(column, scale)["type"],
+    }
