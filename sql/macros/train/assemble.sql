@@ -19,12 +19,10 @@ nb__classes as (
         class,
         {{ sqlnb.any_key('class') }} as value,
         {{ sqlnb.as_real('row_number() over (order by ' ~ sqlnb.natural_order('class') ~ ')') }} as number,
-        sum(row_count) as row_count,
-        sum(n) as n
-    from nb__statistics
-    where part = 'class'
-    group by class
-    having sum(row_count) <> 0
+        row_count,
+        n
+    from (select class, sum(row_count) as row_count, sum(n) as n from nb__statistics where part = 'class' group by class) as nb__summed
+    where row_count <> 0
 ),
 
 {% if bins %}{{ sqlnb.binned(learn=bins == 'learned') }},{% endif %}
