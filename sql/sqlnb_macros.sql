@@ -618,12 +618,10 @@ nb__classes as (
         else (cast(class as varchar) collate "binary")
     end as value,
         cast(row_number() over (order by case when typeof(class) like 'ENUM%' then cast(class as varchar) end, class) as double) as number,
-        sum(row_count) as row_count,
-        sum(n) as n
-    from nb__statistics
-    where part = 'class'
-    group by class
-    having sum(row_count) <> 0
+        row_count,
+        n
+    from (select class, sum(row_count) as row_count, sum(n) as n from nb__statistics where part = 'class' group by class) as nb__summed
+    where row_count <> 0
 ),
 
 nb__points as (
@@ -982,7 +980,7 @@ select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, d65b31a1)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, f6b4988c)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table

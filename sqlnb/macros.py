@@ -1,7 +1,7 @@
 """Renders the macros under sql/ as dbt would, without dbt."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from functools import cache, lru_cache
 from pathlib import Path
@@ -26,23 +26,30 @@ class Runner(Protocol):
 
 
 _runner: ContextVar[Runner | None] = ContextVar("runner", default=None)
+StandIns = Mapping[str, Callable[..., Any]]
+_stand_ins: ContextVar[StandIns] = ContextVar("stand_ins")
 
 
 class Macros:
-    """Every macro as a method. Those that ask the database questions ask `runner`."""
+    """Every macro as a method. Those that ask the database questions ask `runner`.
 
-    def __init__(self, runner: Runner | None = None) -> None:
+    `stand_ins` are called in place of the macros of their names, by other macros too.
+    """
+
+    def __init__(self, runner: Runner | None = None, stand_ins: StandIns | None = None) -> None:
         self._runner = runner
+        self._stand_ins = stand_ins or {}
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         macro = getattr(_package(), name)
 
         def call(*args: Any, **kwargs: Any) -> Any:
-            token = _runner.set(self._runner)
+            runner, stand_ins = _runner.set(self._runner), _stand_ins.set(self._stand_ins)
             try:
                 return macro(*args, **kwargs)
             finally:
-                _runner.reset(token)
+                _runner.reset(runner)
+                _stand_ins.reset(stand_ins)
 
         return call
 
@@ -66,10 +73,10 @@ def _return(value: object) -> NoReturn:
     raise _Returned(value)
 
 
-def _returning(macro: Callable[..., Any]) -> Callable[..., Any]:
+def _returning(name: str, macro: Callable[..., Any]) -> Callable[..., Any]:
     def call(*args: Any, **kwargs: Any) -> Any:
         try:
-            return macro(*args, **kwargs)
+            return _stand_ins.get().get(name, macro)(*args, **kwargs)
         except _Returned as returned:
             return returned.args[0]
 
@@ -117,5 +124,5 @@ def _package() -> SimpleNamespace:
     for file in environment.list_templates(extensions=["sql"]):
         for name, macro in vars(environment.get_template(file).module).items():
             if not name.startswith("_"):
-                setattr(package, name, _returning(macro))
+                setattr(package, name, _returning(name, macro))
     return package
