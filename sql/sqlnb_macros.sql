@@ -147,7 +147,7 @@ nb__rows as not materialized (
     where nb__passed
 ),
 nb__guesses as materialized (
-    select nb__candidates.*, kind, regexp_matches(name, '[a-z](Id|ID)$|(?i:(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$)|编号$|序号$') as is_named_id,
+    select nb__candidates.*, kind, (regexp_matches(name, '[a-z](Id|ID)$|编号$|序号$') or regexp_matches(name, '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) as is_named_id,
         given_kind is null and (form in ('text', 'uuid', 'integer') or (form = 'float' and is_named_id)) as is_open
     from nb__candidates
     join (select
@@ -157,7 +157,7 @@ nb__guesses as materialized (
         when form = 'text' and distinct_count > 0.5 * filled and words >= 3 then 'text'
         when form = 'text' and distinct_count >= 200 and words >= 6 then 'text'
         when form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled then 'ignored'
-        when form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and regexp_matches(feature, '[a-z](Id|ID)$|(?i:(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$)|编号$|序号$') then 'ignored'
+        when form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and (regexp_matches(feature, '[a-z](Id|ID)$|编号$|序号$') or regexp_matches(feature, '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) then 'ignored'
         when form = 'integer' and filled > 1 and distinct_count = filled and filled >= 100 and filled >= 0.6 * (span + 1) then 'ignored'
         when form in ('integer', 'decimal', 'float') then (select "numeric" from nb__options)
         when form in ('integer', 'decimal', 'float', 'date', 'timestamp', 'zoned', 'time', 'interval') then 'binned'
@@ -171,7 +171,7 @@ nb__guesses as materialized (
         when form = 'text' and distinct_count > 0.5 * filled and words >= 3 then 'prose: mostly distinct, with several words'
         when form = 'text' and distinct_count >= 200 and words >= 6 then 'prose: many different sentences'
         when form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled then 'an identifier: nearly every value is different'
-        when form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and regexp_matches(feature, '[a-z](Id|ID)$|(?i:(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$)|编号$|序号$') then 'an identifier: named like one, and its values differ'
+        when form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and (regexp_matches(feature, '[a-z](Id|ID)$|编号$|序号$') or regexp_matches(feature, '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) then 'an identifier: named like one, and its values differ'
         when form = 'integer' and filled > 1 and distinct_count = filled and filled >= 100 and filled >= 0.6 * (span + 1) then 'an identifier: its values count the rows'
         when form in ('integer', 'decimal', 'float') then 'numbers'
         when form in ('integer', 'decimal', 'float', 'date', 'timestamp', 'zoned', 'time', 'interval') then 'dates or times'
@@ -297,7 +297,7 @@ nb__chosen as materialized (
         when form = 'text' and distinct_count > 0.5 * filled and words >= 3 then 'text'
         when form = 'text' and distinct_count >= 200 and words >= 6 then 'text'
         when form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled then 'ignored'
-        when form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and regexp_matches(feature, '[a-z](Id|ID)$|(?i:(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$)|编号$|序号$') then 'ignored'
+        when form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and (regexp_matches(feature, '[a-z](Id|ID)$|编号$|序号$') or regexp_matches(feature, '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) then 'ignored'
         when form = 'integer' and filled > 1 and distinct_count = filled and filled >= 100 and filled >= 0.6 * (span + 1) then 'ignored'
         when form in ('integer', 'decimal', 'float') then (select "numeric" from nb__options)
         when form in ('integer', 'decimal', 'float', 'date', 'timestamp', 'zoned', 'time', 'interval') then 'binned'
@@ -311,7 +311,7 @@ nb__chosen as materialized (
         when form = 'text' and distinct_count > 0.5 * filled and words >= 3 then 'prose: mostly distinct, with several words'
         when form = 'text' and distinct_count >= 200 and words >= 6 then 'prose: many different sentences'
         when form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled then 'an identifier: nearly every value is different'
-        when form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and regexp_matches(feature, '[a-z](Id|ID)$|(?i:(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$)|编号$|序号$') then 'an identifier: named like one, and its values differ'
+        when form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and (regexp_matches(feature, '[a-z](Id|ID)$|编号$|序号$') or regexp_matches(feature, '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) then 'an identifier: named like one, and its values differ'
         when form = 'integer' and filled > 1 and distinct_count = filled and filled >= 100 and filled >= 0.6 * (span + 1) then 'an identifier: its values count the rows'
         when form in ('integer', 'decimal', 'float') then 'numbers'
         when form in ('integer', 'decimal', 'float', 'date', 'timestamp', 'zoned', 'time', 'interval') then 'dates or times'
@@ -980,7 +980,7 @@ select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, f6b4988c)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 275a1b42)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
@@ -1760,7 +1760,7 @@ cross join (
     (
         select 'The model needs the column ''' || min(feature) || ''', which these rows lack. Where a value is unknown, give NULL.'
         from nb__features
-        where lower(feature) not in (select lower(name) from (select name from nb__columns) as nb__names)
+        where lower((feature collate "binary")) not in (select lower((name collate "binary")) from (select name from nb__columns) as nb__names)
     )
 )),
     (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
@@ -1798,7 +1798,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, fcc5e4dd)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, d1a47361)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
@@ -2544,7 +2544,7 @@ select case when p <= 0.5e0 then case when p <= 0.30000000000000004e0 then case 
 from (
     select position, p, truth, w from nb__chances join nb__positive on position = positive
     union all
-    select best, p_best, truth, w from (select * from nb__verdicts where actual is not null and w > 0) as nb__counted cross join (select 1 from nb__positive where positive is null) as nb__none
+    select best, p_best, truth, w from (select * from nb__verdicts where actual is not null and w > 0) as nb__counted cross join (select 1 as nb__one from nb__positive where positive is null) as nb__none
 ) as nb__claims
 group by 1
 ),
@@ -2687,7 +2687,7 @@ cross join (
     (
         select 'The model needs the column ''' || min(feature) || ''', which these rows lack. Where a value is unknown, give NULL.'
         from nb__features
-        where lower(feature) not in (select lower(name) from (select name from nb__columns) as nb__names)
+        where lower((feature collate "binary")) not in (select lower((name collate "binary")) from (select name from nb__columns) as nb__names)
     )
 )),
     (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
@@ -2847,7 +2847,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 53152561)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 936210cb)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -3546,7 +3546,7 @@ cross join (
     (
         select 'The model needs the column ''' || min(feature) || ''', which these rows lack. Where a value is unknown, give NULL.'
         from nb__features
-        where lower(feature) not in (select lower(name) from (select name from nb__columns) as nb__names)
+        where lower((feature collate "binary")) not in (select lower((name collate "binary")) from (select name from nb__columns) as nb__names)
     )
 )),
     (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
@@ -3788,7 +3788,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, c9c1a8b2)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, fd9d6c51)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -4357,9 +4357,9 @@ join nb__priors using (position)
 left join nb__weights using (feature, band)
 left join (select feature, position as feature_position from nb__features) as nb__used using (feature)
 left join nb__bins using (feature, value)
-order by feature_position nulls last, feature, upper, value nulls last, position)
+order by feature_position nulls last, feature, upper nulls last, value nulls last, position)
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 6eb72609)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 0b3d6633)';
 
 -- A cell as the value that nb_conditionals lists.
 create or replace macro nb_key(x) as case case when regexp_matches(typeof(x), '\]$') then 'list' when regexp_matches(typeof(x), '^VARCHAR') then 'text' when regexp_matches(typeof(x), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(typeof(x), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(typeof(x), '^DECIMAL') then 'decimal' when regexp_matches(typeof(x), '^BOOLEAN$') then 'boolean' when regexp_matches(typeof(x), '^ENUM') then 'enum' when regexp_matches(typeof(x), '^UUID$') then 'uuid' when regexp_matches(typeof(x), '^DATE$') then 'date' when regexp_matches(typeof(x), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(typeof(x), '^TIMESTAMP') then 'timestamp' when regexp_matches(typeof(x), '^TIME(_NS)?$') then 'time' when regexp_matches(typeof(x), '^INTERVAL$') then 'interval' when regexp_matches(typeof(x), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(typeof(x), '^STRUCT') then 'struct' when regexp_matches(typeof(x), '^"?NULL"?$') then 'null' else 'other' end

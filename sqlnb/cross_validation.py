@@ -29,7 +29,7 @@ class Folds:
 
     def rows(self, comparison: str, fold: int) -> str:
         names = ", ".join(column["sql"] for column in self.columns.values())
-        return f"(select {names} from {self.table} where nb__fold {comparison} {fold})"
+        return f"(select {names} from {self.table} where nb__fold {comparison} {fold}) as nb__fold_rows"
 
 
 def cross_validate(
@@ -57,7 +57,8 @@ def cross_validate(
         query = evaluation.verdict_query(snapshot, held_out, folds.plan, judging, folds.keys)
         verdicts.append(f"select * from {engine.staged(query)}")
 
-    shapes = macros.wide_shapes(f"({macros.unioned(verdicts)})", folds.classes, folds.keys, judging)
+    all_verdicts = f"({macros.unioned(verdicts)}) as nb__all_verdicts"
+    shapes = macros.wide_shapes(all_verdicts, folds.classes, folds.keys, judging)
     is_tuned = bool(fitting.get("tune"))
     return evaluation.judged(
         engine, shapes, judging, folds.plan, is_tuned, folds.count, folds.unlabelled_rows

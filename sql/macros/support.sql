@@ -40,6 +40,9 @@
     ({{ x }}) * {{ sqlnb.ln_or_zero(x) }}
 {%- endmacro %}
 
+{#- A relation's name as people would write it. -#}
+{% macro unquoted(relation) %}{{ return(relation | string | replace(sqlnb.quoted('')[0], '')) }}{% endmacro %}
+
 {#- Users' text for a line comment, which it must not be able to end. -#}
 {% macro remark(text) -%}
     '{{ modules.re.sub('[^\\w <>=.,&%+()-]', '?', text | string) }}'

@@ -15,7 +15,7 @@ from sqlnb.engines import postgres_session as session
 from sqlnb.engines.base import Engine
 from sqlnb.engines.postgres_catalog import PostgresCatalog
 from sqlnb.engines.postgres_rows import Row, Rows
-from sqlnb.engines.postgres_uploads import BATCH_ROWS, upload
+from sqlnb.engines.postgres_uploads import upload
 from sqlnb.errors import Error
 from sqlnb.names import Table
 
@@ -34,6 +34,7 @@ MODEL_SETTINGS = {"enable_nestloop": "off"}
 MODEL_MARK = "nb__settings"
 # A select list holds at most 1,664 columns, and the wide form has several for each class.
 MOST_WIDE_CLASSES = 250
+BATCH_ROWS = 10_000
 
 _SCRATCH_NAME = re.compile(r'"nb__[0-9a-f]{32}"')
 _QUERY = re.compile(r"(\s|\(|--.*\n|/\*(?s:.*?)\*/)*+(select|with|values|table)\b", re.IGNORECASE)
@@ -121,8 +122,7 @@ class PostgresEngine(Engine[Rows]):
     def _standing_alone(self, query: str) -> str:
         """With the scratch queries that it names."""
         named = [
-            f"{name} as (\n{self._named_queries[name]}\n)"
-            for name in self._queries_behind(query)
+            f"{name} as (\n{self._named_queries[name]}\n)" for name in self._queries_behind(query)
         ]
         return f"with {', '.join(named)} select * from (\n{query}\n) as nb__all" if named else query
 
@@ -237,7 +237,6 @@ class PostgresEngine(Engine[Rows]):
 
     def uploaded(self, rows: "DuckDBPyRelation") -> str:
         types, texts = upload(rows)
-        self.macros.check_names_kept_apart(rows.columns)
         if not self._can_stage:
             cells = list(zip(*texts, strict=True)) or [()] * len(types)
             return self._named(self._constants(rows.columns, types, cells))

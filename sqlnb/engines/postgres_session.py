@@ -82,7 +82,9 @@ def transaction(connection: Connection, mode: str, settings: Mapping[str, str]) 
         begin, commit, rollback = f"begin {mode}", "commit", "rollback"
     else:
         asked = ", ".join(f"current_setting('{name}')" for name in settings)
-        before = dict(zip(settings, connection.execute(f"select {asked}").fetchall()[0], strict=True))
+        before = dict(
+            zip(settings, connection.execute(f"select {asked}").fetchall()[0], strict=True)
+        )
         begin, commit = "savepoint nb__call", f"release nb__call{_local(before)}"
         rollback = "rollback to nb__call; release nb__call"
     try:

@@ -9,8 +9,6 @@ import duckdb
 from sqlnb.errors import Error
 from sqlnb.macros import Macros, quoted
 
-BATCH_ROWS = 10_000
-
 # The first match wins, and any other type is text.
 _TYPES = {
     "BOOLEAN": "boolean",
@@ -41,8 +39,11 @@ def upload(rows: duckdb.DuckDBPyRelation) -> tuple[list[str], Iterator[tuple[Any
     def texts() -> Iterator[tuple[Any, ...]]:
         try:
             spelled = rows.project(", ".join(text for _, text in pairs))
-            while batch := spelled.fetchmany(BATCH_ROWS):
-                yield from batch
+            # Before DuckDB 2, a relation was its own cursor.
+            if hasattr(type(spelled), "iter_rows"):
+                yield from spelled.iter_rows()
+            else:
+                yield from iter(spelled.fetchone, None)
         except duckdb.Error as error:
             raise Error(f"Cannot read these rows: {str(error).splitlines()[0]}") from error
 

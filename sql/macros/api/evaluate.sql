@@ -15,7 +15,7 @@
     {%- set placeholder = sqlnb.placeholder(table ~ ' ' ~ rows) -%}
     {%- if placeholder %}{{ return(placeholder) }}{% endif -%}
 
-    {%- set name = table | replace('"', '') if model is string else model.identifier -%}
+    {%- set name = sqlnb.unquoted(table) if model is string else model.identifier -%}
     {%- if runs_once and not sqlnb.is_ephemeral(table ~ rows) and sqlnb.has_rows(table) and not sqlnb.is_dry_run() -%}
         {{ return(sqlnb.inlined_evaluation(table, name, {'sql': rows, 'is_table': sqlnb.is_whole_table(source, rows)}, options, results[detail])) }}
     {%- endif -%}
@@ -38,7 +38,7 @@ nb__source as (select * from {{ rows }}),
 {%- set keys = description.classes | map(attribute='key') | list -%}
 {%- set judging = sqlnb.judging(options, keys) -%}
 {%- set judged = sqlnb.judged_columns(description, sqlnb.columns(source.sql), source.sql, judging) -%}
-with nb__scored as materialized (
+with nb__scored as {{ sqlnb.materialized() }} (
 {{ sqlnb.wide_verdicts(plan, source, '(' ~ plan.joined_terms ~ ')' if plan.joined_terms else none, judged, judging, keys, as_text=true) }}
 ),
 

@@ -30,12 +30,12 @@
     {%- set exponent = "cast(split_part(" ~ text ~ ", 'e', 2) as integer)" -%}
     case
         when not abs({{ number }}) < {{ sqlnb.real('inf') }} then null
-        when {{ number }} = floor({{ number }}) and abs({{ number }}) < 9e18
+        when {{ number }} = {{ sqlnb.floored(number) }} and abs({{ number }}) < 9e18
             then {{ sqlnb.as_text('cast(' ~ number ~ ' as bigint)') }}
         when {{ text }} not like '%e%' then {{ text }}
         else case when {{ number }} < 0 then '-' else '' end || case
             when {{ exponent }} < 0 then '0.' || repeat('0', -1 - {{ exponent }}) || {{ digits }}
-            when {{ number }} = floor({{ number }}) then rpad({{ digits }}, {{ exponent }} + 1, '0')
+            when {{ number }} = {{ sqlnb.floored(number) }} then rpad({{ digits }}, {{ exponent }} + 1, '0')
             else left({{ digits }}, {{ exponent }} + 1) || '.' || substr({{ digits }}, {{ exponent }} + 2)
         end
     end

@@ -1,5 +1,7 @@
 {#- The primitives on DuckDB. Their contracts are in primitives.sql. -#}
 
+{% macro duckdb__traits() %}{{ return(dict(sqlnb.default__traits(), has_row_ids=true, hoists_lists=true)) }}{% endmacro %}
+
 {% macro duckdb__quoted(name) %}"{{ name | replace('"', '""') }}"{% endmacro %}
 
 {% macro duckdb__literals(texts) -%}

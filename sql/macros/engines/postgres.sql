@@ -4,6 +4,8 @@
     A subquery that reads the outer row keeps the whole plan from running in parallel, so the
     common ones have none. -#}
 
+{% macro postgres__traits() %}{{ return(dict(sqlnb.default__traits(), has_structs=false)) }}{% endmacro %}
+
 {% macro postgres__quoted(name) %}"{{ name | replace('"', '""') }}"{% endmacro %}
 
 {% macro postgres__name_as_kept(name) %}{{ return(name.encode()[:63].decode('utf-8', 'ignore')) }}{% endmacro %}
@@ -241,7 +243,7 @@
 )
 {%- endmacro %}
 
-{% macro postgres__fenced() %}offset 0{% endmacro %}
+{% macro postgres__fenced() %} offset 0{% endmacro %}
 
 
 {% macro postgres__position_among(key, texts) -%}

@@ -1,6 +1,14 @@
 {#- Everything that differs by engine. Each engine's file implements these contracts. One that has
     no macro of its own for a primitive gets the `default__` beside the contract. -#}
 
+{#- What decides the quickest route through a query:
+
+    has_row_ids      a table's `rowid` counts its rows from 0
+    has_structs      `record_list` and `repeated_integers` work
+    hoists_lists     a constant list is quicker joined in than written in place -#}
+{% macro traits() %}{{ return(adapter.dispatch('traits', 'sqlnb')()) }}{% endmacro %}
+{% macro default__traits() %}{{ return({'has_row_ids': false, 'has_structs': true, 'hoists_lists': false}) }}{% endmacro %}
+
 {#- Names and constants. Users' text enters a query through `quoted` and `literals` alone. -#}
 
 {% macro quoted(name) %}{{ return(adapter.dispatch('quoted', 'sqlnb')(name)) }}{% endmacro %}

@@ -6,13 +6,13 @@
 {%- for band in range(1, 10) %}{% do edges.append(band * 0.1) %}{% endfor -%}
 select {{ sqlnb.searched('p', edges, range(1, 11) | list) }} as band,
     sum(w) as n,
-    sum(w * p) / sum(w) as predicted,
+    sum(w * {{ sqlnb.flushed('p') }}) / sum(w) as predicted,
     sum(case when truth = position then w else 0 end) / sum(w) as observed,
-    sum(w * w * p * (1 - p)) as variance
+    sum(w * w * {{ sqlnb.flushed('p') }} * (1 - p)) as variance
 from (
     select position, p, truth, w from nb__chances join nb__positive on position = positive
     union all
-    select best, p_best, truth, w from {{ sqlnb.counted_verdicts('nb__verdicts') }} cross join (select 1 from nb__positive where positive is null) as nb__none
+    select best, p_best, truth, w from {{ sqlnb.counted_verdicts('nb__verdicts') }} cross join (select 1 as nb__one from nb__positive where positive is null) as nb__none
 ) as nb__claims
 group by 1
 {%- endmacro %}

@@ -45,15 +45,15 @@ where actual is not null
 {%- endmacro %}
 
 {#- The steps as CTEs, and then `result`, which stops with `problem` or one of its own. -#}
-{% macro evaluated(judging, result, problem='select null') -%}
+{% macro evaluated(judging, result, problem=none) -%}
 {%- for name, step in sqlnb.evaluation_steps(judging).items() %}
-{{ name }} as materialized (
+{{ name }} as {{ sqlnb.materialized() }} (
 {{ step }}
 ),
 {% endfor %}
-nb__sound as materialized (
+nb__sound as {{ sqlnb.materialized() }} (
     select case when problem is null then true else {{ sqlnb.fail('problem') }} end as is_sound
-    from (select coalesce(({{ problem }}), ({{ sqlnb.evaluation_problem() }})) as problem) as nb__check
+    from (select coalesce({% if problem %}({{ problem }}), {% endif %}({{ sqlnb.evaluation_problem() }})) as problem) as nb__check
 )
 
 select * from ({{ result }}) as nb__result where (select is_sound from nb__sound)

@@ -23,7 +23,7 @@
 {%- set ps, squares = [], [] -%}
 {%- for key in keys -%}
     {%- do ps.append('nb__p' ~ loop.index) -%}
-    {%- do squares.append(ps[-1] ~ ' * ' ~ ps[-1]) -%}
+    {%- do squares.append(sqlnb.flushed(ps[-1]) ~ ' * ' ~ ps[-1]) -%}
 {%- endfor -%}
 with
 {{ scores.ctes }},
@@ -51,7 +51,9 @@ from (
             {{ chances.get(key, sqlnb.real(0)) }} as nb__p{{ loop.index }}
             {%- endfor %}
         from {{ posteriors.rows }}
+        {{ sqlnb.fenced() }}
     ) as nb__answered
+    {{ sqlnb.fenced() }}
 ) as nb__placed
 {%- endmacro %}
 
@@ -70,9 +72,9 @@ from (
 {%- endfor -%}
 nb__answerable as (select cast(number as integer) as position, value as key, class from {{ model }} where part = 'class'),
 
-nb__verdicts as not materialized (select * from {{ verdicts }}),
+nb__verdicts as {{ sqlnb.materialized(false) }} (select * from {{ verdicts }}),
 
-nb__chances as not materialized (
+nb__chances as {{ sqlnb.materialized(false) }} (
     select {{ sqlnb.stacked(chances) if chances[1:] else chances[0].position ~ ' as position, ' ~ chances[0].p ~ ' as p' }}, truth, w
     from {{ sqlnb.counted_verdicts(verdicts) }}
 )
@@ -83,9 +85,7 @@ nb__chances as not materialized (
 {% macro long_shapes(judging) -%}
 {%- set answers = [] -%}
 {%- for rank in range(1, judging.ranks + 1) -%}
-    {%- do answers.append(['best', 'p_best'] if judging.is_plain else [
-        '(select position from nb__priors where class = nb__class' ~ rank ~ ')', 'nb__p' ~ rank,
-    ]) -%}
+    {%- do answers.append(['best', 'p_best'] if judging.is_plain else ['nb__rank' ~ rank, 'nb__p' ~ rank]) -%}
 {%- endfor -%}
 nb__answerable as (select position, key, key as class from nb__priors),
 
@@ -118,7 +118,7 @@ nb__verdicts as (
         from (
             select nb__row, actual, truth, w,
                 sum(case when position = truth then p else 0 end) as p_truth,
-                sum(p * p) as squares,
+                sum({{ sqlnb.flushed('p') }} * p) as squares,
                 max(p) as p_best,
                 min(case when is_best then position end) as best
             from nb__shares

@@ -170,12 +170,12 @@ order by nb__input.nb__row, {{ 'nb__told.rank < 0, nb__told.rank' if is_ranked e
 {%- endmacro %}
 
 {#- The rest of a query that has nb__cells. -#}
-{% macro long_explanation(options, kept, problem='select cast(null as varchar)', ordered=false) -%}
+{% macro long_explanation(options, kept, problem=none, ordered=false) -%}
 {%- set carried = [] -%}
 {%- for column in kept %}{% do carried.append('nb__input.' ~ column.sql ~ ', ') %}{% endfor -%}
 {{ sqlnb.top_reasons(options.top) if options.top else sqlnb.all_reasons(options.prior | lower) }}
 
-{{ sqlnb.shown_reasons(options.top, carried | join, problem, ordered) }}
+{{ sqlnb.shown_reasons(options.top, carried | join, problem or 'select ' ~ sqlnb.as_text('null'), ordered) }}
 {%- endmacro %}
 
 {#- CTEs up to nb__cells, for a model whose `features` are known. -#}

@@ -37,8 +37,8 @@ nb__reasons as (
 {% macro measurement(x, family) -%}
     case
         when {{ family }} in ('{{ sqlnb.calendar_families() | join("', '") }}') then {{ sqlnb.key(sqlnb.from_seconds(x), 'timestamp') }}
-        when {{ family }} = 'time' then right({{ sqlnb.as_text(sqlnb.from_seconds(x)) }}, 8)
-        when {{ x }} = floor({{ x }}) and abs({{ x }}) < 1e15 then {{ sqlnb.as_text('cast(' ~ x ~ ' as bigint)') }}
+        when {{ family }} = 'time' then right({{ sqlnb.moment_text(sqlnb.from_seconds(x)) }}, 8)
+        when {{ x }} = {{ sqlnb.floored(x) }} and abs({{ x }}) < 1e15 then {{ sqlnb.as_text('cast(' ~ x ~ ' as bigint)') }}
         else {{ sqlnb.as_text(x) }}
     end
 {%- endmacro %}

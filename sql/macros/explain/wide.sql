@@ -82,7 +82,7 @@
     {%- do carried.append('nb__kept' ~ loop.index) -%}
 {%- endfor -%}
 {%- if plan.gauges -%}
-    {%- do read.append('[' ~ plan.gauges | join(', ') ~ '] as nb__xs') -%}
+    {%- do read.append(sqlnb.list_of(plan.gauges) ~ ' as nb__xs') -%}
     {%- do carried.append('nb__xs') -%}
 {%- endif -%}
 {%- set passed = [] -%}
@@ -109,10 +109,10 @@ nb__chosen as (
 nb__told as (
     select nb__chosen.*, own.*, other.class as against
         {%- if plan.gauges %},
-        nb__xs[own.gauge] as x
+        {{ sqlnb.list_item('nb__xs', 'own.gauge') }} as x
         {%- endif %}
         {%- for side in ('own', 'other') %},
-        {{ side }}.term {%- if plan.gauges %} + coalesce({{ sqlnb.curved(side ~ '.curve', side ~ '.mean', 'nb__xs[own.gauge]') }}, 0){% endif %} as {{ side }}_evidence
+        {{ side }}.term {%- if plan.gauges %} + coalesce({{ sqlnb.curved(side ~ '.curve', side ~ '.mean', sqlnb.list_item('nb__xs', 'own.gauge')) }}, 0){% endif %} as {{ side }}_evidence
         {%- endfor %}
     from nb__chosen
     join {{ reasons }} as own on own.entry = nb__entry + nb__winner
@@ -154,6 +154,7 @@ nb__voices as (
         {%- endfor %}
         {%- endfor %}
     from (select *, true as nb__has_gap from nb__found) as nb__found
+    {{ sqlnb.fenced() }}
 ),
 
 nb__tallies as (
@@ -164,16 +165,19 @@ nb__tallies as (
         {{ sqlnb.added(terms) }} as nb__s{{ k }}
         {%- endfor %}
     from nb__voices
+    {{ sqlnb.fenced() }}
 ),
 
 nb__winners as (
     select *, {{ sqlnb.first_best(scores, 'nb__best', positions) }} as nb__winner
     from (select *, greatest({{ scores | join(', ') }}) as nb__best from nb__tallies) as nb__leads
+    {{ sqlnb.fenced() }}
 ),
 
 nb__contests as (
     select *, {{ sqlnb.first_best(others, 'nb__second', positions) }} as nb__rival
     from (select *, greatest({{ others | join(', ') }}) as nb__second from nb__winners) as nb__leads
+    {{ sqlnb.fenced() }}
 )
 {%- endmacro %}
 
@@ -188,9 +192,10 @@ nb__contests as (
 nb__sides as (
     select *
         {%- for class in plan.classes %},
-        {{ sqlnb.as_real('nb__winner = ' ~ loop.index) }} - {{ sqlnb.as_real('nb__rival = ' ~ loop.index) }} as nb__side{{ loop.index }}
+        {{ sqlnb.as_real('cast(nb__winner = ' ~ loop.index ~ ' as integer) - cast(nb__rival = ' ~ loop.index ~ ' as integer)') }} as nb__side{{ loop.index }}
         {%- endfor %}
     from nb__contests
+    {{ sqlnb.fenced() }}
 ),
 
 nb__weighed as (
@@ -200,6 +205,7 @@ nb__weighed as (
         {{ sqlnb.added(terms) }} as nb__strength{{ j }}
         {%- endfor %}
     from nb__sides
+    {{ sqlnb.fenced() }}
 ),
 
 nb__best0 as (
@@ -209,6 +215,7 @@ nb__best0 as (
             + ({{ plan.span - 1 - voice.start }} - nb__index{{ loop.index }}) as nb__key{{ loop.index }}
         {%- endfor %}
     from nb__weighed
+    {{ sqlnb.fenced() }}
 )
 {%- set keys = [] -%}
 {%- for voice in plan.voices %}{% do keys.append('nb__key' ~ loop.index) %}{% endfor -%}
@@ -228,6 +235,7 @@ nb__best{{ rank }} as (
         from nb__best{{ rank - 1 }}
     ) as nb__bounds
     {%- endif %}
+    {{ sqlnb.fenced() }}
 )
 {%- endfor %}
 {%- endmacro %}

@@ -15,7 +15,7 @@
         union all
         select 'counts', feature, null, null, {{ sqlnb.as_text('value_count') }}, null, null
         from (select feature, count(distinct value) as value_count from {{ model }} where part = 'count' group by feature) as nb__sizes
-        order by position
+        order by position nulls last
     {%- endset -%}
     {%- set rows = run_query(query) -%}
     {%- for row in rows if row[0] == 'problem' and row[5] %}{{ sqlnb.refuse(row[5]) }}{% endfor -%}
@@ -111,7 +111,7 @@ cross join (
     select
         count(*) as rows,
         count(case when part = 'class' then 1 end) as classes,
-        count(distinct case when part = 'class' and number >= 1 and number = floor(number) then number end) as positions,
+        count(distinct case when part = 'class' and number >= 1 and number = {{ sqlnb.floored('number') }} then number end) as positions,
         max(case when part = 'class' then number end) as last_position,
         count(distinct case when part = 'class' then value end) as class_keys,
         count(distinct case when part = 'class' then class end) as class_values,

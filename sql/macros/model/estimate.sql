@@ -56,7 +56,7 @@ nb__presence as (
 
 {#- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
     gap is one more outcome, set against 'present' where a feature has no single value. #}
-nb__outcomes as not materialized (
+nb__outcomes as {{ sqlnb.materialized(false) }} (
     select feature, case when kind in ('text', 'tokens') then text_model else 'categorical' end as rule,
         'value' as slot, value, position, n
     from (select feature, value, class, n from {{ model }} where part = 'count') as nb__counts
@@ -78,7 +78,7 @@ nb__pooled_values as (
     group by feature, rule, slot, value, min_count
 ),
 
-nb__values as not materialized (select * from nb__pooled_values where not is_rare),
+nb__values as {{ sqlnb.materialized(false) }} (select * from nb__pooled_values where not is_rare),
 
 nb__totals as (
     select feature, rule, position, max(alpha) as alpha, max(trials) as trials, max(choices) as choices,
@@ -110,7 +110,7 @@ nb__totals as (
 ),
 
 {#- P(value | class), for every value and class: unseen pairs need their share too. #}
-nb__smoothed as not materialized (
+nb__smoothed as {{ sqlnb.materialized(false) }} (
     select
         feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
         case when exists (select 1 from nb__weights) then {{ sqlnb.band('in_all_classes') }} else '' end as band,

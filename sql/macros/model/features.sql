@@ -26,7 +26,7 @@ select feature, sum(information) as information
 from (
     select feature,
         sum(n * ln(n * total / (in_class * in_value)))
-            - (count(distinct slot || value) - 1) * (count(distinct position) - 1) / 2.0
+            - (count(distinct slot || value) - 1) * (count(distinct position) - 1) / {{ sqlnb.real(2) }}
                 * (select sum(n) / sum(row_count) from nb__priors) as information
     from (
         select *,
@@ -83,7 +83,7 @@ having total - sum(n) < (total - commonest) / 10
 {#- Neighbouring Gaussians are confused at most as often as they overlap (Bhattacharyya's bound). -#}
 {% macro right_by_density() -%}
 select feature, n - coalesce(sqrt(n * next_n) * sqrt(2 * sqrt(variance) * sqrt(next_variance) / (variance + next_variance))
-    * {{ sqlnb.decayed('-(mean - next_mean) * (mean - next_mean) / (4 * (variance + next_variance))') }}, 0)
+    * {{ sqlnb.flushed(sqlnb.decayed('-(mean - next_mean) * (mean - next_mean) / (4 * (variance + next_variance))')) }}, 0)
 from (
     select feature, n, mean, variance,
         {%- for name in ('n', 'mean', 'variance') %}

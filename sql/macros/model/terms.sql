@@ -5,7 +5,7 @@
 {% macro terms(model) -%}
 {{ sqlnb.estimates(model) }},
 
-nb__terms as not materialized (
+nb__terms as {{ sqlnb.materialized(false) }} (
     select feature, slot, value, position, weight * term as term, case when weight > 0 then veto else 0 end as veto,
         weight * curve as curve, mean
     from (

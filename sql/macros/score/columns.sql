@@ -6,7 +6,7 @@
     {%- for name, column in columns.items() %}{% do by_folded.update({name | lower: column}) %}{% endfor -%}
     {%- set found, absent = [], [] -%}
     {%- for feature in features -%}
-        {%- set column = columns.get(feature.name) or by_folded.get(feature.name | lower) -%}
+        {%- set column = columns.get(feature.name) or by_folded.get(sqlnb.name_as_kept(feature.name) | lower) -%}
         {%- if column -%}
             {%- do found.append(sqlnb.compatible(column, feature.family, source)) -%}
         {%- else -%}
@@ -38,7 +38,7 @@
 {% endmacro %}
 
 {% macro has_value(column) -%}
-    {{ sqlnb.number(column.sql, 'float') if column.form == 'float' else column.sql }} is not null
+    {{ sqlnb.number(column.sql, column.form) if column.form in sqlnb.forms_with_nan() else column.sql }} is not null
 {%- endmacro %}
 
 {#- The columns to carry through. -#}
@@ -75,12 +75,13 @@
 {% macro check_output_names(kept, added) %}
     {%- set seen = {} -%}
     {%- for name in kept | map(attribute='name') | list + added -%}
-        {%- if (name | lower).startswith('nb__') -%}
+        {%- set kept_name = sqlnb.name_as_kept(name) | lower -%}
+        {%- if kept_name.startswith('nb__') -%}
             {{ sqlnb.refuse("Names such as '" ~ name ~ "' are reserved for sqlnb. Rename the column, or leave it out with keep.") }}
-        {%- elif name | lower in seen -%}
-            {{ sqlnb.refuse("The result would have both '" ~ seen[name | lower] ~ "' and '" ~ name
+        {%- elif kept_name in seen -%}
+            {{ sqlnb.refuse("The result would have both '" ~ seen[kept_name] ~ "' and '" ~ name
                 ~ "', which SQL cannot tell apart. Leave one out with keep or probabilities.") }}
         {%- endif -%}
-        {%- do seen.update({name | lower: name}) -%}
+        {%- do seen.update({kept_name: name}) -%}
     {%- endfor -%}
 {% endmacro %}

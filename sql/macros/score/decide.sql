@@ -117,7 +117,8 @@
     {{ return(names) }}
 {% endmacro %}
 
-{#- For the long form: nb__row, and nb__class<rank> and nb__p<rank>. Follows `long_posteriors`. -#}
+{#- For the long form: nb__row, and each rank's position nb__rank<rank> and probability nb__p<rank>.
+    Follows `long_posteriors`. -#}
 {% macro long_choices(decision) -%}
 {%- set p_of = {} -%}
 {%- for key in decision.named -%}
@@ -125,12 +126,12 @@
 {%- endfor -%}
 select nb__row
     {%- for rank in range(1, decision.ranks + 1) %},
-    min(case when rank = {{ rank }} then class end) as nb__class{{ rank }},
+    min(case when rank = {{ rank }} then position end) as nb__rank{{ rank }},
     min(case when rank = {{ rank }} then p end) as nb__p{{ rank }}
     {%- endfor %}
 from (
     select *, row_number() over (
-        partition by nb__row order by case when {{ sqlnb.is_tied('merit', 'best') }} then 0 else round((best - merit) * 1e9) end, position
+        partition by nb__row order by case when {{ sqlnb.is_tied('merit', 'best') }} then 0 else {{ sqlnb.rounded('(best - merit) * 1e9') }} end, position
     ) as rank
     from (
         select *, max(merit) over (partition by nb__row) as best
@@ -139,7 +140,7 @@ from (
             from (
                 select nb__row, position, score, odds / nullif(sum(odds) over (partition by nb__row), 0) as p from nb__posteriors
             ) as nb__probabilities
-            join (select position, key, class from nb__priors) as nb__keys using (position)
+            join (select position, key from nb__priors) as nb__keys using (position)
         ) as nb__merits
         where merit is not null
     ) as nb__compared
@@ -183,8 +184,11 @@ select coalesce(
                 {{ merits[loop.index0] if rank == 1 else 'case when nb__rank' ~ (rank - 1) ~ ' <> ' ~ loop.index ~ ' then nb__m' ~ (rank - 1) ~ '_' ~ loop.index ~ ' end' }} as {{ name }}
             {%- endfor %}
             from {{ layer.rows }}
+            {{ sqlnb.fenced() }}
         ) as nb__merits
+        {{ sqlnb.fenced() }}
     ) as nb__tops
+    {{ sqlnb.fenced() }}
 ) as nb__ranked
     {%- endset -%}
 {%- endfor -%}

@@ -3,31 +3,42 @@
 
 {#- A row for each cell of nb__input, in each shape that a kind might want it. -#}
 {% macro raw_cells(columns) -%}
-{%- set cells = [] -%}
+{%- set cells, selects = [], [] -%}
+{%- set no_items, no_amounts = sqlnb.no_list('text'), sqlnb.no_list('real') -%}
 {%- for column in columns -%}
     {%- set kind = column.get('kind') -%}
-    {%- set items, amounts = sqlnb.entries(column.sql, column.form)
-        if column.family == 'list' and (kind or column.form != 'struct') else [none, none] -%}
     {%- set has_key = column.family not in ('list', 'other') and kind not in ('binned', 'gaussian') -%}
-    {%- do cells.append({
+    {%- set cell = {
         'name': sqlnb.literal(column.name),
         'given_family': "'" ~ column.family ~ "'",
         'key': sqlnb.key(column.sql, column.form) if has_key else sqlnb.as_text('null'),
         'x': sqlnb.number(column.sql, column.form) if column.family in sqlnb.ordered_families() else sqlnb.as_real('null'),
-        'items': items or sqlnb.split_at_spaces(sqlnb.as_text('null')),
-        'amounts': amounts or 'null',
-    }) -%}
+    } -%}
+    {%- if column.family == 'list' and (kind or column.form != 'struct') -%}
+        {%- set items, amounts = sqlnb.entries(column.sql, column.form) -%}
+        {%- set select -%}
+            select nb__row, {% for name, expression in cell.items() %}{{ expression }} as {{ name }}, {% endfor -%}
+                {{ items }} as items, {{ amounts or no_amounts }} as amounts
+            from nb__input
+        {%- endset -%}
+        {%- do selects.append(select) -%}
+    {%- else -%}
+        {%- do cells.append(cell) -%}
+    {%- endif -%}
 {%- endfor -%}
-select nb__row, {{ sqlnb.stacked(cells) }} from nb__input
+{%- if cells -%}
+    {%- do selects.append('select nb__row, ' ~ sqlnb.stacked(cells) ~ ', ' ~ no_items ~ ' as items, ' ~ no_amounts ~ ' as amounts from nb__input') -%}
+{%- endif -%}
+{{ sqlnb.unioned(selects) }}
 {%- endmacro %}
 
 {#- CTEs that end in nb__cells. They follow `terms`, and nb__input, which numbers the rows.
     `raw` selects as `raw_cells` does. -#}
 {% macro long_cells(raw, kinds=none) -%}
 nb__known as (
-    select nb__row, feature, kind, key, x, items, cast(amounts as double[]) as amounts
+    select nb__row, feature, kind, key, x, items, amounts
     from ({{ raw }}) as nb__raw
-    join nb__features on lower(name) = lower(feature)
+    join nb__features on {{ sqlnb.folded_name('name') }} = {{ sqlnb.folded_name('feature') }}
     where case
         when {{ sqlnb.means_the_same('given_family', 'family') }} then true
         when key is null and x is null and items is null then true
@@ -43,6 +54,8 @@ nb__cells as (
     {{ sqlnb.paired_cells(sqlnb.known_of('categorical'), sqlnb.known_of('binned')) }}
 )
 {%- endmacro %}
+
+{% macro folded_name(name) %}lower({{ sqlnb.bytewise(name) }}){% endmacro %}
 
 {% macro known_of(kind) %}(select * from nb__known where kind = '{{ kind }}') as nb__of_kind{% endmacro %}
 
@@ -132,9 +145,13 @@ left join (
     from nb__posteriors join (select position, key from nb__priors) as nb__keys using (position)
     group by nb__row
 ) as nb__verdicts using (nb__row)
+{%- if decision.is_plain %}
 left join (select position as nb__winner, class as nb__class from nb__priors) as nb__classes using (nb__winner)
-{%- if not decision.is_plain %}
+{%- else %}
 left join ({{ sqlnb.long_choices(decision) }}) as nb__choices using (nb__row)
+{%- for rank in range(1, decision.ranks + 1) %}
+left join (select position as nb__rank{{ rank }}, class as nb__class{{ rank }} from nb__priors) as nb__classes{{ rank }} using (nb__rank{{ rank }})
+{%- endfor %}
 {%- set problem = 'select coalesce((' ~ problem ~ '), (' ~ sqlnb.decision_problem(decision) ~ '))' %}
 {%- endif %}
 cross join ({{ problem }}) as nb__check (nb__problem)
@@ -153,7 +170,7 @@ select coalesce(
     (
         select 'The model needs the column ''' || min(feature) || ''', which these rows lack. Where a value is unknown, give NULL.'
         from nb__features
-        where lower(feature) not in (select lower(name) from ({{ names }}) as nb__names)
+        where {{ sqlnb.folded_name('feature') }} not in (select {{ sqlnb.folded_name('name') }} from ({{ names }}) as nb__names)
     )
     {%- for key in shown %},
     case when {{ sqlnb.literal(key) }} not in (select key from nb__priors)
@@ -180,6 +197,6 @@ with nb__input as {{ sqlnb.numbered(source, ['*']) }},
 
 {{ sqlnb.long_predictions(
     kept | map(attribute='sql') | list, shown,
-    sqlnb.scoring_problem(model, sqlnb.literal(model | string | replace('"', '')), names, shown), ordered, **kwargs
+    sqlnb.scoring_problem(model, sqlnb.literal(sqlnb.unquoted(model)), names, shown), ordered, **kwargs
 ) }}
 {%- endmacro %}

@@ -16,28 +16,45 @@
     {%- set records = [] -%}
     {%- for key in keys %}{% do records.append(feature.records.value.get(key)) %}{% endfor -%}
     {%- set name = 'nb__i' ~ feature.position -%}
-    {%- set lookup = sqlnb.record_lookup(feature, name, records, plan) -%}
-    {%- if picks -%}
-        {%- set index = sqlnb.constant(lookup, name ~ '_picks', sqlnb.repeated_integers([[1, 1], [2, 1]] + picks), plan) ~ '[' ~ index ~ ']' -%}
+    {%- set runs = [[1, 1], [2, 1]] + picks if picks else none -%}
+    {%- if runs and not sqlnb.traits().has_structs -%}
+        {#- Records are repeated in place of their numbers, which only pairs and explanations then read. -#}
+        {%- set picked, repeated = [], [] -%}
+        {%- for pick, times in runs %}{% do picked.extend([pick] * times) %}{% endfor -%}
+        {%- for pick in picked[2:] %}{% do repeated.append(records[pick - 3] if pick > 2 else feature.records.missing.get('') if pick == 2 else none) %}{% endfor -%}
+        {%- set lookup = sqlnb.record_lookup(feature, index, repeated, plan) -%}
+        {%- set index = 'cast(' ~ sqlnb.list_item(sqlnb.real_list(picked), index) ~ ' as integer)' -%}
+    {%- else -%}
+        {%- set lookup = sqlnb.record_lookup(feature, name, records, plan) -%}
+        {%- if runs %}{% set index = sqlnb.list_item(sqlnb.constant(lookup, name ~ '_picks', sqlnb.repeated_integers(runs), plan), index) %}{% endif -%}
     {%- endif -%}
     {{ return(dict(lookup, index_name=name, index=index, keys_by_index=[false, none] + keys)) }}
 {% endmacro %}
 
+{#- Without structs, each channel has a list of its own. -#}
 {% macro record_lookup(feature, index, records, plan) %}
     {%- set name = 'nb__e' ~ feature.position -%}
     {%- set nothing = (['0'] * plan.channels | length) | join(', ') -%}
     {%- set all = [nothing, feature.records.missing.get('', nothing)] + records | map('default', nothing, true) | list -%}
     {%- set lookup = {'constants': {}, 'terms': {}} -%}
+    {%- if not sqlnb.traits().has_structs -%}
+        {%- set numbers = (all | join(', ')).split(', ') -%}
+        {%- for channel in plan.channels -%}
+            {%- do lookup.terms.update({channel: sqlnb.list_item(sqlnb.real_list(numbers[loop.index0::loop.length]), name)}) -%}
+        {%- endfor -%}
+        {{ return(dict(lookup, columns={name: index})) }}
+    {%- endif -%}
     {%- for channel in plan.channels %}{% do lookup.terms.update({channel: name ~ '.' ~ channel}) %}{% endfor -%}
     {%- set list = sqlnb.constant(lookup, name ~ '_records', sqlnb.record_list(all, plan.channels), plan) -%}
-    {{ return(dict(lookup, columns={name: list ~ '[' ~ index ~ ']'})) }}
+    {{ return(dict(lookup, columns={name: sqlnb.list_item(list, index)})) }}
 {% endmacro %}
 
-{#- How to refer to a constant list. One written in place is rebuilt for every batch of rows, so
-    where a join does no harm it goes among the lookup's constants. -#}
+{#- How to refer to a constant list. Where one written in place is rebuilt for every batch of rows,
+    and a join does no harm, it goes among the lookup's constants. -#}
 {% macro constant(lookup, name, list, plan) %}
-    {%- if not plan.avoids_joins %}{% do lookup.constants.update({name: list}) %}{% endif -%}
-    {{ return(list if plan.avoids_joins else name) }}
+    {%- if plan.avoids_joins or not sqlnb.traits().hoists_lists %}{{ return(list) }}{% endif -%}
+    {%- do lookup.constants.update({name: list}) -%}
+    {{ return(name) }}
 {% endmacro %}
 
 {#- The index for a cell that has no record of its own. -#}

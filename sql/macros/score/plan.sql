@@ -114,7 +114,7 @@ from {{ terms }}
 group by feature, slot, value
 {%- else %}
     {%- for channel in channels %},
-    {{ 'terms[' ~ channel[1:] ~ '] - terms[1]' if channel[0] == 's' else 'vetoes[' ~ channel[1:] ~ ']' }} as {{ channel }}
+    {{ sqlnb.list_item('terms', channel[1:]) ~ ' - ' ~ sqlnb.list_item('terms', 1) if channel[0] == 's' else sqlnb.list_item('vetoes', channel[1:]) }} as {{ channel }}
     {%- endfor %}
 from (
     select feature, slot, value, {{ sqlnb.gathered('term', 'position') }} as terms, {{ sqlnb.gathered('veto', 'position') }} as vetoes

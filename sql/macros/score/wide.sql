@@ -72,6 +72,7 @@ nb__odds as (
         {{ sqlnb.relative_odds(score, 'nb__best', plan.can_veto) }} as {{ odds[loop.index0] }}
     {%- endfor %}
     from nb__best
+    {{- sqlnb.fenced() }}
 )
 {%- endset -%}
 {%- set totals = '(select *, ' ~ sqlnb.added(odds) ~ ' as nb__total from nb__odds) as nb__totals' -%}
@@ -118,12 +119,12 @@ nb__odds as (
 
 {%- set ctes -%}
 {% if joins or cells -%}
-nb__joined as not materialized (select * from {{ terms }} as nb__rows),
+nb__joined as {{ sqlnb.materialized(false) }} (select * from {{ terms }} as nb__rows),
 
 {% endif -%}
 {% if constants -%}
 -- The evidence of each value: an unseen one, NULL, and then the known ones in order.
-nb__constants as materialized (
+nb__constants as {{ sqlnb.materialized() }} (
     select
         {%- for constant in constants %}{% for name, list in constant.items() %}
         {{ list }} as {{ name }}{{ ',' if not loop.last }}
@@ -155,6 +156,7 @@ nb__found as (
         {{ expression }} as {{ name }}
         {%- endfor %}{% endfor %}
     from {{ 'nb__indexed' if indexed else rows }}
+    {{- sqlnb.fenced() }}
 ),
 
 -- The prior, plus the evidence.
@@ -177,6 +179,7 @@ nb__scores as (
         {{ sqlnb.summed_terms(cells, lookups | selectattr('is_weighted', 'defined') | selectattr('is_weighted') | list, plan) }}
     ) as nb__summed on nb__summed.nb__row = nb__found.nb__row
     {%- endif %}
+    {{- sqlnb.fenced() }}
 )
 {%- endset -%}
 {{ return({'ctes': ctes, 'needs_sorting': needs_sorting}) }}

@@ -41,7 +41,7 @@
             {%- set varied = values * 2 >= filled or (values >= 100 and longest >= 24) -%}
         {%- else -%}
             {%- set varied = (feature.form == 'integer' and values == filled)
-                or (feature.family == 'number' and modules.re.search(sqlnb.id_pattern(), feature.name) is not none) -%}
+                or (feature.family == 'number' and sqlnb.is_named_like_id(feature.name)) -%}
         {%- endif -%}
         {%- do feature.update({
             'varied': varied,

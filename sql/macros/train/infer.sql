@@ -50,12 +50,21 @@ from {{ profile }}
     {{ distinct_count }} > 0.5 * {{ filled }}
 {%- endmacro %}
 
-{% macro id_pattern() %}
-    {{ return('[a-z](Id|ID)$|(?i:(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$'
-        ~ '|(user|customer|order|product|item|account)id$)|编号$|序号$') }}
+{% macro id_patterns() %}
+    {{ return([
+        '[a-z](Id|ID)$|编号$|序号$',
+        '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$',
+    ]) }}
 {% endmacro %}
 
-{% macro named_like_id(name) %}{{ sqlnb.matches(name, sqlnb.id_pattern()) }}{% endmacro %}
+{% macro named_like_id(name) -%}
+    ({% for pattern in sqlnb.id_patterns() %}{{ sqlnb.matches(name, pattern) }}{{ ' or ' if not loop.last }}{% endfor %})
+{%- endmacro %}
+
+{% macro is_named_like_id(name) %}
+    {%- for pattern in sqlnb.id_patterns() if modules.re.search(pattern, name) %}{{ return(true) }}{% endfor -%}
+    {{ return(false) }}
+{% endmacro %}
 
 {#- Loose enough to know a row number in a training split of its table. -#}
 {% macro fills_range(filled, span) -%}
