@@ -4357,9 +4357,9 @@ join nb__priors using (position)
 left join nb__weights using (feature, band)
 left join (select feature, position as feature_position from nb__features) as nb__used using (feature)
 left join nb__bins using (feature, value)
-order by feature_position nulls last, feature, upper nulls last, value nulls last, position)
+order by feature_position nulls last, feature, upper nulls last, value nulls last, position, mean nulls last)
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 0b3d6633)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 53594e8b)';
 
 -- A cell as the value that nb_conditionals lists.
 create or replace macro nb_key(x) as case case when regexp_matches(typeof(x), '\]$') then 'list' when regexp_matches(typeof(x), '^VARCHAR') then 'text' when regexp_matches(typeof(x), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(typeof(x), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(typeof(x), '^DECIMAL') then 'decimal' when regexp_matches(typeof(x), '^BOOLEAN$') then 'boolean' when regexp_matches(typeof(x), '^ENUM') then 'enum' when regexp_matches(typeof(x), '^UUID$') then 'uuid' when regexp_matches(typeof(x), '^DATE$') then 'date' when regexp_matches(typeof(x), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(typeof(x), '^TIMESTAMP') then 'timestamp' when regexp_matches(typeof(x), '^TIME(_NS)?$') then 'time' when regexp_matches(typeof(x), '^INTERVAL$') then 'interval' when regexp_matches(typeof(x), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(typeof(x), '^STRUCT') then 'struct' when regexp_matches(typeof(x), '^"?NULL"?$') then 'null' else 'other' end

@@ -6,7 +6,7 @@ import weakref
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 import psycopg
 from psycopg import errors, sql
@@ -211,6 +211,11 @@ class PostgresEngine(Engine[Rows]):
         assert isinstance(rows, Rows)
         self._in_use.append(rows)
         return self._named(rows.query)
+
+    def write_csv(self, query: str, stream: BinaryIO) -> None:
+        statement = f"copy ({self._standing_alone(query)}\n) to stdout (format csv, force_quote *)"
+        with self._planning(statement), self.connection.cursor().copy(statement) as copy:
+            stream.writelines(copy)
 
     def users_query(self, query: str) -> Rows:
         if _QUERY.match(query):

@@ -243,6 +243,10 @@
 )
 {%- endmacro %}
 
+{% macro postgres__one_for_each(key, columns, rows) -%}
+    select distinct on ({{ key }}) {{ ([key] + columns) | join(', ') }} from {{ rows }}
+{%- endmacro %}
+
 {% macro postgres__fenced() %} offset 0{% endmacro %}
 
 

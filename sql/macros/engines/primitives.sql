@@ -165,6 +165,12 @@
     same way at each reading. With `is_table` that may be a built-in row id, which has gaps. -#}
 {% macro numbered(source, columns, is_table=false) %}{{ return(adapter.dispatch('numbered', 'sqlnb')(source, columns, is_table)) }}{% endmacro %}
 
+{#- Selects each `key` of `rows` once, with the `columns` of any row that has it. -#}
+{% macro one_for_each(key, columns, rows) %}{{ return(adapter.dispatch('one_for_each', 'sqlnb')(key, columns, rows)) }}{% endmacro %}
+{% macro default__one_for_each(key, columns, rows) %}
+    select {{ key }} {%- for column in columns %}, any_value({{ column }}) as {{ column }}{% endfor %} from {{ rows }} group by {{ key }}
+{% endmacro %}
+
 {#- The hint after a CTE's `as`: compute it once, or afresh for each reader. -#}
 {% macro materialized(wanted=true) %}{{ return(adapter.dispatch('materialized', 'sqlnb')(wanted)) }}{% endmacro %}
 {% macro default__materialized(wanted) %}{{ 'not ' if not wanted }}materialized{% endmacro %}

@@ -30,6 +30,6 @@ left join nb__weights using (feature, band)
 left join (select feature, position as feature_position from nb__features) as nb__used using (feature)
 left join nb__bins using (feature, value)
 {%- if ordered %}
-order by feature_position nulls last, feature, upper nulls last, value nulls last, position
+order by feature_position nulls last, feature, upper nulls last, value nulls last, position, mean nulls last
 {%- endif %}
 {%- endmacro %}

@@ -83,12 +83,8 @@ from (
         weight / draws as nb__unit
     from nb__drawn
 ) as nb__numbered
-join (
-    select nb__digest {%- for column in columns %}, any_value({{ column }}) as {{ column }}{% endfor %}
-    from (select *, {{ digest }} as nb__digest from {{ rows.from }}) as nb__hashed
-    where nb__digest in (select nb__digest from nb__drawn)
-    group by nb__digest
-) as nb__rows using (nb__digest)
+{%- set drawn = '(select *, ' ~ digest ~ ' as nb__digest from ' ~ rows.from ~ ') as nb__hashed where nb__digest in (select nb__digest from nb__drawn)' %}
+join ({{ sqlnb.one_for_each('nb__digest', columns, drawn) }}) as nb__rows using (nb__digest)
 {%- endmacro %}
 
 {#- How many cells a training row has, on average. -#}
