@@ -15,6 +15,7 @@ from sqlnb.errors import Error, suggest
 MACRO_FOLDER = Path(__file__).parent / "sql" / "macros"
 # Marks the messages that macros raise, whether while rendering or inside a query.
 MESSAGE_PREFIX = "sqlnb: "
+_DEFINITION = re.compile(r"\{%-? macro (\w+)")
 
 
 class Runner(Protocol):
@@ -99,30 +100,43 @@ def _dispatch(name: str, package: str) -> Any:
     return own or getattr(_package(), f"default__{name}")
 
 
-@cache
-def _package() -> SimpleNamespace:
-    package = SimpleNamespace()
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(MACRO_FOLDER),
-        extensions=["jinja2.ext.do"],
-        undefined=jinja2.StrictUndefined,
-        # Compiling the macros would be most of a short command's time.
-        bytecode_cache=jinja2.FileSystemBytecodeCache(),
-    )
-    environment.globals.update(
-        {
-            "sqlnb": package,
-            "execute": True,
-            "return": _return,
-            "run_query": _run_query,
-            "adapter": SimpleNamespace(dispatch=_dispatch),
-            "exceptions": SimpleNamespace(raise_compiler_error=_refuse),
-            "modules": SimpleNamespace(re=re),
-            "suggest": suggest,
+class _Package:
+    """The macros by name. A command needs few of the files, and loads only those."""
+
+    def __init__(self) -> None:
+        self._files = {
+            name: file.relative_to(MACRO_FOLDER).as_posix()
+            for file in MACRO_FOLDER.rglob("*.sql")
+            for name in _DEFINITION.findall(file.read_text(encoding="utf-8"))
         }
-    )
-    for file in environment.list_templates(extensions=["sql"]):
-        for name, macro in vars(environment.get_template(file).module).items():
-            if not name.startswith("_"):
-                setattr(package, name, _returning(name, macro))
-    return package
+        self._environment = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(MACRO_FOLDER),
+            extensions=["jinja2.ext.do"],
+            undefined=jinja2.StrictUndefined,
+            # Compiling the macros would be most of a short command's time.
+            bytecode_cache=jinja2.FileSystemBytecodeCache(),
+            auto_reload=False,
+        )
+        self._environment.globals.update(
+            {
+                "sqlnb": self,
+                "execute": True,
+                "return": _return,
+                "run_query": _run_query,
+                "adapter": SimpleNamespace(dispatch=_dispatch),
+                "exceptions": SimpleNamespace(raise_compiler_error=_refuse),
+                "modules": SimpleNamespace(re=re),
+                "suggest": suggest,
+            }
+        )
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        if name not in self._files:
+            raise AttributeError(name)
+        module = self._environment.get_template(self._files[name]).module
+        macro = _returning(name, getattr(module, name))
+        setattr(self, name, macro)
+        return macro
+
+
+_package = cache(_Package)

@@ -1,7 +1,7 @@
 """A stored model, and what can be done with it."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Self
@@ -12,7 +12,7 @@ from sqlnb.errors import Error
 from sqlnb.names import Table, join_name
 from sqlnb.single_row import single_row
 from sqlnb.snapshot import Snapshot
-from sqlnb.sources import split_file_options
+from sqlnb.sources import is_file, open_source, split_file_options
 
 if TYPE_CHECKING:
     from sqlnb.database import Database
@@ -85,17 +85,19 @@ class Model(Generic[UsualResult]):
         `top_k` adds `prediction_2`, `confidence_2` and so on. Other options say how to read a file.
         """
         engine = self._engine
-        with self.snapshot("Scoring with") as snapshot:
+        with engine.working(f"Scoring with {self.name}"):
             table = results.place_for_result(engine, into, replace, append)
+            source = self._read_ahead(source, options)
             reading, decision = split_file_options(options)
             output = {"keep": keep, "probabilities": probabilities, **decision}
             row = None if table or reading or not engine.can_prepare else single_row(source)
-            if row and not snapshot.needs_long_form(probabilities):
-                return snapshot.score_single(row, **output)
-            query = snapshot.scoring_query(snapshot.open(source, reading), **output)
-            if table:
-                return results.write_result(engine, query, table, append)
-            return engine.relation(query)
+            with self._current() as snapshot:
+                if row and not snapshot.needs_long_form(probabilities):
+                    return snapshot.score_single(row, **output)
+                query = snapshot.scoring_query(snapshot.open(source, reading), **output)
+                if table:
+                    return results.write_result(engine, query, table, append)
+                return engine.relation(query)
 
     def explain(self, source: object, top: int | None = None, **options: Any) -> UsualResult:
         """The evidence of each row, feature and class. With the prior, it sums to the score.
@@ -105,38 +107,38 @@ class Model(Generic[UsualResult]):
         """
         from sqlnb import explanation
 
-        with self.snapshot("Explaining") as snapshot:
-            return explanation.explain(snapshot, source, top, options)
+        with self._with_rows("Explaining", source, options) as (snapshot, rows):
+            return explanation.explain(snapshot, rows, top, options)
 
     def evaluate(self, source: object, **options: Any) -> "Evaluation[UsualResult]":
         """Scores labelled rows and compares. It takes the decision options of `predict`."""
         from sqlnb import evaluation
 
-        with self.snapshot("Evaluating") as snapshot:
-            return evaluation.evaluate(snapshot, source, options)
+        with self._with_rows("Evaluating", source, options, labelled=True) as (snapshot, rows):
+            return evaluation.evaluate(snapshot, rows, options)
 
     def update(self, source: object, **options: Any) -> Self:
         """Adds labelled rows to the model, without reading the ones it has seen."""
         from sqlnb import updating
 
-        with self.snapshot("Updating", changes=True) as snapshot:
-            updating.update(snapshot, self._place, source, options)
+        with self._with_rows("Updating", source, options, changes=True) as (snapshot, rows):
+            updating.update(snapshot, self._place, rows, options)
         return self
 
     def forget(self, source: object, **options: Any) -> Self:
         """Takes rows that the model was trained on out of it again."""
         from sqlnb import updating
 
-        with self.snapshot("Updating", changes=True) as snapshot:
-            updating.forget(snapshot, self._place, source, options)
+        with self._with_rows("Updating", source, options, changes=True) as (snapshot, rows):
+            updating.forget(snapshot, self._place, rows, options)
         return self
 
     def drift(self, source: object, **options: Any) -> UsualResult:
         """How each feature of these rows differs from training, and whether it has moved."""
         from sqlnb import drift
 
-        with self.snapshot("Comparing with") as snapshot:
-            return drift.drift(snapshot, source, options)
+        with self._with_rows("Comparing with", source, options) as (snapshot, rows):
+            return drift.drift(snapshot, rows, options)
 
     def report(self, path: str | os.PathLike[str], source: object = None, **options: Any) -> Path:
         """Writes one HTML page on the model and, given labelled rows, on how well it does."""
@@ -178,11 +180,40 @@ class Model(Generic[UsualResult]):
             return export.to_sql(snapshot, source, dialect, output)
 
     @contextmanager
-    def snapshot(self, verb: str, changes: bool = False) -> Iterator[Snapshot[UsualResult]]:
+    def snapshot(self, verb: str) -> Iterator[Snapshot[UsualResult]]:
         """Internal: one call's view of the model, checked, and safe from other writers."""
+        with self._engine.working(f"{verb} {self.name}"), self._current() as snapshot:
+            yield snapshot
+
+    @contextmanager
+    def _with_rows(
+        self,
+        verb: str,
+        source: object,
+        options: Mapping[str, Any],
+        labelled: bool = False,
+        changes: bool = False,
+    ) -> Iterator[tuple[Snapshot[UsualResult], object]]:
+        with self._engine.working(f"{verb} {self.name}"):
+            rows = self._read_ahead(source, options, labelled or changes)
+            with self._current(changes) as snapshot:
+                yield snapshot, rows
+
+    def _read_ahead(
+        self, source: object, options: Mapping[str, Any], labelled: bool = False
+    ) -> object:
+        """Reads a file before the transaction, in which each read would have to be rehearsed."""
+        if not is_file(source):
+            return source
+        with self._current() as snapshot:
+            known = snapshot.known_columns(labelled)
+        reading, _ = split_file_options(options)
+        return open_source(self._engine, source, reading, lambda: known, scoring=True)
+
+    @contextmanager
+    def _current(self, changes: bool = False) -> Iterator[Snapshot[UsualResult]]:
         engine = self._engine
-        changing = self._place if changes else None
-        with engine.working(f"{verb} {self.name}"), engine.transaction(changing) as is_ours:
+        with engine.transaction(self._place if changes else None) as is_ours:
             fingerprint = engine.fingerprint(self._place, may_fail=is_ours)
             if fingerprint is None:
                 raise Error(f"There is no model named {self.name!r} any more. Fit it again.")

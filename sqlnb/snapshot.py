@@ -57,7 +57,7 @@ class Snapshot(Generic[Result]):
         for name in unknown:
             raise Error(f"There is no option {name!r}.{suggest(name, FileOptions.__annotations__)}")
         return open_source(
-            self.engine, source, reading, lambda: self._known_columns(labelled), scoring=True
+            self.engine, source, reading, lambda: self.known_columns(labelled), scoring=True
         )
 
     def scoring_query(self, source: Source, **output: Any) -> str:
@@ -107,7 +107,7 @@ class Snapshot(Generic[Result]):
                 "The threshold is for the class %r.", self.description["classes"][1]["key"]
             )
 
-    def _known_columns(self, labelled: bool) -> dict[str, Known]:
+    def known_columns(self, labelled: bool) -> dict[str, Known]:
         """How to read a file for this model."""
         literal = self.engine.macros.literal
         known = {}

@@ -31,6 +31,8 @@ def open_source(
     scoring: bool,
 ) -> Source:
     """The source, for the length of one call. `known` says what a file's columns mean."""
+    if isinstance(source, Source):
+        return source
     if isinstance(source, str | os.PathLike):
         path = os.fspath(source)
         table = engine.catalog.find(source) if isinstance(source, str) else None
@@ -74,6 +76,10 @@ def open_source(
         if not frames.can_be_read_twice(frame):
             rows = Source(local.staged(f"from {rows.sql}"), is_table=True, is_columnar=True)
         return _delivered(engine, local, rows)
+
+
+def is_file(source: object) -> bool:
+    return isinstance(source, str | os.PathLike) and bool(files.matching_files(os.fspath(source)))
 
 
 def _reader(engine: Engine) -> AbstractContextManager[DuckDBEngine]:

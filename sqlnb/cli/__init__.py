@@ -1,5 +1,7 @@
 """The sqlnb command."""
 
+import atexit
+import gc
 import logging
 import os
 import re
@@ -56,6 +58,10 @@ def _refuse_stray_url(arguments: list[str]) -> None:
 
 
 def main() -> None:
+    # Looking for garbage among the modules would be a tenth of a short command's time.
+    gc.freeze()
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     notices = logging.getLogger("sqlnb")
     notices.setLevel(logging.INFO)
     notices.addHandler(logging.StreamHandler(sys.stderr))

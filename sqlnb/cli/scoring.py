@@ -56,7 +56,8 @@ def classify(
             train = str(Path(folder, "stdin"))
             with Path(train).open("wb") as copy:
                 shutil.copyfileobj(sys.stdin.buffer, copy)
-        model = db.fit("nb__model", train, label, **fitting, **reading)
+        # A temporary model brings no stored macros with it.
+        model = db.fit("temp.main.nb__model", train, label, **fitting, **reading)
 
         def to_score() -> tuple[object, Keywords]:
             return (_unlabelled(model, train, reading), {}) if new is None else (new, reading)

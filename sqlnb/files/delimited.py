@@ -27,6 +27,8 @@ from sqlnb.macros import literal
 # A tie goes to the earlier one: "1,5;2,5" is more likely two numbers than three.
 _DELIMITERS = "\t;|, "
 _LONGEST_CELL = 1 << 26
+# A thread reads a quarter of a buffer. If that is less than a row group, its rows are copied twice.
+_LARGE_BUFFER = 64_000_000
 _QUOTED_ROWS = re.compile(rb'"(?<=[\t\n]")[^"\n]*\n[^"\t]*\t')
 
 log = logging.getLogger("sqlnb")
@@ -65,6 +67,8 @@ class DelimitedGrid(Grid):
             self.repair()
         else:
             settings = f"header = {self._layout.has_header}, delim = {literal(self.delimiter)}"
+            if path.stat().st_size > _LARGE_BUFFER // 2:
+                settings += f", buffer_size = {_LARGE_BUFFER}"
             self.cells = select_csv(self._without_titles(), len(self.header), settings)
 
     def locate(self, position: int, cell: str) -> str | None:

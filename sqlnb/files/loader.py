@@ -81,10 +81,14 @@ class Loader:
                 f"create or replace temp table {typed} as select {', '.join(values)} from {texts}"
             ).fetchall()
         warn_of_doubts(self._columns, self._delimiter)
-        for column in self._columns:
-            is_text = column.reading in (readings.TEXT, readings.AS_IT_IS)
-            if is_text and column.known and (column.known.values or column.known.role == "label"):
-                respell(self._con, typed, column)
+        texts_known = [
+            column
+            for column in self._columns
+            if column.reading in (readings.TEXT, readings.AS_IT_IS)
+            and column.known
+            and (column.known.values or column.known.role == "label")
+        ]
+        respell(self._con, typed, texts_known)
         kept = [column for column in self._columns if self._is_kept(typed, column)]
         return f"(select {', '.join(f'{c.cell} as {quoted(c.name)}' for c in kept)} from {typed})"
 

@@ -1,6 +1,7 @@
 """Making one value of cells that are spelled slightly differently."""
 
 import logging
+from collections.abc import Sequence
 
 import duckdb
 
@@ -10,9 +11,28 @@ from sqlnb.files.readings import clean
 log = logging.getLogger("sqlnb")
 
 _NO_VALUES = "select cast(null as varchar) where false"
+_PROBES_AT_ONCE = 50
 
 
-def respell(con: duckdb.DuckDBPyConnection, table: str, column: Column) -> None:
+def respell(con: duckdb.DuckDBPyConnection, table: str, columns: Sequence[Column]) -> None:
+    """Mends the columns that hold a cell which the model does not."""
+    probes = [
+        f"""(select {at} from (select {column.cell} as cell from {table})
+            anti join ({_values(column)}) as spellings (spelling) on cell = spelling
+            where cell is not null limit 1)"""
+        for at, column in enumerate(columns)
+    ]
+    for batch in range(0, len(probes), _PROBES_AT_ONCE):
+        query = " union all ".join(probes[batch : batch + _PROBES_AT_ONCE])
+        for (at,) in sorted(con.execute(query).fetchall()):
+            _respell(con, table, columns[at])
+
+
+def _values(column: Column) -> str:
+    return (column.known and column.known.values) or _NO_VALUES
+
+
+def _respell(con: duckdb.DuckDBPyConnection, table: str, column: Column) -> None:
     """Gives each cell the model's spelling: an exact match, else cleaned, else in any case.
 
     Failing that, a code that a spreadsheet stripped of its leading zeros gets them back.
@@ -26,7 +46,7 @@ def respell(con: duckdb.DuckDBPyConnection, table: str, column: Column) -> None:
         with
         in_model as (
             select spelling, {clean("spelling")} as cleaned
-            from ({column.known.values or _NO_VALUES}) as spellings (spelling)
+            from ({_values(column)}) as spellings (spelling)
             group by spelling),
         in_file as (
             select *, sum(cells) over (partition by cleaned) as n
