@@ -212,23 +212,20 @@ from (
             group by all
         )
         select feature as name, bits, is_unique
-        from (select feature, greatest(parting - 1, 1) as bits
+        from (select feature, greatest(52 - round(ln(power(2e0, round(ln(greatest(abs(cast((difference + 0.5) as double)), 1e-270)) / ln(2e0))) / case when cast((difference + 0.5) as double) > power(2e0, round(ln(greatest(abs(cast((difference + 0.5) as double)), 1e-270)) / ln(2e0))) or cast((difference + 0.5) as double) <= -power(2e0, round(ln(greatest(abs(cast((difference + 0.5) as double)), 1e-270)) / ln(2e0))) then 1 else 2 end) / ln(2e0)), 1) as bits
 from (
-    select feature, parting, row_number() over (partition by feature order by parting) as rank
+    select feature, difference, row_number() over (partition by feature order by difference desc) as rank
     from (
-        select
-            feature,
-            case
-                when lag(scale * sign(x)) over (partition by feature order by x) <> scale * sign(x) then 0
-                else 53 - round(ln(power(2e0, round(ln(greatest(abs(cast((xor(digits, lag(digits) over (partition by feature order by x)) + 0.5) as double)), 1e-270)) / ln(2e0))) / case when cast((xor(digits, lag(digits) over (partition by feature order by x)) + 0.5) as double) > power(2e0, round(ln(greatest(abs(cast((xor(digits, lag(digits) over (partition by feature order by x)) + 0.5) as double)), 1e-270)) / ln(2e0))) or cast((xor(digits, lag(digits) over (partition by feature order by x)) + 0.5) as double) <= -power(2e0, round(ln(greatest(abs(cast((xor(digits, lag(digits) over (partition by feature order by x)) + 0.5) as double)), 1e-270)) / ln(2e0))) then 1 else 2 end) / ln(2e0))
-            end as parting,
-            lag(x) over (partition by feature order by x) as neighbour
+        select feature, case
+            when lag(signed_scale) over (partition by feature order by x) <> signed_scale then 1152921504606846976
+            else xor(digits, lag(digits) over (partition by feature order by x))
+        end as difference
         from (
-            select feature, x, scale, cast(ceil(x / scale * 4503599627370496e0) as bigint) - 1 as digits
+            select feature, x, scale * sign(x) as signed_scale, cast(ceil(x / scale * 4503599627370496e0) as bigint) - 1 as digits
             from (select feature, x, power(2e0, round(ln(greatest(abs(x), 1e-270)) / ln(2e0))) / case when x > power(2e0, round(ln(greatest(abs(x), 1e-270)) / ln(2e0))) or x <= -power(2e0, round(ln(greatest(abs(x), 1e-270)) / ln(2e0))) then 1 else 2 end as scale from nb__first) as nb__scaled
         ) as nb__digits
-    ) as nb__partings
-    where neighbour < cast('inf' as double)
+    ) as nb__differences
+    where difference is not null
 ) as nb__ranked
 where rank = 512)
         join (select feature, max(repeats) = 1 or max(abs(x)) > 9e15 as is_unique from nb__first group by feature) using (feature)
@@ -634,23 +631,20 @@ nb__bits as (
     select feature, least(grid_bits, coalesce(bits, grid_bits)) as bits
     from nb__features
     left join (
-        select feature, greatest(parting - 1, 1) as bits
+        select feature, greatest(52 - round(ln(power(2e0, round(ln(greatest(abs(cast((difference + 0.5) as double)), 1e-270)) / ln(2e0))) / case when cast((difference + 0.5) as double) > power(2e0, round(ln(greatest(abs(cast((difference + 0.5) as double)), 1e-270)) / ln(2e0))) or cast((difference + 0.5) as double) <= -power(2e0, round(ln(greatest(abs(cast((difference + 0.5) as double)), 1e-270)) / ln(2e0))) then 1 else 2 end) / ln(2e0)), 1) as bits
 from (
-    select feature, parting, row_number() over (partition by feature order by parting) as rank
+    select feature, difference, row_number() over (partition by feature order by difference desc) as rank
     from (
-        select
-            feature,
-            case
-                when lag(scale * sign(x)) over (partition by feature order by x) <> scale * sign(x) then 0
-                else 53 - round(ln(power(2e0, round(ln(greatest(abs(cast((xor(digits, lag(digits) over (partition by feature order by x)) + 0.5) as double)), 1e-270)) / ln(2e0))) / case when cast((xor(digits, lag(digits) over (partition by feature order by x)) + 0.5) as double) > power(2e0, round(ln(greatest(abs(cast((xor(digits, lag(digits) over (partition by feature order by x)) + 0.5) as double)), 1e-270)) / ln(2e0))) or cast((xor(digits, lag(digits) over (partition by feature order by x)) + 0.5) as double) <= -power(2e0, round(ln(greatest(abs(cast((xor(digits, lag(digits) over (partition by feature order by x)) + 0.5) as double)), 1e-270)) / ln(2e0))) then 1 else 2 end) / ln(2e0))
-            end as parting,
-            lag(x) over (partition by feature order by x) as neighbour
+        select feature, case
+            when lag(signed_scale) over (partition by feature order by x) <> signed_scale then 1152921504606846976
+            else xor(digits, lag(digits) over (partition by feature order by x))
+        end as difference
         from (
-            select feature, x, scale, cast(ceil(x / scale * 4503599627370496e0) as bigint) - 1 as digits
+            select feature, x, scale * sign(x) as signed_scale, cast(ceil(x / scale * 4503599627370496e0) as bigint) - 1 as digits
             from (select feature, x, power(2e0, round(ln(greatest(abs(x), 1e-270)) / ln(2e0))) / case when x > power(2e0, round(ln(greatest(abs(x), 1e-270)) / ln(2e0))) or x <= -power(2e0, round(ln(greatest(abs(x), 1e-270)) / ln(2e0))) then 1 else 2 end as scale from (select feature, x from nb__points where grid_bits is not null) as nb__learned) as nb__scaled
         ) as nb__digits
-    ) as nb__partings
-    where neighbour < cast('inf' as double)
+    ) as nb__differences
+    where difference is not null
 ) as nb__ranked
 where rank = 512
     ) as nb__crowded using (feature)
@@ -664,13 +658,14 @@ nb__fixed_edges as (
 ),
 
 nb__gridded as (
+    select feature, ceil(upper / (power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) / case when upper > power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) or upper <= -power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) then 1 else 2 end * power(2e0, 1 - bits))) * (power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) / case when upper > power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) or upper <= -power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) then 1 else 2 end * power(2e0, 1 - bits)) + 0e0 as cell, class, row_count, n
+    from nb__statistics join nb__bits using (feature)
+    where part = 'grid'
+    union all
     select feature, cell, class, row_count, n
     from nb__statistics
     join (
-        select feature, x as upper, ceil(x / (power(2e0, round(ln(greatest(abs(x), 1e-270)) / ln(2e0))) / case when x > power(2e0, round(ln(greatest(abs(x), 1e-270)) / ln(2e0))) or x <= -power(2e0, round(ln(greatest(abs(x), 1e-270)) / ln(2e0))) then 1 else 2 end * power(2e0, 1 - bits))) * (power(2e0, round(ln(greatest(abs(x), 1e-270)) / ln(2e0))) / case when x > power(2e0, round(ln(greatest(abs(x), 1e-270)) / ln(2e0))) or x <= -power(2e0, round(ln(greatest(abs(x), 1e-270)) / ln(2e0))) then 1 else 2 end * power(2e0, 1 - bits)) + 0e0 as cell
-        from nb__points join nb__bits using (feature)
-        union all
-        select feature, x, min(upper)
+        select feature, x as upper, min(upper) as cell
         from nb__points join nb__fixed_edges using (feature)
         where x <= upper
         group by feature, x
@@ -980,7 +975,7 @@ select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 275a1b42)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 6b0b3969)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table

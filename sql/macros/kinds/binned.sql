@@ -25,6 +25,7 @@
     {{ return(edges | map('float') | list) }}
 {% endmacro %}
 
+{#- Each column is grouped by an `edge` and whether it lies above that, which is NULL for a given edge. -#}
 {% macro binned_counts(rows, features) %}
     {%- set selects = [] -%}
     {%- for feature in features -%}
@@ -32,30 +33,26 @@
         {%- if feature.edges is not none -%}
             {%- set uppers = [] -%}
             {%- for edge in feature.edges + ['inf'] %}{% do uppers.append(sqlnb.real(edge)) %}{% endfor -%}
-            {%- set groups = ['case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ sqlnb.searched(x, feature.edges, uppers) ~ ' end'] -%}
-            {%- set upper = 'nb__x1' -%}
+            {%- set edge = 'case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ sqlnb.searched(x, feature.edges, uppers) ~ ' end' -%}
+            {%- set is_above, groups = 'cast(null as boolean)', '2' -%}
         {%- elif feature.grid_bits > 50 -%}
-            {%- set groups = [feature.sql] -%}
-            {%- set upper = sqlnb.number('nb__x1', feature.form) -%}
+            {%- set edge, is_above, groups = x, 'false', feature.sql if feature.form == 'integer' else '2' -%}
         {%- else -%}
             {%- set edge = sqlnb.near_edge(x, sqlnb.stretch(feature.grid_bits)) -%}
-            {%- set groups = [edge, x ~ ' > ' ~ edge] -%}
-            {%- set upper = 'case when ' ~ sqlnb.is_usable('nb__x1') ~ ' then ' ~ sqlnb.beside_edge('nb__x1', 'nb__x2') ~ ' end' -%}
+            {%- set is_above, groups = x ~ ' > ' ~ edge, '2, 3' -%}
         {%- endif -%}
         {%- set select -%}
-            select {{ sqlnb.literal(feature.name) }} as feature, {{ upper }} as upper, class, row_count, n
-            from (
-                select {% for group in groups %}{{ group }} as nb__x{{ loop.index }}, {% endfor -%}
-                    {{ rows.class }} as class, count(*) as row_count, {{ rows.n }} as n
-                from {{ rows.from }}
-                group by {{ range(1, groups | length + 2) | join(', ') }}
-            ) as nb__grouped
+            select {{ sqlnb.literal(feature.name) }} as feature, {{ edge }} as edge, {{ is_above }} as is_above,
+                {{ rows.class }} as class, count(*) as row_count, {{ rows.n }} as n
+            from {{ rows.from }}
+            group by {{ groups }}, 4
         {%- endset -%}
         {%- do selects.append(select) -%}
     {%- endfor -%}
     {{ return([
-        'select ' ~ sqlnb.model_row_of('grid', ['feature', 'upper', 'class', 'row_count', 'n'])
-        ~ '\nfrom (' ~ sqlnb.unioned(selects) ~ ') as nb__numbers\nwhere upper is not null'
+        'select ' ~ sqlnb.model_row_of('grid', ['feature', 'class', 'row_count', 'n'], {'upper': sqlnb.beside_edge('edge', 'is_above')})
+        ~ '\nfrom (' ~ sqlnb.unioned(selects) ~ ') as nb__numbers'
+        ~ '\nwhere ' ~ sqlnb.is_usable('edge') ~ ' or (is_above is null and edge is not null)'
     ]) }}
 {% endmacro %}
 

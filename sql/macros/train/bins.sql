@@ -25,13 +25,14 @@ nb__fixed_edges as (
 ),
 
 nb__gridded as (
+    select feature, {{ sqlnb.rounded_up('upper', 'bits') }} as cell, class, row_count, n
+    from nb__statistics join nb__bits using (feature)
+    where part = 'grid'
+    union all
     select feature, cell, class, row_count, n
     from nb__statistics
     join (
-        select feature, x as upper, {{ sqlnb.rounded_up('x', 'bits') }} as cell
-        from nb__points join nb__bits using (feature)
-        union all
-        select feature, x, min(upper)
+        select feature, x as upper, min(upper) as cell
         from nb__points join nb__fixed_edges using (feature)
         where x <= upper
         group by feature, x

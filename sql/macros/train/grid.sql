@@ -19,25 +19,20 @@
     the 512th coarsest parting is one digit too many. -#}
 {% macro grid_bits(points) -%}
 {%- set previous = 'over (partition by feature order by x)' -%}
-select feature, greatest(parting - 1, 1) as bits
+select feature, greatest(52 - round(ln({{ sqlnb.binary_scale(sqlnb.as_real('(difference + 0.5)')) }}) / ln({{ sqlnb.real(2) }})), 1) as bits
 from (
-    select feature, parting, row_number() over (partition by feature order by parting) as rank
+    select feature, difference, row_number() over (partition by feature order by difference desc) as rank
     from (
-        select
-            feature,
-            case
-                when lag(scale * sign(x)) {{ previous }} <> scale * sign(x) then 0
-                else 53 - round(ln({{ sqlnb.binary_scale(sqlnb.as_real(
-                    '(' ~ sqlnb.bit_difference('digits', 'lag(digits) ' ~ previous) ~ ' + 0.5)'
-                )) }}) / ln({{ sqlnb.real(2) }}))
-            end as parting,
-            lag(x) {{ previous }} as neighbour
+        select feature, case
+            when lag(signed_scale) {{ previous }} <> signed_scale then {{ 2 ** 60 }}
+            else {{ sqlnb.bit_difference('digits', 'lag(digits) ' ~ previous) }}
+        end as difference
         from (
-            select feature, x, scale, cast(ceil(x / scale * {{ sqlnb.real(2 ** 52) }}) as bigint) - 1 as digits
+            select feature, x, scale * sign(x) as signed_scale, cast(ceil(x / scale * {{ sqlnb.real(2 ** 52) }}) as bigint) - 1 as digits
             from (select feature, x, {{ sqlnb.binary_scale('x') }} as scale from {{ points }}) as nb__scaled
         ) as nb__digits
-    ) as nb__partings
-    where neighbour < {{ sqlnb.real('inf') }}
+    ) as nb__differences
+    where difference is not null
 ) as nb__ranked
 where rank = 512
 {%- endmacro %}
@@ -48,7 +43,9 @@ where rank = 512
     ({{ x }} * {{ stretch }} - ({{ x }} * {{ stretch }} - {{ x }}))
 {%- endmacro %}
 
-{% macro stretch(bits) %}(power({{ sqlnb.real(2) }}, 53 - {{ bits }}) + 1){% endmacro %}
+{% macro stretch(bits) -%}
+    {{ sqlnb.real(2 ** (53 - bits | int) + 1) if bits is number else '(power(' ~ sqlnb.real(2) ~ ', 53 - ' ~ bits ~ ') + 1)' }}
+{%- endmacro %}
 
 {% macro beside_edge(edge, is_above) -%}
     case when {{ is_above }} then {{ edge }} + abs({{ edge }}) * {{ sqlnb.real(2 ** -52) }} else {{ edge }} end
