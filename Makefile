@@ -2,8 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 # mypy and dbt-core need different versions of pathspec, so the linters live apart.
 LINT := .venv/lint
+# The oldest DuckDB that pyproject.toml allows, and the tests that run on it too.
+OLDEST := .venv/oldest
+CORE_TESTS := $(addprefix tests/test_,textbook.py parity.py storage.py single_row.py stored_install.py) \
+	tests/files/test_formats.py tests/engines/test_conformance.py tests/engines/test_traps.py
 
-.PHONY: install demo test lint
+.PHONY: install demo test test-oldest lint
 
 install: .venv/installed
 
@@ -13,6 +17,11 @@ demo: install
 
 test: .venv/installed-test
 	$(BIN)/python -m pytest -n 2 --dist loadgroup $(ARGS)
+
+test-oldest: $(OLDEST)/installed .venv/installed-test
+	PYTHONPATH=$(abspath $(OLDEST)) $(BIN)/python -c 'import duckdb; print("DuckDB", duckdb.__version__)'
+	PYTHONPATH=$(abspath $(OLDEST)) $(BIN)/python -m pytest -n 2 --dist loadgroup \
+		-k 'not postgres and not spark' $(CORE_TESTS) $(ARGS)
 
 lint: $(LINT)/installed
 	$(LINT)/bin/ruff check .
@@ -36,4 +45,8 @@ $(BIN)/uv:
 $(LINT)/installed: pyproject.toml | $(BIN)/uv
 	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python $(LINT)
 	$(BIN)/uv pip install --quiet --python $(LINT) --requirements pyproject.toml --all-extras --group lint
+	@touch $@
+
+$(OLDEST)/installed: pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python .venv --target $(OLDEST) 'duckdb==1.4.*'
 	@touch $@

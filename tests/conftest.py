@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 import sqlnb
@@ -7,7 +5,7 @@ import sqlnb
 pytest.register_assert_rewrite("tests.support")
 
 from tests import servers  # noqa: E402
-from tests.support import ROOT, TEXTBOOK, create, mixed_rows  # noqa: E402
+from tests.support import ROOT, TEXTBOOK, create, mixed_rows, unavailable  # noqa: E402
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -23,7 +21,7 @@ def started(server):
         with server as running:
             yield running
     except servers.Absent as absent:
-        (pytest.fail if os.environ.get("SQLNB_REQUIRE_ENGINES") else pytest.skip)(str(absent))
+        unavailable(str(absent))
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import os
 from pathlib import Path
 
 import numpy as np
@@ -109,3 +110,8 @@ def refusal(call, *args, **options):
     assert "\n" not in message
     assert "nb__" not in message
     return message
+
+
+def unavailable(reason):
+    """Skips a test that lacks a program, except in CI, which must have them all."""
+    (pytest.fail if os.environ.get("SQLNB_REQUIRE_ENGINES") else pytest.skip)(reason)

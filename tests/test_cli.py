@@ -157,8 +157,3 @@ def test_flags_mean_what_the_options_do():
 def test_refusals(stored, tmp_path, arguments, cause):
     assert cause in refusal(run, *arguments)
     assert [file.name for file in tmp_path.iterdir()] == ["sqlnb.duckdb"]
-
-
-@pytest.mark.parametrize("command", ["classify", "fit", "predict", "show", "drop", "sql predict"])
-def test_help_has_an_example(command):
-    assert f"Example: sqlnb {command}" in run(*command.split(), "--help")

@@ -7,6 +7,8 @@ from pathlib import Path
 from sqlnb.database import Database, connect, is_remote
 from sqlnb.errors import Error
 
+DEFAULT = "sqlnb.duckdb"
+
 
 def existing(path: str, read_only: bool = True) -> Database:
     if not is_remote(path) and not Path(path).expanduser().exists():

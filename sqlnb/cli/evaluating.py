@@ -79,7 +79,7 @@ def cross_validate(
     deciding: Keywords,
     reading: Keywords,
 ) -> None:
-    """Judge the model that fit would make, on rows it has not seen. Stores nothing."""
+    """Judge the model that fit would make. Each row is scored by a model of other rows."""
     is_file = source == "-" or matching_files(source)
     needs_no_database = db == DEFAULT_DATABASE and (is_file or not Path(db).exists())
     with connect() if needs_no_database else databases.existing(db) as database:

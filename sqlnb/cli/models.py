@@ -34,7 +34,7 @@ def fit(
     fitting: Keywords,
     reading: Keywords,
 ) -> None:
-    """Train a model and store it, replacing any earlier model of that name."""
+    """Train a model and store it. It replaces any earlier model of that name."""
     with databases.new_or_existing(db) as database:
         database.fit(name, source, label, **fitting, **reading)
     notices.info("Stored the model %r in %s.", name, databases.shown(db))
@@ -74,7 +74,7 @@ def copy(
     new_name: Annotated[str | None, options.flag("NAME", "The copy's name.", "--name")] = None,
     db: Db = DEFAULT_DATABASE,
 ) -> None:
-    """Copy a model to another database, replacing any earlier model of that name there."""
+    """Copy a model to another database. It replaces any earlier model of that name there."""
     # One process cannot open a DuckDB file both read-only and not.
     is_same = Path(to).expanduser().resolve() == Path(db).expanduser().resolve()
     with databases.existing(db, read_only=not is_same) as database:

@@ -7,19 +7,23 @@ the Python interface takes.
 import csv
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from sqlnb.cli import databases
+from sqlnb.cli.completion import model_names, one_of
 from sqlnb.errors import Error
 
 Keywords = dict[str, Any]
 Command = Callable[..., None]
 
-DEFAULT_DATABASE = "sqlnb.duckdb"
+DEFAULT_DATABASE = databases.DEFAULT
 
-Name = Annotated[str, Argument(metavar="NAME", help="The model's name.")]
+Name = Annotated[
+    str, Argument(metavar="NAME", help="The model's name.", autocompletion=model_names)
+]
 Rows = Annotated[
     str, Argument(metavar="SOURCE", help="A table, a view, a file or glob, or - for stdin.")
 ]
@@ -31,8 +35,10 @@ Output = Annotated[
 ]
 
 
-def flag(metavar: str, help: str, *names: str) -> Any:
-    return Option(*names, metavar=metavar, help=help, show_default=False)
+def flag(metavar: str, help: str, *names: str, offers: Sequence[str] = ()) -> Any:
+    return Option(
+        *names, metavar=metavar, help=help, show_default=False, autocompletion=one_of(*offers)
+    )
 
 
 def fitting(
@@ -42,7 +48,12 @@ def fitting(
         list[str] | None, flag("COLUMN=KIND", "categorical, binned, gaussian, text or tokens.")
     ] = None,
     numeric: Annotated[
-        str | None, flag("KIND", "For numbers: binned (default), gaussian or categorical.")
+        str | None,
+        flag(
+            "KIND",
+            "For numbers: binned (default), gaussian or categorical.",
+            offers=["binned", "gaussian", "categorical"],
+        ),
     ] = None,
     bins: Annotated[list[str] | None, flag("COLUMN=EDGES", "Upper edges, as in age=30,40.")] = None,
     alpha: Annotated[float | None, flag("NUMBER", "Additive smoothing (default 1).")] = None,
@@ -51,10 +62,16 @@ def fitting(
     ] = None,
     weight: Annotated[str | None, flag("COLUMN", "A column of row weights.")] = None,
     missing: Annotated[
-        str | None, flag("RULE", "skip (default), or value to learn from gaps.")
+        str | None,
+        flag("RULE", "skip (default), or value to learn from gaps.", offers=["skip", "value"]),
     ] = None,
     text_model: Annotated[
-        str | None, flag("MODEL", "multinomial (default), bernoulli or complement.")
+        str | None,
+        flag(
+            "MODEL",
+            "multinomial (default), bernoulli or complement.",
+            offers=["multinomial", "bernoulli", "complement"],
+        ),
     ] = None,
     ngrams: Annotated[int | None, flag("N", "Also count phrases of up to N words.")] = None,
     min_count: Annotated[int | None, flag("N", "Ignore tokens seen fewer times.")] = None,

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Typer
 
 from sqlnb.cli import databases, options
+from sqlnb.cli.completion import model_names
 from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Name, Rows
 from sqlnb.cli.output import notices
 
@@ -32,7 +33,10 @@ def forget(name: Name, source: Rows, *, db: Db = DEFAULT_DATABASE, reading: Keyw
 @commands.command(epilog="Example: sqlnb merge churn churn_north churn_south")
 def merge(
     name: Name,
-    models: Annotated[list[str], Argument(metavar="MODEL...", help="The models to combine.")],
+    models: Annotated[
+        list[str],
+        Argument(metavar="MODEL...", help="The models to combine.", autocompletion=model_names),
+    ],
     db: Db = DEFAULT_DATABASE,
 ) -> None:
     """Store the model of all the rows that other models were trained on."""
