@@ -2,6 +2,8 @@
 
     None may depend on the session's time zone, or on whether it is in ANSI mode. -#}
 
+{% macro spark__traits() %}{{ return(dict(sqlnb.default__traits(), has_structs=false)) }}{% endmacro %}
+
 {#- Spark replaces ${name} anywhere in a query, even between quotes, unless the $ is an escape. -#}
 {% macro spark__quoted(name) -%}
     {%- set quoted = '`' ~ name | replace('`', '``') ~ '`' -%}
@@ -231,6 +233,8 @@
 
 {% macro spark__as_they_come() %}order by null{% endmacro %}
 
+{% macro spark__looked_up(query) %}select /*+ broadcast(nb__small) */ * from ({{ query }}) as nb__small{% endmacro %}
+
 {% macro spark__materialized(wanted) %}{% endmacro %}
 
 {#- Spark copies a CTE into each of its readers, unless it might give other rows each time. -#}
@@ -247,22 +251,10 @@
     map_from_arrays({{ keys }}, sequence(3, {{ texts | length + spare + 2 }}))[{{ key }}]
 {%- endmacro %}
 
-{% macro spark__record_list(records, fields) -%}
-    from_json('[
-    {%- for record in records -%}
-        { {%- for number in record.split(', ') %}"{{ fields[loop.index0] }}":{{ number }}{{ ',' if not loop.last }}{% endfor %}}{{ ',' if not loop.last }}
-    {%- endfor -%}
-    ]', 'array<struct<{{ fields | join(': double, ') }}: double>>')
-{%- endmacro %}
-
 {% macro spark__real_list(numbers) -%}
     {%- if numbers | length -%}
         try_cast(split('{{ numbers | join(',') }}', ',') as array<double>)
     {%- else -%}
         cast(array() as array<double>)
     {%- endif -%}
-{%- endmacro %}
-
-{% macro spark__repeated_integers(runs) -%}
-    concat({% for integer, times in runs %}array_repeat({{ integer }}, {{ times }}){{ ', ' if not loop.last }}{% endfor %})
 {%- endmacro %}

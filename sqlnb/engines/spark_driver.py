@@ -1,0 +1,139 @@
+"""Runs the steps that read only counts in a DuckDB on Spark's driver, from the same macros.
+
+Spark plans a CTE afresh for each of its readers and starts a job for each small stage, so it takes
+tens of seconds over what DuckDB does in a tenth of one. No row of a source comes here.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+from pyspark.sql import DataFrame
+
+from sqlnb.engines.duckdb import DuckDBEngine
+from sqlnb.engines.spark_frames import from_duckdb
+from sqlnb.macros import Macros
+
+if TYPE_CHECKING:
+    from sqlnb.engines.spark import SparkEngine
+
+# Begins a query in DuckDB's SQL that is to be run later.
+FOR_DRIVER = "-- On the driver.\n"
+_STEPS = re.compile(r"nb__steps_of\((\w+), (nb__\w+)\)")
+_STEP_NAME = re.compile(r"^(nb__\w+) as\b", re.MULTILINE)
+
+
+class Driver:
+    """Tables of counts. Each goes by one name here and in Spark's queries."""
+
+    def __init__(self, spark: "SparkEngine") -> None:
+        self._spark = spark
+        self._local = DuckDBEngine.open(None, read_only=False)
+        self._local.execute("set timezone = 'UTC'")
+        # Each table, with what has been sent to Spark of it, by the query that gave that.
+        self._tables: dict[str, dict[str, DataFrame]] = {}
+        self._native = Macros(spark)
+
+    def working(self) -> AbstractContextManager[None]:
+        """Turns DuckDB's errors into `Error`."""
+        return self._local._translated()
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._tables
+
+    def keep(self, name: str, rows: pa.Table) -> None:
+        lent = self._local.lend("nb__frame", rows)
+        self._local.execute(f"create or replace table {name} as from {lent}")
+        self._tables[name] = {}
+
+    def digest(self, rows: pa.Table) -> object:
+        lent = self._local.lend("nb__frame", rows)
+        return self._local.rows(f"select sum(hash(nb__t)) from {lent} as nb__t"), str(rows.schema)
+
+    def forget(self, name: str) -> None:
+        if self._tables.pop(name, None) is not None:
+            self._local.execute(f"drop table {name}")
+
+    def close(self) -> None:
+        self._local.close()
+
+    def sent(self, name: str, query: str | None = None) -> DataFrame:
+        """A table, or a query on it, as Spark reads it."""
+        query = query or f"from {name}"
+        if query not in self._tables[name]:
+            self._tables[name][query] = self.answer(query)
+        return self._tables[name][query]
+
+    def answer(self, query: str) -> DataFrame:
+        return from_duckdb(self._spark.session, self._local.connection.sql(query))
+
+    def with_steps(self, query: str) -> str:
+        """Fills in the estimates that a query reads, which are worked out here."""
+
+        def steps(marker: re.Match[str]) -> str:
+            macro, model = marker.groups()
+            ctes = getattr(self._local.macros, macro)(model)
+            return ",\n".join(
+                f"{step} as (select /*+ broadcast(nb__sent) */ * from"
+                f" {self._spark.named(self.sent(model, f'with {ctes} from {step}'))} as nb__sent)"
+                for step in _STEP_NAME.findall(ctes)
+                if step == "nb__settings" or re.search(rf"\b{step}\b", query)
+            )
+
+        return _STEPS.sub(steps, query)
+
+    def stand_ins(self) -> dict[str, Callable[..., Any]]:
+        """What to call in place of some macros. Each gives what the macro would on Spark."""
+        of_model: dict[str, Callable[..., Any]] = {
+            "described": self._described,
+            "scoring_plan": self._scoring_plan,
+            "drift": self._drift,
+            "doubts": self._local.macros.doubts,
+            **{name: partial(self._query, name) for name in ("priors", "conditionals", "features")},
+            **{
+                name: partial("nb__steps_of({}, {})".format, name)
+                for name in ("estimates", "terms")
+            },
+        }
+        return {"assembled": self._assembled} | {
+            macro: partial(self._if_held, macro, here) for macro, here in of_model.items()
+        }
+
+    def _if_held(self, macro: str, here: Any, model: str, *more: Any, **options: Any) -> Any:
+        """A stored view reads a stored model, and so is Spark's alone."""
+        call = here if model in self else getattr(self._native, macro)
+        return call(model, *more, **options)
+
+    def _assembled(self, statistics: str, *more: Any, **options: Any) -> str:
+        counts = f"select * from {self._fetched(statistics)}"
+        return self._staged(self._local.macros.assembled(counts, *more, **options))
+
+    def _described(self, model: str, name: str) -> dict[str, Any]:
+        description: dict[str, Any] = self._local.macros.described(model, name)
+        return description | {"class_column": self._native.columns(model)["class"]}
+
+    def _scoring_plan(self, model: str, description: Mapping[str, Any]) -> dict[str, Any]:
+        plan: dict[str, Any] = self._local.macros.scoring_plan(model, description)
+        return plan | {"joined_terms": plan["joined_terms"] and FOR_DRIVER + plan["joined_terms"]}
+
+    def _drift(self, model: str, counts: str, plan: Mapping[str, Any]) -> str:
+        [(worth,)] = self._spark.rows(f"select {self._native.row_worth(plan)}")
+        macros = Macros(self._local, {"row_worth": lambda _: self._local.macros.real(worth)})
+        return self._staged(macros.drift(model, self._fetched(f"select * from {counts}"), plan))
+
+    def _query(self, macro: str, *arguments: Any, **options: Any) -> str:
+        return self._staged(getattr(self._local.macros, macro)(*arguments, **options))
+
+    def _fetched(self, query: str) -> str:
+        name = self._spark.scratch_name()
+        self.keep(name, self._spark.relation(query).toArrow())
+        return name
+
+    def _staged(self, query: str) -> str:
+        name = self._spark.scratch_name()
+        self._local.execute(f"create table {name} as {query}")
+        self._tables[name] = {}
+        return f"select * from {name}"
