@@ -1,7 +1,7 @@
 """Writes a scoring query that stands alone, for the model's engine or another."""
 
-import re
 from collections.abc import Mapping
+from datetime import UTC, datetime
 from typing import Any, NoReturn
 
 from sqlnb.errors import Error, suggest
@@ -39,17 +39,19 @@ class _Elsewhere:
     def rows(self, query: str) -> NoReturn:
         raise AssertionError("exporting must not query the other engine")
 
-    def column(self, column: Mapping[str, Any], scale: int = 0) -> dict[str, Any]:
+    def column(self, column: Mapping[str, Any], scale: int = 1) -> dict[str, Any]:
         """The column as this engine would hold it."""
         types = TYPES.get(column["form"], TYPES["text"])
-        spelled = types[DIALECTS.index(self.dialect)].format(scale=max(scale, 1))
+        spelled = types[DIALECTS.index(self.dialect)].format(scale=scale)
         sql = self.macros.quoted(column["name"])
         return {**column, "sql": sql, "type": spelled, "form": self.macros.form(spelled)}
 
 
 def to_sql(snapshot: Snapshot, source: str, dialect: str | None, output: Mapping[str, Any]) -> str:
     engine, plan = snapshot.engine, snapshot.plan
-    dialect = {None: engine.dialect, "postgresql": "postgres"}.get(dialect, dialect)
+    dialect = (
+        engine.dialect if dialect is None else "postgres" if dialect == "postgresql" else dialect
+    )
     if dialect not in DIALECTS:
         raise Error(f"dialect must be one of {', '.join(DIALECTS)}, not {dialect!r}.")
     table = engine.catalog.find(source) if isinstance(source, str) else None
@@ -60,7 +62,7 @@ def to_sql(snapshot: Snapshot, source: str, dialect: str | None, output: Mapping
         )
     macros, columns = engine.macros, engine.macros.columns(engine.sql_name(table))
     if dialect != engine.dialect:
-        other = _Elsewhere(str(dialect))
+        other = _Elsewhere(dialect)
         macros = other.macros
         inputs = engine.macros.feature_columns(plan["features"], columns, engine.sql_name(table))
         columns = {name: other.column(column) for name, column in columns.items()}
@@ -76,16 +78,12 @@ def to_sql(snapshot: Snapshot, source: str, dialect: str | None, output: Mapping
 
 
 def _classes_in(other: _Elsewhere, description: Mapping[str, Any]) -> dict[str, Any]:
-    """Keys mean the same on every engine, and an engine's own text for a class may not."""
     column, classes = description["class_column"], description["classes"]
-    zone = "+00:00" if column["form"] == "zoned" else ""
-    midnight = " 00:00:00" if zone else ""
     scale = max(len(known["text"].partition(".")[2]) for known in classes)
-
-    def text(key: str) -> str:
-        return key + (midnight if re.fullmatch(r"[\d-]+", key) else "") + zone
-
-    return {
-        "classes": [known | {"text": text(known["key"])} for known in classes],
-        "class_type": other.column(column, scale)["type"],
-    }
+    if column["form"] == "integer" and any(abs(int(known["key"])) >= 2**63 for known in classes):
+        column = column | {"form": "decimal"}
+    if column["form"] == "zoned":
+        # An engine's own text may leave out the zone. A key is in UTC, and leaves out midnight.
+        moments = (datetime.fromisoformat(known["key"]).replace(tzinfo=UTC) for known in classes)
+        classes = [known | {"text": str(at)} for known, at in zip(classes, moments, strict=True)]
+    return {"classes": classes, "class_type": other.column(column, scale)["type"]}

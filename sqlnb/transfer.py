@@ -53,19 +53,25 @@ def model_rows(engine: Engine, table: str) -> Iterator[Relation]:
 
 
 def _cell(engine: Engine, column: Mapping[str, Any]) -> str:
+    sql, form = column["sql"], column["form"]
+    text = str(engine.macros.as_text(sql))
     if column["family"] in ("date", "timestamp"):
-        # Keys do not depend on a session's settings.
-        return str(engine.macros.key(column["sql"], column["form"]))
-    is_plain = column["form"] in ("integer", "float")
-    return str(column["sql"] if is_plain else engine.macros.as_text(column["sql"]))
+        # A key does not depend on a session's settings, but infinity has none.
+        return f"coalesce({engine.macros.key(sql, form)}, {text})"
+    return str(sql) if form in ("integer", "float", "interval") else text
 
 
 def _typed(local: DuckDBEngine, texts: str, cell: str, column: Mapping[str, Any]) -> str:
     form = column["form"]
-    if form == "zoned":
-        return f"make_timestamptz(epoch_us(cast({cell} as timestamp)))"
-    if form in ("date", "timestamp", "time"):
-        return f"cast({cell} as {form})"
+    if column["family"] in ("date", "timestamp"):
+        moment = rf"regexp_replace({cell}, '^(\S+)(.*) BC$', '\1 (BC)\2')"
+        if form == "zoned":
+            return f"timezone('UTC', cast({moment} as timestamp))"
+        return f"cast({moment} as {form})"
+    if form == "interval":
+        return f"cast(translate({cell}, ',+', '') as interval)"
+    if form == "time":
+        return f"cast({cell} as time)"
     if form in SPELLED_ALIKE or (form == "decimal" and re.search(r"\d", column["type"])):
         return f"cast({cell} as {column['type']})"
     if form == "decimal":

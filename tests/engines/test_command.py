@@ -59,6 +59,24 @@ def test_results_are_the_same(databases, arguments):
     assert_same_cells(*(cells(command(*arguments, "--db", db)) for db in databases), ordered=True)
 
 
+def test_kept_cells_arrive_unchanged(databases):
+    kept = {
+        "cast('infinity' as date)": "infinity",
+        "date '0044-03-15 BC'": "0044-03-15 (BC)",
+        "cast('-infinity' as timestamptz)": "-infinity",
+        "interval '1 year -2 days 3 hours'": "1 year -2 days 03:00:00",
+        "1.50": "1.50",
+        "cast('NaN' as numeric)": "NaN",
+        "array[1, 2]": "{1,2}",
+        "concat('\"a,', chr(10), repeat('b', 100000))": '"a,\n' + "b" * 100_000,
+    }
+    columns = ", ".join(f"{cell} as c{at}" for at, cell in enumerate(kept))
+    with sqlnb.connect(databases[0]) as db:
+        db.sql(f"create table odd as select {columns}, 'pro' as plan, 1 as age, '' as note")
+    [row] = records(command("predict", "leaving", "odd", "--db", databases[0]))
+    assert list(row.values())[: len(kept)] == list(kept.values())
+
+
 def test_a_calculation_is_the_same(databases):
     ours, theirs = (command("explain", "leaving", NEW, "--worked", "--db", db) for db in databases)
     assert ours == theirs != ""

@@ -62,6 +62,18 @@ def test_a_label_keeps_its_type(anywhere, db, kind):
     assert table(db, "returned") == table(db, "typed")
 
 
+def test_an_interval_or_a_huge_integer_stays_one(anywhere, db, dialect):
+    spans = [datetime.timedelta(hours=30), datetime.timedelta(minutes=-90)]
+    model = db.fit("typed", pa.table({"x": ["p", "q"], "y": spans}), "y")
+    model.copy_to(anywhere, "typed_interval").copy_to(db, "returned")
+    assert db.sql("select class from returned_priors").fetchall() == [(spans[1],), (spans[0],)]
+
+    model = db.fit("typed", db.sql(f"from (values ('p', 1), ('q', {10**30})) as t (x, y)"), "y")
+    for one in (anywhere, db):
+        store(one, "letter", {"x": ["q"]})
+    assert run(anywhere, model.to_sql("letter", dialect=dialect))[0][1] == 10**30
+
+
 def test_duckdb_keeps_types_that_arrow_lacks(db):
     rows = db.sql("select x, cast(x as enum('q', 'p')) as y from (values ('p'), ('q')) as t (x)")
     model = db.fit("typed", rows, "y")
