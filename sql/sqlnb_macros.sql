@@ -3584,7 +3584,7 @@ nb__reasons as (
         on weighed = feature and weighed_band = coalesce(band, '')
 ),
 
-nb__said as (select nb__row, feature, slot, value, x, sum(times) as times from nb__cells group by nb__row, feature, slot, value, x),
+nb__said as materialized (select nb__row, feature, slot, value, x, sum(times) as times from nb__cells group by nb__row, feature, slot, value, x),
 
 nb__undone as materialized (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select nb__row, feature, 'present' as slot, position, sum(undone) as regained, sum(least(veto, 0)) as lifted
     from nb__said join (select * from nb__reasons where rule = 'bernoulli') as nb__words using (feature, slot, value)
@@ -3783,7 +3783,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, fd9d6c51)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 701dc32b)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table

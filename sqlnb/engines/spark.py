@@ -17,6 +17,7 @@ from sqlnb.engines import spark_frames
 from sqlnb.engines.base import Engine
 from sqlnb.engines.spark_catalog import SparkCatalog
 from sqlnb.engines.spark_driver import FOR_DRIVER, Driver
+from sqlnb.engines.spark_steps import with_steps_staged
 from sqlnb.errors import Error
 from sqlnb.macros import MESSAGE_PREFIX, Macros
 from sqlnb.names import Table
@@ -61,7 +62,7 @@ class SparkEngine(Engine[DataFrame]):
         return [tuple(row) for row in self.relation(query).collect()]
 
     def relation(self, query: str) -> DataFrame:
-        query = self._driver.with_steps(query)
+        query = with_steps_staged(self._driver.with_estimates(query), self.staged)
         frames = {
             name: self._driver.sent(name) if name in self._driver else self._frames[name]
             for name in _NAME.findall(query)
@@ -114,7 +115,7 @@ class SparkEngine(Engine[DataFrame]):
         return self.named(spark_frames.from_duckdb(self.session, rows))
 
     def staged(self, query: str) -> str:
-        # Unlike caching, this also cuts the plan short. Spark frees the rows once none can read them.
+        # Unlike caching, this also cuts the plan short. Spark frees the rows when none reads them.
         return self._on_driver(query) or self.named(self.relation(query).localCheckpoint())
 
     def rescannable(self, query: str) -> str:

@@ -70,7 +70,7 @@ class Driver:
     def answer(self, query: str) -> DataFrame:
         return from_duckdb(self._spark.session, self._local.connection.sql(query))
 
-    def with_steps(self, query: str) -> str:
+    def with_estimates(self, query: str) -> str:
         """Fills in the estimates that a query reads, which are worked out here."""
 
         def steps(marker: re.Match[str]) -> str:

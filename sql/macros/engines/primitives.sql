@@ -5,9 +5,10 @@
 
     has_row_ids      a table's `rowid` counts its rows from 0
     has_structs      `record_list` and `repeated_integers` work
+    shares_ctes      a CTE is planned once, however many read it
     hoists_lists     a constant list is quicker joined in than written in place -#}
 {% macro traits() %}{{ return(adapter.dispatch('traits', 'sqlnb')()) }}{% endmacro %}
-{% macro default__traits() %}{{ return({'has_row_ids': false, 'has_structs': true, 'hoists_lists': false}) }}{% endmacro %}
+{% macro default__traits() %}{{ return({'has_row_ids': false, 'has_structs': true, 'shares_ctes': true, 'hoists_lists': false}) }}{% endmacro %}
 
 {#- Names and constants. Users' text enters a query through `quoted` and `literals` alone. -#}
 
@@ -59,6 +60,10 @@
 {% macro as_real(x) %}{{ return(adapter.dispatch('as_real', 'sqlnb')(x)) }}{% endmacro %}
 
 {% macro as_text(x) %}{{ return(adapter.dispatch('as_text', 'sqlnb')(x)) }}{% endmacro %}
+
+{#- A double for people to read, which has an exponent only if it is very small or very large. -#}
+{% macro real_text(x) %}{{ return(adapter.dispatch('real_text', 'sqlnb')(x)) }}{% endmacro %}
+{% macro default__real_text(x) %}{{ sqlnb.as_text(x) }}{% endmacro %}
 
 {#- x as `type`, in the engine's spelling, or NULL where it cannot be cast. -#}
 {% macro as_type_or_null(x, type) %}{{ return(adapter.dispatch('as_type_or_null', 'sqlnb')(x, type)) }}{% endmacro %}

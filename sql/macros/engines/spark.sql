@@ -2,7 +2,7 @@
 
     None may depend on the session's time zone, or on whether it is in ANSI mode. -#}
 
-{% macro spark__traits() %}{{ return(dict(sqlnb.default__traits(), has_structs=false)) }}{% endmacro %}
+{% macro spark__traits() %}{{ return(dict(sqlnb.default__traits(), has_structs=false, shares_ctes=false)) }}{% endmacro %}
 
 {#- Spark replaces ${name} anywhere in a query, even between quotes, unless the $ is an escape. -#}
 {% macro spark__quoted(name) -%}
@@ -83,6 +83,11 @@
 {% macro spark__as_real(x) %}cast({{ x }} as double){% endmacro %}
 
 {% macro spark__as_text(x) %}cast({{ x }} as string){% endmacro %}
+
+{#- Java takes to exponents below 0.001 and from ten million. -#}
+{% macro spark__real_text(x) -%}
+    case when abs({{ x }}) between 1e-4 and 1e15 then {{ sqlnb.float_key(x) }} else lower({{ sqlnb.as_text(x) }}) end
+{%- endmacro %}
 
 {% macro spark__as_type_or_null(x, type) %}try_cast({{ x }} as {{ type }}){% endmacro %}
 
@@ -215,7 +220,7 @@
 {#- An id holds its partition's number above its 33rd bit. Adding up the sizes of the partitions
     closes the gaps without bringing the rows together. -#}
 {% macro spark__numbered(source, columns, is_table) -%}
-(
+{{ sqlnb.materialized() }} (
     {%- if is_table %}
     select {{ (columns + ['monotonically_increasing_id() + 1 as nb__row']) | join(', ') }} from {{ source }}
     {%- else %}
@@ -235,7 +240,8 @@
 
 {% macro spark__looked_up(query) %}select /*+ broadcast(nb__small) */ * from ({{ query }}) as nb__small{% endmacro %}
 
-{% macro spark__materialized(wanted) %}{% endmacro %}
+{#- Spark has no such hint. Python reads this one, and stages the CTE. -#}
+{% macro spark__materialized(wanted) %}{{ '/* materialized */' if wanted }}{% endmacro %}
 
 {#- Spark copies a CTE into each of its readers, unless it might give other rows each time. -#}
 {% macro spark__computed_once(query) -%}

@@ -6,7 +6,7 @@
 {%- set key = 'feature, slot, value' -%}
 {{ sqlnb.reasons() }},
 
-nb__said as (select nb__row, {{ key }}, x, sum(times) as times from nb__cells group by nb__row, {{ key }}, x),
+nb__said as {{ sqlnb.materialized() }} (select nb__row, {{ key }}, x, sum(times) as times from nb__cells group by nb__row, {{ key }}, x),
 
 {{ sqlnb.undone_absences('nb__reasons', key) }},
 
@@ -196,9 +196,10 @@ nb__input as {{ sqlnb.counted_from_one(source, columns, read) }},
 {%- set columns = sqlnb.columns(source.sql) -%}
 {%- set kept = sqlnb.explained_keep(columns, keep, options) -%}
 {#- Named once: planning pays for the rows of a held model each time that it is named. -#}
-with nb__model as {{ sqlnb.materialized() }} (select * from {{ model }}),
+{%- set is_named = sqlnb.traits().shares_ctes -%}
+with {% if is_named %}nb__model as {{ sqlnb.materialized() }} (select * from {{ model }}),{% endif %}
 
-{{ sqlnb.explained_cells('nb__model', features, source, columns, kept) }},
+{{ sqlnb.explained_cells('nb__model' if is_named else model, features, source, columns, kept) }},
 
 {{ sqlnb.long_explanation(options, kept, ordered=source.get('ordered')) }}
 {%- endmacro %}

@@ -39,7 +39,7 @@ nb__reasons as (
         when {{ family }} in ('{{ sqlnb.calendar_families() | join("', '") }}') then {{ sqlnb.key(sqlnb.from_seconds(x), 'timestamp') }}
         when {{ family }} = 'time' then right({{ sqlnb.moment_text(sqlnb.from_seconds(x)) }}, 8)
         when {{ x }} = {{ sqlnb.floored(x) }} and abs({{ x }}) < 1e15 then {{ sqlnb.as_text('cast(' ~ x ~ ' as bigint)') }}
-        else {{ sqlnb.as_text(x) }}
+        else {{ sqlnb.real_text(x) }}
     end
 {%- endmacro %}
 
