@@ -14,17 +14,18 @@ from sqlnb.macros import literal
 CACHE = Path(__file__).parent / "cache"
 VALUE_COUNTS = (2, 3, 5, 10, 20, 50, 100, 200, 500, 1000)
 VOCABULARY = 50_000
+FRAMES = ("pandas", "polars", "arrow")
 
 
 @dataclass(frozen=True)
 class Shape:
     """A table of `id`, `label` and features `x0`, `x1`, ..., and how it is to be modelled."""
 
-    kind: Literal["categorical", "integers", "gaussian", "binned", "text", "chinese"]
+    kind: Literal["categorical", "integers", "gaussian", "binned", "mixed", "text", "chinese"]
     rows: int
     features: int = 20
     classes: int = 2
-    source: Literal["table", "parquet", "csv", "pandas"] = "table"
+    source: Literal["table", "parquet", "csv", "pandas", "polars", "arrow"] = "table"
     words: tuple[int, int] = (20, 60)
     # Gives `x0` a value for every so many rows.
     rows_per_value: int | None = None
@@ -64,6 +65,7 @@ def _query(shape: Shape, rng: random.Random) -> str:
         "integers": _integer,
         "gaussian": _number,
         "binned": _number,
+        "mixed": _string_or_number,
         "text": _english,
         "chinese": _chinese,
     }[shape.kind]
@@ -114,6 +116,10 @@ def _number(shape: Shape, j: int, rng: random.Random) -> str:
     mean = f"{_signal(shape)} * {_uniform(rng, 'class')}"
     spread = f"(1 + {0.2 * _signal(shape)} * {_uniform(rng, 'class')})"
     return f"{10.0 ** (j % 4 - 1)} * ({rng.randint(-3, 10)} + {mean} + {spread} * {normal})"
+
+
+def _string_or_number(shape: Shape, j: int, rng: random.Random) -> str:
+    return _number(shape, j // 2, rng) if j % 2 else _string(shape, j // 2, rng)
 
 
 def _document(shape: Shape, rng: random.Random, vocabulary: int, spelling: str) -> str:

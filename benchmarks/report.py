@@ -5,14 +5,16 @@ import json
 import os
 import platform
 import statistics
+from collections import defaultdict
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
 from benchmarks.timing import Result, Settings
 
 COLUMNS = {
-    "Case": 16,
-    "Job": 8,
+    "Case": 20,
+    "Job": 24,
     "Rows": 9,
     "sqlnb s": 7,
     "Script s": 8,
@@ -75,6 +77,18 @@ def save(path: Path, settings: Settings, results: dict[str, list[Result]]) -> No
     }
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps(record, indent=2) + "\n")
+
+
+def load(paths: Sequence[Path]) -> dict[str, list[Result]]:
+    """Saved results by case. A case in a later file replaces the same in an earlier one."""
+    cases: dict[str, list[Result]] = {}
+    for path in paths:
+        found = defaultdict(list)
+        for saved in json.loads(path.read_text())["results"]:
+            fields = {field.name: saved[field.name] for field in dataclasses.fields(Result)}
+            found[saved["case"]].append(Result(**fields))
+        cases |= found
+    return cases
 
 
 def _line(cells: list[str]) -> str:

@@ -31,6 +31,7 @@ def arguments() -> argparse.Namespace:
     add("--scale", type=float, default=1.0, help="multiplies every number of rows")
     add("--sqlnb-only", action="store_true", help="time no other side, and check nothing")
     add("--json", type=Path, default=CACHE / "speed.json", help="where to save every timing")
+    add("--publish", action="store_true", help="then draw docs/speed.svg and print its tables")
     parsed = parser.parse_args()
     if parsed.repeats < 1 or parsed.scale <= 0:
         parser.error("--repeats and --scale must be above 0")
@@ -56,6 +57,11 @@ def main() -> int:
         report.save(given.json, settings, results)
     timed = [result for jobs in results.values() for result in jobs]
     print(f"\n{report.summary(timed)}".rstrip())
+    if given.publish:
+        # Altair is slow to import, and every side's process imports this module.
+        from benchmarks import publish
+
+        publish.publish([given.json], publish.CHART)
     return int(len(results) < len(names) or any(result.agrees is False for result in timed))
 
 

@@ -68,7 +68,9 @@ class Result:
 Compare = Callable[[Settings, Path], list[Result]]
 
 
-def race(job: str, rows: int, sides: Mapping[str, Side], settings: Settings) -> Result:
+def race(
+    job: str, rows: int, sides: Mapping[str, Side], settings: Settings, warm: bool = True
+) -> Result:
     """Warms each side with one whole run, then times them in turn, `repeats` times."""
     # A spawned process would inherit this one's peak memory; one from the fork server does not.
     context = multiprocessing.get_context("forkserver")
@@ -82,7 +84,7 @@ def race(job: str, rows: int, sides: Mapping[str, Side], settings: Settings) -> 
         opening = [worker.submit(_open, sides[side]) for side, worker in workers.items()]
         for opened in opening:
             opened.result()
-        for side, worker in workers.items():
+        for side, worker in workers.items() if warm else ():
             worker.submit(_time, side).result()
         for _ in range(settings.repeats):
             for side, worker in workers.items():
@@ -105,7 +107,11 @@ def lap(name: str) -> Iterator[None]:
     """Reports a part of a run as a timing of its own."""
     start = time.perf_counter()
     yield
-    _laps[name] += time.perf_counter() - start
+    add_lap(name, time.perf_counter() - start)
+
+
+def add_lap(name: str, seconds: float) -> None:
+    _laps[name] += seconds
 
 
 def _open(side: Side) -> None:

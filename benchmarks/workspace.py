@@ -5,7 +5,7 @@ from pathlib import Path
 
 import duckdb
 
-from benchmarks.data import Shape
+from benchmarks.data import FRAMES, Shape
 from sqlnb.macros import literal
 
 EXAMPLES = "data.examples"
@@ -31,6 +31,9 @@ class Workspace:
 
     def source(self, connection: duckdb.DuckDBPyConnection) -> object:
         """The rows as a user would hold them: a table's name, a file's path or a frame."""
-        if self.shape.source == "pandas":
-            return connection.table(EXAMPLES).to_arrow_table().to_pandas()
+        if self.shape.source == "polars":
+            return connection.table(EXAMPLES).pl()
+        if self.shape.source in FRAMES:
+            table = connection.table(EXAMPLES).to_arrow_table()
+            return table.to_pandas() if self.shape.source == "pandas" else table
         return EXAMPLES if self.shape.source == "table" else str(self.data)

@@ -3,7 +3,7 @@
 import json
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,7 +12,6 @@ from benchmarks.workspace import Workspace
 
 PACKAGE = Path(__file__).parents[2] / "sql"
 SCORES = """
-{{ config(materialized='table') }}
 {{ sqlnb.predict(
     source('main', 'model'), source('data', 'examples'), keep=['id'], probabilities=var('classes')
 ) }}
@@ -29,40 +28,39 @@ def score(work: Workspace) -> Iterator[Run]:
 def _compiled(work: Workspace) -> str:
     with work.connect("script") as connection:
         rows = connection.sql("select class from model_priors").fetchall()
+    target = dbt(work, "compile", {"scores": SCORES}, [name for (name,) in rows])
+    return (target / "compiled/timed/models/scores.sql").read_text()
+
+
+def dbt(work: Workspace, command: str, models: Mapping[str, str], classes: list[str]) -> Path:
+    """Runs a command on a project of these models, and gives the folder of what it made."""
     target = {
         "type": "duckdb",
         "path": str(work.database("script")),
         "attach": [{"path": str(work.data), "alias": "data", "read_only": True}],
     }
+    data = {"name": "data", "database": "data", "schema": "main", "tables": [{"name": "examples"}]}
     files = {
         "dbt_project.yml": {
             "name": "timed",
             "profile": "timed",
             "flags": {"send_anonymous_usage_stats": False},
-            "vars": {"classes": [name for (name,) in rows]},
+            "vars": {"classes": classes},
+            "models": {"+materialized": "table"},
         },
         "profiles.yml": {"timed": {"target": "only", "outputs": {"only": target}}},
         "packages.yml": {"packages": [{"local": str(PACKAGE)}]},
-        "models/sources.yml": {
-            "sources": [
-                {"name": "main", "tables": [{"name": "model"}]},
-                {
-                    "name": "data",
-                    "database": "data",
-                    "schema": "main",
-                    "tables": [{"name": "examples"}],
-                },
-            ]
-        },
+        "models/sources.yml": {"sources": [{"name": "main", "tables": [{"name": "model"}]}, data]},
     }
     project = work.folder / "dbt"
     (project / "models").mkdir(parents=True)
-    (project / "models/scores.sql").write_text(SCORES)
+    for name, query in models.items():
+        (project / f"models/{name}.sql").write_text(query)
     for name, content in files.items():
         (project / name).write_text(json.dumps(content))
-    for command in ("deps", "compile"):
-        dbt = [Path(sys.executable).with_name("dbt"), command]
-        done = subprocess.run(dbt, cwd=project, capture_output=True, text=True)
+    for step in ("deps", command):
+        program = Path(sys.executable).with_name("dbt")
+        done = subprocess.run([program, step], cwd=project, capture_output=True, text=True)
         if done.returncode:
             raise SideFailed(done.stdout + done.stderr)
-    return (project / "target/compiled/timed/models/scores.sql").read_text()
+    return project / "target"

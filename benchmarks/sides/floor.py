@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from benchmarks.data import FRAMES
 from benchmarks.timing import Run
 from benchmarks.workspace import Workspace
 from sqlnb.macros import literal
@@ -37,7 +38,7 @@ def _read(work: Workspace, column: str) -> str:
 def _running(work: Workspace, before: str, after: str = "") -> Iterator[Run]:
     with work.connect("floor") as connection:
         source = work.source(connection)
-        if work.shape.source == "pandas":
+        if work.shape.source in FRAMES:
             connection.register("frame", source)
             source = "frame"
         elif work.shape.source != "table":
