@@ -126,6 +126,7 @@ class _Package:
                 "adapter": SimpleNamespace(dispatch=_dispatch),
                 "exceptions": SimpleNamespace(raise_compiler_error=_refuse),
                 "modules": SimpleNamespace(re=re),
+                "zip": zip,
                 "suggest": suggest,
             }
         )

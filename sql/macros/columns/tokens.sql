@@ -7,12 +7,7 @@
     {%- set word = '[' ~ sqlnb.word_characters() ~ ']+' -%}
     {%- set lowered = sqlnb.lower_case(sqlnb.composed(text)) -%}
 
-    {#- Matches cannot overlap, so the pairs at odd offsets need each run's first character gone. -#}
-    {%- set any_script = [
-        sqlnb.all_matches(lowered, cjk ~ '|' ~ word),
-        sqlnb.all_matches(lowered, cjk ~ '{2}'),
-        sqlnb.all_matches(sqlnb.replace_matches(lowered, cjk ~ '(' ~ cjk ~ '*)', '\\1'), cjk ~ '{2}'),
-    ] -%}
+    {%- set any_script = [sqlnb.all_matches(lowered, word), sqlnb.characters_and_pairs(lowered, sqlnb.cjk_characters())] -%}
     {#- Splitting is several times faster than matching each word. -#}
     {%- set ascii = sqlnb.split_at_spaces(sqlnb.replace_matches('lower(' ~ text ~ ')', '[^a-z0-9 ]+', ' ')) -%}
 

@@ -4,17 +4,17 @@
 
 {% macro duckdb__quoted(name) %}"{{ name | replace('"', '""') }}"{% endmacro %}
 
+{#- A model may have many thousands, so they are escaped in one go where none is NULL or holds a NUL. -#}
 {% macro duckdb__literals(texts) -%}
-    {%- for text in texts -%}
-        {%- if text is none -%}
-            null
-        {%- elif '\x00' in text | string -%}
-            ('{{ text | replace("'", "''") | replace('\x00', "' || chr(0) || '") }}')
-        {%- else -%}
-            '{{ text | replace("'", "''") }}'
-        {%- endif -%}
-        {{ ', ' if not loop.last }}
-    {%- endfor -%}
+    {%- set all = texts | join('\x00') | replace("'", "''") -%}
+    {%- if none not in texts and all.count('\x00') == texts | length - 1 -%}
+        '{{ all | replace('\x00', "', '") }}'
+    {%- else -%}
+        {%- for text in texts -%}
+            {%- set quoted = "'" ~ text | replace("'", "''") | replace('\x00', "' || chr(0) || '") ~ "'" -%}
+            {{ 'null' if text is none else '(' ~ quoted ~ ')' if '\x00' in text | string else quoted }}{{ ', ' if not loop.last }}
+        {%- endfor -%}
+    {%- endif -%}
 {%- endmacro %}
 
 {#- An exponent makes a constant DOUBLE, and is cheaper to plan than a cast. -#}
@@ -124,6 +124,14 @@
 
 {#- Engines disagree on the Greek final sigma, so it is folded too. -#}
 {% macro duckdb__lower_case(text) %}replace(lower({{ text }}), 'ς', 'σ'){% endmacro %}
+
+{#- Splitting each run is three times as fast as a match for each character. -#}
+{% macro duckdb__characters_and_pairs(text, alphabet) -%}
+    flatten(list_transform(
+        list_transform({{ sqlnb.all_matches(text, '[' ~ alphabet ~ ']+') }}, lambda nb__run: string_split(nb__run, '')),
+        lambda nb__each: list_concat(nb__each, list_transform(nb__each[2:], lambda nb__next, nb__at: nb__each[nb__at] || nb__next))
+    ))
+{%- endmacro %}
 
 {% macro duckdb__split_at_spaces(text) %}string_split({{ text }}, ' '){% endmacro %}
 

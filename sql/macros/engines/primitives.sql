@@ -125,6 +125,20 @@
 
 {% macro lower_case(text) %}{{ return(adapter.dispatch('lower_case', 'sqlnb')(text)) }}{% endmacro %}
 
+{#- Each character of `text` that is in the ranges `alphabet`, and each two of those that are
+    neighbours. -#}
+{% macro characters_and_pairs(text, alphabet) %}{{ return(adapter.dispatch('characters_and_pairs', 'sqlnb')(text, alphabet)) }}{% endmacro %}
+
+{#- Matches cannot overlap, so the pairs at odd offsets need each run's first character gone. -#}
+{% macro default__characters_and_pairs(text, alphabet) -%}
+    {%- set one = '[' ~ alphabet ~ ']' -%}
+    {{ sqlnb.concatenated([
+        sqlnb.all_matches(text, one),
+        sqlnb.all_matches(text, one ~ '{2}'),
+        sqlnb.all_matches(sqlnb.replace_matches(text, one ~ '(' ~ one ~ '*)', '\\1'), one ~ '{2}'),
+    ]) }}
+{%- endmacro %}
+
 {% macro split_at_spaces(text) %}{{ return(adapter.dispatch('split_at_spaces', 'sqlnb')(text)) }}{% endmacro %}
 
 

@@ -14,7 +14,7 @@
         select 'problem', null, null, null, null, problem, null from ({{ sqlnb.model_problem(model, sqlnb.literal(name)) }}) as nb__check
         union all
         select 'counts', feature, null, null, {{ sqlnb.as_text('value_count') }}, null, null
-        from (select feature, count(distinct value) as value_count from {{ model }} where part = 'count' group by feature) as nb__sizes
+        from (select feature, count(distinct {{ sqlnb.digest('value') }}) as value_count from {{ model }} where part = 'count' group by feature) as nb__sizes
         order by position nulls last
     {%- endset -%}
     {%- set rows = run_query(query) -%}
@@ -92,7 +92,7 @@ select 'The model ''' || {{ name }} || ''' ' || case
     when format > {{ sqlnb.format_version() }} or tokeniser > {{ sqlnb.tokeniser_version() }}
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
     when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
-    when flaws > 0 or flawed_features > 0 or repeats > 0 or not coalesce(
+    when flaws > 0 or stray_pairs > 0 or flawed_features > 0 or repeats > 0 or not coalesce(
         format >= 1 and tokeniser >= 1 and label is not null and alpha >= 0 and {{ sqlnb.is_usable('alpha') }}
         and min_count >= 1 and ngrams between 1 and {{ sqlnb.limits().ngrams }}
         and priors in ('counted', 'uniform', 'given')
@@ -109,7 +109,6 @@ end as problem
 from ({{ sqlnb.settings(model) }}) as nb__stated
 cross join (
     select
-        count(*) as rows,
         count(case when part = 'class' then 1 end) as classes,
         count(distinct case when part = 'class' and number >= 1 and number = {{ sqlnb.floored('number') }} then number end) as positions,
         max(case when part = 'class' then number end) as last_position,
@@ -117,6 +116,13 @@ cross join (
         count(distinct case when part = 'class' then class end) as class_values,
         count(distinct case when part = 'prior' and value in ({{ keys }}) then value end) as given_priors,
         sum(case when part = 'prior' and value in ({{ keys }}) then number end) as prior_total,
+        count(case when part = 'pairing' and not coalesce(value in ({{ discrete }}) and detail in ({{ discrete }}), false) then 1 end) as stray_pairs
+    from {{ model }}
+    where part in ('class', 'prior', 'pairing')
+) as nb__classes_found
+cross join (
+    select
+        count(*) as rows,
         count(case when not coalesce(case
             when part in ('class', 'present', 'count', 'grid', 'pair') then
                 class in (select class from {{ model }} where part = 'class') and row_count > 0 and n > 0 and {{ sqlnb.is_usable('n') }}
@@ -125,7 +131,6 @@ cross join (
                 and (upper is not null or part <> 'grid')
                 and (mean is null or ({{ sqlnb.is_usable('mean') }} and abs(m2) < 1e300 and abs(m2) / n < 1e201))
             when part = 'pairing' then feature is not null and value <> detail
-                and value in ({{ discrete }}) and detail in ({{ discrete }})
             when part = 'bin' then feature is not null and value is not null
             when part = 'prior' then feature is null and number between 0 and 1
             when part = 'bias' then feature is null and abs(number) < 1e6

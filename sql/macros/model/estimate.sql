@@ -31,7 +31,12 @@ nb__priors as (
 )
 {%- endmacro %}
 
-{% macro estimates(model) -%}
+{#- Knowing the `class_count` lets a few classes be counted side by side, which is quicker. -#}
+{% macro estimates(model, class_count=none) -%}
+{%- set side_by_side = [] -%}
+{%- for position in range(1, class_count + 1 if class_count and class_count <= 16 else 1) -%}
+    {%- do side_by_side.append({'position': position, 'seen': 'seen' ~ position}) -%}
+{%- endfor -%}
 {{ sqlnb.prior_estimates(model) }},
 
 nb__features as (select * from ({{ sqlnb.feature_settings(model) }}) as nb__all where kind <> 'ignored'),
@@ -73,6 +78,9 @@ nb__outcomes as {{ sqlnb.materialized(false) }} (
 
 nb__pooled_values as (
     select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
+        {%- for class in side_by_side %}
+        max(case when position = {{ class.position }} then n end) as {{ class.seen }},
+        {%- endfor %}
         {{ sqlnb.is_rare('sum(n)') }} as is_rare
     from nb__outcomes cross join nb__settings
     group by feature, rule, slot, value, min_count
@@ -119,6 +127,9 @@ nb__smoothed as {{ sqlnb.materialized(false) }} (
         select *, coalesce(seen, 0) as n,
             case rule when 'complement' then in_all_classes - coalesce(seen, 0) else coalesce(seen, 0) end as hits
         from (
+            {%- if side_by_side %}
+            select feature, rule, slot, value, in_all_classes, classes, {{ sqlnb.stacked(side_by_side) }} from nb__values
+            {%- else %}
             {#- Grouping spills to disk where a join of two vocabularies runs out of memory. #}
             select feature, rule, slot, value, position,
                 max(in_all_classes) as in_all_classes, max(classes) as classes, max(seen) as seen
@@ -130,6 +141,7 @@ nb__smoothed as {{ sqlnb.materialized(false) }} (
             ) as nb__stacked
             group by feature, rule, slot, value, position
             having max(classes) is not null
+            {%- endif %}
         ) as nb__seen
         join nb__totals using (feature, rule, position)
     ) as nb__dense

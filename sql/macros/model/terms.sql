@@ -2,8 +2,8 @@
 
     What a cell adds to each class's score is times * (term + curve (x - mean)^2). A class that some
     evidence rules out, which only alpha = 0 allows, gets a veto in place of an infinite logarithm. -#}
-{% macro terms(model) -%}
-{{ sqlnb.estimates(model) }},
+{% macro terms(model, class_count=none) -%}
+{{ sqlnb.estimates(model, class_count) }},
 
 nb__terms as {{ sqlnb.materialized(false) }} (
     select feature, slot, value, position, weight * term as term, case when weight > 0 then veto else 0 end as veto,

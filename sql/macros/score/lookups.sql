@@ -13,8 +13,9 @@
 {#- Indexes constant records. In the list, 1 is for an unseen value, 2 for a missing one, and those of
     `keys` follow from 3. `index` points into that list or, if given, into the runs `picks`, which do. -#}
 {% macro keyed_lookup(feature, index, keys, plan, picks=none) %}
-    {%- set records = [] -%}
-    {%- for key in keys %}{% do records.append(feature.records.value.get(key)) %}{% endfor -%}
+    {%- set by_key = {}.fromkeys(keys) -%}
+    {%- do by_key.update(feature.records.value) -%}
+    {%- set records = by_key.values() | list -%}
     {%- set name = 'nb__i' ~ feature.position -%}
     {%- set runs = [[1, 1], [2, 1]] + picks if picks else none -%}
     {%- if runs and not sqlnb.traits().has_structs -%}
@@ -35,7 +36,7 @@
 {% macro record_lookup(feature, index, records, plan) %}
     {%- set name = 'nb__e' ~ feature.position -%}
     {%- set nothing = (['0'] * plan.channels | length) | join(', ') -%}
-    {%- set all = [nothing, feature.records.missing.get('', nothing)] + records | map('default', nothing, true) | list -%}
+    {%- set all = [nothing, feature.records.missing.get('', nothing)] + (records | map('default', nothing, true) | list if none in records else records) -%}
     {%- set lookup = {'constants': {}, 'terms': {}} -%}
     {%- if not sqlnb.traits().has_structs -%}
         {%- set numbers = (all | join(', ')).split(', ') -%}
