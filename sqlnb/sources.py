@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlnb import files, frames
+from sqlnb import codes, files, frames
 from sqlnb.engines.base import Engine
 from sqlnb.engines.duckdb import DuckDBEngine, Relation
 from sqlnb.errors import Error, suggest
@@ -71,6 +71,12 @@ def open_source(
     if isinstance(source, Relation):
         return Source(engine.uploaded(source), is_table=True, is_columnar=True)
     frame = frames.readable(source)
+    if isinstance(engine, DuckDBEngine) and codes.suits(frame):
+        wanted = [name for name, column in known().items() if column.values] if scoring else None
+        frame, meanings = codes.coded(frame, wanted)
+        engine.codes.update(meanings)
+        engine.lend("nb__texts", codes.texts(meanings))
+        return Source(engine.lend("nb__frame", frame), is_columnar=True)
     with _reader(engine) as local:
         rows = Source(local.lend("nb__frame", frame))
         if not frames.can_be_read_twice(frame):

@@ -13,11 +13,12 @@ from typing import Any, TypeVar
 import duckdb
 
 from sqlnb import stored_macros
+from sqlnb.codes import Codes
 from sqlnb.engines.base import READ_ONLY, Engine
 from sqlnb.engines.duckdb_catalog import DuckDBCatalog
 from sqlnb.errors import Error
 from sqlnb.interrupts import waited
-from sqlnb.macros import MESSAGE_PREFIX, literal, quoted
+from sqlnb.macros import MESSAGE_PREFIX, Macros, literal, quoted
 from sqlnb.names import Table
 
 Relation = duckdb.DuckDBPyRelation
@@ -44,6 +45,9 @@ class DuckDBEngine(Engine[Relation]):
         self._worker = ThreadPoolExecutor(1)
         self._prepared: dict[str, str] = {}
         self._lent: dict[str, object] = {}
+        # What the spare columns of the lent frame mean.
+        self.codes: dict[str, Codes] = {}
+        self.macros = Macros(self, {"lent_codes": self.codes.copy})
 
     @classmethod
     def open(cls, path: str | os.PathLike[str] | None, read_only: bool) -> "DuckDBEngine":
@@ -87,6 +91,7 @@ class DuckDBEngine(Engine[Relation]):
 
     def _clean_up(self, scratch: Sequence[str]) -> None:
         self._lent.clear()
+        self.codes.clear()
         for name in scratch:
             # A failed transaction refuses this, and its rollback does the same job.
             with suppress(duckdb.Error):
@@ -228,6 +233,7 @@ def _call(
     query: str,
     nb__frame: object = None,
     nb__held: object = None,
+    nb__texts: object = None,
     **options: object,
 ) -> Result:
     """DuckDB finds a frame among its caller's variables, and keeps it alive with the result.

@@ -22,7 +22,8 @@
     {{ return(['date', 'timestamp']) }}
 {% endmacro %}
 
-{#- A relation's columns by name, each with its `name`, `sql`, `type`, `form` and `family`. -#}
+{#- A relation's columns by name, each with its `name`, `sql`, `type`, `form` and `family`.
+    Some may have `codes` (train/codes.sql). -#}
 {% macro columns(relation) %}
     {%- set columns = {} -%}
     {%- set forms = {} -%}
@@ -33,6 +34,9 @@
             'name': name, 'sql': sqlnb.quoted(name), 'type': type,
             'form': forms[type], 'family': families[forms[type]],
         }}) -%}
+    {%- endfor -%}
+    {%- for name, codes in sqlnb.lent_codes().items() if name in columns -%}
+        {%- do columns[codes.of].update({'codes': dict(codes, sql=columns.pop(name).sql)}) -%}
     {%- endfor -%}
     {{ return(columns) }}
 {% endmacro %}

@@ -75,7 +75,7 @@
 {% macro wide_explain(plan, source, reasons, options, keep=none) -%}
 {%- set kept = sqlnb.explained_keep(plan.columns, keep, options) -%}
 {%- set top = [options.top, plan.voices | length] | min -%}
-{%- set read = plan.inputs | rejectattr('is_empty', 'defined') | map(attribute='sql') | list -%}
+{%- set read = sqlnb.read_for_lookups(plan.inputs) -%}
 {%- set carried = ['nb__row'] -%}
 {%- for column in kept -%}
     {%- do read.append(column.sql ~ ' as nb__kept' ~ loop.index) -%}

@@ -13,6 +13,9 @@
 {#- One pass over the training rows: their sufficient statistics, as rows of a model.
     `plan` names the source, the label, the weight, the features and perhaps pairs. -#}
 {% macro statistics(plan) -%}
+{%- if 'is_by_code' not in plan and (plan.features + [plan.label]) | selectattr('codes', 'defined') | selectattr('codes') | list -%}
+    {{ return(sqlnb.statistics_by_code(plan)) }}
+{%- endif -%}
 {%- set rows = sqlnb.counted_rows(plan) -%}
 {%- set weight = rows.weight -%}
 {%- set selects = [] -%}

@@ -10,7 +10,7 @@
     {%- for feature in about.features -%}
         {%- set column = found[loop.index0] -%}
         {%- do features.update({feature.name: dict(
-            feature, sql=column.sql, form=column.form, family=column.family,
+            feature, sql=column.sql, form=column.form, family=column.family, codes=column.get('codes'),
             glanced_values=feature.value_count, centre=none,
             grid_bits=feature.grid_bits | int if feature.grid_bits else none,
             edges=none if feature.grid_bits else feature.bins[:-1] | map(attribute='upper') | list
