@@ -12,6 +12,7 @@ from benchmarks.jobs import (
     large_csv,
     memory_limit,
     one_row,
+    postgres,
     stored,
     tune,
     update,
@@ -44,6 +45,10 @@ OTHERS = {
     "pandas": Shape("categorical", 1_000_000, source="pandas"),
 }
 
+POSTGRES = {
+    f"postgres-{kind}": partial(postgres.compare, shape) for kind, shape in postgres.SHAPES.items()
+}
+
 CASES: dict[str, Compare] = {
     **{name: partial(fit_and_score.compare, shape) for name, shape in (STANDARD | OTHERS).items()},
     "one-row": one_row.compare,
@@ -62,10 +67,12 @@ CASES: dict[str, Compare] = {
         f"update-{name}": partial(update.compare, STANDARD[name])
         for name in ("categorical-2", "gaussian-2", "binned-2", "text")
     },
+    **POSTGRES,
 }
 
 GROUPS = {
     "standard": list(STANDARD),
-    "others": [name for name in CASES if name not in STANDARD],
+    "others": [name for name in CASES if name not in STANDARD | POSTGRES],
+    "postgres": list(POSTGRES),
     "all": list(CASES),
 }

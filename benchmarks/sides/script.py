@@ -22,31 +22,37 @@ from benchmarks.workspace import Workspace
 
 @contextmanager
 def fit(work: Workspace) -> Iterator[Run]:
-    def run() -> None:
-        table = fetch()
-        encoder, estimator = encoders.for_kind(work.shape.kind)
+    with work.connect("script") as connection:
+        fetch = _fetcher(work, connection, ["label", *work.shape.columns])
+        yield lambda: fitted(work, fetch)
+
+
+def fitted(work: Workspace, fetch: Callable[[], pa.Table]) -> None:
+    table = fetch()
+    encoder, estimator = encoders.for_kind(work.shape.kind)
+    with sklearn.config_context(assume_finite=True):
         classes, y = encoders.coded(table["label"])
         x = encoder.fit_transform(table.select(work.shape.columns))
         del table
         with lap("arrays"):
             estimator.fit(x, y)
-        (work.folder / "model.pickle").write_bytes(pickle.dumps((encoder, estimator, classes)))
+    (work.folder / "model.pickle").write_bytes(pickle.dumps((encoder, estimator, classes)))
 
-    with work.connect("script") as connection, sklearn.config_context(assume_finite=True):
-        fetch = _fetcher(work, connection, ["label", *work.shape.columns])
-        yield run
+
+def scored(work: Workspace, fetch: Callable[[], pa.Table]) -> tuple[Any, pa.Array, Any]:
+    """The rows' ids, the classes, and the probabilities."""
+    encoder, estimator, classes = pickle.loads((work.folder / "model.pickle").read_bytes())
+    table = fetch()
+    ids, x = table["id"], encoder.transform(table.select(work.shape.columns))
+    del table
+    with lap("arrays"):
+        return ids, classes, _probabilities(estimator, x)
 
 
 @contextmanager
 def score(work: Workspace) -> Iterator[Run]:
     def run() -> None:
-        encoder, estimator, classes = pickle.loads((work.folder / "model.pickle").read_bytes())
-        table = fetch()
-        ids, x = table["id"], encoder.transform(table.select(work.shape.columns))
-        del table
-        with lap("arrays"):
-            p = _probabilities(estimator, x)
-        del x
+        ids, classes, p = scored(work, fetch)
         prediction = pa.DictionaryArray.from_arrays(p.argmax(axis=1), classes)
         by_class = {f"p_{c}": column for c, column in zip(classes, p.T, strict=True)}
         connection.register("result", pa.table({"id": ids, "prediction": prediction, **by_class}))
