@@ -4,7 +4,7 @@ import re
 import uuid
 import weakref
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
@@ -29,12 +29,18 @@ SETTINGS = session.SPELLING | {
     "synchronize_seqscans": "off",
     "default_statistics_target": "10",
 }
-# The planner takes each step of a model for one row, and would loop over vocabularies.
-MODEL_SETTINGS = {"enable_nestloop": "off"}
-MODEL_MARK = "nb__settings"
+# More settings, for the queries that have a step of this name.
+STEP_SETTINGS = {
+    # The planner takes each step of a model for one row, and would loop over vocabularies.
+    "nb__settings": {"enable_nestloop": "off", "enable_sort": "off"},
+    # The default keeps a query that returns every row from running in parallel.
+    "nb__found as": {"parallel_tuple_cost": "0.02", "enable_mergejoin": "off"},
+}
 # A select list holds at most 1,664 columns, and the wide form has several for each class.
 MOST_WIDE_CLASSES = 250
 BATCH_ROWS = 10_000
+# With the default of 4 MB, the counts of a small vocabulary already spill to disk.
+LEAST_WORK_KILOBYTES = 32 * 1024
 
 _SCRATCH_NAME = re.compile(r'"nb__[0-9a-f]{32}"')
 _QUERY = re.compile(r"(\s|\(|--.*\n|/\*(?s:.*?)\*/)*+(select|with|values|table)\b", re.IGNORECASE)
@@ -61,11 +67,13 @@ class PostgresEngine(Engine[Rows]):
         self._temp_tables = weakref.WeakValueDictionary[str, _TempTable]()
         self._in_use: list[object] = []
         self._unwanted: list[str] = []
-        [(self._can_write, may_stage)] = connection.execute("""
+        [(self._can_write, may_stage, kilobytes)] = connection.execute("""
             select current_setting('transaction_read_only') = 'off',
-                has_database_privilege(current_database(), 'temp')
+                has_database_privilege(current_database(), 'temp'),
+                pg_size_bytes(current_setting('work_mem')) / 1024
         """).fetchall()
         self._can_stage = self._can_write and may_stage
+        self._settings = SETTINGS | {"work_mem": str(max(kilobytes, LEAST_WORK_KILOBYTES))}
         if read_only:
             connection.execute("set default_transaction_read_only = on")
 
@@ -112,12 +120,15 @@ class PostgresEngine(Engine[Rows]):
 
     @contextmanager
     def _planning(self, statement: str) -> Iterator[None]:
-        with self.transaction():
-            if MODEL_MARK in statement:
-                with session.transaction(self.connection, "", MODEL_SETTINGS):
-                    yield
-            else:
-                yield
+        settings = {
+            name: value
+            for step, more in STEP_SETTINGS.items()
+            if step in statement
+            for name, value in more.items()
+        }
+        special = session.transaction(self.connection, "", settings) if settings else nullcontext()
+        with self.transaction(), special:
+            yield
 
     def _standing_alone(self, query: str) -> str:
         """With the scratch queries that it names."""
@@ -189,28 +200,32 @@ class PostgresEngine(Engine[Rows]):
         constants = self._constants(columns, types, texts)
         return Rows(columns, constants, self, rows.copy, lambda: (row for row in rows))
 
-    def _constants(
-        self, columns: Sequence[str], types: Sequence[str], texts: Iterable[Sequence[str | None]]
-    ) -> str:
-        """A query for rows that are given as a list of texts for each column."""
-        lists = [
-            self.macros.bytewise(f"cast({sql.quote(list(cells), self.connection)} as text[])")
-            for cells in texts
-        ]
-        aliases = [f"c{at}" for at in range(len(columns))]
-        selected = [
-            f"cast({alias} as {type}) as {self.macros.quoted(name)}"
-            for alias, type, name in zip(aliases, types, columns, strict=True)
-        ]
-        return (
-            f"select {', '.join(selected)}"
-            f" from unnest({', '.join(lists)}) as nb__cells ({', '.join(aliases)})"
+    def set_aside(self, query: str) -> str:
+        """As `held` does, but the server writes the constants."""
+        rows = f"({self._standing_alone(query)}\n) as nb__rows"
+        columns, types = zip(*self.macros.column_types(rows), strict=True)
+        names = map(self.macros.quoted, columns)
+        lists = (
+            f"cast(coalesce(array_agg(cast({name} as text)), '{{}}') as text)" for name in names
         )
+        [texts] = self._run(f"select {', '.join(lists)} from {rows}")
+        return self._constants(columns, types, texts)
+
+    def _constants(self, columns: Sequence[str], types: Sequence[str], texts: Iterable[Any]) -> str:
+        """A query for rows that are given as an array of texts for each column."""
+        lists, selected = [], []
+        for at, (name, type, cells) in enumerate(zip(columns, types, texts, strict=True)):
+            # An array cannot hold arrays, so those are cast one by one.
+            item = "text" if type.endswith("]") else type
+            array = f"cast(cast({sql.quote(cells, self.connection)} as text[]) as {item}[])"
+            lists.append(self.macros.bytewise(array) if item == "text" else array)
+            selected.append(f"cast(c{at} as {type}) as {self.macros.quoted(name)}")
+        aliases = ", ".join(f"c{at}" for at in range(len(lists)))
+        return f"select {', '.join(selected)} from unnest({', '.join(lists)}) as cells ({aliases})"
 
     def lend(self, name: str, rows: object) -> str:
-        assert isinstance(rows, Rows)
         self._in_use.append(rows)
-        return self._named(rows.query)
+        return self._named(rows.query if isinstance(rows, Rows) else str(rows))
 
     def write_csv(self, query: str, stream: BinaryIO) -> None:
         statement = f"copy ({self._standing_alone(query)}\n) to stdout (format csv, force_quote *)"
@@ -243,7 +258,7 @@ class PostgresEngine(Engine[Rows]):
     def uploaded(self, rows: "DuckDBPyRelation") -> str:
         types, texts = upload(rows)
         if not self._can_stage:
-            cells = list(zip(*texts, strict=True)) or [()] * len(types)
+            cells = list(map(list, zip(*texts, strict=True))) or [[]] * len(types)
             return self._named(self._constants(rows.columns, types, cells))
         name = self._temp_table()
         columns = map("{} {}".format, map(self.macros.quoted, rows.columns), types)
@@ -282,7 +297,7 @@ class PostgresEngine(Engine[Rows]):
             self.check_writable()
         is_ours = session.is_idle(self.connection)
         mode = f"isolation level repeatable read{' read write' if self._can_stage else ''}"
-        with self._turn_at(changing), session.transaction(self.connection, mode, SETTINGS):
+        with self._turn_at(changing), session.transaction(self.connection, mode, self._settings):
             self._is_in_transaction = True
             try:
                 if changing:
@@ -327,7 +342,8 @@ class PostgresEngine(Engine[Rows]):
         if not layout:
             return None
         # A changed row is stored anew, which is quicker to see than what it holds.
-        digest = self.macros.digest("xmin, ctid" if layout[0][0] == "r" else "nb__t")
+        stored = "hash_record_extended(row(xmin, ctid), 0)"
+        digest = stored if layout[0][0] == "r" else self.macros.digest("nb__t")
         return layout, self.rows(f"select sum({digest}) from {self.sql_name(model)} as nb__t")
 
     def create(self, kind: str, table: Table, query: str, replace: bool) -> None:

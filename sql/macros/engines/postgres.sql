@@ -4,7 +4,7 @@
     A subquery that reads the outer row keeps the whole plan from running in parallel, so the
     common ones have none. -#}
 
-{% macro postgres__traits() %}{{ return(dict(sqlnb.default__traits(), has_structs=false)) }}{% endmacro %}
+{% macro postgres__traits() %}{{ return(dict(sqlnb.default__traits(), has_structs=false, is_row_store=true, has_search=true)) }}{% endmacro %}
 
 {% macro postgres__quoted(name) %}"{{ name | replace('"', '""') }}"{% endmacro %}
 
@@ -236,9 +236,13 @@
     {{ return(sqlnb.exploded(lists)) }}
 {% endmacro %}
 
+{#- Rows that go by their place on disk can be read in parallel. Partitions repeat those places. -#}
 {% macro postgres__numbered(source, columns, is_table) -%}
-    materialized (
-    select {{ (columns + ['row_number() over () as nb__row']) | join(', ') }}
+    {%- set has_ids = is_table and run_query(
+        "select 1 from pg_class where relkind = 'r' and not relhassubclass and oid = to_regclass(" ~ sqlnb.literal(source) ~ ')'
+    ) | length -%}
+    {{ 'not ' if has_ids }}materialized (
+    select {{ (columns + [('ctid' if has_ids else 'row_number() over ()') ~ ' as nb__row']) | join(', ') }}
     from {{ source }}
 )
 {%- endmacro %}
@@ -247,11 +251,55 @@
     select distinct on ({{ key }}) {{ ([key] + columns) | join(', ') }} from {{ rows }}
 {%- endmacro %}
 
-{% macro postgres__fenced() %} offset 0{% endmacro %}
+{#- Workers cannot share grouping sets, but each can take a branch of a union, so each gets a scan.
+    An order that sorts nothing keeps the planner from dividing that scan instead.
+
+    The planner would rather sort than hash sets that it takes to be large. Both conditions say only
+    that a row has a class, in a way that makes it expect few. -#}
+{% macro postgres__counted_together(rows, groupings) %}
+    {%- set processes = run_query("select current_setting('max_parallel_workers_per_gather')")[0][0] | int + 1 -%}
+    {%- set count = [[processes, groupings | length] | min, groupings | length // 12 + 1] | max -%}
+    {%- set selects = [] -%}
+    {%- for scan in range(count) if groupings[scan:] -%}
+        {%- set keys, sets, cells = {}, [], [] -%}
+        {%- for grouping in groupings[scan::count] -%}
+            {%- do keys.update(grouping['keys']) -%}
+            {%- do sets.append('(' ~ grouping['keys'] | join(', ') ~ ')') -%}
+            {%- do cells.extend(grouping.cells) -%}
+        {%- endfor -%}
+        {%- set select -%}
+            select {{ sqlnb.stacked(cells) }}, class, row_count, n
+            from (
+                select {{ keys | join(', ') }}, class, count(*) as row_count, {{ 'sum(nb__w)' if rows.weight else rows.n }} as n
+                from (
+                    select {% for name, key in keys.items() %}{{ key }} as {{ name }}, {% endfor -%}
+                        {{ rows.weight ~ ' as nb__w, ' if rows.weight }}{{ rows.class }} as class
+                    from (select * from {{ rows.from }} order by {{ sqlnb.real(0) }} {{ sqlnb.fenced() }}) as nb__undivided
+                    where num_nulls({{ rows.class }}) = 0 and num_nonnulls({{ rows.class }}) = 1
+                ) as nb__keyed
+                group by class, grouping sets ({{ sets | join(', ') }})
+            ) as nb__grouped
+        {%- endset -%}
+        {%- do selects.append(select) -%}
+    {%- endfor -%}
+    {{ return(selects) }}
+{% endmacro %}
+
+{#- Quoted, the 0 needs no cast. Behind one the planner would take it for a real offset, which workers cannot share. -#}
+{% macro postgres__fenced() %} offset '0'{% endmacro %}
 
 
+{% macro postgres__text_hash(text) %}cast(hashtextextended({{ sqlnb.bytewise(text) }}, 0) as float8){% endmacro %}
+
+{% macro postgres__edges_reached(x, edges) %}width_bucket({{ x }}, {{ sqlnb.real_list(edges) }}){% endmacro %}
+
+{#- A JSON object is searched by halves, and an array only from its start. -#}
 {% macro postgres__position_among(key, texts) -%}
-    (array_position(cast(array[{{ sqlnb.literals(texts) }}] as text[]), {{ key }}) + 2)
+    {%- if texts | length <= 16 -%}
+        case {{ key }} {%- for text in texts %} when {{ sqlnb.literal(text) }} then {{ loop.index + 2 }}{% endfor %} end
+    {%- else -%}
+        cast(jsonb_object(array[{{ sqlnb.literals(texts) }}], '{{ '{' ~ range(3, texts | length + 3) | join(',') ~ '}' }}') ->> {{ key }} as integer)
+    {%- endif -%}
 {%- endmacro %}
 
 {% macro postgres__real_list(numbers) %}cast('{{ '{' ~ numbers | join(',') ~ '}' }}' as float8[]){% endmacro %}

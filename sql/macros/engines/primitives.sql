@@ -6,9 +6,20 @@
     has_row_ids      a table's `rowid` counts its rows from 0
     has_structs      `record_list` and `repeated_integers` work
     shares_ctes      a CTE is planned once, however many read it
+    is_row_store     a scan costs the same for one column as for all, and `counted_together` works
+    has_search       `edges_reached` and `text_hash` work, and are the quickest lookups
     hoists_lists     a constant list is quicker joined in than written in place -#}
 {% macro traits() %}{{ return(adapter.dispatch('traits', 'sqlnb')()) }}{% endmacro %}
-{% macro default__traits() %}{{ return({'has_row_ids': false, 'has_structs': true, 'shares_ctes': true, 'hoists_lists': false}) }}{% endmacro %}
+{% macro default__traits() %}
+    {{ return({
+        'has_row_ids': false,
+        'has_structs': true,
+        'shares_ctes': true,
+        'is_row_store': false,
+        'has_search': false,
+        'hoists_lists': false,
+    }) }}
+{% endmacro %}
 
 {#- Names and constants. Users' text enters a query through `quoted` and `literals` alone. -#}
 
@@ -190,6 +201,11 @@
     select {{ key }} {%- for column in columns %}, any_value({{ column }}) as {{ column }}{% endfor %} from {{ rows }} group by {{ key }}
 {% endmacro %}
 
+{#- SELECTs that count `rows` (see `counted_rows`) by class and by each of `groupings`, in few scans. A
+    grouping has `keys`, which name expressions, and `cells`, which `stacked` makes of those names. Each
+    SELECT has the cells' columns, class, row_count and n. Other groupings' cells come with NULL keys. -#}
+{% macro counted_together(rows, groupings) %}{{ return(adapter.dispatch('counted_together', 'sqlnb')(rows, groupings)) }}{% endmacro %}
+
 {#- The hint after a CTE's `as`: compute it once, or afresh for each reader. -#}
 {% macro materialized(wanted=true) %}{{ return(adapter.dispatch('materialized', 'sqlnb')(wanted)) }}{% endmacro %}
 {% macro default__materialized(wanted) %}{{ 'not ' if not wanted }}materialized{% endmacro %}
@@ -214,6 +230,12 @@
 
 
 {#- Lookups in constants. -#}
+
+{#- A double that stands in for a text, and is the same on every server. -#}
+{% macro text_hash(text) %}{{ return(adapter.dispatch('text_hash', 'sqlnb')(text)) }}{% endmacro %}
+
+{#- How many of the rising constants `edges` are at most x. NaN is above them all. -#}
+{% macro edges_reached(x, edges) %}{{ return(adapter.dispatch('edges_reached', 'sqlnb')(x, edges)) }}{% endmacro %}
 
 {#- The position of `key` among constant texts, counted from 3, or NULL. -#}
 {% macro position_among(key, texts) %}{{ return(adapter.dispatch('position_among', 'sqlnb')(key, texts)) }}{% endmacro %}

@@ -27,7 +27,7 @@
 
 {#- Each column is grouped by an `edge` and whether it lies above that, which is NULL for a given edge. -#}
 {% macro binned_counts(rows, features) %}
-    {%- set selects = [] -%}
+    {%- set selects, groupings = [], [] -%}
     {%- for feature in features -%}
         {%- set x = sqlnb.magnitude(feature.sql, feature.form) -%}
         {%- if feature.edges is not none -%}
@@ -48,12 +48,28 @@
             group by {{ groups }}, 4
         {%- endset -%}
         {%- do selects.append(select) -%}
+        {%- set name = 'nb__x' ~ loop.index -%}
+        {%- do groupings.append(sqlnb.grid_grouping(feature, x, name) if groups == '2, 3' else {
+            'keys': {name: edge}, 'cells': [{'feature': sqlnb.literal(feature.name), 'edge': name, 'is_above': is_above}],
+        }) -%}
     {%- endfor -%}
+    {%- if sqlnb.traits().is_row_store %}{% set selects = sqlnb.counted_together(rows, groupings) %}{% endif -%}
     {{ return([
         'select ' ~ sqlnb.model_row_of('grid', ['feature', 'class', 'row_count', 'n'], {'upper': sqlnb.beside_edge('edge', 'is_above')})
         ~ '\nfrom (' ~ sqlnb.unioned(selects) ~ ') as nb__numbers'
         ~ '\nwhere ' ~ sqlnb.is_usable('edge') ~ ' or (is_above is null and edge is not null)'
     ]) }}
+{% endmacro %}
+
+{#- For a row store, where one key is quicker than two: an edge's last digit says that x is above it. -#}
+{% macro grid_grouping(feature, x, name) %}
+    {%- set stretch = sqlnb.stretch(feature.grid_bits) -%}
+    {%- set edge, found = sqlnb.near_edge(x, stretch), sqlnb.near_edge(name, stretch) -%}
+    {%- set marked = edge ~ ' * case when ' ~ x ~ ' > ' ~ edge ~ ' then ' ~ sqlnb.real(1 + 2 ** -52) ~ ' else 1 end' -%}
+    {{ return({
+        'keys': {name: 'case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ marked ~ ' end'},
+        'cells': [{'feature': sqlnb.literal(feature.name), 'edge': found, 'is_above': name ~ ' <> ' ~ found}],
+    }) }}
 {% endmacro %}
 
 {#- A binary search: the one of `outcomes` for the bin that x is in. -#}
@@ -88,6 +104,9 @@ select {{ sqlnb.cell("'missing'") }} from {{ known }} where x is null
 
     {%- set keys = feature.bins | map(attribute='value') | list -%}
     {%- set bins = range(3, keys | length + 3) | list -%}
+    {%- if sqlnb.traits().has_search -%}
+        {{ return(sqlnb.searched_lookup(feature, x, edges, keys, plan)) }}
+    {%- endif -%}
     {%- set step = sqlnb.lattice_step(edges, 128 if plan.avoids_joins else 1024) -%}
     {%- set uneven = [] -%}
     {%- for edge in edges if not step or edge % step %}{% do uneven.append(edge) %}{% endfor -%}
@@ -120,6 +139,15 @@ select {{ sqlnb.cell("'missing'") }} from {{ known }} where x is null
         end as bigint)
     {%- endset -%}
     {{ return(sqlnb.keyed_lookup(feature, index, keys, plan, picks)) }}
+{% endmacro %}
+
+{#- Bins hold their upper edges, so -x is searched among the edges mirrored. Beyond the outer two, a
+    number is not usable, and two infinite edges make the count start at 2. -#}
+{% macro searched_lookup(feature, x, edges, keys, plan) %}
+    {%- set mirrored, picks = ['-inf', '-inf', -1e100 * (1 - 2 ** -53)], [] -%}
+    {%- for edge in edges | reverse %}{% do mirrored.append(-edge) %}{% endfor -%}
+    {%- for bin in range(keys | length + 2, 1, -1) %}{% do picks.append([bin, 1]) %}{% endfor -%}
+    {{ return(sqlnb.keyed_lookup(feature, 'coalesce(' ~ sqlnb.edges_reached('-' ~ x, mirrored + [1e100]) ~ ', 2)', keys, plan, picks)) }}
 {% endmacro %}
 
 {#- One comparison, where rounding at the ends does no harm. -#}

@@ -3,8 +3,9 @@
 {#- A column store reads one column at a time for free. Columns with few values share a GROUP BY,
     and keys are made after grouping, for distinct values only. -#}
 {% macro categorical_counts(rows, features) %}
-    {%- set selects = [] -%}
-    {%- for group in sqlnb.small_groups(features) -%}
+    {%- set is_row_store = sqlnb.traits().is_row_store -%}
+    {%- set selects = sqlnb.counted_together(rows, sqlnb.categorical_groupings(features)) if is_row_store else [] -%}
+    {%- for group in sqlnb.small_groups(features) if not is_row_store -%}
         {%- set cells, columns = [], [] -%}
         {%- for feature in group -%}
             {%- do cells.append({'feature': sqlnb.literal(feature.name), 'value': sqlnb.key('nb__x' ~ loop.index, feature.form)}) -%}
@@ -25,6 +26,21 @@
         'select ' ~ sqlnb.model_row_of('count', ['feature', 'value', 'class', 'row_count', 'n'])
         ~ '\nfrom (' ~ sqlnb.unioned(selects) ~ ') as nb__categories\nwhere value is not null'
     ]) }}
+{% endmacro %}
+
+{#- For a row store. Each column with many values takes along those with few that still fit. -#}
+{% macro categorical_groupings(features) %}
+    {%- set groupings = [] -%}
+    {%- for feature in features | sort(attribute='glanced_values', reverse=true) -%}
+        {%- set values, name = feature.glanced_values or 1e9, 'nb__x' ~ loop.index -%}
+        {%- set roomy = groupings | selectattr('combinations', 'le', 1000 / values) | sort(attribute='combinations') -%}
+        {%- if not roomy %}{% do groupings.append({'keys': {}, 'cells': [], 'combinations': 1}) %}{% endif -%}
+        {%- set grouping = roomy[0] if roomy else groupings[-1] -%}
+        {%- do grouping['keys'].update({name: sqlnb.exact(feature)}) -%}
+        {%- do grouping.cells.append({'feature': sqlnb.literal(feature.name), 'value': sqlnb.key(name, feature.form)}) -%}
+        {%- do grouping.update({'combinations': grouping.combinations * [values, 2] | max}) -%}
+    {%- endfor -%}
+    {{ return(groupings) }}
 {% endmacro %}
 
 {#- Features in groups whose combinations of values stay few. -#}
@@ -63,8 +79,23 @@ select {{ sqlnb.cell(sqlnb.slot_of('key', 'value'), "coalesce(key, '')") }} from
             ~ ' then cast(' ~ column.sql ~ ' as bigint) + (' ~ (3 - low) ~ ') else ' ~ sqlnb.no_record(feature, column.sql) ~ ' end' -%}
         {{ return(sqlnb.keyed_lookup(feature, index, range(low, high + 1) | map('string') | list, plan)) }}
     {%- endif -%}
+    {%- if sqlnb.traits().has_search and values and feature.hashes | unique | list | length == values | length -%}
+        {{ return(sqlnb.hashed_lookup(feature, key, values, plan)) }}
+    {%- endif -%}
     {#- `greatest` skips NULL, and is cheaper than `coalesce`. -#}
     {%- set index = sqlnb.no_record(feature, key) -%}
     {%- if values %}{% set index = 'greatest(' ~ sqlnb.position_among(key, values) ~ ', ' ~ index ~ ')' %}{% endif -%}
     {{ return(sqlnb.keyed_lookup(feature, index, values, plan)) }}
+{% endmacro %}
+
+{#- Searches the values' hashes. Each has a range that holds no other double, and the ranges between
+    them are for unseen values. Three infinite edges make the count start at 3. -#}
+{% macro hashed_lookup(feature, key, values, plan) %}
+    {%- set edges, picks, positions = ['-inf'] * 3, [[1, 1]], {} -%}
+    {%- for hash in feature.hashes %}{% do positions.update({hash: loop.index + 2}) %}{% endfor -%}
+    {%- for hash in feature.hashes | sort -%}
+        {%- do edges.extend([hash, hash + hash | abs * 2 ** -52]) -%}
+        {%- do picks.extend([[positions[hash], 1], [1, 1]]) -%}
+    {%- endfor -%}
+    {{ return(sqlnb.keyed_lookup(feature, 'coalesce(' ~ sqlnb.edges_reached(sqlnb.text_hash(key), edges) ~ ', 2)', values, plan, picks)) }}
 {% endmacro %}

@@ -16,7 +16,7 @@
     {%- for feature in description.features -%}
         {%- do features.update({feature.position: dict(
             feature, inlined=feature.position in inlined, join_rank=joined | length,
-            records={'value': {}, 'missing': {}, 'present': {}, 'curve': {}}
+            records={'value': {}, 'missing': {}, 'present': {}, 'curve': {}}, hashes=[]
         )}) -%}
         {%- if feature.position not in inlined %}{% do joined.append(sqlnb.literal(feature.name)) %}{% endif -%}
     {%- endfor -%}
@@ -45,6 +45,8 @@
     {%- for position, slot, value, record in run_query(query) -%}
         {%- do features.get(position | int, priors).records[slot].update({value: record}) -%}
     {%- endfor -%}
+
+    {%- if sqlnb.traits().has_search %}{% do sqlnb.add_hashes(features.values() | selectattr('kind', 'eq', 'categorical') | list) %}{% endif -%}
 
     {%- set pair_query -%}
         with {{ sqlnb.terms(model) }}
@@ -76,6 +78,17 @@
         'pairs': pairs.values() | list,
         'joined_terms': joined_terms if joined else none,
     }) }}
+{% endmacro %}
+
+{#- Gives each feature the `hashes` of its inlined values, in their order. -#}
+{% macro add_hashes(features) %}
+    {%- set values, hashes = [], {} -%}
+    {%- for feature in features %}{% do values.extend(feature.records.value) %}{% endfor -%}
+    {%- set rows = sqlnb.constant_rows({'value': 'text'}, values | unique(case_sensitive=true) | batch(1) | list) -%}
+    {%- for row in (run_query('select value, ' ~ sqlnb.as_text(sqlnb.text_hash('value')) ~ ' from ' ~ rows ~ ' as nb__values') if values else []) -%}
+        {%- do hashes.update({row[0]: row[1] | float}) -%}
+    {%- endfor -%}
+    {%- for feature in features %}{% for value in feature.records.value %}{% do feature.hashes.append(hashes[value]) %}{% endfor %}{% endfor -%}
 {% endmacro %}
 
 {#- The positions of the features to inline, smallest first, until the query would be slow to plan. -#}

@@ -146,6 +146,7 @@ nb__indexed as (
         {{ lookup['index'] }} as {{ lookup.index_name }}
         {%- endfor %}
     from {{ rows }}{{ ' cross join nb__constants' if constants }}
+    {{- sqlnb.fenced() if plan.pairs }}
 ),
 
 {% endif -%}
@@ -156,7 +157,7 @@ nb__found as (
         {{ expression }} as {{ name }}
         {%- endfor %}{% endfor %}
     from {{ 'nb__indexed' if indexed else rows }}
-    {{- sqlnb.fenced() }}
+    {{- sqlnb.fenced() if gaps or plan.channels[1:] }}
 ),
 
 -- The prior, plus the evidence.
