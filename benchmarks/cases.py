@@ -13,6 +13,7 @@ from benchmarks.jobs import (
     memory_limit,
     one_row,
     postgres,
+    spark,
     stored,
     tune,
     update,
@@ -48,6 +49,7 @@ OTHERS = {
 POSTGRES = {
     f"postgres-{kind}": partial(postgres.compare, shape) for kind, shape in postgres.SHAPES.items()
 }
+SPARK = {f"spark-{kind}": partial(spark.compare, shape) for kind, shape in spark.SHAPES.items()}
 
 CASES: dict[str, Compare] = {
     **{name: partial(fit_and_score.compare, shape) for name, shape in (STANDARD | OTHERS).items()},
@@ -68,11 +70,13 @@ CASES: dict[str, Compare] = {
         for name in ("categorical-2", "gaussian-2", "binned-2", "text")
     },
     **POSTGRES,
+    **SPARK,
 }
 
 GROUPS = {
     "standard": list(STANDARD),
-    "others": [name for name in CASES if name not in STANDARD | POSTGRES],
+    "others": [name for name in CASES if name not in STANDARD | POSTGRES | SPARK],
     "postgres": list(POSTGRES),
+    "spark": list(SPARK),
     "all": list(CASES),
 }

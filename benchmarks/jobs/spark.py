@@ -1,0 +1,82 @@
+"""Fit, then score, against MLlib in the same local Spark session. MLlib is the script."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from benchmarks.data import Shape
+from benchmarks.timing import Result, Settings, SideFailed
+from sqlnb.macros import literal
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+SHAPES = {
+    "categorical": Shape("categorical", 5_000_000, source="parquet"),
+    "gaussian": Shape("gaussian", 5_000_000, source="parquet"),
+    "text": Shape("text", 500_000, features=1, classes=4, source="parquet"),
+}
+SESSION = {
+    "spark.master": "local[*]",
+    "spark.driver.memory": "6g",
+    "spark.driver.extraJavaOptions": "",
+    "spark.sql.shuffle.partitions": str(os.cpu_count()),
+}
+# The JVM needs many short runs to compile the planner, and only a few rows for the loops.
+WARMING_RUNS, WARMING_SHARE = 3, 25
+# MLlib smooths the priors too, floors variances by the widest column, and has no categorical model.
+TOLERANCE, SAME_PREDICTIONS = 0.01, 0.999
+
+
+@contextmanager
+def session(**settings: str) -> Iterator["SparkSession"]:
+    from tests import servers
+
+    try:
+        with servers.spark(**SESSION | settings) as spark:
+            yield spark
+    except servers.Absent as absent:
+        raise SideFailed(str(absent)) from absent
+
+
+def compare(shape: Shape, settings: Settings, folder: Path) -> list[Result]:
+    work = settings.workspace(shape, folder)
+    rows = work.shape.rows
+    with session() as spark:
+        from benchmarks.sides.spark import MLlib, Sqlnb
+
+        spark.sql(f"create table examples using parquet location {literal(str(work.data))}")
+        spark.sql(f"create table few using parquet as from examples where id % {WARMING_SHARE} = 0")
+        sides: dict[str, Sqlnb | MLlib] = {"sqlnb": Sqlnb(spark, shape)}
+        if not settings.sqlnb_only:
+            sides["script"] = MLlib(spark, shape)
+        for side in [*sides.values()] * WARMING_RUNS:
+            side.fit("few")
+            side.score("few")
+        results = [Result("fit", rows), Result("score", rows)]
+        for _ in range(settings.repeats):
+            for result in results:
+                for name, side in sides.items():
+                    start = time.perf_counter()
+                    getattr(side, result.job)("examples")
+                    result.seconds[name].append(time.perf_counter() - start)
+        for result in results:
+            result.seconds = dict(result.seconds)
+        if not settings.sqlnb_only:
+            verdict = _agreement(spark, work.shape)
+            for result in results:
+                result.agrees, result.agreement = verdict
+    return results
+
+
+def _agreement(spark: "SparkSession", shape: Shape) -> tuple[bool, str]:
+    gaps = ", ".join(f"abs(ours.p_c{k} - theirs.p_c{k})" for k in range(shape.classes))
+    [(rows, worst, same)] = spark.sql(f"""
+        select count(*), max(greatest({gaps})), avg(int(ours.prediction = theirs.prediction))
+        from sqlnb_scores as ours join mllib_scores as theirs using (id)
+    """).collect()
+    agrees = rows == shape.rows and worst <= TOLERANCE and same >= SAME_PREDICTIONS
+    return agrees, f"max Δp {worst:.0e}, {same:.2%} same"
