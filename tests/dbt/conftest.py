@@ -19,6 +19,10 @@ class Project:
         """Text as it is, and anything else as JSON, which is YAML too."""
         (self.folder / name).write_text(content if type(content) is str else json.dumps(content))
 
+    def use(self, **target):
+        """Points the project at another database."""
+        self.write("profiles.yml", {"churn": {"target": "dev", "outputs": {"dev": target}}})
+
     def add_model(self, name, call, materialized="table", **config):
         config["materialized"] = materialized
         self.write(f"models/{name}.sql", f"{{{{ config({config}) }}}}\n{{{{ {call} }}}}")

@@ -20,6 +20,10 @@
         {{ return(sqlnb.inlined_evaluation(table, name, {'sql': rows, 'is_table': sqlnb.is_whole_table(source, rows)}, options, results[detail])) }}
     {%- endif -%}
     {%- set weight = sqlnb.as_text('null') if judging.weight is none else sqlnb.literal(judging.weight or 'false') -%}
+    {%- if not sqlnb.is_ephemeral(table ~ rows) -%}
+        {%- do sqlnb.check_model_columns(sqlnb.columns(table), name) -%}
+        {{ return(sqlnb.live_evaluation(table, sqlnb.literal(name), rows, judging, weight, results[detail]) ~ ('\nlimit 0' if sqlnb.is_dry_run() else '')) }}
+    {%- endif -%}
     {%- set query -%}
 with nb__table as (select * from {{ table }}),
 

@@ -7,7 +7,13 @@
     {%- if is_bare or (input is not string and input.identifier is not defined) -%}
         {{ sqlnb.refuse('Give ' ~ purpose ~ ' as a ref(), a source() or a query in brackets.') }}
     {%- endif -%}
-    {{ return(input | string | trim) }}
+    {%- set sql = input | string | trim -%}
+    {%- if sqlnb.is_ephemeral(sql) and target.type != 'duckdb' -%}
+        {{ sqlnb.refuse('On this database, ' ~ purpose ~ ' cannot be an ephemeral model or a unit-test fixture, whose columns cannot be inspected. Materialize it as a view or a table.') }}
+    {%- endif -%}
+    {#- PostgreSQL needs a name for every subquery. Brackets that follow a name list its columns. -#}
+    {%- set is_unnamed = sql[0] == '(' and sql[-1] == ')' and not modules.re.search('(?i)\\)\\s*as\\s+\\w+\\s*\\([^()]*\\)$', sql) -%}
+    {{ return(sql ~ ' as nb__given' if is_unnamed else sql) }}
 {% endmacro %}
 
 {#- Ephemeral models and unit-test fixtures exist only inside the finished query. -#}

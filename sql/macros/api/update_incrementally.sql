@@ -38,7 +38,7 @@ with nb__trained as (
 nb__watermark as (
     select case
         when count({{ column.sql }}) < count(*)
-            then {{ sqlnb.fail(sqlnb.literal("The watermark '" ~ column.name ~ "' is NULL in some rows, so nothing says whether they are new. Fill it in.")) }}
+            then {{ sqlnb.as_text(sqlnb.fail(sqlnb.literal("The watermark '" ~ column.name ~ "' is NULL in some rows, so nothing says whether they are new. Fill it in."))) }}
         else {{ sqlnb.as_text('coalesce(max(' ~ column.sql ~ '), ' ~ highest ~ ')') }}
     end as highest
     from {{ rows }}

@@ -1,0 +1,115 @@
+"""The package on dbt-postgres, against Python on DuckDB."""
+
+import pytest
+
+import sqlnb
+from tests.engines.support import assert_same_cells, assert_same_rows
+
+pytestmark = pytest.mark.xdist_group("postgres")
+
+MODEL, OLD, NEW = "ref('churn')", "ref('customers')", "ref('new_customers')"
+SCORING = f"sqlnb.predict({MODEL}, {NEW}, keep=['id'], probabilities=['yes'], top_k=2)"
+BOTH_WAYS = {
+    "scored": SCORING,
+    "reasons": f"sqlnb.explain({MODEL}, {NEW}, top=2, keep=['id'])",
+    "judged": f"sqlnb.evaluate({MODEL}, {OLD}, threshold=0.3)",
+}
+TABLES = {
+    "doubled": f"sqlnb.merge([{MODEL}, {MODEL}])",
+    "grown": f"sqlnb.updated({MODEL}, {OLD})",
+    "shrunk": f"sqlnb.forget(ref('grown'), '(select * from ' ~ {OLD} ~ ')')",
+}
+
+
+@pytest.fixture(scope="module")
+def project(example, postgres_url):
+    pytest.importorskip("dbt.adapters.postgres")
+    from psycopg.conninfo import conninfo_to_dict
+
+    project = example()
+    project.use(type="postgres", port=5432, schema="built", **conninfo_to_dict(postgres_url))
+    for name, call in BOTH_WAYS.items():
+        project.add_model(f"{name}_table", call)
+        project.add_model(f"{name}_view", call, "view")
+    for name, call in TABLES.items():
+        project.add_model(name, call)
+    project.add_model("following", SCORING.replace(MODEL, "ref('churn_incremental')"), "view")
+    bound = {"source": OLD, "metric": "accuracy", "at_least": 0.6}
+    checked = {"name": "doubled", "data_tests": [{"sqlnb.metric": {"arguments": bound}}]}
+    project.write("models/checks.yml", {"version": 2, "models": [checked]})
+    project.dbt("build")
+    return project
+
+
+@pytest.fixture(scope="module")
+def built(project, postgres_url):
+    with sqlnb.connect(postgres_url) as db:
+        yield db
+
+
+@pytest.fixture(scope="module")
+def reference(built):
+    """The model that Python fits on DuckDB, from the rows that dbt seeded."""
+    with sqlnb.connect() as db:
+        rows = built.sql("select * from built.customers").df()
+        yield db.fit("churn", rows, "churned", exclude=["id"])
+
+
+def newcomers(built):
+    return built.sql("select * from built.new_customers order by id").df()
+
+
+def expected_scores(built, model):
+    return model.predict(newcomers(built), keep=["id"], probabilities=["yes"], top_k=2)
+
+
+def test_a_model_is_that_of_python_and_works_there(built, reference):
+    assert_same_rows(built.sql("table built.churn_priors"), reference.priors)
+    assert_same_rows(built.sql("table built.churn_conditionals"), reference.conditionals)
+    assert_same_rows(built.model("built.churn").features, reference.features)
+
+
+@pytest.mark.parametrize("kind", ["table", "view"])
+def test_scores_reasons_and_metrics(built, reference, kind):
+    assert_same_rows(built.sql(f"table built.scored_{kind}"), expected_scores(built, reference))
+    reasons = reference.explain(newcomers(built), top=2, keep=["id"])
+    assert_same_rows(built.sql(f"table built.reasons_{kind}"), reasons)
+    judged = reference.evaluate(built.sql("table built.customers").df(), threshold=0.3)
+    assert_same_rows(built.sql(f"table built.judged_{kind}"), judged.summary)
+
+
+def test_changed_models(built, reference):
+    assert_same_rows(built.model("built.shrunk").priors, reference.priors)
+    twice = [(name, 2 * n, p, bias) for name, n, p, bias in reference.priors.fetchall()]
+    for name in ("doubled", "grown"):
+        assert_same_cells(built.model(f"built.{name}").priors.fetchall(), twice)
+
+
+def test_a_view_follows_an_incremental_model(project, built):
+    before = built.sql("table built.following").fetchall()
+    built.sql("""
+        create table built.later as select * from built.customers where churned = 'yes';
+        update built.later set id = id + 100000;
+        insert into built.customers select * from built.later
+    """)
+    try:
+        project.dbt("run", "--select", "churn_incremental")
+        [(count,)] = built.sql("select count(*) from built.customers").fetchall()
+    finally:
+        built.sql("delete from built.customers where id > 100000")
+
+    model = built.model("built.churn_incremental")
+    assert sum(n for _, n, *_ in model.priors.fetchall()) == count
+    assert built.sql("table built.following").fetchall() != before
+    assert_same_rows(built.sql("table built.following"), expected_scores(built, model))
+
+
+def test_mistakes_are_named(project):
+    project.write("models/passing.sql", "{{ config(materialized='ephemeral') }} select 1")
+    project.add_model("unseen", f"sqlnb.predict({MODEL}, ref('passing'))")
+    only_yes = f"\"(select * from \" ~ {OLD} ~ \" where churned = 'yes')\""
+    project.add_model("lonely", f"sqlnb.fit({only_yes}, label='churned')")
+    project.dbt("run", "--select", "lonely", succeeds=False)
+    assert "has only one class" in project.printed
+    project.dbt("run", "--select", "unseen", succeeds=False)
+    assert "Materialize it as a view or a table" in project.printed
