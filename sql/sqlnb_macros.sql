@@ -2406,16 +2406,17 @@ nb__posteriors as (
 ),
 
 nb__judged_columns as materialized (
-    select name, type, form, family, lower(name) = lower(label) as is_label,
-        lower(name) = lower(coalesce(nullif(named, 'false'), case when named is null then weight end)) as is_weight
-    from nb__columns cross join nb__settings cross join (select (select chosen_weight from nb__options) as named)
+    select * from (
+        select name, type, form, family, lower((name collate "binary")) = lower((label collate "binary")) as is_label,
+            lower((name collate "binary")) = lower((coalesce(nullif(named, 'false'), case when named is null then weight end) collate "binary")) as is_weight
+        from nb__columns cross join nb__settings cross join (select (select chosen_weight from nb__options) as named) as nb__named
+    ) as nb__roles
     where is_label or is_weight
 ),
 
-nb__truths as (
-    select
-        nb__row,
-        max(case when is_label then case form
+nb__truths as (select
+    nb__row,
+    max(case when is_label then case form
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(text as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast(text as double)) < cast('inf' as double) then null
@@ -2433,15 +2434,14 @@ nb__truths as (
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else text
     end end) as actual,
-        case when bool_or(is_weight) then max(case when is_weight then try_cast(text as double) end) else 1 end as w
-    from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
+    case when bool_or(is_weight) then max(case when is_weight then try_cast(text as double) end) else 1 end as w
+from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
     from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from nb__judged_columns having count(*) > 0))
-))
-    join nb__judged_columns using (name)
-    group by nb__row
-),
+)) as nb__each
+join nb__judged_columns using (name)
+group by nb__row),
 
 nb__answerable as (select position, key, key as class from nb__priors),
 
@@ -2726,30 +2726,33 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
     case when false and (select count(*) from nb__priors) <> 2
         then 'threshold needs a model of two classes. Use costs or min_confidence.' end
 )),
-    (select case
-    when label_family is null then 'Evaluating needs the label ''' || label || ''', which these rows lack.'
-    when label_family <> 'null' and not (label_family = family or (label_family in ('date', 'timestamp') and family in ('date', 'timestamp')))
-        then '''' || label || ''' holds ' || label_family || ', but the model learned it as ' || family || '. Cast it first.'
-    when weight_type is null and named <> 'false' then 'There is no column ''' || named || ''' to use as the weight.'
-    when weight_family <> 'number' then 'The weight is of type ' || weight_type || '. It must hold numbers.'
-end
-from (select label, (select chosen_weight from nb__options) as named from nb__settings)
-cross join (select family from (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'json' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
+(
+    select case
+        when label_family is null then 'Evaluating needs the label ''' || label || ''', which these rows lack.'
+        when label_family <> 'null' and not (label_family = family or (label_family in ('date', 'timestamp') and family in ('date', 'timestamp')))
+            then '''' || label || ''' holds ' || label_family || ', but the model learned it as ' || family || '. Cast it first.'
+        when weight_type is null and named <> 'false' then 'There is no column ''' || named || ''' to use as the weight.'
+        when weight_family <> 'number' then 'The weight is of type ' || weight_type || '. It must hold numbers.'
+    end
+    from (select label, (select chosen_weight from nb__options) as named from nb__settings) as nb__named
+    cross join (select family from (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'json' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
 from (
     select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches(column_type, '\]$') then 'list' when regexp_matches(column_type, '^VARCHAR') then 'text' when regexp_matches(column_type, '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(column_type, '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(column_type, '^DECIMAL') then 'decimal' when regexp_matches(column_type, '^BOOLEAN$') then 'boolean' when regexp_matches(column_type, '^ENUM') then 'enum' when regexp_matches(column_type, '^UUID$') then 'uuid' when regexp_matches(column_type, '^DATE$') then 'date' when regexp_matches(column_type, '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(column_type, '^TIMESTAMP') then 'timestamp' when regexp_matches(column_type, '^TIME(_NS)?$') then 'time' when regexp_matches(column_type, '^INTERVAL$') then 'interval' when regexp_matches(column_type, '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(column_type, '^STRUCT') then 'struct' when regexp_matches(column_type, '^"?NULL"?$') then 'null' else 'other' end as form
     from (describe select * from (select class from nb__model))
-)))
-cross join (
-    select
-        max(family) filter (is_label) as label_family,
-        max(family) filter (is_weight) as weight_family,
-        max(type) filter (is_weight) as weight_type
-    from nb__judged_columns
-)),
-    (
-        select 'positive names ''' || wanted || ''', which is not a class of the model.'
-        from (select (select chosen_class from nb__options) as wanted) anti join nb__priors on key = wanted
-    )
+))) as nb__learned
+    cross join (
+        select
+            max(case when is_label then family end) as label_family,
+            max(case when is_weight then family end) as weight_family,
+            max(case when is_weight then type end) as weight_type
+        from nb__judged_columns
+    ) as nb__given
+),
+(
+    select max('positive names ''' || wanted || ''', which is not a class of the model.')
+    from (select (select chosen_class from nb__options) as wanted) as nb__wanted left join nb__priors on key = wanted
+    where key is null
+)
 )), (select case
     when sum(bad_weights) > 0 then 'The weight is negative, NULL or not finite in ' || cast(sum(bad_weights) as varchar)
         || ' of the rows. Weights must be 0 or more.'
@@ -2870,7 +2873,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 7b828b77)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 117e49ae)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table

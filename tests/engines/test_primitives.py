@@ -1,0 +1,18 @@
+"""dbt looks up every primitive as it parses, also those that an engine never calls."""
+
+import re
+
+import pytest
+
+from tests.support import ROOT
+
+SOURCE = "\n".join(file.read_text() for file in (ROOT / "sql/macros").rglob("*.sql"))
+
+
+@pytest.mark.parametrize("prefix", ["duckdb", "postgres", "spark"])
+def test_every_primitive_has_a_macro(prefix):
+    dispatched = set(re.findall(r"adapter\.dispatch\('(\w+)'", SOURCE))
+    written = set(re.findall(rf"macro (?:{prefix}|default)__(\w+)\(", SOURCE))
+
+    assert len(dispatched) > 40
+    assert dispatched - written == set()
