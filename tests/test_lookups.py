@@ -62,6 +62,7 @@ def test_categories_inlined_and_indexed(db, options):
         "many": [*(f"v'{at}" for at in range(20)), None, "unseen"],
         "with_nul": [*(f"v\0{at}" for at in range(12)), None, "v"],
         "small": [-3, 0, 1, 7, None, 2],
+        "spaced": [-50, -49, 100, 250, None, 7],
         "sparse": [-(10**6), 5, 10**12, None, 6],
         "highest": [2**63 - 1, 2**63 - 3, None, -(2**63)],
         "lowest": [-(2**63), 2 - 2**63, None, 2**63 - 1],
@@ -145,6 +146,23 @@ def test_maps_and_other_scripts(db, text_model):
     rows = labelled(rng, text=texts, counts=counts)
     options = {"kinds": {"text": "text"}, "ngrams": 2, "text_model": text_model, **GAPS}
     check(db, db.fit("m", rows[30:], "y", **options), rows)
+
+
+@VARIANTS
+def test_gaussians_of_several_classes(db, options):
+    rng = np.random.default_rng(4)
+
+    def drawn(count, odd):
+        y = np.arange(count) % 6
+        cells = rng.normal(y / 3, 1 + y / 10, (5, count)) * [[1e-3], [1], [1e4], [1], [1]] + 7
+        cells[4] += 1e4 * y
+        cells = np.where(rng.random(cells.shape) < 0.1, rng.choice(odd, cells.shape), cells)
+        return pa.table(
+            {f"x{at}": pa.array(x, from_pandas=True) for at, x in enumerate(cells)} | {"y": y}
+        )
+
+    model = db.fit("m", drawn(300, [np.nan]), "y", numeric="gaussian", **options)
+    check(db, model, drawn(100, [np.nan, np.inf, -1e300]))
 
 
 def test_columns_that_are_empty_at_scoring(db):

@@ -1,6 +1,6 @@
 {#- The primitives on DuckDB. Their contracts are in primitives.sql. -#}
 
-{% macro duckdb__traits() %}{{ return(dict(sqlnb.default__traits(), has_row_ids=true, hoists_lists=true)) }}{% endmacro %}
+{% macro duckdb__traits() %}{{ return(dict(sqlnb.default__traits(), has_row_ids=true, is_vectorised=true, hoists_lists=true)) }}{% endmacro %}
 
 {% macro duckdb__quoted(name) %}"{{ name | replace('"', '""') }}"{% endmacro %}
 
@@ -220,3 +220,5 @@
 {% macro duckdb__repeated_integers(runs) -%}
     flatten(list_transform(cast('{{ runs }}' as bigint[][]), lambda nb__run: repeat([nb__run[1]], nb__run[2])))
 {%- endmacro %}
+
+{% macro duckdb__dot_product(list, numbers) %}list_inner_product({{ list }}, {{ sqlnb.real_list(numbers) }}){% endmacro %}

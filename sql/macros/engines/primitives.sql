@@ -8,11 +8,13 @@
     shares_ctes      a CTE is planned once, however many read it
     is_row_store     a scan costs the same for one column as for all, and `counted_together` works
     has_search       `edges_reached` and `text_hash` work, and are the quickest lookups
+    is_vectorised    `dot_product` works, and expressions run on a batch of rows at a time
     hoists_lists     a constant list is quicker joined in than written in place -#}
 {% macro traits() %}{{ return(adapter.dispatch('traits', 'sqlnb')()) }}{% endmacro %}
 {% macro default__traits() %}
     {{ return({
         'has_row_ids': false,
+        'is_vectorised': false,
         'has_structs': true,
         'shares_ctes': true,
         'is_row_store': false,
@@ -248,3 +250,6 @@
 
 {#- A list of integers, from [integer, how many times] runs. -#}
 {% macro repeated_integers(runs) %}{{ return(adapter.dispatch('repeated_integers', 'sqlnb')(runs)) }}{% endmacro %}
+
+{#- The sum of a list's numbers, each times its constant in `numbers`. None may be NULL. -#}
+{% macro dot_product(list, numbers) %}{{ return(adapter.dispatch('dot_product', 'sqlnb')(list, numbers)) }}{% endmacro %}

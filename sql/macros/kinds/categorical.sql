@@ -73,11 +73,9 @@ select {{ sqlnb.cell(sqlnb.slot_of('key', 'value'), "coalesce(key, '')") }} from
     {%- set values = feature.records.value | list -%}
     {%- set integers = values | map('int') | list if column.form == 'integer' else [] -%}
     {%- set low, high = integers | min | default(0), integers | max | default(0) -%}
-    {%- if integers and integers | map('string') | list == values and high - low < 2 * values | length + 16 and -1e18 < low < 1e18 -%}
-        {#- Integers that lie close together are their own index. -#}
-        {%- set index = 'case when ' ~ column.sql ~ ' between ' ~ low ~ ' and ' ~ high
-            ~ ' then cast(' ~ column.sql ~ ' as bigint) + (' ~ (3 - low) ~ ') else ' ~ sqlnb.no_record(feature, column.sql) ~ ' end' -%}
-        {{ return(sqlnb.keyed_lookup(feature, index, range(low, high + 1) | map('string') | list, plan)) }}
+    {%- set most = 32 * values | length + 1024 if sqlnb.traits().hoists_lists and not plan.avoids_joins else 2 * values | length + 16 -%}
+    {%- if integers and integers | map('string') | list == values and high - low < most and -1e18 < low < 1e18 -%}
+        {{ return(sqlnb.ranged_lookup(feature, column, integers | sort, plan)) }}
     {%- endif -%}
     {%- if sqlnb.traits().has_search and values and feature.hashes | unique | list | length == values | length -%}
         {{ return(sqlnb.hashed_lookup(feature, key, values, plan)) }}
@@ -86,6 +84,22 @@ select {{ sqlnb.cell(sqlnb.slot_of('key', 'value'), "coalesce(key, '')") }} from
     {%- set index = sqlnb.no_record(feature, key) -%}
     {%- if values %}{% set index = 'greatest(' ~ sqlnb.position_among(key, values) ~ ', ' ~ index ~ ')' %}{% endif -%}
     {{ return(sqlnb.keyed_lookup(feature, index, values, plan)) }}
+{% endmacro %}
+
+{#- Integers that lie close together are their own index: into the records or, where most of their
+    range is unseen, into picks. -#}
+{% macro ranged_lookup(feature, column, integers, plan) %}
+    {%- set low, high = integers[0], integers[-1] -%}
+    {%- set index = 'case when ' ~ column.sql ~ ' between ' ~ low ~ ' and ' ~ high
+        ~ ' then cast(' ~ column.sql ~ ' as bigint) + (' ~ (3 - low) ~ ') else ' ~ sqlnb.no_record(feature, column.sql) ~ ' end' -%}
+    {%- if high - low < 2 * integers | length + 16 -%}
+        {{ return(sqlnb.keyed_lookup(feature, index, range(low, high + 1) | map('string') | list, plan)) }}
+    {%- endif -%}
+    {%- set picks = [[3, 1]] -%}
+    {%- for before, integer in zip(integers, integers[1:]) -%}
+        {%- do picks.extend([[1, integer - before - 1], [loop.index + 3, 1]]) -%}
+    {%- endfor -%}
+    {{ return(sqlnb.keyed_lookup(feature, index, integers | map('string') | list, plan, picks)) }}
 {% endmacro %}
 
 {#- Searches the values' hashes. Each has a range that holds no other double, and the ranges between

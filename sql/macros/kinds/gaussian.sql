@@ -19,8 +19,11 @@
             'n': 'nb__n' ~ j, 'mean': origin ~ ' + nb__mean' ~ j, 'm2': 'nb__m2_' ~ j,
         }) -%}
     {%- endfor -%}
+    {#- Each step of a variance waits for the one before, so a large table's rows go in several lanes. -#}
+    {%- set has_lanes = sqlnb.traits().is_vectorised and not rows.weight and features[0].get('glanced_rows') == sqlnb.sampling().rows -%}
     {%- set offsets -%}
         select {{ rows.class }} as class, {{ rows.weight or 1 }} as nb__w
+            {%- if has_lanes %}, {{ sqlnb.digest(features[:3] | map(attribute='sql') | join(', ')) }} % 8 as nb__lane{% endif %}
             {%- for feature in features %},
             {{ sqlnb.number(feature.sql, feature.form) }} - {{ sqlnb.real(feature.centre or 0) }} as nb__x{{ loop.index }}
             {%- endfor %}
@@ -60,7 +63,7 @@
                     group by class
                 ) as nb__centres using (class)
                 {%- endif %}
-                group by class
+                group by class{{ ', nb__lane' if has_lanes }}
             ) as nb__wide
         ) as nb__moments
         where row_count > 0
@@ -125,6 +128,7 @@ select {{ sqlnb.cell(sqlnb.slot_of('x', 'present'), x='x') }} from {{ known }}
     {%- set is_gentle = (strains + [0]) | max < 1e4 -%}
 
     {%- set lookup = dict(sqlnb.presence(feature, plan), terms={}, gap=gap) -%}
+    {%- if is_gentle and plan.get('uses_products') %}{% do lookup.update({'factors': [z ~ ' * ' ~ z, z], 'coefficients': {}}) %}{% endif -%}
     {%- for channel, shape in shapes.items() -%}
         {%- set offset = shape.mean - first.mean -%}
         {%- if not is_gentle -%}
@@ -132,9 +136,12 @@ select {{ sqlnb.cell(sqlnb.slot_of('x', 'present'), x='x') }} from {{ known }}
                 'case when ' ~ gap ~ ' then 0 else ' ~ sqlnb.curved(sqlnb.real(shape.curve), sqlnb.real(shape.mean), z) ~ ' end'
             }) -%}
         {%- elif channel != 's1' -%}
-            {%- do lookup.terms.update({channel:
-                '(' ~ sqlnb.real(shape.curve - first.curve) ~ ' * ' ~ z ~ ' + ' ~ sqlnb.real(-2 * shape.curve * offset) ~ ') * ' ~ z
-            }) -%}
+            {%- set square, slope = shape.curve - first.curve, -2 * shape.curve * offset -%}
+            {%- if 'factors' in lookup -%}
+                {%- do lookup.coefficients.update({channel: [square, slope]}) -%}
+            {%- else -%}
+                {%- do lookup.terms.update({channel: '(' ~ sqlnb.real(square) ~ ' * ' ~ z ~ ' + ' ~ sqlnb.real(slope) ~ ') * ' ~ z}) -%}
+            {%- endif -%}
             {%- do lookup.present.update({channel: lookup.present[channel] + shape.curve * offset * offset}) -%}
         {%- endif -%}
     {%- endfor -%}

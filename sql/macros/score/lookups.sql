@@ -3,10 +3,12 @@
     constants  name to a constant list
     index      an expression on each source row and those lists, to be named `index_name`
     columns    name to an expression on all of the above
+    lists      name to a list of those columns
     join       a LEFT JOIN that may use those columns
     cell       a feature and a value, whose terms are joined and summed by row
     cells      the same for many values a row, as a SELECT of nb__row, feature, value and times
     terms      channel to the expression that is added to it
+    factors    expressions that each channel adds, times its `coefficients` (products.sql)
     gap        a condition on those columns that the cell is missing. It chooses between
                `present` and `missing`, which map channels to numbers -#}
 

@@ -29,7 +29,7 @@
     {%- set small_part = '(select * from ' ~ model ~ " where part <> 'count' or feature not in (" ~ joined | join(', ') ~ '))' -%}
     {%- set query -%}
         with {{ 'nb__small as ' ~ small_part ~ ',' if is_separable }}
-        {{ sqlnb.terms('nb__small' if is_separable else model) }},
+        {{ sqlnb.terms('nb__small' if is_separable else model, count) }},
         nb__wanted as (
             {{ sqlnb.numbered_terms('not (' ~ is_joined ~ ')') }}
             union all
@@ -42,14 +42,19 @@
         order by 1, 2, 3
     {%- endset -%}
     {%- set priors = {'records': {'present': {}, 'missing': {}}} -%}
-    {%- for position, slot, value, record in run_query(query) -%}
-        {%- do features.get(position | int, priors).records[slot].update({value: record}) -%}
+    {#- There may be a great many rows, so each run of one feature and slot is taken whole. -#}
+    {%- set positions, slots, values, records = zip(*run_query(query)) | list -%}
+    {%- set runs = zip(positions, slots) | list -%}
+    {%- set at = namespace(start=0) -%}
+    {%- for position, slot in {}.fromkeys(runs) -%}
+        {%- set start, end = at.start, runs | length if loop.last else runs.index(loop.nextitem, at.start) -%}
+        {%- do features.get(position | int, priors).records[slot].update(zip(values[start:end], records[start:end])) -%}
+        {%- set at.start = end -%}
     {%- endfor -%}
-
     {%- if sqlnb.traits().has_search %}{% do sqlnb.add_hashes(features.values() | selectattr('kind', 'eq', 'categorical') | list) %}{% endif -%}
 
     {%- set pair_query -%}
-        with {{ sqlnb.terms(model) }}
+        with {{ sqlnb.terms(model, count) }}
         select feature, first_value, second_value, concat_ws(', ', {{ channels | join(', ') }})
         from ({{ sqlnb.in_channels('(select * from nb__terms where feature in (select feature from nb__pairings)) as nb__wanted', channels) }}) as nb__packed
         join (select feature, value, first_value, second_value from nb__pair_estimates where position = 1) as nb__members using (feature, value)
@@ -59,7 +64,7 @@
     {%- endfor -%}
 
     {%- set joined_terms -%}
-        with {{ sqlnb.terms(model) }}
+        with {{ sqlnb.terms(model, count) }}
         select feature, value, {{ channels | join(', ') }}
         from ({{ sqlnb.in_channels('(' ~ sqlnb.numbered_terms(is_joined) ~ ') as nb__wanted', channels) }}) as nb__packed
         {#- This cuts nothing. It tells the planner which side of a join is the small one. #}

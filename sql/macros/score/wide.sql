@@ -86,6 +86,7 @@ nb__odds as (
 {%- set inputs = sqlnb.feature_columns(plan.features, columns, source.get('example', source.sql)) -%}
 {#- Only a join can lose the order of the rows, and restoring it takes a sort. -#}
 {%- set plan = dict(plan, avoids_joins=source.get('ordered') and not plan.joined_terms and plan.channels | length <= 32) -%}
+{%- do plan.update({'uses_products': sqlnb.suits_products(plan)}) -%}
 {%- set needs_sorting = source.get('ordered') and (not plan.avoids_joins or source.get('may_reorder')) -%}
 
 {%- set lookups = [dict(sqlnb.presence(plan.priors, plan), terms={}, columns={})] -%}
@@ -98,6 +99,10 @@ nb__odds as (
     {%- set first, second = pair.members | map(attribute='position') -%}
     {%- do lookups.append(pair.get('lookup') or sqlnb.pair_lookup(pair, lookups[positions.index(first) + 1], lookups[positions.index(second) + 1], plan)) -%}
 {%- endfor -%}
+{%- set multiplied = lookups | selectattr('factors', 'defined') | list -%}
+{%- if multiplied -%}
+    {%- set lookups = lookups | rejectattr('factors', 'defined') | list + [sqlnb.product_lookup(multiplied, plan)] -%}
+{%- endif -%}
 {%- set indexed = lookups | selectattr('index_name', 'defined') | list -%}
 {%- set constants = lookups | selectattr('constants', 'defined') | map(attribute='constants') | select | list -%}
 {%- set joins = lookups | selectattr('join', 'defined') | map(attribute='join') | list -%}
@@ -108,6 +113,8 @@ nb__odds as (
     {%- do cells.append('select nb__row, ' ~ sqlnb.stacked(single_cells) ~ ', 1 as times from nb__input') -%}
 {%- endif -%}
 {%- set gaps = lookups | selectattr('gap', 'defined') | map(attribute='gap') | list -%}
+{%- set derived = [sqlnb.any_of(gaps) ~ ' as nb__has_gap'] if gaps else [] -%}
+{%- for lookup in lookups %}{% for name, list in lookup.get('lists', {}).items() %}{% do derived.append(list ~ ' as ' ~ name) %}{% endfor %}{% endfor -%}
 {%- if cells -%}
     {%- set summed = {} -%}
     {%- for channel in plan.channels %}{% do summed.update({channel: 'coalesce(nb__summed.' ~ channel ~ ', 0)'}) %}{% endfor -%}
@@ -171,7 +178,7 @@ nb__scores as (
         {% if plan.can_veto %}case when {{ sqlnb.channel_sum('v' ~ loop.index, lookups) }} <= 0 then {{ score }} end
         {%- else %}{{ score }}{% endif %} as nb__s{{ loop.index }}{{ ',' if not loop.last }}
         {%- endfor %}
-    from {{ '(select *, ' ~ sqlnb.any_of(gaps) ~ ' as nb__has_gap from nb__found) as ' if gaps }}nb__found
+    from {{ '(select *, ' ~ derived | join(', ') ~ ' from nb__found) as ' if derived }}nb__found
     {%- for join in joins %}
     {{ join }}
     {%- endfor %}
