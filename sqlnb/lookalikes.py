@@ -15,21 +15,15 @@ MOST_VALUES = 2000
 
 def report_lookalikes(engine: Engine, model: str, plan: Mapping[str, Any]) -> None:
     names = [
-        engine.macros.literal(feature["name"])
+        feature["name"]
         for feature in plan["features"]
         if feature["kind"] == "categorical" and feature["form"] == "text"
     ]
     if not names:
         return
-    counts = f"from {model} where part = 'count' and feature in ({', '.join(names)})"
     commonest: dict[tuple[str, str], str] = {}
     reported = set()
-    for feature, value in engine.rows(f"""
-        select feature, value {counts} and feature in (
-            select feature {counts} group by feature having count(distinct value) <= {MOST_VALUES})
-        group by feature, value
-        order by feature, sum(row_count) desc, value
-    """):
+    for feature, value in engine.macros.commonest_first(model, names, MOST_VALUES):
         usual = commonest.setdefault((feature, _plain(value)), value)
         if usual != value and feature not in reported:
             reported.add(feature)

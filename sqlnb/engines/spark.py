@@ -17,7 +17,6 @@ from sqlnb.engines import spark_frames
 from sqlnb.engines.base import Engine
 from sqlnb.engines.spark_catalog import SparkCatalog
 from sqlnb.engines.spark_driver import FOR_DRIVER, Driver
-from sqlnb.engines.spark_steps import with_steps_staged
 from sqlnb.errors import Error
 from sqlnb.macros import MESSAGE_PREFIX, Macros
 from sqlnb.names import Table
@@ -62,7 +61,7 @@ class SparkEngine(Engine[DataFrame]):
         return [tuple(row) for row in self.relation(query).collect()]
 
     def relation(self, query: str) -> DataFrame:
-        query = with_steps_staged(self._driver.with_estimates(query), self.staged)
+        query = self._with_steps_staged(self._driver.with_estimates(query))
         frames = {
             name: self._driver.sent(name) if name in self._driver else self._frames[name]
             for name in _NAME.findall(query)
@@ -73,6 +72,20 @@ class SparkEngine(Engine[DataFrame]):
         template = query.replace("{", "{{").replace("}", "}}")
         template = re.sub("|".join(frames), r"{\g<0>}", template)
         return self.session.sql(template, None, **frames)
+
+    def _with_steps_staged(self, query: str) -> str:
+        """Runs each materialized CTE first, since Spark would copy it into all its readers."""
+        if self.macros.materialized() not in query:
+            return query
+        parts = self.macros.spark_split(query)
+        ctes = []
+        for step in parts["steps"]:
+            name = step["name"]
+            ctes.append(f"{name} as ({step['body']})")
+            if step["is_materialized"]:
+                rows = self.staged(f"with {', '.join(ctes)} select * from {name}")
+                ctes[-1] = f"{name} as (select * from {rows})"
+        return f"with {', '.join(ctes)} {parts['rest']}" if ctes else query
 
     def users_query(self, query: str) -> DataFrame:
         return self.session.sql(query)

@@ -92,6 +92,7 @@ class Driver:
             "scoring_plan": self._scoring_plan,
             "drift": self._drift,
             "doubts": self._local.macros.doubts,
+            "commonest_first": self._local.macros.commonest_first,
             **{name: partial(self._query, name) for name in ("priors", "conditionals", "features")},
             **{
                 name: partial("nb__steps_of({}, {})".format, name)

@@ -28,7 +28,7 @@
 {%- set names = 'select name from ' ~ sqlnb.constant_rows({'name': 'text'}, columns | batch(1) | list) ~ ' as nb__given' -%}
 with nb__input as {{ sqlnb.numbered(rows, ['*']) }},
 
-{{ sqlnb.terms(model) }},
+{{ sqlnb.worked_ahead(sqlnb.terms(model)) }},
 
 {{ sqlnb.long_cells(sqlnb.raw_cells(columns.values())) }},
 

@@ -20,7 +20,7 @@
     {%- endif -%}
     {%- set plan = sqlnb.training_plan(rows, label, options) -%}
     {%- do sqlnb.log_omissions(plan) -%}
-    {{ return(sqlnb.fitted(plan)) }}
+    {{ return(sqlnb.assembly(sqlnb.fitted(plan), sqlnb.bins_needed(plan.features))) }}
 {% endmacro %}
 
 {#- A model's columns, with their true types, and no rows. -#}

@@ -43,7 +43,7 @@
         {%- set name = parent.relation_name if parent else none -%}
         {%- set path = [parent.database, parent.schema, parent.alias or parent.identifier] if name else [] -%}
         {#- A source that is a file has a name that is no path in the catalog. -#}
-        {%- if name and name in sql and sqlnb.unquoted(name) == path | join('.') and adapter.get_relation(*path) is none -%}
+        {%- if name and name in sql and sqlnb.unquoted(name) == path | select | join('.') and adapter.get_relation(*path) is none -%}
             {{ return(sqlnb.failing(path[2] ~ ' was not built when this was compiled. Run dbt build.', name)) }}
         {%- endif -%}
     {%- endfor -%}

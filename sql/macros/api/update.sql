@@ -20,7 +20,7 @@
         {%- if stand_in %}{{ return(stand_in) }}{% endif -%}
         {%- do described.append([table, sqlnb.described(table, table if model is string else model.identifier)]) -%}
     {%- endfor -%}
-    {{ return(sqlnb.merged(described)) }}
+    {{ return(sqlnb.assembly(sqlnb.merged(described), sqlnb.bins_needed(described[0][1].features))) }}
 {% endmacro %}
 
 {% macro changed_by(model, source, forgets) %}
@@ -37,7 +37,7 @@
         {%- endif -%}
     {%- endif -%}
     {%- do sqlnb.log_omissions(dict(plan, candidates=[])) -%}
-    {{ return(sqlnb.with_batch(plan, forgets)) }}
+    {{ return(sqlnb.assembly(sqlnb.with_batch(plan, forgets), forgets or sqlnb.bins_needed(plan.features))) }}
 {% endmacro %}
 
 {#- A query to give instead when the inputs cannot be read yet, or none. -#}

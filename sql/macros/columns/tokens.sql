@@ -8,8 +8,7 @@
     {%- set lowered = sqlnb.lower_case(sqlnb.composed(text)) -%}
 
     {%- set any_script = [sqlnb.all_matches(lowered, word), sqlnb.characters_and_pairs(lowered, sqlnb.cjk_characters())] -%}
-    {#- Splitting is several times faster than matching each word. -#}
-    {%- set ascii = sqlnb.split_at_spaces(sqlnb.replace_matches('lower(' ~ text ~ ')', '[^a-z0-9 ]+', ' ')) -%}
+    {%- set ascii = sqlnb.ascii_words('lower(' ~ text ~ ')') -%}
 
     {%- if ngrams != 1 -%}
         {%- set ascii_words = sqlnb.split_at_spaces(
@@ -32,3 +31,8 @@
         case when {{ text }} is not null then {{ sqlnb.concatenated([plain, signs if marks is true else 'case when ' ~ marks ~ ' then ' ~ signs ~ ' end']) }} end
     {%- endif -%}
 {%- endmacro %}
+
+{#- The runs of a to z and digits in lower-case ASCII text, among empty strings. Splitting is several
+    times faster than matching each word. -#}
+{% macro ascii_words(text) %}{{ return(adapter.dispatch('ascii_words', 'sqlnb')(text)) }}{% endmacro %}
+{% macro default__ascii_words(text) %}{{ sqlnb.split_at_spaces(sqlnb.replace_matches(text, '[^a-z0-9 ]+', ' ')) }}{% endmacro %}

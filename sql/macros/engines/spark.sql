@@ -119,12 +119,14 @@
 {#- Of several values xxhash64 would skip the NULLs, and it refuses maps. -#}
 {% macro spark__digest(x) -%}
     {%- if ',' in x -%}
-        xxhash64(to_json(struct({{ x }}), map(
-            'timeZone', 'UTC', 'timestampFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS', 'timestampNTZFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS'
-        )))
+        xxhash64(to_json(struct({{ x }}), {{ sqlnb.spark_json_options() }}))
     {%- else -%}
         xxhash64({{ x }})
     {%- endif -%}
+{%- endmacro %}
+
+{% macro spark_json_options() -%}
+    map('timeZone', 'UTC', 'timestampFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS', 'timestampNTZFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS')
 {%- endmacro %}
 
 {% macro spark__uniform(digest) %}(xxhash64({{ digest }}) / {{ sqlnb.real(2 ** 64) }} + {{ sqlnb.real(0.5) }}){% endmacro %}
@@ -152,6 +154,11 @@
 
 {#- `lower` would give İ a second dot, and Σ a final form. -#}
 {% macro spark__lower_case(text) %}replace(lower(replace({{ text }}, 'İ', 'i')), 'ς', 'σ'){% endmacro %}
+
+{#- Java tests one table for a class of single characters, and a chain of conditions for ranges. -#}
+{% macro spark__ascii_words(text) -%}
+    split({{ text }}, '[{% for code in range(128) if not modules.re.match('[a-zA-Z0-9]', '%c' % code) %}\\x{{ '%02x' % code }}{% endfor %}]')
+{%- endmacro %}
 
 {% macro spark__split_at_spaces(text) %}split({{ text }}, ' '){% endmacro %}
 

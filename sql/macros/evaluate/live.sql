@@ -17,7 +17,7 @@ with nb__input as {{ sqlnb.numbered(rows, ['*']) }},
 
 nb__columns as {{ sqlnb.constant_rows({'name': 'text', 'type': 'text', 'form': 'text', 'family': 'text'}, described) }},
 
-{{ sqlnb.terms(model) }},
+{{ sqlnb.worked_ahead(sqlnb.terms(model)) }},
 
 {{ sqlnb.long_cells(sqlnb.raw_cells(columns.values())) }},
 

@@ -126,3 +126,14 @@
     {%- endset -%}
     {{ return(run_query(query) | map('first') | list if guessed else []) }}
 {% endmacro %}
+
+{#- The [feature, value] pairs of those of the features `names` that have at `most` so many values. -#}
+{% macro commonest_first(model, names, most) %}
+    {%- set counts = 'from ' ~ model ~ " where part = 'count' and feature in (" ~ sqlnb.literals(names) ~ ')' -%}
+    {%- set query -%}
+        select feature, value {{ counts }} and feature in (select feature {{ counts }} group by feature having count(distinct value) <= {{ most }})
+        group by feature, value
+        order by feature, sum(row_count) desc, value
+    {%- endset -%}
+    {{ return(run_query(query)) }}
+{% endmacro %}
