@@ -9,6 +9,7 @@ from benchmarks.jobs import (
     evaluate,
     explain,
     fit_and_score,
+    interfaces,
     large_csv,
     memory_limit,
     one_row,
@@ -44,6 +45,8 @@ OTHERS = {
     "parquet": Shape("categorical", 2_000_000, source="parquet"),
     "csv": Shape("categorical", 1_000_000, source="csv"),
     "pandas": Shape("categorical", 1_000_000, source="pandas"),
+    "polars": Shape("categorical", 1_000_000, source="polars"),
+    "arrow": Shape("categorical", 1_000_000, source="arrow"),
 }
 
 POSTGRES = {
@@ -57,6 +60,7 @@ CASES: dict[str, Compare] = {
     "tune": tune.compare,
     "classify": classify.compare,
     **{f"explain-{name}": partial(explain.compare, rows) for name, rows in explain.SHAPES.items()},
+    "interfaces": interfaces.compare,
     "large-csv": large_csv.compare,
     **{
         f"limit-{name}": partial(memory_limit.compare, *case)

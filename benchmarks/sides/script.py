@@ -86,6 +86,8 @@ def _fetcher(
     return {
         "table": lambda: connection.sql(query).to_arrow_table(),
         "pandas": lambda: pa.Table.from_pandas(source, columns=columns, preserve_index=False),
+        "polars": lambda: source.select(columns).to_arrow(),
+        "arrow": lambda: source.select(columns),
         "parquet": lambda: pyarrow.parquet.read_table(source, columns=columns),
         "csv": lambda: pyarrow.csv.read_csv(
             source, convert_options=pyarrow.csv.ConvertOptions(include_columns=columns)
