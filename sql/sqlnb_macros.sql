@@ -1530,13 +1530,13 @@ select nb__row, feature, case when items is null then 'missing' else 'present' e
     union all
     select * from (
     with nb__member_cells as (
-        select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__categories where feature in (select first from nb__pairings union all select second from nb__pairings)) as nb__of_members
+        select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__categories join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members
         union all
         select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
-from (select * from (from nb__numbers where is_binned) where feature in (select first from nb__pairings union all select second from nb__pairings)) as nb__of_members join nb__bins using (feature)
+from (select * from (from nb__numbers where is_binned) join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members join nb__bins using (feature)
 where lower < x and x <= upper
 union all
-select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (select * from (from nb__numbers where is_binned) where feature in (select first from nb__pairings union all select second from nb__pairings)) as nb__of_members where x is null
+select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (select * from (from nb__numbers where is_binned) join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members where x is null
     )
     select nb__row, feature, 'value' as slot, first || ' & ' || second as value, cast(null as double) as x, 1e0 as times
 from (
@@ -1810,7 +1810,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, bc83579a)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, f1aa6e47)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
@@ -2356,13 +2356,13 @@ select nb__row, feature, case when items is null then 'missing' else 'present' e
     union all
     select * from (
     with nb__member_cells as (
-        select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__categories where feature in (select first from nb__pairings union all select second from nb__pairings)) as nb__of_members
+        select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__categories join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members
         union all
         select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
-from (select * from (from nb__numbers where is_binned) where feature in (select first from nb__pairings union all select second from nb__pairings)) as nb__of_members join nb__bins using (feature)
+from (select * from (from nb__numbers where is_binned) join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members join nb__bins using (feature)
 where lower < x and x <= upper
 union all
-select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (select * from (from nb__numbers where is_binned) where feature in (select first from nb__pairings union all select second from nb__pairings)) as nb__of_members where x is null
+select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (select * from (from nb__numbers where is_binned) join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members where x is null
     )
     select nb__row, feature, 'value' as slot, first || ' & ' || second as value, cast(null as double) as x, 1e0 as times
 from (
@@ -2512,12 +2512,18 @@ group by actual, truth, predicted
 nb__curve as materialized (
 select position, p, hits, misses, sum(hits) over (partition by position order by p desc rows unbounded preceding) as tp, sum(misses) over (partition by position order by p desc rows unbounded preceding) as fp
 from (
-    select position, p,
+    select position, min(p) as p,
         sum(case when truth = position then w else 0 end) as hits,
         sum(case when truth = position then 0 else w end) as misses
-    from nb__chances cross join nb__positive
-    where classes > 2 or position = positive
-    group by position, p
+    from (
+        select position, p, truth, w, case when classes > 10 then floor(case when p > 0 then 512 * ln(p) - 1 else -1e6 end) end as nb__range
+        from nb__chances cross join nb__positive
+        where classes > 2 or position = positive
+    ) as nb__ranged
+    left join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select distinct truth as position, floor(case when p_truth > 0 then 512 * ln(p_truth) - 1 else -1e6 end) as nb__range, true as has_hit
+    from (select * from nb__verdicts where actual is not null and w > 0) as nb__counted cross join nb__positive
+    where classes > 10) as nb__each)) as nb__with_hits using (position, nb__range)
+    group by position, case when has_hit or nb__range is null then p else nb__range end
 ) as nb__levels
 ),
 
@@ -2873,7 +2879,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 117e49ae)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 477ba852)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -3403,13 +3409,13 @@ select nb__row, feature, case when items is null then 'missing' else 'present' e
     union all
     select * from (
     with nb__member_cells as (
-        select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__categories where feature in (select first from nb__pairings union all select second from nb__pairings)) as nb__of_members
+        select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__categories join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members
         union all
         select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
-from (select * from (from nb__numbers where is_binned) where feature in (select first from nb__pairings union all select second from nb__pairings)) as nb__of_members join nb__bins using (feature)
+from (select * from (from nb__numbers where is_binned) join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members join nb__bins using (feature)
 where lower < x and x <= upper
 union all
-select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (select * from (from nb__numbers where is_binned) where feature in (select first from nb__pairings union all select second from nb__pairings)) as nb__of_members where x is null
+select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (select * from (from nb__numbers where is_binned) join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members where x is null
     )
     select nb__row, feature, 'value' as slot, first || ' & ' || second as value, cast(null as double) as x, 1e0 as times
 from (
@@ -3601,7 +3607,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 
 $nb$ || case when top is null then $nb$nb__counts_behind as (
     select feature, slot, value, position, band, rule, hits as n, trials as total, p, alpha, choices
-    from nb__smoothed
+    from nb__smoothed 
     union all
     select feature, 'value', value, position, '', 'pair', n, n_class, ratio, null, null from nb__pair_estimates
 ),
@@ -3615,7 +3621,7 @@ nb__reasons as (
         rule
     from (
         select feature, slot, value, position, sum(term) as term, cast(sum(veto) as integer) as veto, max(curve) as curve, max(mean) as mean
-        from nb__terms
+        from nb__terms 
         group by feature, slot, value, position
     ) as nb__summed
     left join nb__counts_behind using (feature, slot, value, position)
@@ -3680,7 +3686,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.place nulls last, nb__told.feature, nb__told.slot desc, nb__told.value, nb__told.position$nb$ else $nb$nb__counts_behind as (
     select feature, slot, value, position, band, rule, hits as n, trials as total, p, alpha, choices
-    from nb__smoothed
+    from nb__smoothed 
     union all
     select feature, 'value', value, position, '', 'pair', n, n_class, ratio, null, null from nb__pair_estimates
 ),
@@ -3694,7 +3700,7 @@ nb__reasons as (
         rule
     from (
         select feature, slot, value, position, sum(term) as term, cast(sum(veto) as integer) as veto, max(curve) as curve, max(mean) as mean
-        from nb__terms
+        from nb__terms 
         group by feature, slot, value, position
     ) as nb__summed
     left join nb__counts_behind using (feature, slot, value, position)
@@ -3825,7 +3831,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 82f70f04)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 46f9f9f8)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table

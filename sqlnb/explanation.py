@@ -9,6 +9,9 @@ from sqlnb.engines.base import Result
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import Source
 
+FEW_FEATURES = 50
+FEW_ROWS = 5000
+
 
 class Step(NamedTuple):
     """One class's entry in one line of a calculation. `evidence` is its logarithm."""
@@ -50,16 +53,19 @@ def evidence(
 ) -> Result:
     engine, macros = snapshot.engine, snapshot.engine.macros
     options = macros.explain_options(top, prior)
-    rows = asdict(source)
+    features, classes = (snapshot.description[part] for part in ("features", "classes"))
+    are_few = not engine.rows(f"select 1 from {source.sql} limit 1 offset {FEW_ROWS}")
+    rows = asdict(source) | {"are_few": are_few}
+    # Planning a query with columns for each of many features outlasts a few rows in the long form.
+    may_be_wide = top and not (are_few and len(features) > FEW_FEATURES)
     # The result runs when it is read, so it holds on to what it needs of today's model.
-    if top and macros.suits_wide_reasons(snapshot.plan, options["top"]):
+    if may_be_wide and macros.suits_wide_reasons(snapshot.plan, options["top"]):
         plan = macros.reason_plan(snapshot.table, snapshot.plan, rows)
         reasons = engine.lend("nb__held", engine.set_aside(plan["reasons"]))
         return engine.relation(macros.wide_explain(plan, rows, reasons, options, keep))
     model = snapshot.lent_copy()
-    features = snapshot.description["features"]
     rows["ordered"] = True
-    return engine.relation(macros.long_explain(model, features, rows, options, keep))
+    return engine.relation(macros.long_explain(model, features, rows, options, keep, len(classes)))
 
 
 def calculations(snapshot: Snapshot, source: Source, **decision: Any) -> list[Calculation]:

@@ -106,6 +106,21 @@ def test_tied_scores(db, classes, weight):
     assert_judges_its_predictions(model, coarse_rows(9, classes), weight)
 
 
+def test_misses_among_many_classes_merge_without_changing_a_metric(db):
+    rng = np.random.default_rng(0)
+    codes = rng.integers(12, size=1500)
+    classes = [f"c{code:02}" for code in range(12)]
+    y = np.array(classes)[codes]
+    rows = {"x": codes + rng.normal(size=1500), "y": y.tolist()}
+    model = db.fit("m", rows, "y", numeric="gaussian")
+    scores, found = model.predict(rows), model.evaluate(rows)
+    p = probabilities(scores)
+    assert_equals_scikit_learn(found, y, column(scores, "prediction"), p, classes)
+    for name, threshold, *rates in found.roc.fetchall():
+        is_above = p[:, classes.index(name)] >= threshold
+        assert_close(rates, [is_above[y != name].mean(), is_above[y == name].mean()])
+
+
 def test_every_kind(mixed):
     assert_judges_its_predictions(mixed, "fresh")
 

@@ -1,18 +1,35 @@
 {#- How well the probabilities rank rows: each class against the rest. -#}
 
 {#- A point for each class and distinct probability, from the highest down, so ties move together.
-    `tp` and `fp` weigh the rows at or above it that are and are not of the class. -#}
+    `tp` and `fp` weigh the rows at or above it that are and are not of the class.
+
+    Among many classes nearly every point is a miss. The misses in a narrow range without a hit
+    are then one point, which changes no metric and spares most of the sort. -#}
 {% macro curve() -%}
 {%- set so_far = 'over (partition by position order by p desc rows unbounded preceding)' -%}
+{%- set with_hits -%}
+    select distinct truth as position, {{ sqlnb.narrow_range('p_truth') }} as nb__range, true as has_hit
+    from {{ sqlnb.counted_verdicts('nb__verdicts') }} cross join nb__positive
+    where classes > 10
+{%- endset -%}
 select position, p, hits, misses, sum(hits) {{ so_far }} as tp, sum(misses) {{ so_far }} as fp
 from (
-    select position, p,
+    select position, min(p) as p,
         sum(case when truth = position then w else 0 end) as hits,
         sum(case when truth = position then 0 else w end) as misses
-    from nb__chances cross join nb__positive
-    where classes > 2 or position = positive
-    group by position, p
+    from (
+        select position, p, truth, w, case when classes > 10 then {{ sqlnb.narrow_range('p') }} end as nb__range
+        from nb__chances cross join nb__positive
+        where classes > 2 or position = positive
+    ) as nb__ranged
+    left join ({{ sqlnb.looked_up(with_hits) }}) as nb__with_hits using (position, nb__range)
+    group by position, case when has_hit or nb__range is null then p else nb__range end
 ) as nb__levels
+{%- endmacro %}
+
+{#- Below 0, and so never a probability. -#}
+{% macro narrow_range(p) -%}
+    {{ sqlnb.floored('case when ' ~ p ~ ' > 0 then 512 * ln(' ~ p ~ ') - 1 else -1e6 end') }}
 {%- endmacro %}
 
 {% macro curve_with_totals() -%}

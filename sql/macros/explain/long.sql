@@ -2,9 +2,9 @@
     The CTEs here follow `long_cells`. -#}
 
 {#- CTEs that end in nb__lines: what each cell says for each class. Unknown words and pairs have no line. -#}
-{% macro evidence_lines() -%}
+{% macro evidence_lines(are_few) -%}
 {%- set key = 'feature, slot, value' -%}
-{{ sqlnb.reasons() }},
+{{ sqlnb.reasons(are_few) }},
 
 nb__said as {{ sqlnb.materialized() }} (select nb__row, {{ key }}, x, sum(times) as times from nb__cells group by nb__row, {{ key }}, x),
 
@@ -63,8 +63,8 @@ select nb__row, position from (select nb__row from nb__input) as nb__rows cross 
 {%- endmacro %}
 
 {#- CTEs that end in nb__shown, with every line. The prior's has no feature. `prior` is SQL. -#}
-{% macro all_reasons(prior) -%}
-{{ sqlnb.evidence_lines() }},
+{% macro all_reasons(prior, are_few=false) -%}
+{{ sqlnb.evidence_lines(are_few) }},
 
 nb__shown as (
     select nb__row, feature, place, slot, value, position, evidence, n, total, p, weight, times from nb__lines
@@ -85,8 +85,8 @@ from nb__priors
     A line's strength is what it adds to the log odds of the one against the other.
 
     Until the strongest are chosen, a cell goes by its `entry`, which also breaks ties. -#}
-{% macro top_reasons(top) -%}
-{{ sqlnb.reasons() }},
+{% macro top_reasons(top, are_few=false) -%}
+{{ sqlnb.reasons(are_few) }},
 
 {% set entries -%}
     select feature, slot, value, row_number() over (
@@ -170,16 +170,16 @@ order by nb__input.nb__row, {{ 'nb__told.rank < 0, nb__told.rank' if is_ranked e
 {%- endmacro %}
 
 {#- The rest of a query that has nb__cells. -#}
-{% macro long_explanation(options, kept, problem=none, ordered=false) -%}
+{% macro long_explanation(options, kept, problem=none, ordered=false, are_few=false) -%}
 {%- set carried = [] -%}
 {%- for column in kept %}{% do carried.append('nb__input.' ~ column.sql ~ ', ') %}{% endfor -%}
-{{ sqlnb.top_reasons(options.top) if options.top else sqlnb.all_reasons(options.prior | lower) }}
+{{ sqlnb.top_reasons(options.top, are_few) if options.top else sqlnb.all_reasons(options.prior | lower, are_few) }}
 
 {{ sqlnb.shown_reasons(options.top, carried | join, problem or 'select ' ~ sqlnb.as_text('null'), ordered) }}
 {%- endmacro %}
 
 {#- CTEs up to nb__cells, for a model whose `features` are known. -#}
-{% macro explained_cells(model, features, source, columns, kept=[]) -%}
+{% macro explained_cells(model, features, source, columns, kept=[], class_count=none) -%}
 {%- set inputs = [] -%}
 {%- for column in sqlnb.feature_columns(features, columns, source.sql) -%}
     {%- do inputs.append(dict(column, kind=features[loop.index0].kind)) -%}
@@ -187,19 +187,19 @@ order by nb__input.nb__row, {{ 'nb__told.rank < 0, nb__told.rank' if is_ranked e
 {%- set read = (kept + inputs | rejectattr('is_empty', 'defined') | list) | map(attribute='sql') | list -%}
 nb__input as {{ sqlnb.counted_from_one(source, columns, read) }},
 
-{{ sqlnb.terms(model) }},
+{{ sqlnb.terms(model, class_count) }},
 
 {{ sqlnb.long_cells(sqlnb.raw_cells(inputs), features | map(attribute='kind') | unique | list) }}
 {%- endmacro %}
 
-{% macro long_explain(model, features, source, options, keep=none) -%}
+{% macro long_explain(model, features, source, options, keep=none, class_count=none) -%}
 {%- set columns = sqlnb.columns(source.sql) -%}
 {%- set kept = sqlnb.explained_keep(columns, keep, options) -%}
 {#- Named once: planning pays for the rows of a held model each time that it is named. -#}
 {%- set is_named = sqlnb.traits().shares_ctes -%}
 with {% if is_named %}nb__model as {{ sqlnb.materialized() }} (select * from {{ model }}),{% endif %}
 
-{{ sqlnb.explained_cells('nb__model' if is_named else model, features, source, columns, kept) }},
+{{ sqlnb.explained_cells('nb__model' if is_named else model, features, source, columns, kept, class_count) }},
 
-{{ sqlnb.long_explanation(options, kept, ordered=source.get('ordered')) }}
+{{ sqlnb.long_explanation(options, kept, ordered=source.get('ordered'), are_few=source.get('are_few')) }}
 {%- endmacro %}

@@ -3,11 +3,14 @@
 {#- Follows `terms`. nb__reasons has one row for each feature, slot, value and class.
 
     A Bernoulli word's term also undoes the word's absence, which every document starts with. A
-    reader expects ln(p) for the word, so that share, `undone`, is told with the absent words. -#}
-{% macro reasons() -%}
+    reader expects ln(p) for the word, so that share, `undone`, is told with the absent words.
+
+    With `are_few`, it has only the values in nb__cells, which are then read twice. -#}
+{% macro reasons(are_few=false) -%}
+{%- set said = "where value in (select value from nb__cells union all select '')" if are_few and sqlnb.traits().shares_ctes else '' -%}
 nb__counts_behind as (
     select feature, slot, value, position, band, rule, hits as n, trials as total, p, alpha, choices
-    from nb__smoothed
+    from nb__smoothed {{ said }}
     union all
     select feature, 'value', value, position, '', 'pair', n, n_class, ratio, null, null from nb__pair_estimates
 ),
@@ -21,7 +24,7 @@ nb__reasons as (
         rule
     from (
         select feature, slot, value, position, sum(term) as term, cast(sum(veto) as integer) as veto, max(curve) as curve, max(mean) as mean
-        from nb__terms
+        from nb__terms {{ said }}
         group by feature, slot, value, position
     ) as nb__summed
     left join nb__counts_behind using (feature, slot, value, position)

@@ -51,7 +51,7 @@
     {%- set names = [] -%}
     {%- for voice in voices %}{% do names.append([voice.position, voice.name, voice.get('family')]) %}{% endfor -%}
     {%- set reasons -%}
-        with {{ sqlnb.terms(model) }},
+        with {{ sqlnb.terms(model, plan.classes | length) }},
         {{ sqlnb.reasons() }}
         select cast(number as bigint) * {{ plan.classes | length }} + position as entry, cast(gauge as bigint) as gauge,
             feature, family, case when slot = 'value' then value end as value, class, term, curve, mean, n, total, p, weight

@@ -4,7 +4,7 @@
 {% macro worked_steps(model, features, source) -%}
 with {{ sqlnb.explained_cells(model, features, source, sqlnb.columns(source.sql)) }},
 
-{{ sqlnb.evidence_lines() }},
+{{ sqlnb.evidence_lines(are_few=true) }},
 
 nb__products as (
     select nb__row, position, coalesce(likelihood, 0) as likelihood, evidence as prior, n, total, p, bias

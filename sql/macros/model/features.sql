@@ -25,18 +25,20 @@ order by importance desc nulls last, position
 select feature, sum(information) as information
 from (
     select feature,
-        sum(n * ln(n * total / (in_class * in_value)))
-            - (count(distinct slot || value) - 1) * (count(distinct position) - 1) / {{ sqlnb.real(2) }}
-                * (select sum(n) / sum(row_count) from nb__priors) as information
+        case when value_count > 1 then in_cells - in_values - in_classes + total * ln(total) else 0 end
+            - (value_count - 1) * (class_count - 1) / 2.0 * (select sum(n) / sum(row_count) from nb__priors) as information
     from (
-        select *,
-            sum(n) over (partition by feature, rule) as total,
-            sum(n) over (partition by feature, rule, position) as in_class,
-            sum(n) over (partition by feature, rule, slot, value) as in_value
-        from nb__outcomes
-        where n > 0
-    ) as nb__margins
-    group by feature, rule
+        select feature, rule, count(*) as value_count, sum(in_cells) as in_cells, sum(n * ln(n)) as in_values
+        from (
+            select feature, rule, sum(n) as n, sum(n * ln(n)) as in_cells from nb__outcomes where n > 0 group by feature, rule, slot, value
+        ) as nb__by_value
+        group by feature, rule
+    ) as nb__of_values
+    join (
+        select feature, rule, count(*) as class_count, sum(n) as total, sum(n * ln(n)) as in_classes
+        from (select feature, rule, sum(n) as n from nb__outcomes where n > 0 group by feature, rule, position) as nb__by_class
+        group by feature, rule
+    ) as nb__of_classes using (feature, rule)
     union all
     select feature, sum(n * ln(overall_variance / variance)) / 2 from nb__gaussians group by feature
 ) as nb__parts

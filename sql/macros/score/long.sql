@@ -8,10 +8,11 @@
 {%- for column in columns -%}
     {%- set kind = column.get('kind') -%}
     {%- set has_key = column.family not in ('list', 'other') and kind not in ('binned', 'gaussian') -%}
+    {%- set key = sqlnb.key(column.sql, column.form) if has_key else sqlnb.as_text('null') -%}
     {%- set cell = {
         'name': sqlnb.literal(column.name),
         'given_family': "'" ~ column.family ~ "'",
-        'key': sqlnb.key(column.sql, column.form) if has_key else sqlnb.as_text('null'),
+        'key': 'case when nb__spells_numbers then ' ~ key ~ ' end' if not kind and column.family in sqlnb.ordered_families() else key,
         'x': sqlnb.number(column.sql, column.form) if column.family in sqlnb.ordered_families() else sqlnb.as_real('null'),
     } -%}
     {%- if column.family == 'list' and (kind or column.form != 'struct') -%}
@@ -26,8 +27,11 @@
         {%- do cells.append(cell) -%}
     {%- endif -%}
 {%- endfor -%}
+{#- Writing a number as text is slow, and few models count numbers as categories. -#}
+{%- set spelling = '' if columns | selectattr('kind', 'defined') | list else
+    " cross join (select count(*) > 0 as nb__spells_numbers from nb__features where kind = 'categorical' and family <> 'text') as nb__spelling" -%}
 {%- if cells -%}
-    {%- do selects.append('select nb__row, ' ~ sqlnb.stacked(cells) ~ ', ' ~ no_items ~ ' as items, ' ~ no_amounts ~ ' as amounts from nb__input') -%}
+    {%- do selects.append('select nb__row, ' ~ sqlnb.stacked(cells) ~ ', ' ~ no_items ~ ' as items, ' ~ no_amounts ~ ' as amounts from nb__input' ~ spelling) -%}
 {%- endif -%}
 {{ sqlnb.unioned(selects) }}
 {%- endmacro %}
@@ -61,7 +65,8 @@ nb__cells as (
 
 {#- The cells of the model's pairs. Their members are read afresh, which costs nothing without pairs. -#}
 {% macro paired_cells(categories, numbers) -%}
-{%- set of_members = ' where feature in (select first from nb__pairings union all select second from nb__pairings)) as nb__of_members' -%}
+{%- set members = sqlnb.looked_up('select first as feature from nb__pairings union select second from nb__pairings') -%}
+{%- set of_members = ' join (' ~ members ~ ') as nb__members using (feature)) as nb__of_members' -%}
 select * from (
     with nb__member_cells as (
         {{ sqlnb.categorical_cells('(select * from ' ~ categories ~ of_members) }}
