@@ -31,7 +31,7 @@ nb__priors as (
 )
 {%- endmacro %}
 
-{#- Knowing the `class_count` lets a few classes be counted side by side, which is quicker. -#}
+{#- Scoring gives the `class_count`, which allows quicker routes to every value and class. -#}
 {% macro estimates(model, class_count=none) -%}
 {%- set side_by_side = [] -%}
 {%- for position in range(1, class_count + 1 if class_count and class_count <= 16 else 1) -%}
@@ -129,6 +129,11 @@ nb__smoothed as {{ sqlnb.materialized(false) }} (
         from (
             {%- if side_by_side %}
             select feature, rule, slot, value, in_all_classes, classes, {{ sqlnb.stacked(side_by_side) }} from nb__values
+            {%- elif class_count %}
+            select feature, rule, slot, value, position, in_all_classes, classes, n as seen
+            from nb__values
+            cross join (select position from nb__priors) as nb__classes
+            left join nb__outcomes using (feature, rule, slot, value, position)
             {%- else %}
             {#- Grouping spills to disk where a join of two vocabularies runs out of memory. #}
             select feature, rule, slot, value, position,

@@ -102,7 +102,7 @@
     {%- set spent = namespace(numbers=0) -%}
     {%- for feature in features | sort(attribute='value_count') if feature.kind not in ('text', 'tokens') -%}
         {%- set spent.numbers = spent.numbers + feature.value_count * width -%}
-        {%- if feature.kind == 'gaussian' or (feature.value_count <= 4096 and width <= 256 and spent.numbers <= 300000 and loop.index * width <= 6000) -%}
+        {%- if feature.kind == 'gaussian' or (feature.value_count <= 4096 and width <= 32 and spent.numbers <= 300000 and loop.index * width <= 6000) -%}
             {%- do inlined.append(feature.position) -%}
         {%- endif -%}
     {%- endfor -%}
