@@ -33,7 +33,12 @@
     select
     {%- for name, type in types.items() %}
         {%- set cells = rows | map(attribute=loop.index0) | list %}
-        {% if type == 'text' -%}
+        {% if type == 'text' and rows | length > 200 and not modules.re.search('[|~]', cells | join) -%}
+        {#- One string parses twenty times faster than its parts would. -#}
+        {%- set texts = [] -%}
+        {%- for cell in cells %}{% do texts.append('~' if cell is none else cell) %}{% endfor -%}
+        nullif(unnest(string_split({{ sqlnb.literal(texts | join('|')) }}, '|')), '~')
+        {%- elif type == 'text' -%}
         unnest(cast([{{ sqlnb.literals(cells) }}] as varchar[]))
         {%- else -%}
         unnest(cast('{{ cells | string | replace('None', 'NULL') }}' as double[]))
