@@ -1,0 +1,60 @@
+"""The plans that the server chooses, with its default settings."""
+
+# ruff: noqa: F811
+import pytest
+
+from tests.engines.postgres_support import client, fit, pg, url  # noqa: F401
+
+pytestmark = pytest.mark.xdist_group("postgres")
+
+CELLS = {"categorical": "'v' || (i + {j}) % (2 + {j} * {j})", "number": "sin(i * {j} + 0.5)"}
+
+
+class Explained(Exception):
+    """Carries a plan, so that its query need not run."""
+
+
+def nodes(plan, above=()):
+    yield plan, above
+    for child in plan.get("Plans", []):
+        yield from nodes(child, (*above, plan["Node Type"]))
+
+
+def scans(pg, monkeypatch, call, mark):
+    """For each scan of the source by the statement that has `mark`, the nodes above it."""
+    execute = pg.engine.connection.execute
+
+    def explaining(statement, **options):
+        if mark in statement and statement.startswith("create"):
+            query = statement.split("\n; analyze")[0]
+            raise Explained(execute(f"explain (format json) {query}").fetchall()[0][0][0]["Plan"])
+        return execute(statement, **options)
+
+    with monkeypatch.context() as patch, pytest.raises(Explained) as caught:
+        patch.setattr(pg.engine.connection, "execute", explaining)
+        call()
+    return [above for node, above in nodes(caught.value.args[0]) if node.get("Relation Name") == "big"]
+
+
+def is_parallel(above):
+    """The workers do the counting or scoring, and do not merely hand the rows over."""
+    return any(node.startswith("Gather") for node in above[:-1])
+
+
+@pytest.mark.parametrize("kind", ["categorical", "gaussian", "binned"])
+def test_fit_and_score_scan_few_times_in_parallel(pg, client, monkeypatch, kind):
+    cell = CELLS.get(kind, CELLS["number"])
+    cells = ", ".join(f"{cell.format(j=j)} as x{j}" for j in range(1, 21))
+    client.execute(f"""
+        create table big as select i as id, 'c' || i % 2 as label, {cells} from generate_series(1, 3000) as i
+    """)
+    options = {"source": "big", "features": None, "exclude": ["id"], "numeric": kind}
+    model = fit(pg, **options)
+    client.execute("insert into big select big.* from big, generate_series(1, 50); analyze big")
+
+    counting = scans(pg, monkeypatch, lambda: fit(pg, **options), "nb__statistics")
+    scoring = scans(pg, monkeypatch, lambda: model.predict("big", into="scores"), "nb__found")
+
+    assert 1 <= len(counting) <= 4 and all(map(is_parallel, counting))
+    assert not any("Sort" in above[-2:] for above in counting)
+    assert len(scoring) == 1 and is_parallel(scoring[0])
