@@ -55,6 +55,7 @@ def test_fit_and_score_scan_few_times_in_parallel(pg, client, monkeypatch, kind)
     counting = scans(pg, monkeypatch, lambda: fit(pg, **options), "nb__statistics")
     scoring = scans(pg, monkeypatch, lambda: model.predict("big", into="scores"), "nb__found")
 
-    assert 1 <= len(counting) <= 4 and all(map(is_parallel, counting))
+    # The first only counts the classes.
+    assert 2 <= len(counting) <= 4 and all(map(is_parallel, counting[1:]))
     assert not any("Sort" in above[-2:] for above in counting)
     assert len(scoring) == 1 and is_parallel(scoring[0])

@@ -4,6 +4,7 @@
 {% macro absent(primitive) %}{{ sqlnb.refuse('This database has no primitive ' ~ primitive ~ ', though its traits say so.') }}{% endmacro %}
 
 {% macro default__counted_together(rows, groupings) %}{{ sqlnb.absent('counted_together') }}{% endmacro %}
+{% macro default__dot_product(list, numbers) %}{{ sqlnb.absent('dot_product') }}{% endmacro %}
 {% macro default__edges_reached(x, edges) %}{{ sqlnb.absent('edges_reached') }}{% endmacro %}
 {% macro default__record_list(records, fields) %}{{ sqlnb.absent('record_list') }}{% endmacro %}
 {% macro default__repeated_integers(runs) %}{{ sqlnb.absent('repeated_integers') }}{% endmacro %}

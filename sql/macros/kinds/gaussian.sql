@@ -1,9 +1,10 @@
 {#- Gaussian features: each class keeps a count, a mean and a sum of squared deviations (m2). -#}
 
-{#- A few columns at a time stay in the cache, and the blocks run side by side. -#}
+{#- A few columns at a time stay in the cache, and the blocks run side by side. A row store
+    pays for each block's scan. -#}
 {% macro gaussian_counts(rows, features) %}
     {%- set selects = [] -%}
-    {%- for block in features | batch(10) %}{% do selects.append(sqlnb.moments(rows, block)) %}{% endfor -%}
+    {%- for block in features | batch(200 if sqlnb.traits().is_row_store else 10) %}{% do selects.append(sqlnb.moments(rows, block)) %}{% endfor -%}
     {{ return(selects) }}
 {% endmacro %}
 
@@ -13,7 +14,7 @@
     {%- set cells = [] -%}
     {%- for feature in features -%}
         {%- set j = loop.index -%}
-        {%- set origin = 'nb__origin' ~ j if rows.weight else sqlnb.real(feature.centre or 0) -%}
+        {%- set origin = 'nb__origin' ~ j if rows.weight else sqlnb.centre_of(feature) -%}
         {%- do cells.append({
             'feature': sqlnb.literal(feature.name), 'row_count': 'nb__rows' ~ j,
             'n': 'nb__n' ~ j, 'mean': origin ~ ' + nb__mean' ~ j, 'm2': 'nb__m2_' ~ j,
@@ -25,9 +26,10 @@
         select {{ rows.class }} as class, {{ rows.weight or 1 }} as nb__w
             {%- if has_lanes %}, {{ sqlnb.digest(features[:3] | map(attribute='sql') | join(', ')) }} % 8 as nb__lane{% endif %}
             {%- for feature in features %},
-            {{ sqlnb.number(feature.sql, feature.form) }} - {{ sqlnb.real(feature.centre or 0) }} as nb__x{{ loop.index }}
+            {{ sqlnb.measured_from(sqlnb.number(feature.sql, feature.form), feature.centre or 0) }} as nb__x{{ loop.index }}
             {%- endfor %}
         from {{ rows.from }}
+        {{- sqlnb.fenced() }}
     {%- endset -%}
     {%- set select -%}
         select {{ sqlnb.model_row_of('present', ['feature', 'class', 'row_count', 'n', 'mean', 'm2']) }}
@@ -42,7 +44,7 @@
                     {%- if rows.weight %}
                     {%- set deviation = '(' ~ x ~ ' - nb__centre' ~ j ~ ')' %}
                     {%- set n = 'sum(nb__w + 0 * ' ~ x ~ ')' %}
-                    {{ sqlnb.real(feature.centre or 0) }} as nb__origin{{ j }},
+                    {{ sqlnb.centre_of(feature) }} as nb__origin{{ j }},
                     {{ n }} as nb__n{{ j }},
                     max(nb__centre{{ j }}) as nb__mean{{ j }},
                     sum(nb__w * {{ deviation }} * {{ deviation }}) as nb__m2_{{ j }}
@@ -70,6 +72,13 @@
     {%- endset -%}
     {{ return(select) }}
 {% endmacro %}
+
+{% macro centre_of(feature) %}{{ sqlnb.flushed(sqlnb.real(feature.centre or 0)) }}{% endmacro %}
+
+{#- x less a constant. Only next to zero can that be so small that its square underflows. -#}
+{% macro measured_from(x, origin) -%}
+    {{ sqlnb.flushed(x) if origin | abs < 1e-80 else x }} - {{ sqlnb.flushed(sqlnb.real(origin)) }}
+{%- endmacro %}
 
 {#- The variance is floored at 1e-9 of the feature's own. A feature that is constant, or that some
     class never had, has no estimate. `presence` has a row for every feature and class. -#}
@@ -104,7 +113,7 @@ where variance is not null
 {%- endmacro %}
 
 {% macro curved(curve, mean, x) -%}
-    {{ curve }} * ({{ x }} - {{ mean }}) * ({{ x }} - {{ mean }})
+    {{ curve }} * ({{ sqlnb.flushed(x) }} - {{ mean }}) * ({{ x }} - {{ mean }})
 {%- endmacro %}
 
 {% macro gaussian_cells(known) -%}
@@ -114,7 +123,7 @@ select {{ sqlnb.cell(sqlnb.slot_of('x', 'present'), x='x') }} from {{ known }}
 {#- Each class's parabola less the first one's is a parabola, and costs two products. That loses
     digits when classes lie far apart for their width, and then each keeps its own. -#}
 {% macro gaussian_lookup(feature, column, plan) %}
-    {%- set z, gap = 'nb__z' ~ feature.position, 'nb__gap' ~ feature.position -%}
+    {%- set name, gap = 'nb__z' ~ feature.position, 'nb__gap' ~ feature.position -%}
     {%- set shapes = {} -%}
     {%- for channel, record in feature.records.curve.items() -%}
         {%- set curve, mean = record.split(', ') | map('float') -%}
@@ -126,6 +135,9 @@ select {{ sqlnb.cell(sqlnb.slot_of('x', 'present'), x='x') }} from {{ known }}
         {%- do strains.extend([first.curve / shape.curve, -shape.curve * (shape.mean - first.mean) ** 2]) -%}
     {%- endfor -%}
     {%- set is_gentle = (strains + [0]) | max < 1e4 -%}
+    {#- A row store pays more for a column between two steps than for one subtraction done twice. -#}
+    {%- set is_in_place = sqlnb.traits().is_row_store and is_gentle and shapes and plan.channels == ['s2'] and column.form in ('float', 'integer') -%}
+    {%- set z = '(' ~ sqlnb.measured_from(name, first.mean) ~ ')' if is_in_place else name -%}
 
     {%- set lookup = dict(sqlnb.presence(feature, plan), terms={}, gap=gap) -%}
     {%- if is_gentle and plan.get('uses_products') %}{% do lookup.update({'factors': [z ~ ' * ' ~ z, z], 'coefficients': {}}) %}{% endif -%}
@@ -146,8 +158,15 @@ select {{ sqlnb.cell(sqlnb.slot_of('x', 'present'), x='x') }} from {{ known }}
         {%- endif -%}
     {%- endfor -%}
     {%- set x = sqlnb.magnitude(column.sql, column.form) -%}
+    {%- if is_in_place -%}
+        {%- set mend = lookup.missing.get('s2', 0) - lookup.present.s2 -%}
+        {{ return(dict(
+            lookup, columns={name: x}, missing=lookup.present, gap='((' ~ sqlnb.is_usable(name) ~ ') is not true)', is_in_place=true,
+            terms={'s2': 'case when ' ~ sqlnb.is_usable(name) ~ ' then ' ~ lookup.terms.s2 ~ ' else ' ~ sqlnb.real(mend) ~ ' end'}
+        )) }}
+    {%- endif -%}
     {{ return(dict(lookup, columns={
-        z: 'case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ x ~ (' - ' ~ sqlnb.real(first.mean) if is_gentle else '') ~ ' else 0 end',
+        name: 'case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ (sqlnb.measured_from(x, first.mean) if is_gentle else x) ~ ' else 0 end',
         gap: '(' ~ sqlnb.is_usable(x) ~ ') is not true',
     })) }}
 {% endmacro %}

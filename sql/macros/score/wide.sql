@@ -164,7 +164,7 @@ nb__found as (
         {{ expression }} as {{ name }}
         {%- endfor %}{% endfor %}
     from {{ 'nb__indexed' if indexed else rows }}
-    {{- sqlnb.fenced() if gaps or plan.channels[1:] }}
+    {{- sqlnb.fenced() if plan.channels[1:] or lookups | selectattr('gap', 'defined') | rejectattr('is_in_place', 'defined') | list }}
 ),
 
 -- The prior, plus the evidence.
