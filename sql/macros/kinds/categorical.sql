@@ -71,6 +71,9 @@ select {{ sqlnb.cell(sqlnb.slot_of('key', 'value'), "coalesce(key, '')") }} from
     {%- endif -%}
 
     {%- set values = feature.records.value | list -%}
+    {%- if column.get('codes') and column.codes['values'] | length <= 2 * values | length + 16 -%}
+        {{ return(sqlnb.keyed_lookup(feature, 'cast(' ~ column.codes.sql ~ ' as bigint) + 3', column.codes['values'], plan)) }}
+    {%- endif -%}
     {%- set integers = values | map('int') | list if column.form == 'integer' else [] -%}
     {%- set low, high = integers | min | default(0), integers | max | default(0) -%}
     {%- set most = 32 * values | length + 1024 if sqlnb.traits().hoists_lists and not plan.avoids_joins else 2 * values | length + 16 -%}

@@ -140,7 +140,7 @@ nb__constants as {{ sqlnb.materialized() }} (
 
 {% endif -%}
 {% if is_numbered -%}
-{%- set read = (kept + inputs | rejectattr('is_empty', 'defined') | list) | map(attribute='sql') | unique(case_sensitive=true) | list -%}
+{%- set read = sqlnb.read_for_lookups(kept + inputs) -%}
 nb__input as {{ sqlnb.numbered(source.sql, read, source.get('is_table') and 'rowid' not in columns | map('lower')) }},
 
 {% endif -%}
