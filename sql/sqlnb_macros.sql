@@ -1255,18 +1255,18 @@ nb__terms as not materialized (
                 cast(null as double) as curve, cast(null as double) as mean
             from nb__smoothed
             where p is not null
-            union all
-            select feature, slot, value, position, '', term, veto, curve, mean from (select feature, 'present' as slot, '' as value, position, term, veto, curve, mean
+union all
+select feature, 'present' as slot, '' as value, position, '' as band, term, veto, curve, mean
 from (select feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
 from nb__gaussians
 where variance is not null) as nb__densities
 union all
-select feature, 'present', '', position, sum(case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end), count(case when (p > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
+select feature, 'present', '', position, '', sum(case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end), count(case when (p > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
 from nb__smoothed
 where rule = 'bernoulli' and p is not null
-group by feature, position) as nb__presence_terms
-            union all
-            select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
+group by feature, position
+union all
+select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
         ) as nb__unweighted
         left join nb__weights using (feature, band)
     ) as nb__weighted
@@ -1810,7 +1810,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, f1aa6e47)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 2cde2c24)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
@@ -2081,18 +2081,18 @@ nb__terms as not materialized (
                 cast(null as double) as curve, cast(null as double) as mean
             from nb__smoothed
             where p is not null
-            union all
-            select feature, slot, value, position, '', term, veto, curve, mean from (select feature, 'present' as slot, '' as value, position, term, veto, curve, mean
+union all
+select feature, 'present' as slot, '' as value, position, '' as band, term, veto, curve, mean
 from (select feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
 from nb__gaussians
 where variance is not null) as nb__densities
 union all
-select feature, 'present', '', position, sum(case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end), count(case when (p > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
+select feature, 'present', '', position, '', sum(case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end), count(case when (p > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
 from nb__smoothed
 where rule = 'bernoulli' and p is not null
-group by feature, position) as nb__presence_terms
-            union all
-            select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
+group by feature, position
+union all
+select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
         ) as nb__unweighted
         left join nb__weights using (feature, band)
     ) as nb__weighted
@@ -2879,7 +2879,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 477ba852)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, b248c7f3)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -3134,18 +3134,18 @@ nb__terms as not materialized (
                 cast(null as double) as curve, cast(null as double) as mean
             from nb__smoothed
             where p is not null
-            union all
-            select feature, slot, value, position, '', term, veto, curve, mean from (select feature, 'present' as slot, '' as value, position, term, veto, curve, mean
+union all
+select feature, 'present' as slot, '' as value, position, '' as band, term, veto, curve, mean
 from (select feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
 from nb__gaussians
 where variance is not null) as nb__densities
 union all
-select feature, 'present', '', position, sum(case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end), count(case when (p > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
+select feature, 'present', '', position, '', sum(case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end), count(case when (p > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
 from nb__smoothed
 where rule = 'bernoulli' and p is not null
-group by feature, position) as nb__presence_terms
-            union all
-            select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
+group by feature, position
+union all
+select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
         ) as nb__unweighted
         left join nb__weights using (feature, band)
     ) as nb__weighted
@@ -3831,7 +3831,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 46f9f9f8)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 53e7649d)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table

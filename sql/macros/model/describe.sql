@@ -9,7 +9,7 @@
             {{ sqlnb.as_text("case part when 'bin' then upper else number end") }}, detail,
             case part when 'bin' then upper else number end as position
         from {{ model }}
-        where part in ('setting', 'class', 'bin', 'prior', 'pairing', 'bias')
+        where part in ('setting', 'class', 'bin', 'prior', 'pairing', 'bias', 'weight')
         union all
         select 'problem', null, null, null, null, problem, null from ({{ sqlnb.model_problem(model, sqlnb.literal(name)) }}) as nb__check
         union all
@@ -26,7 +26,7 @@
 
     {%- set settings, features, classes, priors, pairings = {}, {}, [], [], [] -%}
     {%- for part, feature, value, class, number, detail, _ in rows -%}
-        {%- if feature is not none and feature not in features and part != 'pairing' -%}
+        {%- if feature is not none and feature not in features and part not in ('pairing', 'weight') -%}
             {%- do features.update({feature: {'name': feature, 'bins': [], 'value_count': 0, 'kind': 'ignored', 'grid_bits': none}}) -%}
         {%- endif -%}
         {%- if part == 'setting' -%}
@@ -56,6 +56,7 @@
         'features': candidates | rejectattr('kind', 'eq', 'ignored') | list,
         'pairs': pairs,
         'is_tuned': 'bias' in rows | map('first'),
+        'has_weights': 'weight' in rows | map('first'),
         'classes': classes,
         'class_column': columns['class'],
         'can_veto': settings.alpha < 1e-12 or 0 in priors,

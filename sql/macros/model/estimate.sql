@@ -31,8 +31,9 @@ nb__priors as (
 )
 {%- endmacro %}
 
-{#- Scoring gives the `class_count`, which allows quicker routes to every value and class. -#}
-{% macro estimates(model, class_count=none) -%}
+{#- Scoring gives the `class_count`, which allows quicker routes to every value and class, and says
+    what the model `lacks`, so that no time goes on planning steps that would find nothing. -#}
+{% macro estimates(model, class_count=none, lacks=[]) -%}
 {%- set side_by_side = [] -%}
 {%- for position in range(1, class_count + 1 if class_count and class_count <= 16 else 1) -%}
     {%- do side_by_side.append({'position': position, 'seen': 'seen' ~ position}) -%}
@@ -68,12 +69,14 @@ nb__outcomes as {{ sqlnb.materialized(false) }} (
     join (select feature, kind from nb__features) as nb__used using (feature)
     join (select class, position from nb__priors) as nb__classes using (class)
     cross join nb__settings
+    {%- if 'gaps' not in lacks %}
     union all
     select feature, 'categorical', slot, '', position, case slot when 'missing' then absent else present end
     from nb__presence cross join (values ('missing'), ('present')) as nb__slots (slot)
     where (select missing from nb__settings) = 'value'
         and feature in (select feature from nb__presence where absent > 0)
         and (slot = 'missing' or kind in ('gaussian', 'text', 'tokens'))
+    {%- endif %}
 ),
 
 nb__pooled_values as (
@@ -107,8 +110,10 @@ nb__totals as (
         left join (
             select feature, rule, position, sum(n) as total
             from nb__outcomes
+            {%- if 'rare' not in lacks %}
             left join (select feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (feature, value)
             where is_rare is null
+            {%- endif %}
             group by feature, rule, position
         ) as nb__sums using (feature, rule, position)
         cross join nb__settings
@@ -121,7 +126,7 @@ nb__totals as (
 nb__smoothed as {{ sqlnb.materialized(false) }} (
     select
         feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
-        case when exists (select 1 from nb__weights) then {{ sqlnb.band('in_all_classes') }} else '' end as band,
+        {{ "''" if 'weights' in lacks else 'case when exists (select 1 from nb__weights) then ' ~ sqlnb.band('in_all_classes') ~ " else '' end" }} as band,
         case when has_estimate then {{ sqlnb.smoothed('hits', 'trials', 'alpha') }} end as p
     from (
         select *, coalesce(seen, 0) as n,
@@ -152,10 +157,27 @@ nb__smoothed as {{ sqlnb.materialized(false) }} (
     ) as nb__dense
 ),
 
-nb__gaussians as ({{ sqlnb.gaussian_estimates('nb__presence') }}),
+nb__gaussians as ({{ sqlnb.gaussian_estimates('nb__presence') }})
+{%- if 'pairs' not in lacks %},
 
 {{ sqlnb.pair_estimates(model) }}
+{%- endif %}
 {%- endmacro %}
+
+{#- The `lacks` of a described model. -#}
+{% macro lacking(description) %}
+    {%- set settings, kinds = description.settings, description.features | map(attribute='kind') | list -%}
+    {%- set has = {
+        'gaps': settings.missing == 'value',
+        'counts': settings.missing == 'value' or kinds | reject('eq', 'gaussian') | list,
+        'rare': settings.min_count > 1,
+        'bernoulli': settings.text_model == 'bernoulli' and ('text' in kinds or 'tokens' in kinds),
+        'gaussians': 'gaussian' in kinds,
+        'weights': description.has_weights,
+        'pairs': description.pairs,
+    } -%}
+    {{ return(has.items() | rejectattr(1) | map('first') | list) }}
+{% endmacro %}
 
 {% macro smoothed(hits, trials, alpha) -%}
     least(({{ hits }} + {{ alpha }}) / ({{ trials }} + {{ alpha }} * choices), 1)

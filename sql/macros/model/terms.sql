@@ -2,15 +2,8 @@
 
     What a cell adds to each class's score is times * (term + curve (x - mean)^2). A class that some
     evidence rules out, which only alpha = 0 allows, gets a veto in place of an infinite logarithm. -#}
-{% macro terms(model, class_count=none) -%}
-{{ sqlnb.estimates(model, class_count) }},
-
-nb__terms as {{ sqlnb.materialized(false) }} (
-    select feature, slot, value, position, weight * term as term, case when weight > 0 then veto else 0 end as veto,
-        weight * curve as curve, mean
-    from (
-        select feature, slot, value, position, term, veto, curve, mean, coalesce(weight, 1) as weight
-        from (
+{% macro terms(model, class_count=none, lacks=[]) -%}
+{%- set counted -%}
             select feature, slot, value, position, band, {{ sqlnb.counted_term('p', 'p') }} as term,
                 case
                     {#- Unsmoothed, a token that only one class has rules out the others. #}
@@ -22,12 +15,27 @@ nb__terms as {{ sqlnb.materialized(false) }} (
                 {{ sqlnb.as_real('null') }} as curve, {{ sqlnb.as_real('null') }} as mean
             from nb__smoothed
             where p is not null
-            union all
-            select feature, slot, value, position, '', term, veto, curve, mean from ({{ sqlnb.presence_terms() }}) as nb__presence_terms
-            union all
-            select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
+{%- endset -%}
+{%- set selects = {
+    'counts': counted,
+    'gaussians': sqlnb.density_terms(),
+    'bernoulli': sqlnb.starting_terms(),
+    'pairs': "select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates",
+} -%}
+{%- for lack in lacks %}{% do selects.pop(lack, none) %}{% endfor -%}
+{{ sqlnb.estimates(model, class_count, lacks) }},
+
+nb__terms as {{ sqlnb.materialized(false) }} (
+    select feature, slot, value, position, weight * term as term, case when weight > 0 then veto else 0 end as veto,
+        weight * curve as curve, mean
+    from (
+        select feature, slot, value, position, term, veto, curve, mean, {{ 1 if 'weights' in lacks else 'coalesce(weight, 1)' }} as weight
+        from (
+            {{ sqlnb.unioned(selects.values() | list) }}
         ) as nb__unweighted
+        {%- if 'weights' not in lacks %}
         left join nb__weights using (feature, band)
+        {%- endif %}
     ) as nb__weighted
 )
 {%- endmacro %}
@@ -42,11 +50,13 @@ nb__terms as {{ sqlnb.materialized(false) }} (
 {%- endmacro %}
 
 {#- What a cell says by having any value: a Gaussian's density, and Bernoulli's starting point. -#}
-{% macro presence_terms() -%}
-select feature, 'present' as slot, '' as value, position, term, veto, curve, mean
+{% macro density_terms() -%}
+select feature, 'present' as slot, '' as value, position, '' as band, term, veto, curve, mean
 from ({{ sqlnb.gaussian_terms('nb__gaussians') }}) as nb__densities
-union all
-select feature, 'present', '', position, sum({{ sqlnb.ln_absent('p') }}), count(case when {{ sqlnb.is_certain('p') }} then 1 end), null, null
+{%- endmacro %}
+
+{% macro starting_terms() -%}
+select feature, 'present', '', position, '', sum({{ sqlnb.ln_absent('p') }}), count(case when {{ sqlnb.is_certain('p') }} then 1 end), null, null
 from nb__smoothed
 where rule = 'bernoulli' and p is not null
 group by feature, position

@@ -6,6 +6,7 @@
     `joined_terms` selects their rows. -#}
 {% macro scoring_plan(model, description) %}
     {%- set count = description.classes | length -%}
+    {%- set lacks = sqlnb.lacking(description) -%}
     {%- set channels = [] -%}
     {%- for k in range(2, count + 1) %}{% do channels.append('s' ~ k) %}{% endfor -%}
     {%- for k in range(1, count + 1) if description.can_veto %}{% do channels.append('v' ~ k) %}{% endfor -%}
@@ -25,11 +26,11 @@
     {%- set is_joined = "slot = 'value' and feature in (" ~ joined | join(', ') ~ ')' if joined else 'false' -%}
 
     {#- Most models can do without their joined counts here, and those are nearly all their rows. -#}
-    {%- set is_separable = joined and description.settings.missing != 'value' and description.settings.text_model != 'bernoulli' -%}
+    {%- set is_separable = joined and 'gaps' in lacks and 'bernoulli' in lacks -%}
     {%- set small_part = '(select * from ' ~ model ~ " where part <> 'count' or feature not in (" ~ joined | join(', ') ~ '))' -%}
     {%- set query -%}
         with {{ 'nb__small as ' ~ small_part ~ ',' if is_separable }}
-        {{ sqlnb.terms('nb__small' if is_separable else model, count) }},
+        {{ sqlnb.terms('nb__small' if is_separable else model, count, lacks) }},
         nb__wanted as (
             {{ sqlnb.numbered_terms('not (' ~ is_joined ~ ')') }}
             union all
@@ -54,7 +55,7 @@
     {%- if sqlnb.traits().has_search %}{% do sqlnb.add_hashes(features.values() | selectattr('kind', 'eq', 'categorical') | list) %}{% endif -%}
 
     {%- set pair_query -%}
-        with {{ sqlnb.terms(model, count) }}
+        with {{ sqlnb.terms(model, count, lacks) }}
         select feature, first_value, second_value, concat_ws(', ', {{ channels | join(', ') }})
         from ({{ sqlnb.in_channels('(select * from nb__terms where feature in (select feature from nb__pairings)) as nb__wanted', channels) }}) as nb__packed
         join (select feature, value, first_value, second_value from nb__pair_estimates where position = 1) as nb__members using (feature, value)
@@ -64,7 +65,7 @@
     {%- endfor -%}
 
     {%- set joined_terms -%}
-        with {{ sqlnb.terms(model, count) }}
+        with {{ sqlnb.terms(model, count, lacks) }}
         select feature, value, {{ channels | join(', ') }}
         from ({{ sqlnb.in_channels('(' ~ sqlnb.numbered_terms(is_joined) ~ ') as nb__wanted', channels) }}) as nb__packed
         {#- This cuts nothing. It tells the planner which side of a join is the small one. #}

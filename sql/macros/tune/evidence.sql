@@ -77,7 +77,7 @@ union all
 {#- One row barely moves a mean, or the chance that a word is absent. #}
 select nb__row, position, feature, '', {{ sqlnb.cell_evidence() }}
 from (select * from {{ cells }} where slot = 'present') as nb__present{{ meeting }}
-join ({{ sqlnb.presence_terms() }}) as nb__presence_terms using (feature, slot, value{{ and_position }})
+join ({{ sqlnb.density_terms() }} union all {{ sqlnb.starting_terms() }}) as nb__presence_terms using (feature, slot, value{{ and_position }})
 {%- endmacro %}
 
 {#- The same for the model's pairs. -#}
