@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from pyspark.errors import AnalysisException, PySparkException
-from pyspark.sql import SparkSession
+from pyspark.sql import Row, SparkSession
 
 from sqlnb.engines.catalog import Catalog
 from sqlnb.errors import Error
@@ -28,17 +28,27 @@ class SparkCatalog(Catalog):
         return ".".join(self._quoted(part) for part in parts if part)
 
     def table_names(self, having_columns: list[str] | None = None) -> list[str]:
-        # Only the current schema's: a metastore may hold thousands, and each costs a round trip.
-        names = [row.tableName for row in self._session.sql("show tables").collect()]
-        return sorted({join_name([name]) for name in names if self._has(name, having_columns)})
+        current = self._session.catalog.currentDatabase()
+        # A hint at a misspelt source is not worth a visit to every schema.
+        schemas = self._session.catalog.listDatabases() if having_columns else []
+        names = {
+            join_name([name] if schema in ("", current) else [schema, name])
+            for listed in {current, *(schema.name for schema in schemas)}
+            for schema, name, _ in self._rows(f"show tables in {self.sql_name(listed)}")
+            if not having_columns or self._has(self.path(schema, name), having_columns)
+        }
+        return sorted(names)
 
     def view_text(self, view: Table) -> str:
-        about = self._session.sql(f"describe extended {self.sql_name(*view.parts)}").collect()
+        about = self._rows(f"describe extended {self.sql_name(*view.parts)}")
         return "".join(row.data_type for row in about if row.col_name == "View Text")
 
-    def _has(self, name: str, columns: list[str] | None) -> bool:
+    def _rows(self, statement: str) -> list[Row]:
+        return self._session.sql(statement).collect()
+
+    def _has(self, path: str, columns: list[str]) -> bool:
         try:
-            return not columns or set(columns) <= set(self._session.table(self.path(name)).columns)
+            return set(columns) <= set(self._session.table(path).columns)
         except PySparkException:
             # Someone else's broken view must not hide the models.
             return False

@@ -71,7 +71,7 @@ where value is not null
 with nb__input as {{ sqlnb.numbered(plan.source, names, plan.is_table) }},
 
 nb__copies as (
-    select nb__row, number, earlier, digest, row_number() over (partition by digest) as copy
+    select nb__row, number, earlier, digest, row_number() over (partition by digest {{ sqlnb.as_they_come() }}) as copy
     from (
         select nb__row, {{ rows.class }} as class, {{ sqlnb.digest((names + [seed]) | join(', ')) }} as digest from {{ rows.from }}
     ) as nb__hashed
