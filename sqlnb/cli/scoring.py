@@ -8,15 +8,18 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from sqlnb import training
 from sqlnb.cli import databases, options
 from sqlnb.cli.explaining import worked_out
 from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Label, Name, Output, Rows
 from sqlnb.cli.output import emit, notices
 from sqlnb.database import connect
+from sqlnb.engines.base import Engine
 from sqlnb.engines.duckdb import Relation
 from sqlnb.errors import Error
 from sqlnb.macros import quoted
 from sqlnb.model import Model
+from sqlnb.names import Table
 
 commands = Typer()
 
@@ -56,8 +59,7 @@ def classify(
             train = str(Path(folder, "stdin"))
             with Path(train).open("wb") as copy:
                 shutil.copyfileobj(sys.stdin.buffer, copy)
-        # A temporary model brings no stored macros with it.
-        model = db.fit("temp.main.nb__model", train, label, **fitting, **reading)
+        model = _throwaway(db.engine, train, label, fitting | reading)
 
         def to_score() -> tuple[object, Keywords]:
             return (_unlabelled(model, train, reading), {}) if new is None else (new, reading)
@@ -105,6 +107,15 @@ def predict(
             with engine.working(f"Scoring with {name}"):
                 [(count,)] = engine.rows(f"select count(*) from {engine.own_rows(scores())}")
             notices.info("The table %r has %s rows.", into, f"{count:,}")
+
+
+def _throwaway(engine: Engine, source: str, label: str, given: Keywords) -> Model:
+    """A model without the views and stored macros that `fit` would bring."""
+    table = Table("temp", "main", "nb__model")
+    with engine.working("Fitting"):
+        rows, options = training.training_rows(engine, source, label, given)
+        engine.store_model(table, training.train(engine, rows, label, options), views={})
+    return Model(engine, "the model", table)
 
 
 def _unlabelled(model: Model, source: str, reading: Keywords) -> Relation:
