@@ -7,6 +7,7 @@
     {%- if is_bare or (input is not string and input.identifier is not defined) -%}
         {{ sqlnb.refuse('Give ' ~ purpose ~ ' as a ref(), a source() or a query in brackets.') }}
     {%- endif -%}
+    {%- do sqlnb.prepare_planner() -%}
     {%- set sql = input | string | trim -%}
     {%- if sqlnb.is_ephemeral(sql) and target.type != 'duckdb' -%}
         {{ sqlnb.refuse('On this database, ' ~ purpose ~ ' cannot be an ephemeral model or a unit-test fixture, whose columns cannot be inspected. Materialize it as a view or a table.') }}

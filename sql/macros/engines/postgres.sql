@@ -195,12 +195,10 @@
     array(
         select nb__phrase
         from (select {{ words }} as nb__words offset 0) as nb__bound
-        cross join generate_series(1, cast({{ longest }} as integer) - 1) as nb__more
-        cross join generate_series(1, cardinality(nb__words) - nb__more) as nb__at
+        cross join generate_series(1, {{ (longest if longest is number else sqlnb.limits().ngrams) - 1 }}) as nb__more
+        cross join unnest(nb__words[nb__more + 1:]) with ordinality as nb__ends (nb__word, nb__at)
         cross join lateral (select array_to_string(nb__words[nb__at:nb__at + nb__more], ' ') as nb__phrase) as nb__joined
-        {%- if unless %}
-        where not {{ sqlnb.matches('nb__phrase', unless) }}
-        {%- endif %}
+        where nb__more < {{ longest }} {%- if unless %} and not {{ sqlnb.matches('nb__phrase', unless) }}{% endif %}
     )
 {%- endmacro %}
 
@@ -283,6 +281,23 @@
         {%- do selects.append(select) -%}
     {%- endfor -%}
     {{ return(selects) }}
+{% endmacro %}
+
+{#- The planner takes each step of a model for one row, and would loop over one side for each row of
+    the other. A view cannot forbid that, but a full join is never made so. -#}
+{% macro postgres__joined_in_bulk(left, right, keys) -%}
+(
+    select *
+    from (select *, 1 as nb__in_left from {{ left }}) as nb__left
+    full join (select *, 1 as nb__in_right from {{ right }}) as nb__right using ({{ keys }})
+    where num_nulls(nb__in_left, nb__in_right) = 0
+    {{ sqlnb.fenced() }}
+) as nb__both
+{%- endmacro %}
+
+{#- Compiling one of our long queries takes longer than running it. -#}
+{% macro postgres__prepare_planner() %}
+    {%- do run_query('set local jit = off; set local enable_nestloop = off; set local extra_float_digits = 3') -%}
 {% endmacro %}
 
 {#- Quoted, the 0 needs no cast. Behind one the planner would take it for a real offset, which workers cannot share. -#}

@@ -208,6 +208,14 @@
     SELECT has the cells' columns, class, row_count and n. Other groupings' cells come with NULL keys. -#}
 {% macro counted_together(rows, groupings) %}{{ return(adapter.dispatch('counted_together', 'sqlnb')(rows, groupings)) }}{% endmacro %}
 
+{#- An inner join of two relations that may both be large, whatever the planner guesses of them. -#}
+{% macro joined_in_bulk(left, right, keys) %}{{ return(adapter.dispatch('joined_in_bulk', 'sqlnb')(left, right, keys)) }}{% endmacro %}
+{% macro default__joined_in_bulk(left, right, keys) %}{{ left }} join {{ right }} using ({{ keys }}){% endmacro %}
+
+{#- Sets what our queries need of the session, for the rest of dbt's transaction. -#}
+{% macro prepare_planner() %}{{ return(adapter.dispatch('prepare_planner', 'sqlnb')()) }}{% endmacro %}
+{% macro default__prepare_planner() %}{% endmacro %}
+
 {#- The hint after a CTE's `as`: compute it once, or afresh for each reader. -#}
 {% macro materialized(wanted=true) %}{{ return(adapter.dispatch('materialized', 'sqlnb')(wanted)) }}{% endmacro %}
 {% macro default__materialized(wanted) %}{{ 'not ' if not wanted }}materialized{% endmacro %}

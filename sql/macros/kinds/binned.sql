@@ -85,7 +85,7 @@
 
 {% macro binned_cells(known) -%}
 select {{ sqlnb.cell("'value'", 'value') }}
-from {{ known }} join nb__bins using (feature)
+from {{ sqlnb.joined_in_bulk(known, 'nb__bins', 'feature') }}
 where lower < x and x <= upper
 union all
 select {{ sqlnb.cell("'missing'") }} from {{ known }} where x is null

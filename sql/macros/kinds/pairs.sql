@@ -90,8 +90,10 @@ nb__pair_estimates as (
 {#- `cells` holds the members' cells. Each half finds its pairs first: a join of cells to cells
     would meet every two tokens of a document. -#}
 {% macro pair_cells(cells) -%}
-select nb__row, feature, 'value' as slot, first || ' & ' || second as value, {{ sqlnb.as_real('null') }} as x, {{ sqlnb.real(1) }} as times
-from {% for side in ('first', 'second') %}(
+{%- set halves = [] -%}
+{%- for side in ('first', 'second') -%}
+{%- set half -%}
+(
     select nb__row, nb__pairings.feature, half as {{ side }}
     from (
         select nb__row, feature as member, {{ sqlnb.pair_half("case when slot = 'value' then value end") }} as half
@@ -101,7 +103,12 @@ from {% for side in ('first', 'second') %}(
     join nb__pairings on {{ side }} = member
     {#- Keeps the optimiser from joining the halves before their pairs. #}
     offset 0
-) as nb__{{ side }}_halves {{ 'join ' if loop.first }}{% endfor %}using (nb__row, feature)
+) as nb__{{ side }}_halves
+{%- endset -%}
+{%- do halves.append(half) -%}
+{%- endfor -%}
+select nb__row, feature, 'value' as slot, first || ' & ' || second as value, {{ sqlnb.as_real('null') }} as x, {{ sqlnb.real(1) }} as times
+from {{ sqlnb.joined_in_bulk(halves[0], halves[1], 'nb__row, feature') }}
 {%- endmacro %}
 
 {#- The members' lookups have each found an index, and the two together index the pair's records. -#}

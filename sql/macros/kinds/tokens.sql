@@ -100,9 +100,11 @@ select * from (
     select {{ sqlnb.cell("'value'", 'value', times='times') }} from nb__found_tokens where text_model <> 'tuned'
     union all
     select {{ sqlnb.cell("'value'", 'value', times=sqlnb.per_token('count(*) over (partition by nb__row, feature)')) }}
-    from nb__found_tokens
-    join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
-    where text_model = 'tuned'
+    from {{ sqlnb.joined_in_bulk(
+        "(select * from nb__found_tokens where text_model = 'tuned') as nb__tuned",
+        "(select feature, value from nb__values where rule = 'tuned') as nb__vocabulary",
+        'feature, value'
+    ) }}
 ) as nb__token_cells
 {%- endmacro %}
 

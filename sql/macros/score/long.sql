@@ -97,7 +97,7 @@ nb__scores as (
     select nb__row, position, case when sum(veto) <= 0 then sum(evidence) end as score
     from (
         select nb__row, position, {{ sqlnb.cell_evidence() }} as evidence, veto
-        from {{ cells }} join {{ terms or '(' ~ sqlnb.looked_up('select * from nb__terms') ~ ') as nb__found_terms' }} using ({{ key }})
+        from {{ sqlnb.joined_in_bulk(cells, terms or '(' ~ sqlnb.looked_up('select * from nb__terms') ~ ') as nb__found_terms', key) }}
         union all
         select nb__row, position, term, veto
         from (select nb__row from nb__input) as nb__rows cross join nb__priors
