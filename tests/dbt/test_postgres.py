@@ -34,6 +34,8 @@ def project(example, postgres_url):
     for name, call in TABLES.items():
         project.add_model(name, call)
     project.add_model("following", SCORING.replace(MODEL, "ref('churn_incremental')"), "view")
+    settings = "select current_setting('jit') as jit from ({{ %s }}) as scored limit 1"
+    project.write("models/planned.sql", "{{ config(materialized='table') }}" + settings % SCORING)
     bound = {"source": OLD, "metric": "accuracy", "at_least": 0.6}
     checked = {"name": "doubled", "data_tests": [{"sqlnb.metric": {"arguments": bound}}]}
     project.write("models/checks.yml", {"version": 2, "models": [checked]})
@@ -76,6 +78,10 @@ def test_scores_reasons_and_metrics(built, reference, kind):
     assert_same_rows(built.sql(f"table built.reasons_{kind}"), reasons)
     judged = reference.evaluate(built.sql("table built.customers").df(), threshold=0.3)
     assert_same_rows(built.sql(f"table built.judged_{kind}"), judged.summary)
+
+
+def test_a_table_is_built_with_our_settings(built):
+    assert built.sql("table built.planned").fetchall() == [("off",)]
 
 
 def test_changed_models(built, reference):

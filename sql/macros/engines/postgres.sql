@@ -285,12 +285,12 @@
 
 {#- The planner takes each step of a model for one row, and would loop over one side for each row of
     the other. A view cannot forbid that, but a full join is never made so. -#}
-{% macro postgres__joined_in_bulk(left, right, keys) -%}
+{% macro postgres__joined_in_bulk(left, right, keys, keeps_left) -%}
 (
     select *
     from (select *, 1 as nb__in_left from {{ left }}) as nb__left
     full join (select *, 1 as nb__in_right from {{ right }}) as nb__right using ({{ keys }})
-    where num_nulls(nb__in_left, nb__in_right) = 0
+    where num_nulls(nb__in_left{{ ', nb__in_right' if not keeps_left }}) = 0
     {{ sqlnb.fenced() }}
 ) as nb__both
 {%- endmacro %}

@@ -208,9 +208,9 @@
     SELECT has the cells' columns, class, row_count and n. Other groupings' cells come with NULL keys. -#}
 {% macro counted_together(rows, groupings) %}{{ return(adapter.dispatch('counted_together', 'sqlnb')(rows, groupings)) }}{% endmacro %}
 
-{#- An inner join of two relations that may both be large, whatever the planner guesses of them. -#}
-{% macro joined_in_bulk(left, right, keys) %}{{ return(adapter.dispatch('joined_in_bulk', 'sqlnb')(left, right, keys)) }}{% endmacro %}
-{% macro default__joined_in_bulk(left, right, keys) %}{{ left }} join {{ right }} using ({{ keys }}){% endmacro %}
+{#- An inner or left join of two relations that may both be large, whatever the planner guesses of them. -#}
+{% macro joined_in_bulk(left, right, keys, keeps_left=false) %}{{ return(adapter.dispatch('joined_in_bulk', 'sqlnb')(left, right, keys, keeps_left)) }}{% endmacro %}
+{% macro default__joined_in_bulk(left, right, keys, keeps_left) %}{{ left }} {{ 'left ' if keeps_left }}join {{ right }} using ({{ keys }}){% endmacro %}
 
 {#- Sets what our queries need of the session, for the rest of dbt's transaction. -#}
 {% macro prepare_planner() %}{{ return(adapter.dispatch('prepare_planner', 'sqlnb')()) }}{% endmacro %}
