@@ -1109,7 +1109,8 @@ nb__presence as (
     from (select feature, kind from nb__features) as nb__used
     cross join nb__priors
     left join (
-        select feature, class, row_count as present_rows, n as present, mean, m2 from nb__model where part = 'present'
+        select feature, class, row_count as present_rows, n as present, mean as mean, m2
+        from nb__model where part = 'present'
     ) as nb__present using (feature, class)
 ),
 nb__outcomes as not materialized (
@@ -1153,8 +1154,7 @@ nb__totals as (
         join nb__presence using (feature)
         left join (
             select feature, rule, position, sum(n) as total
-            from nb__outcomes
-            left join (select feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (feature, value)
+            from nb__outcomes left join (select feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (feature, value)
             where is_rare is null
             group by feature, rule, position
         ) as nb__sums using (feature, rule, position)
@@ -1491,9 +1491,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from nb__found_tokens
-    join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
-    where text_model = 'tuned'
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
 ) as nb__token_cells
 union all
 select nb__row, feature, case when key is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__documents
@@ -1507,9 +1505,7 @@ select nb__row, feature, case when key is null then 'missing' else 'present' end
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from nb__found_tokens
-    join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
-    where text_model = 'tuned'
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
 ) as nb__token_cells
 union all
 select * from (
@@ -1521,9 +1517,7 @@ select * from (
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from nb__found_tokens
-    join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
-    where text_model = 'tuned'
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
 ) as nb__token_cells
 union all
 select nb__row, feature, case when items is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__lists
@@ -1810,7 +1804,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 2cde2c24)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, e64ad25e)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
@@ -1935,7 +1929,8 @@ nb__presence as (
     from (select feature, kind from nb__features) as nb__used
     cross join nb__priors
     left join (
-        select feature, class, row_count as present_rows, n as present, mean, m2 from nb__model where part = 'present'
+        select feature, class, row_count as present_rows, n as present, mean as mean, m2
+        from nb__model where part = 'present'
     ) as nb__present using (feature, class)
 ),
 nb__outcomes as not materialized (
@@ -1979,8 +1974,7 @@ nb__totals as (
         join nb__presence using (feature)
         left join (
             select feature, rule, position, sum(n) as total
-            from nb__outcomes
-            left join (select feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (feature, value)
+            from nb__outcomes left join (select feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (feature, value)
             where is_rare is null
             group by feature, rule, position
         ) as nb__sums using (feature, rule, position)
@@ -2317,9 +2311,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from nb__found_tokens
-    join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
-    where text_model = 'tuned'
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
 ) as nb__token_cells
 union all
 select nb__row, feature, case when key is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__documents
@@ -2333,9 +2325,7 @@ select nb__row, feature, case when key is null then 'missing' else 'present' end
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from nb__found_tokens
-    join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
-    where text_model = 'tuned'
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
 ) as nb__token_cells
 union all
 select * from (
@@ -2347,9 +2337,7 @@ select * from (
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from nb__found_tokens
-    join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
-    where text_model = 'tuned'
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
 ) as nb__token_cells
 union all
 select nb__row, feature, case when items is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__lists
@@ -2879,7 +2867,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, b248c7f3)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, f20c5de2)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -2988,7 +2976,8 @@ nb__presence as (
     from (select feature, kind from nb__features) as nb__used
     cross join nb__priors
     left join (
-        select feature, class, row_count as present_rows, n as present, mean, m2 from nb__model where part = 'present'
+        select feature, class, row_count as present_rows, n as present, mean as mean, m2
+        from nb__model where part = 'present'
     ) as nb__present using (feature, class)
 ),
 nb__outcomes as not materialized (
@@ -3032,8 +3021,7 @@ nb__totals as (
         join nb__presence using (feature)
         left join (
             select feature, rule, position, sum(n) as total
-            from nb__outcomes
-            left join (select feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (feature, value)
+            from nb__outcomes left join (select feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (feature, value)
             where is_rare is null
             group by feature, rule, position
         ) as nb__sums using (feature, rule, position)
@@ -3370,9 +3358,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from nb__found_tokens
-    join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
-    where text_model = 'tuned'
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
 ) as nb__token_cells
 union all
 select nb__row, feature, case when key is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__documents
@@ -3386,9 +3372,7 @@ select nb__row, feature, case when key is null then 'missing' else 'present' end
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from nb__found_tokens
-    join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
-    where text_model = 'tuned'
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
 ) as nb__token_cells
 union all
 select * from (
@@ -3400,9 +3384,7 @@ select * from (
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from nb__found_tokens
-    join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
-    where text_model = 'tuned'
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
 ) as nb__token_cells
 union all
 select nb__row, feature, case when items is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__lists
@@ -3831,7 +3813,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 53e7649d)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, ce0d8a75)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -4265,7 +4247,8 @@ nb__presence as (
     from (select feature, kind from nb__features) as nb__used
     cross join nb__priors
     left join (
-        select feature, class, row_count as present_rows, n as present, mean, m2 from nb__sound where part = 'present'
+        select feature, class, row_count as present_rows, n as present, mean as mean, m2
+        from nb__sound where part = 'present'
     ) as nb__present using (feature, class)
 ),
 nb__outcomes as not materialized (
@@ -4309,8 +4292,7 @@ nb__totals as (
         join nb__presence using (feature)
         left join (
             select feature, rule, position, sum(n) as total
-            from nb__outcomes
-            left join (select feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (feature, value)
+            from nb__outcomes left join (select feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (feature, value)
             where is_rare is null
             group by feature, rule, position
         ) as nb__sums using (feature, rule, position)
@@ -4412,7 +4394,7 @@ left join (select feature, position as feature_position from nb__features) as nb
 left join nb__bins using (feature, value)
 order by feature_position nulls last, feature, upper nulls last, value nulls last, position, mean nulls last)
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 0bf21355)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 94cbb7bd)';
 
 -- A cell as the value that nb_conditionals lists.
 create or replace macro nb_key(x) as case case when regexp_matches(typeof(x), '\]$') then 'list' when regexp_matches(typeof(x), '^VARCHAR') then 'text' when regexp_matches(typeof(x), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(typeof(x), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(typeof(x), '^DECIMAL') then 'decimal' when regexp_matches(typeof(x), '^BOOLEAN$') then 'boolean' when regexp_matches(typeof(x), '^ENUM') then 'enum' when regexp_matches(typeof(x), '^UUID$') then 'uuid' when regexp_matches(typeof(x), '^DATE$') then 'date' when regexp_matches(typeof(x), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(typeof(x), '^TIMESTAMP') then 'timestamp' when regexp_matches(typeof(x), '^TIME(_NS)?$') then 'time' when regexp_matches(typeof(x), '^INTERVAL$') then 'interval' when regexp_matches(typeof(x), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(typeof(x), '^STRUCT') then 'struct' when regexp_matches(typeof(x), '^"?NULL"?$') then 'null' else 'other' end

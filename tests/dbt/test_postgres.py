@@ -113,7 +113,7 @@ def test_a_view_follows_an_incremental_model(project, built):
 def test_mistakes_are_named(project):
     project.write("models/passing.sql", "{{ config(materialized='ephemeral') }} select 1")
     project.add_model("unseen", f"sqlnb.predict({MODEL}, ref('passing'))")
-    only_yes = f"\"(select * from \" ~ {OLD} ~ \" where churned = 'yes')\""
+    only_yes = f'"(select * from " ~ {OLD} ~ " where churned = \'yes\')"'
     project.add_model("lonely", f"sqlnb.fit({only_yes}, label='churned')")
     project.dbt("run", "--select", "lonely", succeeds=False)
     assert "has only one class" in project.printed

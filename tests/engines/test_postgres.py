@@ -28,7 +28,9 @@ from tests.engines.support import assert_same_cells, assert_same_rows
 
 pytestmark = pytest.mark.xdist_group("postgres")
 
-TEMP_TABLES = "select count(*) from pg_class where relnamespace = pg_my_temp_schema() and relkind = 'r'"
+TEMP_TABLES = (
+    "select count(*) from pg_class where relnamespace = pg_my_temp_schema() and relkind = 'r'"
+)
 
 
 def is_public(client, name):

@@ -33,7 +33,9 @@ def scans(pg, monkeypatch, call, mark):
     with monkeypatch.context() as patch, pytest.raises(Explained) as caught:
         patch.setattr(pg.engine.connection, "execute", explaining)
         call()
-    return [above for node, above in nodes(caught.value.args[0]) if node.get("Relation Name") == "big"]
+    return [
+        above for node, above in nodes(caught.value.args[0]) if node.get("Relation Name") == "big"
+    ]
 
 
 def is_parallel(above):

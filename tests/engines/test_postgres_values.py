@@ -50,7 +50,9 @@ def test_session_settings_change_nothing(pg, client, postgres_url):
         assert_same_rows(again.predict("events", keep=["id"]), expected, 1e-13)
 
     # A query that runs in the user's own session has none of our settings.
-    query = fit(pg, source="events", **options | {"exclude": ["id", "took"]}).to_sql("events", ["id"])
+    query = fit(pg, source="events", **options | {"exclude": ["id", "took"]}).to_sql(
+        "events", ["id"]
+    )
     with psycopg.connect(with_settings(postgres_url, **ODD)) as odd:
         assert_same_cells(odd.execute(query).fetchall(), client.execute(query).fetchall(), 1e-13)
 
@@ -104,7 +106,9 @@ def test_extreme_numbers_neither_overflow_nor_underflow(pg, db, kind):
 
 def test_searches_find_every_value_and_edge_and_no_other(pg, db):
     values, edges = [f"v{at}" for at in range(300)], [-5.5, 0, 1e-9, 3, 1e99]
-    near = [np.nextafter(edge, side) for edge in [*edges, -1e100, 1e100] for side in (-1e300, 1e300)]
+    near = [
+        np.nextafter(edge, side) for edge in [*edges, -1e100, 1e100] for side in (-1e300, 1e300)
+    ]
     numbers = [*edges, *near, -1e100, 1e100, -0.0, np.inf, -np.inf, np.nan, None]
     random = np.random.default_rng(1)
     rows = {
@@ -121,7 +125,10 @@ def test_searches_find_every_value_and_edge_and_no_other(pg, db):
 
 @pytest.mark.parametrize("classes", [250, 600])
 def test_many_classes(pg, db, classes):
-    rows = {"label": [at % classes for at in range(3000)], "x": [f"v{at % 7}" for at in range(3000)]}
+    rows = {
+        "label": [at % classes for at in range(3000)],
+        "x": [f"v{at % 7}" for at in range(3000)],
+    }
     ours, theirs = (each.fit("m", rows, "label") for each in (pg, db))
     new = {"x": ["v1", "v6"]}
 

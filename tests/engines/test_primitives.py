@@ -16,3 +16,8 @@ def test_every_primitive_has_a_macro(prefix):
 
     assert len(dispatched) > 40
     assert dispatched - written == set()
+
+
+def test_no_macro_is_written_twice():
+    names = re.findall(r"{% macro (\w+)\(", SOURCE)
+    assert len(names) == len(set(names))

@@ -9,4 +9,3 @@
 {% macro default__record_list(records, fields) %}{{ sqlnb.absent('record_list') }}{% endmacro %}
 {% macro default__repeated_integers(runs) %}{{ sqlnb.absent('repeated_integers') }}{% endmacro %}
 {% macro default__text_hash(text) %}{{ sqlnb.absent('text_hash') }}{% endmacro %}
-{% macro default__dot_product(list, numbers) %}{{ sqlnb.absent('dot_product') }}{% endmacro %}

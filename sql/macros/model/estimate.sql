@@ -56,7 +56,8 @@ nb__presence as (
     from (select feature, kind from nb__features) as nb__used
     cross join nb__priors
     left join (
-        select feature, class, row_count as present_rows, n as present, mean, m2 from {{ model }} where part = 'present'
+        select feature, class, row_count as present_rows, n as present, {{ sqlnb.flushed('mean') }} as mean, m2
+        from {{ model }} where part = 'present'
     ) as nb__present using (feature, class)
 ),
 
@@ -109,9 +110,12 @@ nb__totals as (
         join nb__presence using (feature)
         left join (
             select feature, rule, position, sum(n) as total
+            {%- if 'rare' in lacks %}
             from nb__outcomes
-            {%- if 'rare' not in lacks %}
-            left join (select feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (feature, value)
+            {%- else %}
+            from {{ sqlnb.joined_in_bulk(
+                'nb__outcomes', '(select feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare', 'feature, value', keeps_left=true
+            ) }}
             where is_rare is null
             {%- endif %}
             group by feature, rule, position

@@ -36,7 +36,7 @@
             union all
             select 0, 'present', '', position, term, veto, null, null from nb__priors
         )
-        select feature, slot, value, concat_ws(', ', {{ channels | join(', ') }})
+        select feature, slot, value, {{ sqlnb.as_record(channels) }}
         from ({{ sqlnb.in_channels('nb__wanted', channels) }}) as nb__packed
         union all
         select feature, 'curve', 's' || position, concat_ws(', ', curve, mean) from nb__wanted where curve is not null
@@ -56,7 +56,7 @@
 
     {%- set pair_query -%}
         with {{ sqlnb.terms(model, count, lacks) }}
-        select feature, first_value, second_value, concat_ws(', ', {{ channels | join(', ') }})
+        select feature, first_value, second_value, {{ sqlnb.as_record(channels) }}
         from ({{ sqlnb.in_channels('(select * from nb__terms where feature in (select feature from nb__pairings)) as nb__wanted', channels) }}) as nb__packed
         join (select feature, value, first_value, second_value from nb__pair_estimates where position = 1) as nb__members using (feature, value)
     {%- endset -%}
@@ -85,6 +85,16 @@
         'joined_terms': joined_terms if joined else none,
     }) }}
 {% endmacro %}
+
+{#- Numbers as one text, with commas between. A function may take only so many arguments. -#}
+{% macro as_record(numbers) -%}
+    {%- if numbers | length <= 64 -%}
+        concat_ws(', ', {{ numbers | join(', ') }})
+    {%- else -%}
+        {%- set half = numbers | length // 2 -%}
+        {{ sqlnb.as_record([sqlnb.as_record(numbers[:half]), sqlnb.as_record(numbers[half:])]) }}
+    {%- endif -%}
+{%- endmacro %}
 
 {#- Gives each feature the `hashes` of its inlined values, in their order. -#}
 {% macro add_hashes(features) %}
