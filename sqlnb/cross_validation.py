@@ -29,7 +29,7 @@ class Folds:
 
     def rows(self, comparison: str, fold: int) -> str:
         names = ", ".join(column["sql"] for column in self.columns.values())
-        return f"(select {names} from {self.table} where nb__fold {comparison} {fold}) as nb__fold_rows"
+        return f"(select {names} from {self.table} where nb__fold {comparison} {fold}) as nb__part"
 
 
 def cross_validate(

@@ -91,7 +91,8 @@ def _fetched(server: Server, connection: psycopg.Connection[Any], first: str) ->
     def part(at: int) -> pa.Table:
         low, high = (blocks * edge // CORES for edge in (at, at + 1))
         statement = f"""copy (
-            select {", ".join(names)} from examples where ctid >= '({low},0)' and ctid < '({high},0)'
+            select {", ".join(names)} from examples
+            where ctid >= '({low},0)' and ctid < '({high},0)'
         ) to stdout (format {"binary" if is_binary else "csv"})"""
         command = [server.psql, "-Xq", server.url, "-c", "set max_parallel_workers_per_gather = 0"]
         with subprocess.Popen([*command, "-c", statement], stdout=subprocess.PIPE) as psql:

@@ -191,7 +191,8 @@ class PostgresEngine(Engine[Rows]):
         """The rows in Python, and as constants, which parallel workers and standbys can read."""
         result, described = cursor.pgresult, cursor.description
         if result is None or not described:
-            return Rows([], "select", self, list, lambda: (row for row in ()))
+            rows: list[Row] = []
+            return Rows([], "select where false", self, rows.copy, lambda: (row for row in rows))
         rows, columns = cursor.fetchall(), [column.name for column in described]
         asked = ", ".join(f"format_type({column.type_code}, -1)" for column in described)
         [types] = self.connection.execute(f"select {asked}").fetchall()

@@ -38,7 +38,7 @@ def upload(rows: duckdb.DuckDBPyRelation) -> tuple[list[str], Iterator[tuple[Any
 
     def texts() -> Iterator[tuple[Any, ...]]:
         try:
-            spelled = rows.project(", ".join(text for _, text in pairs))
+            spelled: Any = rows.project(", ".join(text for _, text in pairs))
             # Before DuckDB 2, a relation was its own cursor.
             if hasattr(type(spelled), "iter_rows"):
                 yield from spelled.iter_rows()
@@ -54,7 +54,8 @@ def _converted(cell: str, type: str) -> tuple[str, str]:
     if listed := re.fullmatch(r"(.*[^\]])\[\d*\]", type, re.DOTALL):
         item_type, item = _converted("nb__item", listed[1])
         escaped = Macros().replace_matches(item, r'["\\]', r"\\\0")
-        items = f"""list_transform({cell}, lambda nb__item: coalesce('"' || {escaped} || '"', 'NULL'))"""
+        element = f"""coalesce('"' || {escaped} || '"', 'NULL')"""
+        items = f"list_transform({cell}, lambda nb__item: {element})"
         return f"{item_type}[]", f"'{{' || array_to_string({items}, ',') || '}}'"
     theirs = next(
         (name for pattern, name in _TYPES.items() if re.fullmatch(pattern, type, re.DOTALL)), "text"

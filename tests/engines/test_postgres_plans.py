@@ -48,7 +48,8 @@ def test_fit_and_score_scan_few_times_in_parallel(pg, client, monkeypatch, kind)
     cell = CELLS.get(kind, CELLS["number"])
     cells = ", ".join(f"{cell.format(j=j)} as x{j}" for j in range(1, 21))
     client.execute(f"""
-        create table big as select i as id, 'c' || i % 2 as label, {cells} from generate_series(1, 3000) as i
+        create table big as select i as id, 'c' || i % 2 as label, {cells}
+        from generate_series(1, 3000) as i
     """)
     options = {"source": "big", "features": None, "exclude": ["id"], "numeric": kind}
     model = fit(pg, **options)

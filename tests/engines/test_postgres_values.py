@@ -61,8 +61,9 @@ def test_its_own_types_mean_what_plain_ones_do(pg, client):
     client.execute("""
         create type mood as enum ('sun', 'rain');
         create domain share as numeric not null;
-        create table own_types (id int, label mood, code char(6), x share, bag jsonb, tags int[], spot point)
-            partition by hash (id);
+        create table own_types (
+            id int, label mood, code char(6), x share, bag jsonb, tags int[], spot point
+        ) partition by hash (id);
         create table one partition of own_types for values with (modulus 2, remainder 0);
         create table two partition of own_types for values with (modulus 2, remainder 1);
         insert into own_types select id, cast(label as mood), sky,
