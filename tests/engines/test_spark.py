@@ -1,0 +1,170 @@
+"""What is Spark's alone. The shared behaviour is in test_conformance.py and test_traps.py."""
+
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+import sqlnb
+from tests.engines.support import assert_same_rows, fetched, store
+
+pytestmark = pytest.mark.xdist_group("spark")
+
+ROWS = 3000
+OPTIONS = {
+    "exclude": ["id"],
+    "kinds": {"At": "categorical", "z": "gaussian", "tiny": "categorical"},
+}
+
+
+def examples():
+    random = np.random.default_rng(0)
+    y = random.integers(0, 3, ROWS)
+    # Berlin's clocks show 02:30 at both of the first two.
+    moments = [datetime(2024, 10, 27, 0, 30, tzinfo=UTC) + timedelta(hours=h) for h in range(4)]
+    # Java prints each of these with an exponent.
+    awkward = [1e22, 1.5e-14, 1e-4, 1e7]
+    return pa.table(
+        {
+            "id": np.arange(ROWS),
+            "y": y,
+            "${env:HOME}": [f"${{v{i}}}" for i in y + random.integers(0, 12, ROWS)],
+            "At": [moments[i] for i in y + random.integers(0, 2, ROWS)],
+            "tiny": [awkward[i] for i in y + random.integers(0, 2, ROWS)],
+            "x": random.normal(y).round(1),
+            "z": random.normal(y),
+        }
+    )
+
+
+@pytest.fixture(scope="module")
+def db(spark_session):
+    with sqlnb.connect(spark_session) as database:
+        store(database, "own_rows", examples())
+        yield database
+
+
+@pytest.fixture(scope="module")
+def model(db):
+    return db.fit("own", "own_rows", "y", **OPTIONS)
+
+
+@pytest.fixture(scope="module")
+def expected():
+    with sqlnb.connect() as local:
+        yield local.fit("own", examples(), "y", **OPTIONS)
+
+
+@contextmanager
+def configured(session, settings):
+    before = {name: session.conf.get(name) for name in settings}
+    try:
+        for name, setting in settings.items():
+            session.conf.set(name, setting)
+        yield
+    finally:
+        for name, setting in before.items():
+            session.conf.set(name, setting)
+
+
+def own_tables(session):
+    return sorted(row.tableName for row in session.sql("show tables like 'own*|nb_*|_*'").collect())
+
+
+def test_the_sessions_settings_change_nothing_and_are_not_changed(db, expected, spark_session):
+    odd = {
+        "spark.sql.ansi.enabled": "false",
+        "spark.sql.caseSensitive": "true",
+        "spark.sql.session.timeZone": "Europe/Berlin",
+        "spark.sql.timestampType": "TIMESTAMP_NTZ",
+    }
+    with configured(spark_session, odd):
+        before = spark_session.conf.getAll
+        model = db.fit("odd", "own_rows", "y", **OPTIONS)
+        assert_same_rows(model.conditionals, expected.conditionals)
+        scores = model.predict("own_rows", keep=["id"])
+        assert_same_rows(scores, expected.predict(examples(), keep=["id"]))
+        assert spark_session.conf.getAll == before
+
+
+def test_only_counts_reach_the_driver(db, spark_session, monkeypatch):
+    frame, sizes = type(spark_session.range(1)), []
+    for name in ("collect", "toArrow"):
+
+        def noting(self, fetch=getattr(frame, name)):
+            rows = fetch(self)
+            sizes.append(len(rows))
+            return rows
+
+        monkeypatch.setattr(frame, name, noting)
+    model = db.fit("small", "own_rows", "y", features=["At", "z"], kinds={"z": "gaussian"})
+    model.predict("own_rows", into="small_scores")
+    model.update("own_rows")
+    assert 0 < max(sizes) < 100
+
+
+def test_scoring_columns_is_one_stage_of_plain_sql(model):
+    plan = model.predict("own_rows")._jdf.queryExecution().executedPlan().toString()
+    assert "Scan" in plan
+    assert not any(step in plan for step in ("Exchange", "Python", "UDF"))
+
+
+def test_a_result_keeps_to_the_model_as_it_was(db, model, expected):
+    copy = model.copy_to(db, "own_copy")
+    scores, priors = copy.predict("own_rows", keep=["id"]), copy.priors
+    db.drop("own_copy")
+    assert_same_rows(scores, expected.predict(examples(), keep=["id"]))
+    assert_same_rows(priors, expected.priors)
+
+
+@pytest.mark.parametrize("failing", ["rename to `default`.`own`", "own_priors"])
+def test_a_failure_while_saving_leaves_the_earlier_model(db, model, spark_session, failing):
+    execute, failures = db.engine.execute, [failing]
+
+    def failing_once(statement):
+        if failures and failing in statement:
+            statement = f"select raise_error('{failures.pop()[:6]}')"
+        execute(statement)
+
+    with sqlnb.connect() as local, pytest.MonkeyPatch.context() as patch:
+        other = local.fit("own", {"x": ["a", "b"], "y": ["no", "yes"]}, "y")
+        tables, priors = own_tables(spark_session), fetched(model.priors)
+        patch.setattr(db.engine, "execute", failing_once)
+        with pytest.raises(sqlnb.Error, match=failing[:6]):
+            other.copy_to(db)
+    assert fetched(model.priors) == priors
+    assert own_tables(spark_session) == tables
+
+
+def test_a_failure_while_scoring_leaves_the_earlier_table(model, spark_session):
+    rows = spark_session.table("own_rows")
+    model.predict(rows, into="own_scores")
+    tables = own_tables(spark_session)
+    broken = rows.selectExpr("*", "cast(assert_true(id < 5, 'broken row') as int) as checked")
+    with pytest.raises(sqlnb.Error, match="broken row") as raised:
+        model.predict(broken, into="own_scores", replace=True)
+    assert "\n" not in str(raised.value)
+    assert spark_session.table("own_scores").count() == ROWS
+    assert own_tables(spark_session) == tables
+
+
+def test_a_random_frame_is_counted_once_and_the_users_cache_stays(db, spark_session):
+    rows = spark_session.table("own_rows").cache()
+    try:
+        drawn = rows.where("java_method('java.lang.Math', 'random') < '0.5'")
+        model = db.fit("drawn", drawn, "y", features=["At", "x"])
+        totals = model.conditionals.groupBy("feature").sum("n").collect()
+        assert {total for _, total in totals} == {sum(row.n for row in model.priors.collect())}
+        model.predict(rows)
+        assert rows.storageLevel.useMemory
+    finally:
+        rows.unpersist()
+
+
+def test_mistakes_are_named(db, model, spark_session):
+    with pytest.raises(sqlnb.Error, match="only a to z, digits and _"):
+        db.fit("my-model", "own_rows", "y")
+    with pytest.raises(sqlnb.Error, match="another SparkSession"):
+        model.predict(spark_session.newSession().table("own_rows"))
