@@ -165,6 +165,20 @@ def test_gaussians_of_several_classes(db, options):
     check(db, model, drawn(100, [np.nan, np.inf, -1e300]))
 
 
+def test_wide_tables_are_summed_in_blocks(db):
+    rng = np.random.default_rng(5)
+
+    def drawn(count):
+        cells = rng.normal(size=(120, count)).round(1)
+        cells[rng.random(cells.shape) < 0.05] = np.nan
+        columns = {f"x{at}": pa.array(x, from_pandas=True) for at, x in enumerate(cells)}
+        return labelled(rng, **columns, words=rng.choice(["a b", "c", "b b d"], count))
+
+    kinds = {f"x{at}": ("gaussian", "binned", "categorical")[at % 3] for at in range(120)}
+    model = db.fit("m", drawn(200), "y", kinds=kinds | {"words": "text"}, **GAPS)
+    check(db, model, drawn(20))
+
+
 def test_columns_that_are_empty_at_scoring(db):
     model = db.fit("m", mixed_rows(), "y", kinds={"height": "gaussian"}, **GAPS)
     check(db, model, mixed_rows(count=3, gaps=1))

@@ -216,6 +216,10 @@
 {% macro prepare_planner() %}{{ return(adapter.dispatch('prepare_planner', 'sqlnb')()) }}{% endmacro %}
 {% macro default__prepare_planner() %}{% endmacro %}
 
+{#- Whether a table is too short for the engine to share among its threads. -#}
+{% macro is_read_by_one_thread(table) %}{{ return(adapter.dispatch('is_read_by_one_thread', 'sqlnb')(table)) }}{% endmacro %}
+{% macro default__is_read_by_one_thread(table) %}{{ return(false) }}{% endmacro %}
+
 {#- The hint after a CTE's `as`: compute it once, or afresh for each reader. -#}
 {% macro materialized(wanted=true) %}{{ return(adapter.dispatch('materialized', 'sqlnb')(wanted)) }}{% endmacro %}
 {% macro default__materialized(wanted) %}{{ 'not ' if not wanted }}materialized{% endmacro %}

@@ -1,0 +1,69 @@
+{#- Parts of a score that are summed by nb__row apart from the rest, and joined back as one lookup. -#}
+
+{% macro joined_by_row(sums, alias, plan) %}
+    {%- set terms = {} -%}
+    {%- for channel in plan.channels %}{% do terms.update({channel: 'coalesce(' ~ alias ~ '.' ~ channel ~ ', 0)'}) %}{% endfor -%}
+    {{ return({
+        'columns': {}, 'terms': terms,
+        'join': 'left join (\n        ' ~ sums ~ '\n    ) as ' ~ alias ~ ' on ' ~ alias ~ '.nb__row = nb__found.nb__row',
+    }) }}
+{% endmacro %}
+
+{% macro summed_by_row(parts, plan) -%}
+    select nb__row {%- for channel in plan.channels %}, sum({{ channel }}) as {{ channel }}{% endfor %}
+    from ({{ parts }}) as nb__parts
+    group by nb__row
+{%- endmacro %}
+
+{#- A list with the one lookup that sums every `cell` and `cells` of `lookups`, if they have any. -#}
+{% macro cell_lookup(lookups, plan) %}
+    {%- set cells = lookups | selectattr('cells', 'defined') | map(attribute='cells') | list -%}
+    {#- Stacked, a row's cells stay together, and its sums are finished before the next row's begin. -#}
+    {%- set single_cells = lookups | selectattr('cell', 'defined') | map(attribute='cell') | list -%}
+    {%- if single_cells -%}
+        {%- do cells.append('select nb__row, ' ~ sqlnb.stacked(single_cells) ~ ', 1 as times from nb__input') -%}
+    {%- endif -%}
+    {%- set is_weighted = lookups | selectattr('is_weighted', 'defined') | selectattr('is_weighted') | list -%}
+    {{ return([sqlnb.joined_by_row(sqlnb.summed_terms(cells, is_weighted, plan), 'nb__summed', plan)] if cells else []) }}
+{% endmacro %}
+
+{#- Each row's sum over the `cells` of all lookups. -#}
+{% macro summed_terms(cells, is_weighted, plan) -%}
+    {%- set is_damped = plan.text_model == 'tuned' -%}
+    {%- set is_mixed = plan.features | rejectattr('inlined') | list | length > 1 -%}
+    {%- set sums -%}
+        select nb__row
+            {%- for channel in plan.channels %},
+            sum({{ 'times * ' if is_weighted }}{{ channel }}){{ ' * ' ~ sqlnb.per_token('count(*)') if is_damped }} as {{ channel }}
+            {%- endfor %}
+        from ({{ sqlnb.unioned(cells) }}) as nb__cells
+        join nb__joined using ({{ 'feature, ' if is_mixed }}value)
+        group by nb__row{{ ', feature' if is_damped and is_mixed }}
+    {%- endset -%}
+    {{ sqlnb.summed_by_row(sums, plan) if is_damped and is_mixed else sums }}
+{%- endmacro %}
+
+{#- A wide table's lookups that need no join, a few dozen to a block. A block stays in the cache, and
+    blocks run side by side however short the table. Each lookup is marked with its `block`. -#}
+{% macro lookup_blocks(lookups, plan) %}
+    {%- set plain = lookups | selectattr('name', 'defined') | selectattr('terms') | rejectattr('join', 'defined') | list -%}
+    {%- if plain | length <= 100 or plan.pairs or not sqlnb.traits().is_vectorised %}{{ return([]) }}{% endif -%}
+    {%- for lookup in plain %}{% do lookup.update({'block': loop.index0 // 50}) %}{% endfor -%}
+    {{ return(plain | groupby('block') | map('last') | list) }}
+{% endmacro %}
+
+{% macro block_lookup(blocks, plan) %}
+    {%- set selects = [] -%}
+    {%- for block in blocks -%}
+        {%- set found = sqlnb.found_rows(block, 'nb__input', ['nb__row'], plan) -%}
+        {%- set select -%}
+            select * from (
+                with {{ found.ctes }}
+                select nb__row {%- for channel in plan.channels %}, {{ sqlnb.channel_sum(channel, block) }} as {{ channel }}{% endfor %}
+                from {{ found.rows }}
+            ) as nb__block
+        {%- endset -%}
+        {%- do selects.append(select) -%}
+    {%- endfor -%}
+    {{ return(sqlnb.joined_by_row(sqlnb.summed_by_row(sqlnb.unioned(selects), plan), 'nb__blocks', plan)) }}
+{% endmacro %}

@@ -1,0 +1,134 @@
+{#- Each row's score for each class, as the sum of its lookups (lookups.sql). -#}
+
+{#- `ctes` end in nb__scores, which has the kept columns and nb__s1, nb__s2, ... -#}
+{% macro wide_scores(plan, source, columns, kept, terms) %}
+{%- set inputs = sqlnb.feature_columns(plan.features, columns, source.get('example', source.sql)) -%}
+{#- Only a join can lose the order of the rows, and restoring it takes a sort. -#}
+{%- set plan = dict(plan, avoids_joins=source.get('ordered') and not plan.joined_terms and plan.channels | length <= 32) -%}
+{%- set needs_sorting = source.get('ordered') and (not plan.avoids_joins or source.get('may_reorder')) -%}
+{%- set is_table = source.get('is_table') and 'rowid' not in columns | map('lower') -%}
+{%- set lookups = sqlnb.all_lookups(plan, inputs) -%}
+{%- set reads_terms = lookups | selectattr('join', 'defined') | list -%}
+{%- set summed = sqlnb.cell_lookup(lookups, plan) -%}
+{%- set blocks = sqlnb.lookup_blocks(lookups, plan) if is_table and not plan.avoids_joins else [] -%}
+{%- if blocks %}{% set lookups = lookups | rejectattr('block', 'defined') | list + [sqlnb.block_lookup(blocks, plan)] %}{% endif -%}
+{%- set is_numbered = summed or blocks or needs_sorting -%}
+{%- set carried = kept | map(attribute='sql') | list + (['nb__row'] if is_numbered else []) -%}
+{%- set found = sqlnb.found_rows(lookups + summed, 'nb__input' if is_numbered else source.sql, carried, plan) -%}
+
+{%- set ctes -%}
+{% if reads_terms or summed -%}
+nb__joined as {{ sqlnb.materialized(false) }} (select * from {{ terms }} as nb__rows),
+
+{% endif -%}
+{% if is_numbered -%}
+{#- Threads can share a copy of rows that they would not share as a table. -#}
+{%- set is_copied = summed and not blocks and is_table and sqlnb.is_read_by_one_thread(source.sql) -%}
+nb__input as {{ sqlnb.numbered(source.sql, sqlnb.read_for_lookups(kept + inputs), is_table and not is_copied) }},
+
+{% endif -%}
+{{ found.ctes }},
+
+-- The prior, plus the evidence.
+nb__scores as (
+    select
+        {%- for column in carried %}
+        nb__found.{{ column }},
+        {%- endfor %}
+        {%- for class in plan.classes %}
+        {%- set score = sqlnb.channel_sum('s' ~ loop.index, found.lookups) %}
+        {% if plan.can_veto %}case when {{ sqlnb.channel_sum('v' ~ loop.index, found.lookups) }} <= 0 then {{ score }} end
+        {%- else %}{{ score }}{% endif %} as nb__s{{ loop.index }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    from {{ found.rows }}
+    {{- sqlnb.fenced() }}
+)
+{%- endset -%}
+{{ return({'ctes': ctes, 'needs_sorting': needs_sorting}) }}
+{% endmacro %}
+
+{#- The lookups of the priors, features and pairs. A feature or pair may bring its own. -#}
+{% macro all_lookups(plan, inputs) %}
+    {%- set plan = dict(plan, uses_products=sqlnb.suits_products(plan)) -%}
+    {%- set kinds, by_position = sqlnb.kinds(), {} -%}
+    {%- for feature, column in zip(plan.features, inputs) -%}
+        {%- do by_position.update({feature.position: dict(feature.get('lookup') or kinds[feature.kind].lookup(feature, column, plan), name=feature.name)}) -%}
+    {%- endfor -%}
+    {%- set lookups = [dict(sqlnb.presence(plan.priors, plan), terms={}, columns={})] + by_position.values() | list -%}
+    {%- for pair in plan.pairs -%}
+        {%- set first, second = pair.members | map(attribute='position') -%}
+        {%- do lookups.append(pair.get('lookup') or sqlnb.pair_lookup(pair, by_position[first], by_position[second], plan)) -%}
+    {%- endfor -%}
+    {%- set multiplied = lookups | selectattr('factors', 'defined') | list -%}
+    {{ return(lookups | rejectattr('factors', 'defined') | list + ([sqlnb.product_lookup(multiplied, plan)] if multiplied else [])) }}
+{% endmacro %}
+
+{#- `ctes` end in nb__found, which has the `carried` columns of `rows`, and those of each lookup.
+    The result's own `rows` reads that, and its `lookups` are those that add anything there. -#}
+{% macro found_rows(lookups, rows, carried, plan) %}
+{%- set indexed = lookups | selectattr('index_name', 'defined') | list -%}
+{%- set constants = lookups | selectattr('constants', 'defined') | map(attribute='constants') | select | list -%}
+{%- set gapped = lookups | selectattr('gap', 'defined') | list -%}
+{%- set derived = [sqlnb.any_of(gapped | map(attribute='gap') | list) ~ ' as nb__has_gap'] if gapped else [] -%}
+{%- set adding = [] -%}
+{%- for lookup in lookups -%}
+    {%- for name, list in lookup.get('lists', {}).items() %}{% do derived.append(list ~ ' as ' ~ name) %}{% endfor -%}
+    {%- if lookup.terms or lookup.get('present') or lookup.get('missing') %}{% do adding.append(lookup) %}{% endif -%}
+{%- endfor -%}
+{%- set ctes -%}
+{% if constants -%}
+-- The evidence of each value: an unseen one, NULL, and then the known ones in order.
+nb__constants as {{ sqlnb.materialized() }} (
+    select
+        {%- for constant in constants %}{% for name, list in constant.items() %}
+        {{ list }} as {{ name }}{{ ',' if not loop.last }}
+        {%- endfor %}{{ ',' if not loop.last }}{% endfor %}
+),
+
+{% endif -%}
+{% if indexed -%}
+-- Where each cell's evidence is.
+nb__indexed as (
+    select *
+        {%- for lookup in indexed %},
+        -- {{ sqlnb.remark(lookup.name) }}
+        {{ lookup['index'] }} as {{ lookup.index_name }}
+        {%- endfor %}
+    from {{ rows }}{{ ' cross join nb__constants' if constants }}
+    {{- sqlnb.fenced() if plan.pairs }}
+),
+
+{% endif -%}
+nb__found as (
+    select
+        {{ (carried or ['1 as nb__one']) | join(',\n        ') }}
+        {%- for lookup in lookups %}{% for name, expression in lookup.columns.items() %},
+        {{ expression }} as {{ name }}
+        {%- endfor %}{% endfor %}
+    from {{ 'nb__indexed' if indexed else rows }}
+    {{- sqlnb.fenced() if plan.channels[1:] or gapped | rejectattr('is_in_place', 'defined') | list }}
+)
+{%- endset -%}
+{%- set joins = lookups | selectattr('join', 'defined') | map(attribute='join') | list -%}
+{%- set found = '(select *, ' ~ derived | join(', ') ~ ' from nb__found) as nb__found' if derived else 'nb__found' -%}
+{{ return({'ctes': ctes, 'rows': ([found] + joins) | join('\n    '), 'lookups': adding}) }}
+{% endmacro %}
+
+{#- One channel's sum. Every row starts as if it had no gap, and only rows with one pay to mend that. -#}
+{% macro channel_sum(channel, lookups) -%}
+    {%- set start, terms, mends = [], [], [] -%}
+    {%- for lookup in lookups -%}
+        {%- if channel in lookup.terms %}{% do terms.append(lookup.terms[channel]) %}{% endif -%}
+        {%- if 'present' in lookup -%}
+            {%- set present, missing = lookup.present.get(channel, 0), lookup.missing.get(channel, 0) -%}
+            {%- do start.append(present) -%}
+            {%- if 'gap' in lookup and missing != present -%}
+                {%- do mends.append('case when ' ~ lookup.gap ~ ' then ' ~ sqlnb.real(missing - present) ~ ' else 0 end') -%}
+            {%- endif -%}
+        {%- endif -%}
+    {%- endfor -%}
+    {%- if mends -%}
+        {%- do terms.append('case when nb__has_gap then ' ~ sqlnb.added(mends) ~ ' else 0 end') -%}
+    {%- endif -%}
+    {{ sqlnb.added([sqlnb.real(start | sum)] + terms) }}
+{%- endmacro %}
