@@ -1,23 +1,19 @@
 {#- Categorical features: each distinct value is counted. -#}
 
-{#- A column store reads one column at a time for free. Columns with few values share a GROUP BY,
-    and keys are made after grouping, for distinct values only. -#}
+{#- Columns with few values share a GROUP BY, and keys are made after grouping, for distinct values
+    only. A column store reads each grouping's columns apart for free. -#}
 {% macro categorical_counts(rows, features) %}
+    {%- set groupings = sqlnb.categorical_groupings(features) -%}
     {%- set is_row_store = sqlnb.traits().is_row_store -%}
-    {%- set selects = sqlnb.counted_together(rows, sqlnb.categorical_groupings(features)) if is_row_store else [] -%}
-    {%- for group in sqlnb.small_groups(features) if not is_row_store -%}
-        {%- set cells, columns = [], [] -%}
-        {%- for feature in group -%}
-            {%- do cells.append({'feature': sqlnb.literal(feature.name), 'value': sqlnb.key('nb__x' ~ loop.index, feature.form)}) -%}
-            {%- do columns.append(sqlnb.exact(feature)) -%}
-        {%- endfor -%}
+    {%- set selects = sqlnb.counted_together(rows, groupings) if is_row_store else [] -%}
+    {%- for grouping in groupings if not is_row_store -%}
         {%- set select -%}
-            select {{ sqlnb.stacked(cells) }}, class, row_count, n
+            select {{ sqlnb.stacked(grouping.cells) }}, class, row_count, n
             from (
-                select {% for column in columns %}{{ column }} as nb__x{{ loop.index }}, {% endfor -%}
+                select {% for name, column in grouping['keys'].items() %}{{ column }} as {{ name }}, {% endfor -%}
                     {{ rows.class }} as class, count(*) as row_count, {{ rows.n }} as n
                 from {{ rows.from }}
-                group by {{ range(1, columns | length + 2) | join(', ') }}
+                group by {{ range(1, grouping.cells | length + 2) | join(', ') }}
             ) as nb__grouped
         {%- endset -%}
         {%- do selects.append(select) -%}
@@ -28,36 +24,20 @@
     ]) }}
 {% endmacro %}
 
-{#- For a row store. Each column with many values takes along those with few that still fit. -#}
+{#- Each column with many values takes along those with few that still fit. -#}
 {% macro categorical_groupings(features) %}
-    {%- set groupings = [] -%}
-    {%- for feature in features | sort(attribute='glanced_values', reverse=true) -%}
-        {%- set values, name = feature.glanced_values or 1e9, 'nb__x' ~ loop.index -%}
-        {%- set roomy = groupings | selectattr('combinations', 'le', 1000 / values) | sort(attribute='combinations') -%}
-        {%- if not roomy %}{% do groupings.append({'keys': {}, 'cells': [], 'combinations': 1}) %}{% endif -%}
-        {%- set grouping = roomy[0] if roomy else groupings[-1] -%}
-        {%- do grouping['keys'].update({name: sqlnb.exact(feature)}) -%}
-        {%- do grouping.cells.append({'feature': sqlnb.literal(feature.name), 'value': sqlnb.key(name, feature.form)}) -%}
-        {%- do grouping.update({'combinations': grouping.combinations * [values, 2] | max}) -%}
+    {%- set waiting, groupings = [], [] -%}
+    {%- for feature in features %}{% do waiting.append(dict(feature, values_met=[feature.glanced_values or 1e9, 2] | max)) %}{% endfor -%}
+    {%- set waiting = waiting | sort(attribute='values_met') -%}
+    {%- for _ in features -%}
+        {%- set fits = groupings and groupings[-1].combinations * waiting[0].values_met <= 1000 -%}
+        {%- set feature, name = waiting.pop(0 if fits else -1), 'nb__x' ~ loop.index -%}
+        {%- if not fits %}{% do groupings.append({'keys': {}, 'cells': [], 'combinations': 1}) %}{% endif -%}
+        {%- do groupings[-1]['keys'].update({name: sqlnb.exact(feature)}) -%}
+        {%- do groupings[-1].cells.append({'feature': sqlnb.literal(feature.name), 'value': sqlnb.key(name, feature.form)}) -%}
+        {%- do groupings[-1].update({'combinations': groupings[-1].combinations * feature.values_met}) -%}
     {%- endfor -%}
     {{ return(groupings) }}
-{% endmacro %}
-
-{#- Features in groups whose combinations of values stay few. -#}
-{% macro small_groups(features) %}
-    {%- set groups = [] -%}
-    {%- set open = namespace(combinations=0) -%}
-    {%- for feature in features | sort(attribute='glanced_values') -%}
-        {%- set values = feature.glanced_values or 1e9 -%}
-        {%- if groups and open.combinations * values <= 500 and groups[-1] | length < 5 -%}
-            {%- do groups[-1].append(feature) -%}
-            {%- set open.combinations = open.combinations * values -%}
-        {%- else -%}
-            {%- do groups.append([feature]) -%}
-            {%- set open.combinations = values -%}
-        {%- endif -%}
-    {%- endfor -%}
-    {{ return(groups) }}
 {% endmacro %}
 
 {% macro categorical_cells(known) -%}

@@ -118,11 +118,15 @@
     {%- set guessed = [] -%}
     {%- for feature in plan.features if feature.guessed %}{% do guessed.append(sqlnb.literal(feature.name)) %}{% endfor -%}
     {%- set query -%}
-        select feature from {{ model }}
-        where part = 'count' and feature in ({{ guessed | join(', ') }})
+        select feature
+        from (
+            select feature, value, sum(row_count) as row_count from {{ model }}
+            where part = 'count' and feature in ({{ guessed | join(', ') }})
+            group by feature, value
+        ) as nb__values
         group by feature
-        having {{ sqlnb.mostly_distinct('count(distinct value)', 'sum(row_count)') }}
-            or ({{ sqlnb.could_be_sentences('count(distinct value)') }} and max({{ sqlnb.word_count('value') }}) >= 6)
+        having {{ sqlnb.mostly_distinct('count(*)', 'sum(row_count)') }}
+            or ({{ sqlnb.could_be_sentences('count(*)') }} and max(case when length(value) >= 6 then {{ sqlnb.word_count('value') }} end) >= 6)
     {%- endset -%}
     {{ return(run_query(query) | map('first') | list if guessed else []) }}
 {% endmacro %}
@@ -131,9 +135,16 @@
 {% macro commonest_first(model, names, most) %}
     {%- set counts = 'from ' ~ model ~ " where part = 'count' and feature in (" ~ sqlnb.literals(names) ~ ')' -%}
     {%- set query -%}
-        select feature, value {{ counts }} and feature in (select feature {{ counts }} group by feature having count(distinct value) <= {{ most }})
-        group by feature, value
-        order by feature, sum(row_count) desc, value
+        select feature, value
+        from (
+            select feature, value, sum(row_count) as row_count, count(*) over (partition by feature) as value_count
+            {{ counts }} and feature in (
+                select feature {{ counts }} group by feature having count(*) <= {{ most }} * (select count(*) from {{ model }} where part = 'class')
+            )
+            group by feature, value
+        ) as nb__values
+        where value_count <= {{ most }}
+        order by feature, row_count desc, value
     {%- endset -%}
     {{ return(run_query(query)) }}
 {% endmacro %}
