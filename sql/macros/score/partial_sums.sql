@@ -55,7 +55,7 @@
 {% macro block_lookup(blocks, plan) %}
     {%- set selects = [] -%}
     {%- for block in blocks -%}
-        {%- set found = sqlnb.found_rows(block, 'nb__input', ['nb__row'], plan) -%}
+        {%- set found = sqlnb.lookup_rows(block, 'nb__input', ['nb__row'], plan) -%}
         {%- set select -%}
             select * from (
                 with {{ found.ctes }}

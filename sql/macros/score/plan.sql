@@ -161,8 +161,6 @@ from (
 {%- endmacro %}
 
 {#- The joined terms as constants, for a query that must stand alone. -#}
-{% macro inlined_terms(plan, terms) %}{{ return(sqlnb.constant_rows(*sqlnb.fetched_terms(plan, terms))) }}{% endmacro %}
-
 {% macro fetched_terms(plan, terms) %}
     {%- set types = {'feature': 'real', 'value': 'text'} -%}
     {%- set texts = [] -%}

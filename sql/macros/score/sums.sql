@@ -14,7 +14,7 @@
 {%- if blocks %}{% set lookups = lookups | rejectattr('block', 'defined') | list + [sqlnb.block_lookup(blocks, plan)] %}{% endif -%}
 {%- set is_numbered = summed or blocks or needs_sorting -%}
 {%- set carried = kept | map(attribute='sql') | list + (['nb__row'] if is_numbered else []) -%}
-{%- set found = sqlnb.found_rows(lookups + summed, 'nb__input' if is_numbered else source.sql, carried, plan) -%}
+{%- set found = sqlnb.lookup_rows(lookups + summed, 'nb__input' if is_numbered else source.sql, carried, plan) -%}
 
 {%- set ctes -%}
 {% if reads_terms or summed -%}
@@ -65,7 +65,7 @@ nb__scores as (
 
 {#- `ctes` end in nb__found, which has the `carried` columns of `rows`, and those of each lookup.
     The result's own `rows` reads that, and its `lookups` are those that add anything there. -#}
-{% macro found_rows(lookups, rows, carried, plan) %}
+{% macro lookup_rows(lookups, rows, carried, plan) %}
 {%- set indexed = lookups | selectattr('index_name', 'defined') | list -%}
 {%- set constants = lookups | selectattr('constants', 'defined') | map(attribute='constants') | select | list -%}
 {%- set gapped = lookups | selectattr('gap', 'defined') | list -%}
