@@ -11,9 +11,11 @@ from sqlnb.errors import Error
 from sqlnb.files import readings
 from sqlnb.files.options import FileOptions, Known
 from sqlnb.files.readings import Reading
+from sqlnb.macros import quoted
 
 log = logging.getLogger("sqlnb")
 
+_MANY_CELLS = 30_000
 _RIVALS = {".": ",", "day": "month"}
 _CODE = r"\s*[+-]?(0\d+|\d{20,})\s*"
 
@@ -44,6 +46,11 @@ class Column:
     """The readings whose quick form has read every cell."""
     settled: Reading | None = None
     """The one chosen from two that fit."""
+
+    @property
+    def sql(self) -> str:
+        """Its name in the typed table."""
+        return quoted(self.name)
 
     @property
     def fitting(self) -> list[Reading]:
@@ -148,26 +155,25 @@ class Chooser:
             pairs = ((column, reading) for column in columns for reading in column.fitting)
             return (pair for pair in pairs if pair not in fits)
 
+        [(rows,)] = self._con.execute(f"select count(*) from {table}").fetchall()
         while pairs := list(untried()):
             reading = pairs[0][1]
             tried = [column for column, candidate in pairs if candidate is reading]
-            for position, share, example, is_quick in self._con.execute(f"""
-                select position, sum(n) filter (misfit) / sum(n), min(cell) filter (misfit),
-                    count(*) filter (slow) = 0
-                from (
-                    select *, {reading.quick_only().misfit("cell")} as slow,
-                        case when slow then {reading.misfit("cell")} end as misfit
-                    from ({distinct_cells(table, tried)}))
-                group by position
-            """).fetchall():
-                column = tried[position]
-                if share:
-                    column.ruled_out[reading] = Misfits(share, example)
+            fits.update((column, reading) for column in tried)
+            if rows * len(tried) > _MANY_CELLS:
+                # A misfit is slow to tell, and a wrong reading shows in a few rows.
+                spread = f"(from {table} where rowid % 31 = 0)"
+                for column, misfits, _ in self._misfits(spread, tried, reading):
+                    if misfits and misfits.share > 0.5:
+                        column.ruled_out[reading] = misfits
+                tried = [column for column in tried if reading not in column.ruled_out]
+            for column, misfits, is_quick in self._misfits(table, tried, reading):
+                if misfits:
+                    column.ruled_out[reading] = misfits
                 if is_quick and reading.quick:
                     column.quick_enough.add(reading)
                 else:
                     column.quick_enough.discard(reading)
-            fits.update((column, reading) for column in tried)
 
         for column in columns:
             if column.known and not column.fitting and not column.fallback:
@@ -177,6 +183,26 @@ class Chooser:
                 cell = column.nearest_miss.example
                 wanted = "an interval" if family == "interval" else f"a {family}"
                 raise Error(f"{column.describe(cell)}, which is not {wanted}. Mend it{hint}.")
+
+    def _misfits(
+        self, table: str, columns: Sequence[Column], reading: Reading
+    ) -> list[tuple[Column, Misfits | None, bool]]:
+        """Each filled column's misfits, and whether the quick form read all its cells."""
+        if not columns:
+            return []
+        found = self._con.execute(f"""
+            select position, sum(n) filter (misfit) / sum(n), min(cell) filter (misfit),
+                count(*) filter (slow) = 0
+            from (
+                select *, {reading.quick_only().misfit("cell")} as slow,
+                    case when slow then {reading.misfit("cell")} end as misfit
+                from ({distinct_cells(table, columns)}))
+            group by position
+        """).fetchall()
+        return [
+            (columns[position], Misfits(share, example) if share else None, is_quick)
+            for position, share, example, is_quick in found
+        ]
 
 
 def distinct_cells(table: str, columns: Sequence[Column]) -> str:

@@ -25,7 +25,6 @@ from sqlnb.files.options import FileOptions, Known
 from sqlnb.files.rows import StrayRows, report_stray_rows
 from sqlnb.files.spellings import respell
 from sqlnb.files.statements import attempt, reason
-from sqlnb.macros import quoted
 
 log = logging.getLogger("sqlnb")
 
@@ -76,7 +75,7 @@ class Loader:
             if ambiguous:
                 raise ambiguity(ambiguous)
             report_stray_rows(self._name, stray_rows)
-            values = (f"{c.reading.value(c.cell)} as {c.cell}" for c in self._columns)
+            values = (f"{c.reading.value(c.cell)} as {c.sql}" for c in self._columns)
             self._con.execute(
                 f"create or replace temp table {typed} as select {', '.join(values)} from {texts}"
             ).fetchall()
@@ -89,8 +88,11 @@ class Loader:
             and (column.known.values or column.known.role == "label")
         ]
         respell(self._con, typed, texts_known)
-        kept = [column for column in self._columns if self._is_kept(typed, column)]
-        return f"(select {', '.join(f'{c.cell} as {quoted(c.name)}' for c in kept)} from {typed})"
+        kept = [column.sql for column in self._columns if self._is_kept(typed, column)]
+        # Counting names its source for each column, and a select list would be bound each time.
+        return (
+            typed if len(kept) == len(self._columns) else f"(select {', '.join(kept)} from {typed})"
+        )
 
     def _gather_columns(self, known: Mapping[str, Known]) -> list[Column]:
         """The columns of all the files, matched by name."""
@@ -149,7 +151,7 @@ class Loader:
             for grid in self._positions:
                 cheaper = self._text_readings(sample, grid)
                 values = ", ".join(
-                    f"{cheaper.get(c, c.reading).value_or(c.cell, stop)} as {c.cell}"
+                    f"{cheaper.get(c, c.reading).value_or(c.cell, stop)} as {c.sql}"
                     for c in self._columns
                 )
                 self._store(typed, grid, values, no_stray_row if self._is_tabular else "")
@@ -194,7 +196,7 @@ class Loader:
         """Spreadsheets leave columns with neither a name nor a value."""
         if column.known or column not in self._unnamed:
             return True
-        has_value = f"not {readings.is_blank(f'cast({column.cell} as varchar)')}"
+        has_value = f"not {readings.is_blank(f'cast({column.sql} as varchar)')}"
         if not self._con.execute(f"select 1 from {typed} where {has_value} limit 1").fetchall():
             return False
         log.warning("A column of %s has values but no name; it is %r.", self._name, column.name)

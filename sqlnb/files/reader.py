@@ -94,11 +94,12 @@ def _select_parquet(
     source = f"read_parquet([{', '.join(map(path_literal, files))}], union_by_name = true)"
     header = [column for column, *_ in attempt(con, f"describe from {source}")]
     names = column_names(name, header, known)
-    renamed = (
-        f"{quoted(own)} as {quoted(name if name in known else own)}"
+    renamed = [
+        f"{quoted(own)} as {quoted(name)}"
         for own, name in zip(header, names, strict=True)
-    )
-    return f"(select {', '.join(renamed)} from {source})"
+        if name in known and name != own
+    ]
+    return f"(select * rename ({', '.join(renamed)}) from {source})" if renamed else source
 
 
 def _grid(

@@ -17,7 +17,7 @@ _PROBES_AT_ONCE = 50
 def respell(con: duckdb.DuckDBPyConnection, table: str, columns: Sequence[Column]) -> None:
     """Mends the columns that hold a cell which the model does not."""
     probes = [
-        f"""(select {at} from (select {column.cell} as cell from {table})
+        f"""(select {at} from (select {column.sql} as cell from {table})
             anti join ({_values(column)}) as spellings (spelling) on cell = spelling
             where cell is not null limit 1)"""
         for at, column in enumerate(columns)
@@ -52,7 +52,7 @@ def _respell(con: duckdb.DuckDBPyConnection, table: str, column: Column) -> None
             select *, sum(cells) over (partition by cleaned) as n
             from (
                 select cell, count(*) as cells, {clean("cell")} as cleaned
-                from (select {column.cell} as cell from {table})
+                from (select {column.sql} as cell from {table})
                 anti join in_model on cell = spelling
                 where cell is not null
                 group by cell)),
@@ -83,5 +83,5 @@ def _respell(con: duckdb.DuckDBPyConnection, table: str, column: Column) -> None
         log.warning("In column %r, spellings are merged: %r is read as %r.", column.name, *example)
     if count:
         con.execute(f"""
-            update {table} set {column.cell} = meant
-            from ({changes}) as changes where {column.cell} = changes.cell""").fetchall()
+            update {table} as typed set {column.sql} = changes.meant
+            from ({changes}) as changes where typed.{column.sql} = changes.cell""").fetchall()

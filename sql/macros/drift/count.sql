@@ -16,8 +16,8 @@
     {%- set weight = namespace(column=none) -%}
     {%- for column in weights if column.name | lower == settings.weight | lower %}{% set weight.column = column %}{% endfor -%}
     {{ return({
-        'source': '(select *, 1 as nb__class from ' ~ source ~ ') as nb__new',
-        'label': {'sql': 'nb__class', 'form': 'integer'},
+        'source': source,
+        'label': {'sql': 'cast(1 as integer)', 'form': 'integer'},
         'weight': weight.column,
         'features': features,
         'options': {'ngrams': settings.ngrams | int, 'text_model': settings.text_model},
