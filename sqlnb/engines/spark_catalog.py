@@ -35,7 +35,7 @@ class SparkCatalog(Catalog):
             join_name([name] if schema in ("", current) else [schema, name])
             for listed in {current, *(schema.name for schema in schemas)}
             for schema, name, _ in self._rows(f"show tables in {self.sql_name(listed)}")
-            if not having_columns or self._has(self.path(schema, name), having_columns)
+            if not having_columns or self._has(self.sql_name(schema, name), having_columns)
         }
         return sorted(names)
 
@@ -46,9 +46,10 @@ class SparkCatalog(Catalog):
     def _rows(self, statement: str) -> list[Row]:
         return self._session.sql(statement).collect()
 
-    def _has(self, path: str, columns: list[str]) -> bool:
+    def _has(self, table: str, columns: list[str]) -> bool:
         try:
-            return set(columns) <= set(self._session.table(path).columns)
+            # Unlike opening a view, this does not analyse its query, which can take seconds.
+            return set(columns) <= {row.col_name for row in self._rows(f"describe table {table}")}
         except PySparkException:
             # Someone else's broken view must not hide the models.
             return False

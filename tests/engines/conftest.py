@@ -5,6 +5,14 @@ import pytest
 import sqlnb
 
 SERVERS = {"postgres": "postgres_url", "spark": "spark_session"}
+# On small tables, Spark spends its time planning and compiling. The traps run without these.
+QUICK_SPARK = {
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.constraintPropagation.enabled": "false",
+    "spark.sql.shuffle.partitions": "1",
+}
 
 
 def on(dialect):
@@ -26,7 +34,11 @@ def target(dialect, request):
 
 
 @pytest.fixture(scope="session")
-def anywhere(target):
+def anywhere(dialect, target):
     """One database for the whole run, so each test needs names of its own."""
+    if dialect == "spark":
+        target = target.newSession()
+        for name, setting in QUICK_SPARK.items():
+            target.conf.set(name, setting)
     with sqlnb.connect(target) as database:
         yield database

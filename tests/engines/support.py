@@ -17,6 +17,13 @@ def store(db, name, rows):
     return name
 
 
+def placed(model, db, name):
+    """A copy of a model on DuckDB, without the views, which take Spark seconds to make."""
+    with model.snapshot("Testing") as snapshot:
+        rows = pa.table(snapshot.engine.held(f"from {snapshot.table}"))
+    return db.model(store(db, name, rows))
+
+
 def run(db, statement):
     return fetched(db.sql(statement))
 

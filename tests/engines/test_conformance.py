@@ -1,6 +1,7 @@
 """Each engine gives what DuckDB gives in memory, which other tests hold equal to scikit-learn.
 
-Spark's queries are slow to start, so the tests share their tables and models.
+Spark's queries are slow to start, so the tests share their tables and models. They also reuse
+the names of other models, whose views then need not be made again.
 """
 
 import re
@@ -97,7 +98,7 @@ def test_every_kind_scores_the_same(model, expected):
 
 
 def test_every_option_of_fit(shop, reference):
-    ours, theirs = (db.fit("options", "train", "y", **EVERY_OPTION) for db in (shop, reference))
+    ours, theirs = (db.fit("brief", "train", "y", **EVERY_OPTION) for db in (shop, reference))
     scores = theirs.predict("fresh", keep=["id"])
     assert (probabilities(scores) == 0).any()
     assert_same_rows(ours.predict("fresh", keep=["id"]), scores)
@@ -108,13 +109,13 @@ def test_complement_text_equals_scikit_learn(shop):
     counts = CountVectorizer().fit_transform(rows["note"])
     oracle = ComplementNB().fit(counts, rows["y"]).predict_proba(counts)
     options = {"features": ["note"], "text_model": "complement", "priors": "uniform"}
-    scores = shop.fit("complement", "tunable", "y", **options).predict("tunable", keep=["id"])
+    scores = shop.fit("binary", "tunable", "y", **options).predict("tunable", keep=["id"])
     assert_close([row[-2:] for row in sorted(fetched(scores))], oracle)
 
 
 def test_tuning(shop, reference):
     options = {"exclude": ["id"], "tune": True}
-    ours, theirs = (db.fit("tuned", "tunable", "y", **options) for db in (shop, reference))
+    ours, theirs = (db.fit("binary", "tunable", "y", **options) for db in (shop, reference))
     assert "a & b" in {row["feature"] for row in records(theirs.conditionals)}
     scores = (one.predict("tunable", threshold={1: 0.3}) for one in (ours, theirs))
     assert_same_rows(*scores, tolerance=1e-6)
@@ -210,14 +211,14 @@ def test_update_forget_and_merge(shop, reference, model, expected):
     both = pa.concat_tables([TABLES["train"], TABLES["fresh"]])
     whole = learned(reference.fit("whole", both, "y", **EVERY_KIND))
 
-    growing = model.copy_to(shop, "growing")
+    growing = model.copy_to(shop, "brief")
     earlier = growing.predict("fresh", keep=["id"])
     assert_same_cells(learned(growing.update("fresh")), whole)
     assert_same_rows(earlier, expected.predict("fresh", keep=["id"]))
     assert_same_cells(learned(growing.forget("fresh")), learned(expected))
 
     elsewhere = reference.fit("part", "fresh", "y", **EVERY_KIND)
-    assert_same_cells(learned(shop.merge("growing", ["growing", elsewhere])), whole)
+    assert_same_cells(learned(shop.merge("brief", ["brief", elsewhere])), whole)
 
 
 def test_drift(shop, reference, model, expected):
@@ -243,7 +244,7 @@ def test_report_and_display(model, expected, tmp_path):
 def test_models_are_listed_opened_and_dropped(shop, expected):
     run(shop, "create schema ml")
     expected.copy_to(shop, "ml.brief")
-    assert [name for name in shop.models() if "brief" in name] == ["ml.brief"]
+    assert [name for name in shop.models() if name.startswith("ml.")] == ["ml.brief"]
     opened = shop.model("ml.brief")
     assert opened.label == "y"
     shop.drop("ml.brief")

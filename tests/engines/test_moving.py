@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 import sqlnb
-from tests.engines.support import assert_same_rows, fetched, run, store
+from tests.engines.support import assert_same_rows, fetched, placed, run, store
 from tests.support import mixed_rows, refusal
 
 ROWS = mixed_rows(seed=3, count=90).append_column("id", pa.array(range(90)))
@@ -58,14 +58,14 @@ def test_a_copy_scores_the_same(home, away):
 @pytest.mark.parametrize("kind", LABELS)
 def test_a_label_keeps_its_type(anywhere, db, kind):
     model = db.fit("typed", pa.table({"x": ["p", "q"], "y": LABELS[kind]}), "y")
-    model.copy_to(anywhere, f"typed_{kind}").copy_to(db, "returned")
+    placed(model, anywhere, "typed").copy_to(db, "returned")
     assert table(db, "returned") == table(db, "typed")
 
 
 def test_an_interval_or_a_huge_integer_stays_one(anywhere, db, dialect):
     spans = [datetime.timedelta(hours=30), datetime.timedelta(minutes=-90)]
     model = db.fit("typed", pa.table({"x": ["p", "q"], "y": spans}), "y")
-    model.copy_to(anywhere, "typed_interval").copy_to(db, "returned")
+    placed(model, anywhere, "typed").copy_to(db, "returned")
     assert db.sql("select class from returned_priors").fetchall() == [(spans[1],), (spans[0],)]
 
     model = db.fit("typed", db.sql(f"from (values ('p', 1), ('q', {10**30})) as t (x, y)"), "y")

@@ -15,7 +15,15 @@ import pyarrow as pa
 import pytest
 
 import sqlnb
-from tests.engines.support import assert_same_cells, assert_same_rows, fetched, records, run, store
+from tests.engines.support import (
+    assert_same_cells,
+    assert_same_rows,
+    fetched,
+    placed,
+    records,
+    run,
+    store,
+)
 from tests.support import assert_close, refusal
 from tests.test_tokens import SAMPLES
 from tests.test_tokens import reference as reference_tokens
@@ -216,14 +224,14 @@ def small():
 
 def test_impossible_classes_and_ties(anywhere, small):
     rows = {"x": ["p", "q", "p", None], "z": ["s", None, "t", None]}
-    scores = small.copy_to(anywhere, "vetoing").predict(rows, keep=[], top_k=2)
+    scores = placed(small, anywhere, "small").predict(rows, keep=[], top_k=2)
     assert_same_rows(scores, small.predict(rows, keep=[], top_k=2), ordered=True)
     assert [row[:2] for row in fetched(scores)] == [(1, 1), (2, 1), (None, None), (1, 0.5)]
 
 
 def test_equal_rows_of_a_view_stay_apart(anywhere, small):
     run(anywhere, f"create view repeated as select x, z from {store(anywhere, 'few', SMALL)}")
-    lines = records(small.copy_to(anywhere, "explaining").explain("repeated", keep=["x"]))
+    lines = records(placed(small, anywhere, "small").explain("repeated", keep=["x"]))
     assert set(Counter(line["row"] for line in lines).values()) == {4}
     assert sorted({line["row"]: line["x"] for line in lines}.values()) == SMALL["x"]
     assert all(line["value"] == line["x"] for line in lines if line["feature"] == "x")
@@ -233,7 +241,7 @@ def test_names_that_the_engine_would_confuse_are_refused(anywhere, dialect):
     long = "n" * 63 if dialect == "postgres" else ""
     with sqlnb.connect() as db:
         rows = {"x": ["p", "q"], "y": [long + "a", long + ("b" if long else "A")]}
-        model = db.fit("confusing", rows, "y").copy_to(anywhere)
+        model = placed(db.fit("confusing", rows, "y"), anywhere, "confusing")
     assert "keep or probabilities" in refusal(model.predict, {"x": "p"})
     assert "cannot tell the columns" in refusal(model.predict, {"x": "p", "X": "q"})
 
