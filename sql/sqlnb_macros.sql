@@ -2548,7 +2548,7 @@ group by position) as nb__ranking using (position)
 ),
 
 nb__reliability as materialized (
-select case when p <= 0.5e0 then case when p <= 0.30000000000000004e0 then case when p <= 0.2e0 then case when p <= 0.1e0 then 1 else 2 end else 3 end else case when p <= 0.4e0 then 4 else 5 end end else case when p <= 0.8e0 then case when p <= 0.7000000000000001e0 then case when p <= 0.6000000000000001e0 then 6 else 7 end else 8 end else case when p <= 0.9e0 then 9 else 10 end end end as band,
+select case when p <= 0.5e0 then case when p <= 0.1e0 then 1 when p <= 0.2e0 then 2 when p <= 0.30000000000000004e0 then 3 when p <= 0.4e0 then 4 else 5 end else case when p <= 0.6000000000000001e0 then 6 when p <= 0.7000000000000001e0 then 7 when p <= 0.8e0 then 8 when p <= 0.9e0 then 9 else 10 end end as band,
     sum(w) as n,
     sum(w * p) / sum(w) as predicted,
     sum(case when truth = position then w else 0 end) / sum(w) as observed,
@@ -2867,7 +2867,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, f20c5de2)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, d30adad8)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table

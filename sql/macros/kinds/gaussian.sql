@@ -123,7 +123,7 @@ select {{ sqlnb.cell(sqlnb.slot_of('x', 'present'), x='x') }} from {{ known }}
 {#- Each class's parabola less the first one's is a parabola, and costs two products. That loses
     digits when classes lie far apart for their width, and then each keeps its own. -#}
 {% macro gaussian_lookup(feature, column, plan) %}
-    {%- set name, gap = 'nb__z' ~ feature.position, 'nb__gap' ~ feature.position -%}
+    {%- set name, gap = sqlnb.alias(feature, 'offset'), sqlnb.alias(feature, 'is_missing') -%}
     {%- set shapes = {} -%}
     {%- for channel, record in feature.records.curve.items() -%}
         {%- set curve, mean = record.split(', ') | map('float') -%}

@@ -4,7 +4,7 @@
     index      an expression on each source row and those lists, to be named `index_name`
     columns    name to an expression on all of the above
     lists      name to a list of those columns
-    join       a LEFT JOIN that may use those columns
+    join       a LEFT JOIN that may use those columns, and the lookup's own `cte`
     cell       a feature and a value, whose terms are joined and summed by row
     cells      the same for many values a row, as a SELECT of nb__row, feature, value and times
     terms      channel to the expression that is added to it
@@ -12,13 +12,18 @@
     gap        a condition on those columns that the cell is missing. It chooses between
                `present` and `missing`, which map channels to numbers -#}
 
+{#- A name that shows whose column it is. The position keeps it unique, and none of it needs quoting. -#}
+{% macro alias(feature, role) -%}
+    nb__{{ modules.re.sub('[^a-z0-9]+', '_', feature.name | lower)[:24] }}_{{ feature.position }}_{{ role }}
+{%- endmacro %}
+
 {#- Indexes constant records. In the list, 1 is for an unseen value, 2 for a missing one, and those of
     `keys` follow from 3. `index` points into that list or, if given, into the runs `picks`, which do. -#}
 {% macro keyed_lookup(feature, index, keys, plan, picks=none) %}
     {%- set by_key = {}.fromkeys(keys) -%}
     {%- do by_key.update(feature.records.value) -%}
     {%- set records = by_key.values() | list -%}
-    {%- set name = 'nb__i' ~ feature.position -%}
+    {%- set name = sqlnb.alias(feature, 'at') -%}
     {%- set runs = [[1, 1], [2, 1]] + picks if picks else none -%}
     {%- if runs and not sqlnb.traits().has_structs -%}
         {#- Records are repeated in place of their numbers, which only pairs and explanations then read. -#}
@@ -29,14 +34,14 @@
         {%- set index = 'cast(' ~ sqlnb.list_item(sqlnb.real_list(picked), index) ~ ' as integer)' -%}
     {%- else -%}
         {%- set lookup = sqlnb.record_lookup(feature, name, records, plan) -%}
-        {%- if runs %}{% set index = sqlnb.list_item(sqlnb.constant(lookup, name ~ '_picks', sqlnb.repeated_integers(runs), plan), index) %}{% endif -%}
+        {%- if runs %}{% set index = sqlnb.list_item(sqlnb.constant(lookup, sqlnb.alias(feature, 'picks'), sqlnb.repeated_integers(runs), plan), index) %}{% endif -%}
     {%- endif -%}
     {{ return(dict(lookup, index_name=name, index=index, keys_by_index=[false, none] + keys)) }}
 {% endmacro %}
 
 {#- Without structs, each channel has a list of its own. -#}
 {% macro record_lookup(feature, index, records, plan) %}
-    {%- set name = 'nb__e' ~ feature.position -%}
+    {%- set name = sqlnb.alias(feature, 'evidence') -%}
     {%- set nothing = (['0'] * plan.channels | length) | join(', ') -%}
     {%- set all = [nothing, feature.records.missing.get('', nothing)] + (records | map('default', nothing, true) | list if none in records else records) -%}
     {%- set lookup = {'constants': {}, 'terms': {}} -%}
@@ -48,7 +53,7 @@
         {{ return(dict(lookup, columns={name: index})) }}
     {%- endif -%}
     {%- for channel in plan.channels %}{% do lookup.terms.update({channel: name ~ '.' ~ channel}) %}{% endfor -%}
-    {%- set list = sqlnb.constant(lookup, name ~ '_records', sqlnb.record_list(all, plan.channels), plan) -%}
+    {%- set list = sqlnb.constant(lookup, sqlnb.alias(feature, 'list'), sqlnb.record_list(all, plan.channels), plan) -%}
     {{ return(dict(lookup, columns={name: sqlnb.list_item(list, index)})) }}
 {% endmacro %}
 
@@ -71,8 +76,8 @@
     {%- if feature.join_rank >= 12 or plan.channels | length > 32 -%}
         {{ return(dict(sqlnb.summed_lookup(feature, key, plan), cell={'feature': feature.position, 'value': key})) }}
     {%- endif -%}
-    {%- set name = 'nb__k' ~ feature.position -%}
-    {%- set alias = 'nb__j' ~ feature.position -%}
+    {%- set name = sqlnb.alias(feature, 'key') -%}
+    {%- set alias = sqlnb.alias(feature, 'evidence') -%}
     {%- set terms = {} -%}
     {%- for channel in plan.channels %}{% do terms.update({channel: 'coalesce(' ~ alias ~ '.' ~ channel ~ ', 0)'}) %}{% endfor -%}
     {{ return(dict(
@@ -86,7 +91,7 @@
 
 {#- What a lookup needs besides its `cell` or `cells`. -#}
 {% macro summed_lookup(feature, x, plan) %}
-    {%- set name = 'nb__gap' ~ feature.position -%}
+    {%- set name = sqlnb.alias(feature, 'is_missing') -%}
     {{ return(dict(sqlnb.presence(feature, plan), columns={name: x ~ ' is null'}, terms={}, gap=name)) }}
 {% endmacro %}
 

@@ -1,11 +1,12 @@
 {#- Parts of a score that are summed by nb__row apart from the rest, and joined back as one lookup. -#}
 
-{% macro joined_by_row(sums, alias, plan) %}
+{% macro joined_by_row(sums, name, remark, plan) %}
     {%- set terms = {} -%}
-    {%- for channel in plan.channels %}{% do terms.update({channel: 'coalesce(' ~ alias ~ '.' ~ channel ~ ', 0)'}) %}{% endfor -%}
+    {%- for channel in plan.channels %}{% do terms.update({channel: 'coalesce(' ~ name ~ '.' ~ channel ~ ', 0)'}) %}{% endfor -%}
     {{ return({
         'columns': {}, 'terms': terms,
-        'join': 'left join (\n        ' ~ sums ~ '\n    ) as ' ~ alias ~ ' on ' ~ alias ~ '.nb__row = nb__found.nb__row',
+        'cte': '-- ' ~ remark ~ '\n' ~ name ~ ' as (\n    ' ~ sums ~ '\n)',
+        'join': 'left join ' ~ name ~ ' on ' ~ name ~ '.nb__row = nb__found.nb__row',
     }) }}
 {% endmacro %}
 
@@ -24,7 +25,8 @@
         {%- do cells.append('select nb__row, ' ~ sqlnb.stacked(single_cells) ~ ', 1 as times from nb__input') -%}
     {%- endif -%}
     {%- set is_weighted = lookups | selectattr('is_weighted', 'defined') | selectattr('is_weighted') | list -%}
-    {{ return([sqlnb.joined_by_row(sqlnb.summed_terms(cells, is_weighted, plan), 'nb__summed', plan)] if cells else []) }}
+    {%- set remark = 'Each token, or value, is joined to its evidence, and that is summed by row.' -%}
+    {{ return([sqlnb.joined_by_row(sqlnb.summed_terms(cells, is_weighted, plan), 'nb__summed', remark, plan)] if cells else []) }}
 {% endmacro %}
 
 {#- Each row's sum over the `cells` of all lookups. -#}
@@ -32,13 +34,16 @@
     {%- set is_damped = plan.text_model == 'tuned' -%}
     {%- set is_mixed = plan.features | rejectattr('inlined') | list | length > 1 -%}
     {%- set sums -%}
-        select nb__row
-            {%- for channel in plan.channels %},
-            sum({{ 'times * ' if is_weighted }}{{ channel }}){{ ' * ' ~ sqlnb.per_token('count(*)') if is_damped }} as {{ channel }}
-            {%- endfor %}
-        from ({{ sqlnb.unioned(cells) }}) as nb__cells
-        join nb__joined using ({{ 'feature, ' if is_mixed }}value)
-        group by nb__row{{ ', feature' if is_damped and is_mixed }}
+    select
+        nb__row
+        {%- for channel in plan.channels %},
+        sum({{ 'times * ' if is_weighted }}{{ channel }}){{ ' * ' ~ sqlnb.per_token('count(*)') if is_damped }} as {{ channel }}
+        {%- endfor %}
+    from (
+        {{ sqlnb.unioned(cells) }}
+    ) as nb__cells
+    join nb__joined using ({{ 'feature, ' if is_mixed }}value)
+    group by nb__row{{ ', feature' if is_damped and is_mixed }}
     {%- endset -%}
     {{ sqlnb.summed_by_row(sums, plan) if is_damped and is_mixed else sums }}
 {%- endmacro %}
@@ -65,5 +70,5 @@
         {%- endset -%}
         {%- do selects.append(select) -%}
     {%- endfor -%}
-    {{ return(sqlnb.joined_by_row(sqlnb.summed_by_row(sqlnb.unioned(selects), plan), 'nb__blocks', plan)) }}
+    {{ return(sqlnb.joined_by_row(sqlnb.summed_by_row(sqlnb.unioned(selects), plan), 'nb__blocks', 'The evidence of a few dozen features at a time.', plan)) }}
 {% endmacro %}

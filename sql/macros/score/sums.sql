@@ -18,6 +18,7 @@
 
 {%- set ctes -%}
 {% if reads_terms or summed -%}
+-- The evidence of the features that have too many values to list one by one.
 nb__joined as {{ sqlnb.materialized(false) }} (select * from {{ terms }} as nb__rows),
 
 {% endif -%}
@@ -69,13 +70,18 @@ nb__scores as (
 {%- set indexed = lookups | selectattr('index_name', 'defined') | list -%}
 {%- set constants = lookups | selectattr('constants', 'defined') | map(attribute='constants') | select | list -%}
 {%- set gapped = lookups | selectattr('gap', 'defined') | list -%}
-{%- set derived = [sqlnb.any_of(gapped | map(attribute='gap') | list) ~ ' as nb__has_gap'] if gapped else [] -%}
-{%- set adding = [] -%}
+{%- set derived, adding = [], [] -%}
 {%- for lookup in lookups -%}
     {%- for name, list in lookup.get('lists', {}).items() %}{% do derived.append(list ~ ' as ' ~ name) %}{% endfor -%}
     {%- if lookup.terms or lookup.get('present') or lookup.get('missing') %}{% do adding.append(lookup) %}{% endif -%}
 {%- endfor -%}
+{%- set gaps = adding | selectattr('gap', 'defined') | map(attribute='gap') | list -%}
+{%- if gaps %}{% do derived.append(sqlnb.any_of(gaps) ~ ' as nb__has_gap') %}{% endif -%}
 {%- set ctes -%}
+{% for lookup in lookups if 'cte' in lookup -%}
+{{ lookup.cte }},
+
+{% endfor -%}
 {% if constants -%}
 -- The evidence of each value: an unseen one, NULL, and then the known ones in order.
 nb__constants as {{ sqlnb.materialized() }} (
@@ -87,11 +93,10 @@ nb__constants as {{ sqlnb.materialized() }} (
 
 {% endif -%}
 {% if indexed -%}
--- Where each cell's evidence is.
+-- Where each cell's evidence is in its list.
 nb__indexed as (
     select *
         {%- for lookup in indexed %},
-        -- {{ sqlnb.remark(lookup.name) }}
         {{ lookup['index'] }} as {{ lookup.index_name }}
         {%- endfor %}
     from {{ rows }}{{ ' cross join nb__constants' if constants }}
@@ -99,6 +104,7 @@ nb__indexed as (
 ),
 
 {% endif -%}
+-- What each feature says of the row.
 nb__found as (
     select
         {{ (carried or ['1 as nb__one']) | join(',\n        ') }}
@@ -130,5 +136,5 @@ nb__found as (
     {%- if mends -%}
         {%- do terms.append('case when nb__has_gap then ' ~ sqlnb.added(mends) ~ ' else 0 end') -%}
     {%- endif -%}
-    {{ sqlnb.added([sqlnb.real(start | sum)] + terms) }}
+    {{ sqlnb.chained([sqlnb.real(start | sum)] + terms, '\n            + ') }}
 {%- endmacro %}
