@@ -258,9 +258,12 @@
 
 {#- Spark searches a constant map key by key unless it has 1,000, so spare keys fill it. -#}
 {% macro spark__position_among(key, texts) -%}
-    {%- set spare = 0 if texts | length < 8 or 'nb__' in texts | join else [1000 - texts | length, 0] | max -%}
+    {%- set stem = '-918273645546372' -%}
+    {%- set spare = 0 if texts | length < 6 or stem in texts | join else [1000 - texts | length, 0] | max -%}
     {%- set keys = sqlnb.spark_texts(texts) -%}
-    {%- if spare %}{% set keys = 'concat(' ~ keys ~ ', transform(sequence(1, ' ~ spare ~ "), nb__at -> 'nb__' || nb__at))" %}{% endif -%}
+    {%- if spare -%}
+        {%- set keys = 'concat(' ~ keys ~ ', cast(sequence(' ~ stem ~ '001, ' ~ stem ~ '%03d' % spare ~ ') as array<string>))' -%}
+    {%- endif -%}
     map_from_arrays({{ keys }}, sequence(3, {{ texts | length + spare + 2 }}))[{{ key }}]
 {%- endmacro %}
 
