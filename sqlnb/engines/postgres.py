@@ -35,6 +35,8 @@ STEP_SETTINGS = {
     "nb__settings": {"enable_nestloop": "off", "enable_sort": "off"},
     # The default keeps a query that returns every row from running in parallel.
     "nb__found as": {"parallel_tuple_cost": "0.02", "enable_mergejoin": "off"},
+    # Tokens are underrated, so workers would hand them all to one process to be added up.
+    "nb__exploded": {"parallel_tuple_cost": "0.5"},
 }
 # A select list holds at most 1,664 columns, and the wide form has several for each class.
 MOST_WIDE_CLASSES = 250

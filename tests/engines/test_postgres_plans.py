@@ -62,3 +62,23 @@ def test_fit_and_score_scan_few_times_in_parallel(pg, client, monkeypatch, kind)
     assert 2 <= len(counting) <= 4 and all(map(is_parallel, counting[1:]))
     assert not any("Sort" in above[-2:] for above in counting)
     assert len(scoring) == 1 and is_parallel(scoring[0])
+
+
+def test_workers_add_up_the_tokens_that_they_find(pg, client, monkeypatch):
+    client.execute("""
+        create table big as select i % 2 as label,
+            repeat('word' || i % 500 || ' and more ', 20) as note
+        from generate_series(1, 1000) as i
+    """)
+    options = {"source": "big", "features": ["note"], "kinds": {"note": "text"}}
+    model = fit(pg, **options)
+    client.execute("insert into big select big.* from big, generate_series(1, 100); analyze big")
+
+    counting = scans(pg, monkeypatch, lambda: fit(pg, **options), "nb__statistics")
+    scoring = scans(pg, monkeypatch, lambda: model.predict("big", into="scores"), "nb__found")
+
+    assert (len(counting), len(scoring)) == (3, 2)
+    for found in (counting, scoring):
+        [above] = [above for above in found if above[-1] == "ProjectSet"]
+        gather = max(at for at, node in enumerate(above) if node.startswith("Gather"))
+        assert "Aggregate" in above[gather:]
