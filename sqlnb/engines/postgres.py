@@ -38,8 +38,8 @@ STEP_SETTINGS = {
     # Tokens are underrated, so workers would hand them all to one process to be added up.
     "nb__exploded": {"parallel_tuple_cost": "0.5"},
 }
-# A select list holds at most 1,664 columns, and the wide form has several for each class.
-MOST_WIDE_CLASSES = 250
+# Of the 1,664 that a select list can hold.
+MOST_WIDE_COLUMNS = 1500
 BATCH_ROWS = 10_000
 # With the default of 4 MB, the counts of a small vocabulary already spill to disk.
 LEAST_WORK_KILOBYTES = 32 * 1024
@@ -68,7 +68,8 @@ class PostgresEngine(Engine[Rows]):
         self._named_queries: dict[str, str] = {}
         self._temp_tables = weakref.WeakValueDictionary[str, _TempTable]()
         self._in_use: list[object] = []
-        self._unwanted: list[str] = []
+        # The garbage collector adds to these statements, at times when none could run.
+        self._tidying: list[str] = []
         [(self._can_write, may_stage, kilobytes)] = connection.execute("""
             select current_setting('transaction_read_only') = 'off',
                 has_database_privilege(current_database(), 'temp'),
@@ -98,11 +99,10 @@ class PostgresEngine(Engine[Rows]):
     def _clean_up(self, scratch: Sequence[str]) -> None:
         self._named_queries.clear()
         self._in_use.clear()
-        unwanted = [self._unwanted.pop() for _ in range(len(self._unwanted))]
-        if unwanted:
-            # What cannot be dropped now goes with the session.
+        while self._tidying:
+            # What cannot be freed now goes with the session.
             with suppress(psycopg.Error):
-                self.execute(f"drop table if exists {', '.join(unwanted)}")
+                self.execute(self._tidying.pop())
 
     def _disconnect(self) -> None:
         self.connection.close()
@@ -160,48 +160,41 @@ class PostgresEngine(Engine[Rows]):
                 f"select * from (\n{query}\n) as nb__all limit 0", binary=True
             ).description
         needs = [self._temp_tables.get(name) for name in set(_SCRATCH_NAME.findall(query))]
+        return Rows([column.name for column in described or []], query, self, needs=needs)
 
-        def fetch() -> list[Row]:
-            with self.working("Fetching"):
-                return self._run(query)
+    def fetched(self, query: str) -> list[Row]:
+        with self.working("Fetching"), self.transaction() as is_ours:
+            if is_ours and self.read_only:
+                self.execute("set transaction read only")
+            return self._run(query)
 
-        columns = [column.name for column in described or []]
-        return Rows(columns, query, self, fetch, lambda: self._streamed(query, needs), needs)
-
-    def _streamed(self, query: str, needs: object) -> Generator[Row, None, None]:
+    def streamed(self, query: str) -> Iterator[Row]:
         """The server holds the result, so that other calls can run between its batches."""
         name = f"nb__{uuid.uuid4().hex}"
-        with self.working("Fetching"):
-            self._run(f"declare {name} no scroll cursor with hold for {query}")
+        self.fetched(f"declare {name} no scroll cursor with hold for {query}")
         try:
-            while True:
-                with self.working("Fetching"):
-                    batch = self._run(f"fetch {BATCH_ROWS} from {name}")
-                if not batch:
-                    return
+            while batch := self.fetched(f"fetch {BATCH_ROWS} from {name}"):
                 yield from batch
         finally:
-            with suppress(Error), self.working("Fetching"):
-                self._run(f"close {name}")
+            self._tidying.append(f"close {name}")
 
     def held(self, query: str) -> Rows:
         query = self._standing_alone(query)
         with self._planning(query):
-            return self._fetched(self.connection.execute(query))
+            return self._as_held(self.connection.execute(query))
 
-    def _fetched(self, cursor: psycopg.Cursor[Row]) -> Rows:
+    def _as_held(self, cursor: psycopg.Cursor[Row]) -> Rows:
         """The rows in Python, and as constants, which parallel workers and standbys can read."""
         result, described = cursor.pgresult, cursor.description
         if result is None or not described:
-            rows: list[Row] = []
-            return Rows([], "select where false", self, rows.copy, lambda: (row for row in rows))
+            return Rows([], "select where false", self, held=[])
         rows, columns = cursor.fetchall(), [column.name for column in described]
         asked = ", ".join(f"format_type({column.type_code}, -1)" for column in described)
         [types] = self.connection.execute(f"select {asked}").fetchall()
         cells = [[result.get_value(i, j) for i in range(len(rows))] for j in range(len(columns))]
         texts = [[None if cell is None else cell.decode() for cell in column] for column in cells]
         constants = self._constants(columns, types, texts)
-        return Rows(columns, constants, self, rows.copy, lambda: (row for row in rows))
+        return Rows(columns, constants, self, held=rows)
 
     def set_aside(self, query: str) -> str:
         """As `held` does, but the server writes the constants."""
@@ -243,18 +236,21 @@ class PostgresEngine(Engine[Rows]):
         cursor = self.connection.execute(query)
         while cursor.nextset():
             pass
-        return self._fetched(cursor)
+        return self._as_held(cursor)
 
     def needs_long_form(self, description: Mapping[str, Any], probabilities: object) -> bool:
-        classes = len(description["classes"])
-        return classes > MOST_WIDE_CLASSES or super().needs_long_form(description, probabilities)
+        """The wide form has several columns for each feature and class."""
+        columns = 6 * len(description["classes"]) + sum(
+            3 if feature["kind"] == "gaussian" else 2 for feature in description["features"]
+        )
+        return columns > MOST_WIDE_COLUMNS or super().needs_long_form(description, probabilities)
 
     # Sources and scratch.
 
     def own_rows(self, source: object) -> str | None:
         if not isinstance(source, Rows):
             return None
-        if source.owner is not self:
+        if source.reader is not self:
             raise Error("These rows belong to another connection. Pass their df() instead.")
         return self.lend("nb__frame", source)
 
@@ -283,7 +279,7 @@ class PostgresEngine(Engine[Rows]):
 
     def _temp_table(self) -> str:
         table = _TempTable(self.scratch_name())
-        weakref.finalize(table, self._unwanted.append, table.name)
+        weakref.finalize(table, self._tidying.append, f"drop table if exists {table.name}")
         self._temp_tables[table.name] = table
         self._in_use.append(table)
         return table.name

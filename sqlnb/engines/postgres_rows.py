@@ -1,13 +1,23 @@
 """A table of results on PostgreSQL."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Protocol
+
+from sqlnb.errors import Error
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Row = tuple[Any, ...]
+SHOWN_ROWS = 10
+
+
+class Reader(Protocol):
+    """Runs a result's query, after the call that made it is over."""
+
+    def fetched(self, query: str) -> list[Row]: ...
+
+    def streamed(self, query: str) -> Iterator[Row]: ...
 
 
 class Rows:
@@ -17,36 +27,48 @@ class Rows:
         self,
         columns: Sequence[str],
         query: str,
-        owner: object,
-        fetch: Callable[[], list[Row]],
-        stream: Callable[[], Generator[Row, None, None]],
+        reader: Reader,
+        held: list[Row] | None = None,
         needs: object = None,
     ) -> None:
         self.columns = list(columns)
-        # Internal: what selects these rows, on the engine `owner`.
+        # Internal: what selects these rows, and where.
         self.query = query
-        self.owner = owner
-        self._fetch = fetch
-        self._stream = stream
+        self.reader = reader
+        self._held = held
         # Temporary tables last as long as something refers to them.
         self._needs = needs
 
     def fetchall(self) -> list[Row]:
-        return self._fetch()
+        return self.reader.fetched(self.query) if self._held is None else list(self._held)
 
     def fetchone(self) -> Row | None:
         """The first row."""
-        with closing(self._stream()) as rows:
-            return next(rows, None)
+        return next(iter(self._first(1)), None)
 
     def __iter__(self) -> Iterator[Row]:
         """Holds only a batch of rows in Python at a time."""
-        return self._stream()
+        yield from self.reader.streamed(self.query) if self._held is None else self._held
 
     def df(self) -> "pd.DataFrame":
-        import pandas as pd
-
-        return pd.DataFrame(self.fetchall(), columns=self.columns)
+        return self._frame(self.fetchall())
 
     def __repr__(self) -> str:
-        return f"<sqlnb rows on PostgreSQL: {', '.join(self.columns)}>"
+        try:
+            rows = self._first(SHOWN_ROWS + 1)
+        except Error as error:
+            return f"<sqlnb rows: {error}>"
+        shown = self._frame(rows[:SHOWN_ROWS]).to_string(index=False, max_colwidth=40)
+        # Cells may hold anything, and must not steer a terminal.
+        plain = "".join(c if c.isprintable() or c == "\n" else "?" for c in shown)
+        return plain + ("\n..." if len(rows) > SHOWN_ROWS else "")
+
+    def _first(self, count: int) -> list[Row]:
+        if self._held is not None:
+            return self._held[:count]
+        return self.reader.fetched(f"select * from (\n{self.query}\n) as nb__all limit {count}")
+
+    def _frame(self, rows: list[Row]) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(rows, columns=self.columns)

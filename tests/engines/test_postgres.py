@@ -112,7 +112,7 @@ def test_a_mistake_leaves_the_users_transaction_usable(pg):
         fit(pg, source="broken")
     fit(pg)
     pg.sql("rollback")
-    assert pg.models() == [name for name in pg.models() if "." in name]
+    assert "m" not in pg.models()
 
 
 def test_replaced_results_keep_their_views_indexes_and_grants(pg, client):
@@ -145,6 +145,7 @@ def test_a_result_runs_when_it_is_read_with_the_model_as_it_was(pg, client):
 def test_rows_stream_while_other_calls_run(pg):
     rows = iter(pg.sql("select i from generate_series(1, 25000) as i; "))
     assert next(rows) == (1,)
+    assert repr(pg.sql("select generate_series(1, 99) as i")).split()[-2:] == ["10", "..."]
     assert fit(pg).predict({"sky": "sky0"}).fetchone()[1] == "rain"
     assert sum(i for (i,) in rows) == 25000 * 25001 // 2 - 1
     assert pg.sql("select count(*) from pg_cursors").fetchall() == [(0,)]
@@ -185,6 +186,8 @@ def test_read_only_refuses_the_users_own_writes_too(pg, url):
         assert db.model("m").evaluate("weather").accuracy == expected
         with pytest.raises(sqlnb.Error, match="read-only"):
             db.sql("delete from m")
+        with pytest.raises(sqlnb.Error, match="read-only"):
+            db.sql("select * from m for update").fetchall()
 
 
 def test_a_standby_does_all_but_store():
