@@ -46,6 +46,7 @@ LEAST_WORK_KILOBYTES = 32 * 1024
 
 _SCRATCH_NAME = re.compile(r'"nb__[0-9a-f]{32}"')
 _QUERY = re.compile(r"(\s|\(|--.*\n|/\*(?s:.*?)\*/)*+(select|with|values|table)\b", re.IGNORECASE)
+_CLIENT_COPY = re.compile(r"(?is)(^|;)\s*copy\b[^;]*\b(from\s+stdin|to\s+stdout)\b")
 
 
 @dataclass(eq=False)
@@ -229,6 +230,9 @@ class PostgresEngine(Engine[Rows]):
             stream.writelines(copy)
 
     def users_query(self, query: str) -> Rows:
+        if _CLIENT_COPY.search(query):
+            # The connection would wait for ever for its rows.
+            raise Error("db.sql cannot COPY from stdin or to stdout. Use psql or psycopg for that.")
         if _QUERY.match(query):
             # Such a start may also lead to several statements, or to one that writes.
             with suppress(errors.SyntaxError, errors.FeatureNotSupported):

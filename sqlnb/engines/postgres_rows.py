@@ -58,6 +58,8 @@ class Rows:
             rows = self._first(SHOWN_ROWS + 1)
         except Error as error:
             return f"<sqlnb rows: {error}>"
+        if not rows:
+            return f"<no rows: {self.columns}>"
         shown = self._frame(rows[:SHOWN_ROWS]).to_string(index=False, max_colwidth=40)
         # Cells may hold anything, and must not steer a terminal.
         plain = "".join(c if c.isprintable() or c == "\n" else "?" for c in shown)

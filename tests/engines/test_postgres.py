@@ -267,6 +267,15 @@ def test_no_repr_holds_the_password(pg):
     assert servers.PASSWORD not in repr(shown)
 
 
+def test_what_cannot_work_is_refused_and_leaves_the_connection_usable(pg):
+    with pytest.raises(sqlnb.Error, match="differ only in case"):
+        fit(pg, source=pg.sql('select label, sky, id as "SKY" from weather'), features=None)
+    with pytest.raises(sqlnb.Error, match="cannot COPY"):
+        pg.sql("copy weather to stdout")
+    deleting = "with gone as (delete from weather returning id) select count(*) from gone"
+    assert pg.sql(deleting).fetchall() == [(90,)]
+
+
 def test_a_lost_connection_is_an_error(pg, client):
     model = fit(pg)
     client.execute(f"select pg_terminate_backend({pg.engine.connection.info.backend_pid}, 5000)")

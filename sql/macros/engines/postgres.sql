@@ -50,7 +50,7 @@
     type, and an enum's name is written in full and in quotes, which is how its form is known. -#}
 {% macro postgres__column_types(relation) %}
     {%- set blank = '(select nb__rows.* from (select 1) as nb__one left join (select * from ' ~ relation ~ ' limit 0) as nb__rows on true) as nb__blank' -%}
-    {%- set names = run_query('select json_object_keys(row_to_json(nb__blank)) from ' ~ blank) | map('first') | list -%}
+    {%- set names = run_query('select json_object_keys(row_to_json(nb__blank.*)) from ' ~ blank) | map('first') | list -%}
     {%- set aliases = [] -%}
     {%- for name in names %}{% do aliases.append('nb__c' ~ loop.index) %}{% endfor -%}
     {%- set query -%}

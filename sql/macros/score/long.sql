@@ -3,6 +3,7 @@
 
 {#- A row for each cell of nb__input, in each shape that a kind might want it. -#}
 {% macro raw_cells(columns) -%}
+{%- do sqlnb.check_names_differ(columns) -%}
 {%- set cells, selects = [], [] -%}
 {%- set no_items, no_amounts = sqlnb.no_list('text'), sqlnb.no_list('real') -%}
 {%- for column in columns -%}

@@ -77,6 +77,7 @@
             varied=false, guessed=false, glanced_values=0, centre=none, grid_bits=53
         )) -%}
     {%- endfor -%}
+    {%- do sqlnb.check_names_differ(features) -%}
     {%- if features | length > sqlnb.limits().features -%}
         {{ sqlnb.refuse('There are ' ~ features | length ~ ' features, and the limit is ' ~ sqlnb.limits().features
             ~ '. Choose some with features, or pack them into one map column of the kind tokens.') }}
