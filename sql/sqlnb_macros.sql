@@ -3752,26 +3752,22 @@ left join nb__entered using (entry, position)
 left join nb__undone using (nb__row, feature, slot, position)
     ) as nb__for_rivals
 ),
+
 nb__strengths as (
-    select nb__row, entry, x, times, position, rival, strength, steps > 0 as is_for, abs(steps * 33554432 - entry) as magnitude
-    from (
-        select *, cast(round(case when abs(least(strength, 1e300)) <= 1000 then least(strength, 1e300) else sign(least(strength, 1e300)) * (1000 + ln(abs(least(strength, 1e300)) / 1000)) end * 1e8) as bigint) as steps
-        from (
-            select *, evidence - counter as strength
-            from (select *, case when veto + coalesce(lifted, 0) > 0 then cast('-inf' as double)
+    select nb__row, entry, x, times, position, rival, evidence - counter as strength
+    from (select *, case when veto + coalesce(lifted, 0) > 0 then cast('-inf' as double)
     else coalesce(times * (term + coalesce(curve * (x - mean) * (x - mean), 0)) - undone + coalesce(regained, 0), 0)
 end as evidence
 from (select * from nb__countered) as nb__asked
 left join nb__entered using (entry, position)
 left join nb__undone using (nb__row, feature, slot, position)) as nb__for_winners
-        ) as nb__compared
-    ) as nb__stepped
-    where steps <> 0
 ),
-
 nb__strongest as (
-    select nb__row, entry, x, times, position, rival, strength, cast(case when is_for then standing else -standing end as integer) as rank
-    from (select *, row_number() over (partition by nb__row, is_for order by magnitude desc) as standing from nb__strengths) as nb__ranked
+    select nb__row, entry, x, times, position, rival, strength, cast(side * standing as integer) as rank
+    from (
+        select *, row_number() over (partition by nb__row, side order by abs(round(strength * 1e8)) desc, side * entry) as standing
+        from (select *, case when strength > 0 then 1 else -1 end as side from nb__strengths where round(strength * 1e8) <> 0) as nb__sided
+    ) as nb__ranked
     where standing <= (select most from nb__options)
 ),
 
@@ -3813,7 +3809,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, ce0d8a75)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 35feac51)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table

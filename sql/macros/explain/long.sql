@@ -86,6 +86,7 @@ from nb__priors
 
     Until the strongest are chosen, a cell goes by its `entry`, which also breaks ties. -#}
 {% macro top_reasons(top, are_few=false) -%}
+{%- set steps = sqlnb.rounded(sqlnb.in_steps('strength')) -%}
 {{ sqlnb.reasons(are_few) }},
 
 {% set entries -%}
@@ -128,22 +129,18 @@ nb__countered as (
     ) as nb__for_rivals
 ),
 
-{#- Ordering by one number lets the engine keep a few lines of each row, and sort nothing. #}
 nb__strengths as (
-    select nb__row, entry, x, times, position, rival, strength, steps > 0 as is_for, abs(steps * {{ 2 ** 25 }} - entry) as magnitude
-    from (
-        select *, cast({{ sqlnb.rounded(sqlnb.in_steps(sqlnb.squashed('least(strength, 1e300)'))) }} as bigint) as steps
-        from (
-            select *, evidence - counter as strength
-            from ({{ sqlnb.weighed_cells('select * from nb__countered', 'nb__entered', 'entry') }}) as nb__for_winners
-        ) as nb__compared
-    ) as nb__stepped
-    where steps <> 0
+    select nb__row, entry, x, times, position, rival, evidence - counter as strength
+    from ({{ sqlnb.weighed_cells('select * from nb__countered', 'nb__entered', 'entry') }}) as nb__for_winners
 ),
 
+{#- Ordered by one number, DuckDB would keep a heap for each row, and those never spill to disk. #}
 nb__strongest as (
-    select nb__row, entry, x, times, position, rival, strength, cast(case when is_for then standing else -standing end as integer) as rank
-    from (select *, row_number() over (partition by nb__row, is_for order by magnitude desc) as standing from nb__strengths) as nb__ranked
+    select nb__row, entry, x, times, position, rival, strength, cast(side * standing as integer) as rank
+    from (
+        select *, row_number() over (partition by nb__row, side order by abs({{ steps }}) desc, side * entry) as standing
+        from (select *, case when strength > 0 then 1 else -1 end as side from nb__strengths where {{ steps }} <> 0) as nb__sided
+    ) as nb__ranked
     where standing <= {{ top }}
 ),
 

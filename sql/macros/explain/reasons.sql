@@ -55,8 +55,3 @@ nb__reasons as (
 {% macro in_steps(strength) -%}
     {{ strength }} * 1e8
 {%- endmacro %}
-
-{#- Keeps the order of strengths, which for a Gaussian have no limit, within what a key can hold. -#}
-{% macro squashed(strength) -%}
-    case when abs({{ strength }}) <= 1000 then {{ strength }} else sign({{ strength }}) * (1000 + ln(abs({{ strength }}) / 1000)) end
-{%- endmacro %}

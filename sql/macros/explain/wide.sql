@@ -244,3 +244,8 @@ nb__best{{ rank }} as (
 {% macro nearest_gap(keys, gap) -%}
     least({% for key in keys %}({{ gap % key }}) & {{ 2 ** 63 - 1 }}{{ ', ' if not loop.last }}{% endfor %})
 {%- endmacro %}
+
+{#- Keeps the order of strengths, which for a Gaussian have no limit, within what a key can hold. -#}
+{% macro squashed(strength) -%}
+    case when abs({{ strength }}) <= 1000 then {{ strength }} else sign({{ strength }}) * (1000 + ln(abs({{ strength }}) / 1000)) end
+{%- endmacro %}
