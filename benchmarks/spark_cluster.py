@@ -20,8 +20,8 @@ from benchmarks.data import Shape
 from benchmarks.jobs.spark import session
 
 SHAPES = [
-    Shape("mixed", 1_000_000, source="parquet"),
-    Shape("text", 100_000, features=1, classes=4, source="parquet"),
+    Shape("mixed", 500_000, source="parquet"),
+    Shape("text", 50_000, features=1, classes=4, source="parquet"),
 ]
 GROWTH = 4
 PLANS = data.CACHE / "spark_plans.txt"

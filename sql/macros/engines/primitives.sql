@@ -9,6 +9,7 @@
     is_row_store     a scan costs the same for one column as for all, and `counted_together` works
     has_search       `edges_reached` and `text_hash` work, and are the quickest lookups
     is_vectorised    `dot_product` works, and expressions run on a batch of rows at a time
+    broadcasts       rows are spread over machines, and a join to a `looked_up` side leaves them in place
     hoists_lists     a constant list is quicker joined in than written in place -#}
 {% macro traits() %}{{ return(adapter.dispatch('traits', 'sqlnb')()) }}{% endmacro %}
 {% macro default__traits() %}
@@ -19,6 +20,7 @@
         'shares_ctes': true,
         'is_row_store': false,
         'has_search': false,
+        'broadcasts': false,
         'hoists_lists': false,
     }) }}
 {% endmacro %}
@@ -244,6 +246,10 @@
 
 
 {#- Lookups in constants. -#}
+
+{#- Lookups (score/lookups.sql) that add 0, and only change how the engine compiles a long sum. -#}
+{% macro compiler_lookups(plan) %}{{ return(adapter.dispatch('compiler_lookups', 'sqlnb')(plan)) }}{% endmacro %}
+{% macro default__compiler_lookups(plan) %}{{ return([]) }}{% endmacro %}
 
 {#- A double that stands in for a text, and is the same on every server. -#}
 {% macro text_hash(text) %}{{ return(adapter.dispatch('text_hash', 'sqlnb')(text)) }}{% endmacro %}

@@ -2,7 +2,7 @@
 
     None may depend on the session's time zone, or on whether it is in ANSI mode. -#}
 
-{% macro spark__traits() %}{{ return(dict(sqlnb.default__traits(), has_structs=false, shares_ctes=false)) }}{% endmacro %}
+{% macro spark__traits() %}{{ return(dict(sqlnb.default__traits(), has_structs=false, shares_ctes=false, broadcasts=true)) }}{% endmacro %}
 
 {#- Spark replaces ${name} anywhere in a query, even between quotes, unless the $ is an escape. -#}
 {% macro spark__quoted(name) -%}
@@ -255,6 +255,15 @@
     (select * from ({{ query }}) as nb__once where spark_partition_id() >= 0)
 {%- endmacro %}
 
+
+{#- Spark fuses a stage into one Java method, which the JVM only interprets once it passes 8,000 bytes.
+    A step with `zip_with` in it cannot be fused, and is compiled in small methods instead. Reading
+    nb__zero twice keeps its step apart from the sum's. -#}
+{% macro spark__compiler_lookups(plan) %}
+    {%- set zero = 'array_size(zip_with(array(), array(), (nb__a, nb__b) -> 0))' -%}
+    {%- set lookup = {'columns': {'nb__zero': zero}, 'terms': {plan.channels[0]: 'nb__zero * nb__zero * ' ~ zero}} -%}
+    {{ return([lookup] if (plan.features + plan.pairs) | length * (plan.channels | length + 2) > 24 else []) }}
+{% endmacro %}
 
 {#- Spark searches a constant map key by key unless it has 1,000, so spare keys fill it. -#}
 {% macro spark__position_among(key, texts) -%}

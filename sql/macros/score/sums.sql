@@ -5,27 +5,29 @@
 {%- set inputs = sqlnb.feature_columns(plan.features, columns, source.get('example', source.sql)) -%}
 {#- Only a join can lose the order of the rows, and restoring it takes a sort. -#}
 {%- set plan = dict(plan, avoids_joins=source.get('ordered') and not plan.joined_terms and plan.channels | length <= 32) -%}
-{%- set needs_sorting = source.get('ordered') and (not plan.avoids_joins or source.get('may_reorder')) -%}
 {%- set is_table = source.get('is_table') and 'rowid' not in columns | map('lower') -%}
 {%- set lookups = sqlnb.all_lookups(plan, inputs) -%}
 {%- set reads_terms = lookups | selectattr('join', 'defined') | list -%}
 {%- set summed = sqlnb.cell_lookup(lookups, plan) -%}
+{%- set broadcasts = sqlnb.traits().broadcasts -%}
+{%- set needs_sorting = source.get('ordered') and (summed if broadcasts else not plan.avoids_joins or source.get('may_reorder')) -%}
 {%- set blocks = sqlnb.lookup_blocks(lookups, plan) if is_table and not plan.avoids_joins else [] -%}
 {%- if blocks %}{% set lookups = lookups | rejectattr('block', 'defined') | list + [sqlnb.block_lookup(blocks, plan)] %}{% endif -%}
 {%- set is_numbered = summed or blocks or needs_sorting -%}
 {%- set carried = kept | map(attribute='sql') | list + (['nb__row'] if is_numbered else []) -%}
-{%- set found = sqlnb.lookup_rows(lookups + summed, 'nb__input' if is_numbered else source.sql, carried, plan) -%}
+{%- set joined = 'select * from ' ~ terms ~ ' as nb__rows' -%}
+{%- set found = sqlnb.lookup_rows(lookups + summed + sqlnb.compiler_lookups(plan), 'nb__input' if is_numbered else source.sql, carried, plan) -%}
 
 {%- set ctes -%}
 {% if reads_terms or summed -%}
 -- The evidence of the features that have too many values to list one by one.
-nb__joined as {{ sqlnb.materialized(false) }} (select * from {{ terms }} as nb__rows),
+nb__joined as {{ sqlnb.materialized(false) }} ({{ sqlnb.looked_up(joined) if broadcasts else joined }}),
 
 {% endif -%}
 {% if is_numbered -%}
 {#- Threads can share a copy of rows that they would not share as a table. -#}
 {%- set is_copied = summed and not blocks and is_table and sqlnb.is_read_by_one_thread(source.sql) -%}
-nb__input as {{ sqlnb.numbered(source.sql, sqlnb.read_for_lookups(kept + inputs), is_table and not is_copied) }},
+nb__input as {{ sqlnb.numbered(source.sql, sqlnb.read_for_lookups(kept + inputs), (is_table and not is_copied) or broadcasts) }},
 
 {% endif -%}
 {{ found.ctes }},
