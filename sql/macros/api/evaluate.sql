@@ -29,7 +29,7 @@ with nb__table as (select * from {{ table }}),
 
 nb__source as (select * from {{ rows }}),
 
-{{ sqlnb.stored_evaluation(judging, weight, results[detail]) | replace(sqlnb.model_name(), sqlnb.literal(name)) }}
+{{ sqlnb.stored_evaluation(sqlnb.literal(name), judging, weight, results[detail]) }}
 {{ 'limit 0' if sqlnb.is_dry_run() }}
     {%- endset -%}
     {{ return(query) }}

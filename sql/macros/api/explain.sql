@@ -41,7 +41,7 @@ with nb__table as (select * from {{ model }}),
 
 nb__source as (select * from {{ rows }}),
 
-{{ sqlnb.stored_cells() | replace(sqlnb.model_name(), name) }},
+{{ sqlnb.stored_cells(name) }},
 
 {{ sqlnb.long_explanation(options, sqlnb.explained_keep(none, keep, options), sqlnb.unseen_rows_problem(name)) }}
 {%- endmacro %}

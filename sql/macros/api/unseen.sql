@@ -53,12 +53,9 @@
 
 {#- Each feature's true family, and a problem for each column that the options do not fit. -#}
 {% macro found_rows(rows, features, columns, options) -%}
-{%- set planned, suits = [], [] -%}
+{%- set planned = [] -%}
 {%- for name in columns -%}
     {%- do planned.append([name, features | selectattr('name', 'eq', name) | map(attribute='kind') | join or none]) -%}
-{%- endfor -%}
-{%- for kind, about in sqlnb.kinds().items() -%}
-    {%- do suits.append("kind = '" ~ kind ~ "' and family in ('" ~ about.families | join("', '") ~ "')") -%}
 {%- endfor -%}
 {%- set found -%}
     ({{ sqlnb.described_columns(rows) }}) as nb__found
@@ -68,9 +65,9 @@ select {{ sqlnb.model_row('setting', {'feature': 'planned', 'value': "'family'",
 from {{ found }}
 where kind is not null
 union all
-select {{ sqlnb.model_row('problem', {'detail': "'''' || name || ''' is of type ' || type || ', which cannot be ' || kind || '. Cast it, or choose another kind.'"}) }}
+select {{ sqlnb.model_row('problem', {'detail': sqlnb.unsuited_kind('name', 'type', 'kind')}) }}
 from {{ found }}
-where kind is not null and not {{ sqlnb.any_of(suits) }}
+where not {{ sqlnb.kind_suits('kind', 'family') }}
 {%- if options.features is none %}
 union all
 select {{ sqlnb.model_row('problem', {'detail': "'''' || name || ''' is in neither kinds nor exclude. ' || " ~ sqlnb.literal(sqlnb.unseen_advice())}) }}
@@ -103,8 +100,7 @@ with nb__table as (select * from {{ model }}),
 
 nb__source as (select * from {{ rows }}),
 
-{#- A stored macro learns the model's name when it is called. Here it is known. #}
-{{ sqlnb.stored_cells() | replace(sqlnb.model_name(), name) }},
+{{ sqlnb.stored_cells(name) }},
 
 {{ sqlnb.long_posteriors() }}
 

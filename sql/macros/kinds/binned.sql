@@ -11,7 +11,7 @@
             {%- if not modules.re.match('\\d\\d:' if column.family == 'time' else '\\d{4}-', edge | string) -%}
                 {{ sqlnb.refuse(of_column ~ " must be written like '" ~ ('09:30' if column.family == 'time' else '2024-01-31') ~ "', not " ~ edge ~ '.') }}
             {%- endif -%}
-            {%- set is_zoned = modules.re.search(':\\d\\d(\\.\\d+)?([-+]\\d|Z)', edge | string) -%}
+            {%- set is_zoned = modules.re.search(sqlnb.zone_pattern(), edge | string) -%}
             {%- set form = 'time' if column.family == 'time' else 'zoned' if is_zoned else 'timestamp' -%}
             {%- do moments.append(sqlnb.as_text(sqlnb.magnitude(sqlnb.literal(edge | string), form))) -%}
         {%- endfor -%}
@@ -24,6 +24,9 @@
     {%- endfor -%}
     {{ return(edges | map('float') | list) }}
 {% endmacro %}
+
+{#- Finds the time zone in an edge that is written as text. -#}
+{% macro zone_pattern() %}{{ return(':\\d\\d(\\.\\d+)?([-+]\\d|Z)') }}{% endmacro %}
 
 {#- Each column is grouped by an `edge` and whether it lies above that, which is NULL for a given edge. -#}
 {% macro binned_counts(rows, features) %}

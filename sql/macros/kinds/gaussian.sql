@@ -3,25 +3,30 @@
 {#- A few columns at a time stay in the cache, and the blocks run side by side. A row store
     pays for each block's scan. -#}
 {% macro gaussian_counts(rows, features) %}
+    {#- Each step of a variance waits for the one before, so a large table's rows go in several lanes. -#}
+    {%- set has_lanes = sqlnb.traits().is_vectorised and not rows.weight and features[0].get('glanced_rows') == sqlnb.sampling().rows -%}
     {%- set selects = [] -%}
-    {%- for block in features | batch(200 if sqlnb.traits().is_row_store else 10) %}{% do selects.append(sqlnb.moments(rows, block)) %}{% endfor -%}
-    {{ return(selects) }}
+    {%- for block in features | batch(200 if sqlnb.traits().is_row_store else 10) -%}
+        {%- do selects.append(sqlnb.moments(rows, block, has_lanes)) -%}
+    {%- endfor -%}
+    {%- set parts = '(' ~ sqlnb.unioned(selects) ~ ') as nb__parts' -%}
+    {{ return([
+        'select ' ~ sqlnb.model_row_of('present', ['feature', 'class', 'n', 'm2'], {'row_count': 'cast(row_count as bigint)', 'mean': 'number + mean'})
+        ~ '\nfrom ' ~ ('(' ~ sqlnb.pooled(parts) ~ ') as nb__lanes' if has_lanes else parts)
+    ]) }}
 {% endmacro %}
 
-{#- One wide aggregate. Measuring from a typical value keeps the digits that a large mean would
-    swallow. Weighted sums of squares need a closer one, so they take a first pass for it. -#}
-{% macro moments(rows, features) %}
+{#- One wide aggregate. Means are measured from a typical value, `number`, which keeps the digits
+    that a large one would swallow. Weighted sums of squares need a closer one, and take a first pass for it. -#}
+{% macro moments(rows, features, has_lanes) %}
     {%- set cells = [] -%}
     {%- for feature in features -%}
         {%- set j = loop.index -%}
-        {%- set origin = 'nb__origin' ~ j if rows.weight else sqlnb.centre_of(feature) -%}
         {%- do cells.append({
             'feature': sqlnb.literal(feature.name), 'row_count': 'nb__rows' ~ j,
-            'n': 'nb__n' ~ j, 'mean': origin ~ ' + nb__mean' ~ j, 'm2': 'nb__m2_' ~ j,
+            'n': 'nb__n' ~ j, 'mean': 'nb__mean' ~ j, 'm2': 'nb__m2_' ~ j, 'number': sqlnb.centre_of(feature),
         }) -%}
     {%- endfor -%}
-    {#- Each step of a variance waits for the one before, so a large table's rows go in several lanes. -#}
-    {%- set has_lanes = sqlnb.traits().is_vectorised and not rows.weight and features[0].get('glanced_rows') == sqlnb.sampling().rows -%}
     {%- set offsets -%}
         select {{ rows.class }} as class, {{ rows.weight or 1 }} as nb__w
             {%- if has_lanes %}, {{ sqlnb.digest(features[:3] | map(attribute='sql') | join(', ')) }} % 8 as nb__lane{% endif %}
@@ -32,7 +37,7 @@
         {{- sqlnb.fenced() }}
     {%- endset -%}
     {%- set select -%}
-        select {{ sqlnb.model_row_of('present', ['feature', 'class', 'row_count', 'n', 'mean', 'm2']) }}
+        select *
         from (
             select class, {{ sqlnb.stacked(cells) }}
             from (
@@ -44,7 +49,6 @@
                     {%- if rows.weight %}
                     {%- set deviation = '(' ~ x ~ ' - nb__centre' ~ j ~ ')' %}
                     {%- set n = 'sum(nb__w + 0 * ' ~ x ~ ')' %}
-                    {{ sqlnb.centre_of(feature) }} as nb__origin{{ j }},
                     {{ n }} as nb__n{{ j }},
                     max(nb__centre{{ j }}) as nb__mean{{ j }},
                     sum(nb__w * {{ deviation }} * {{ deviation }}) as nb__m2_{{ j }}

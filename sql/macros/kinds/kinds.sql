@@ -3,7 +3,7 @@
     families  which columns it accepts
     count     how training rows become statistics: (rows, features) to a list of SELECTs
     cells     how a scored row's cell becomes (slot, value, x, times), for the long form
-    lookup    how to find its terms quickly: (feature, column, plan) to a lookup (score/wide.sql) -#}
+    lookup    how to find its terms quickly: (feature, column, plan) to a lookup (score/lookups.sql) -#}
 {% macro kinds() %}
     {%- set ordered = sqlnb.ordered_families() -%}
     {{ return({
@@ -29,6 +29,19 @@
         },
     }) }}
 {% endmacro %}
+
+{#- Whether a kind accepts a family, where both are known only in SQL. NULL for an unknown kind. -#}
+{% macro kind_suits(kind, family) -%}
+    case {{ kind }}
+        {%- for name, about in sqlnb.kinds().items() %}
+        when '{{ name }}' then {{ family }} in ('{{ about.families | join("', '") }}')
+        {%- endfor %}
+    end
+{%- endmacro %}
+
+{% macro unsuited_kind(name, type, kind) -%}
+    '''' || {{ name }} || ''' is of type ' || {{ type }} || ', which cannot be ' || {{ kind }} || '. Cast it, or choose another kind.'
+{%- endmacro %}
 
 {#- The select list of a cell. A slot is 'value', or says only that the cell is 'present' or 'missing'. -#}
 {% macro cell(slot, value="''", x='null', times='1') -%}

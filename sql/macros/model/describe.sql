@@ -163,12 +163,7 @@ select
     count(distinct case when position between 1 and 1e6 then floor(position) end) as feature_positions,
     count(case when not coalesce(
         settings = known_settings and coalesce(grid_bits, 1) between 1 and 53
-        and case kind
-            {%- for kind, about in sqlnb.kinds().items() %}
-            when '{{ kind }}' then family in ('{{ about.families | join("', '") }}')
-            {%- endfor %}
-            when 'ignored' then family is not null
-        end
+        and case when kind = 'ignored' then family is not null else {{ sqlnb.kind_suits('kind', 'family') }} end
         and (kind <> 'gaussian' or without_mean = 0)
         and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
         and case when kind = 'binned' then bins = fitting_bins and last_upper = {{ sqlnb.real('inf') }} else bins = 0 end,

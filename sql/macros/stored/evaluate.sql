@@ -1,17 +1,17 @@
 {#- Evaluating rows whose columns are unknown until the query runs: nb_evaluate, and dbt's ephemeral models. -#}
 
 {#- Follows nb__table and nb__source. `weight` is as in evaluate/live.sql. -#}
-{% macro stored_evaluation(judging, weight, result, problem='select null') -%}
+{% macro stored_evaluation(name, judging, weight, result, problem='select null') -%}
 {%- set check -%}
 select coalesce(
     ({{ problem }}),
-    ({{ sqlnb.scoring_problem('nb__model', sqlnb.model_name(), 'select name from nb__columns', []) }}),
+    ({{ sqlnb.scoring_problem('nb__model', name, 'select name from nb__columns', []) }}),
     ({{ sqlnb.reserved_name_problems() }} limit 1),
     ({{ sqlnb.mismatch_problem() }}),
     {{ sqlnb.judging_problems(judging, weight, 'select family from (' ~ sqlnb.described_columns('(select class from nb__model)') ~ ')') }}
 )
 {%- endset -%}
-{{ sqlnb.stored_cells() }},
+{{ sqlnb.stored_cells(name) }},
 
 {{ sqlnb.long_posteriors() }},
 
@@ -45,7 +45,7 @@ select case when chosen_detail not in ('{{ names | join("', '") }}')
     then 'detail must be {{ names[:-1] | join(', ') }} or {{ names[-1] }}, not ''' || chosen_detail || '''.' end
 from nb__options
 {%- endset -%}
-with {{ sqlnb.stored_evaluation(judging, '(select chosen_weight from nb__options)', sqlnb.spliced(result), problem) }}
+with {{ sqlnb.stored_evaluation(sqlnb.model_name(), judging, '(select chosen_weight from nb__options)', sqlnb.spliced(result), problem) }}
 {%- endmacro %}
 
 {% macro stored_judging() -%}

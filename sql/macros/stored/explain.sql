@@ -5,7 +5,7 @@
 {%- for ctes in (sqlnb.all_reasons('(select wants_prior from nb__options)'), sqlnb.top_reasons('(select most from nb__options)')) -%}
     {%- do endings.append(sqlnb.as_string(ctes ~ '\n\n' ~ sqlnb.shown_reasons(loop.last, carried, 'from nb__problem', ordered=true))) -%}
 {%- endfor -%}
-with {{ sqlnb.stored_cells() }},
+with {{ sqlnb.stored_cells(sqlnb.model_name()) }},
 
 nb__problem as (
     select coalesce(

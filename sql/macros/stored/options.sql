@@ -20,9 +20,7 @@ select
 
 {% macro stored_defaults() %}
     {%- set defaults = {} -%}
-    {%- for name, default in sqlnb.fit_options({}).items() if name in (
-        'features', 'exclude', 'kinds', 'numeric', 'bins', 'alpha', 'priors', 'weight', 'missing', 'text_model', 'ngrams', 'min_count', 'tune'
-    ) -%}
+    {%- for name, default in sqlnb.fit_options({}).items() -%}
         {%- do defaults.update({name: default or none}) -%}
     {%- endfor -%}
     {{ return(defaults) }}
@@ -44,7 +42,7 @@ nb__given_edges as materialized (
     select name as feature, place, case
         when family in ('number', 'interval') then try_cast(edge as double)
         when family = 'time' then {{ sqlnb.magnitude('try_cast(edge as time)', 'time') }}
-        when {{ sqlnb.matches('edge', ':\\d\\d(\\.\\d+)?([-+]\\d|Z)') }} then {{ sqlnb.magnitude('try_cast(edge as timestamptz)', 'zoned') }}
+        when {{ sqlnb.matches('edge', sqlnb.zone_pattern()) }} then {{ sqlnb.magnitude('try_cast(edge as timestamptz)', 'zoned') }}
         else {{ sqlnb.magnitude('try_cast(edge as timestamp)', 'timestamp') }}
     end as upper
     from (select name, family, unnest(edges) as edge, generate_subscripts(edges, 1) as place from nb__candidates where form <> 'null')
@@ -58,10 +56,6 @@ nb__given_priors as (
 {#- The first thing that is wrong with the call, if anything is. -#}
 {% macro stored_option_problem() -%}
 {%- set kinds = sqlnb.kinds() | list -%}
-{%- set suits = [] -%}
-{%- for kind, traits in sqlnb.kinds().items() -%}
-    {%- do suits.append("(given_kind = '" ~ kind ~ "' and family in ('" ~ traits.families | join("', '") ~ "'))") -%}
-{%- endfor -%}
 select coalesce(
     (
         select case
@@ -69,12 +63,12 @@ select coalesce(
             when tune <> 'false' then 'tune takes more than one SELECT. Fit with Python or the sqlnb command; nb_predict scores the result.'
             {%- for name, allowed in sqlnb.option_choices().items() %}
             when "{{ name }}" not in ('{{ allowed | join("', '") }}')
-                then '{{ name }} must be {{ allowed[:-1] | join(', ') }} or {{ allowed[-1] }}, not ''' || "{{ name }}" || '''.'
+                then '{{ name }} must be {{ sqlnb.one_of(allowed) }}, not ''' || "{{ name }}" || '''.'
             {%- endfor %}
-            {%- for name, least, most, is_whole in (('alpha', 0, none, false), ('ngrams', 1, sqlnb.limits().ngrams, true), ('min_count', 1, none, true)) %}
+            {%- for name, least, most, is_whole in sqlnb.option_ranges() %}
             {%- set number = 'try_cast(' ~ name ~ ' as double)' %}
             when ({{ number }} between {{ least }} and {{ most or 1e100 }}{{ ' and ' ~ number ~ ' % 1 = 0' if is_whole }}) is not true
-                then '{{ name }} must be a {{ 'whole ' if is_whole }}number {{ 'from %s to %s' % (least, most) if most else 'of at least %s' % least }}, not ' || {{ name }} || '.'
+                then '{{ sqlnb.must_be_number(name, least, most, is_whole) }}, not ' || {{ name }} || '.'
             {%- endfor %}
             when kinds is null and given_kinds is not null then 'kinds must be written like {''age'': ''gaussian''}.'
             when bins is null and given_bins is not null or len(list_filter(map_values(bins), lambda nb__edges: nb__edges is null)) > 0
@@ -101,7 +95,7 @@ select coalesce(
             when purpose in ('one of features', 'one of kinds', 'one of bins') and name in (label, weight)
                 then '''' || name || ''' is the label or the weight, so it cannot be ' || purpose || '.'
             when purpose = 'one of kinds' and coalesce(kinds[name], '') not in ('{{ kinds | join("', '") }}')
-                then 'The kind of ''' || name || ''' must be {{ kinds[:-1] | join(', ') }} or {{ kinds[-1] }}, not ''' || coalesce(kinds[name], 'NULL') || '''.'
+                then 'The kind of ''' || name || ''' must be {{ sqlnb.one_of(kinds) }}, not ''' || coalesce(kinds[name], 'NULL') || '''.'
         end)
         from (
             select *, unnest(names) as name
@@ -122,8 +116,7 @@ select coalesce(
         select coalesce(
             min(case
                 when edges is not null and given_kind <> 'binned' then '''' || name || ''' has bins, so its kind cannot be ' || given_kind || '.'
-                when not ({{ suits | join(' or ') }})
-                    then '''' || name || ''' is of type ' || type || ', which cannot be ' || given_kind || '. Cast it, or choose another kind.'
+                when not {{ sqlnb.kind_suits('given_kind', 'family') }} then {{ sqlnb.unsuited_kind('name', 'type', 'given_kind') }}
             end),
             case when count(*) > {{ sqlnb.limits().features }}
                 then 'There are ' || count(*) || ' features, and the limit is {{ sqlnb.limits().features }}. Choose some with features.'

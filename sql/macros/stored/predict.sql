@@ -1,8 +1,8 @@
 {#- The bodies of the stored macros that read a model, which they are given as nb__table. -#}
 
-{#- CTEs that end in nb__model. Any table passes for a model here, so that `stored_model_problem`
-    can say what it lacks. -#}
-{% macro stored_model() -%}
+{#- CTEs that end in nb__model. Any table passes for a model here, so that `layout_problem` can say
+    what it lacks. `name` is the model's, in SQL. -#}
+{% macro stored_model(name) -%}
 nb__model as materialized (
     select
     {%- for column in sqlnb.model_columns() %}
@@ -12,21 +12,21 @@ nb__model as materialized (
         }}) as {{ column }}{% endif %}{{ ',' if not loop.last }}
     {%- endfor %}
     from (from nb__table union all by name select null as {{ sqlnb.model_columns() | join(', null as ') }} where false)
-    where {{ sqlnb.passes(sqlnb.layout_problem()) }}
+    where {{ sqlnb.passes(sqlnb.layout_problem(name)) }}
 )
 {%- endmacro %}
 
 {% macro model_name() %}{{ sqlnb.spliced_literal('model') }}{% endmacro %}
 
-{% macro layout_problem() -%}
-select '''' || {{ sqlnb.model_name() }} || ''' is not a sqlnb model: it has no column ''' || first(wanted order by place) || '''.'
+{% macro layout_problem(name) -%}
+select '''' || {{ name }} || ''' is not a sqlnb model: it has no column ''' || first(wanted order by place) || '''.'
 from unnest(['{{ sqlnb.model_columns() | join("', '") }}']) with ordinality as nb__wanted (wanted, place)
 where wanted not in (select column_name from (describe select * from nb__table))
 {%- endmacro %}
 
 {#- One of the queries in model/views.sql over nb__sound, which is nb__model once it is checked. -#}
 {% macro stored_view(query) -%}
-with {{ sqlnb.stored_model() }},
+with {{ sqlnb.stored_model(sqlnb.model_name()) }},
 
 nb__checked as materialized (select {{ sqlnb.passes(sqlnb.model_problem('nb__model', sqlnb.model_name())) }} as nb__passed),
 
@@ -36,8 +36,8 @@ select * from ({{ query }})
 {%- endmacro %}
 
 {#- CTEs from nb__table and nb__source up to nb__cells, for whatever scores, explains or evaluates. -#}
-{% macro stored_cells() -%}
-{{ sqlnb.stored_model() }},
+{% macro stored_cells(name) -%}
+{{ sqlnb.stored_model(name) }},
 
 nb__columns as materialized ({{ sqlnb.described_columns('nb__source') }}),
 
@@ -107,7 +107,7 @@ where case form when 'float' then {{ sqlnb.is_usable(sqlnb.as_real('text')) }} e
     "case when keep is null then 'nb__input.* exclude (nb__row), ' else "
     ~ sqlnb.repeated(sqlnb.as_texts('keep'), 'nb__input.' ~ sqlnb.spliced_name('nb__each') ~ ', ') ~ ' end'
 ) -%}
-with {{ sqlnb.stored_cells() }},
+with {{ sqlnb.stored_cells(sqlnb.model_name()) }},
 
 {{ sqlnb.long_posteriors() }}
 

@@ -28,9 +28,9 @@
     {%- if options.tune is not boolean -%}
         {{ sqlnb.refuse('tune must be True or False.') }}
     {%- endif -%}
-    {%- do sqlnb.check_number('alpha', options.alpha, 0) -%}
-    {%- do sqlnb.check_number('ngrams', options.ngrams, 1, sqlnb.limits().ngrams, whole=true) -%}
-    {%- do sqlnb.check_number('min_count', options.min_count, 1, whole=true) -%}
+    {%- for name, least, most, is_whole in sqlnb.option_ranges() -%}
+        {%- do sqlnb.check_number(name, options[name], least, most, is_whole) -%}
+    {%- endfor -%}
     {%- do sqlnb.check_priors(options.priors) -%}
     {{ return(options) }}
 {% endmacro %}
@@ -43,6 +43,17 @@
     }) }}
 {% endmacro %}
 
+{#- Each is [name, least, most or none, whether it must be whole]. -#}
+{% macro option_ranges() %}
+    {{ return([['alpha', 0, none, false], ['ngrams', 1, sqlnb.limits().ngrams, true], ['min_count', 1, none, true]]) }}
+{% endmacro %}
+
+{% macro one_of(allowed) %}{{ allowed[:-1] | join(', ') }} or {{ allowed[-1] }}{% endmacro %}
+
+{% macro must_be_number(name, least, most, whole) -%}
+    {{ name }} must be a {{ 'whole ' if whole }}number {{ 'of at least ' ~ least if most is none else 'from ' ~ least ~ ' to ' ~ most }}
+{%- endmacro %}
+
 {#- A lone name stands for a list of one. -#}
 {% macro listed(name, option) %}
     {%- if option is not iterable -%}
@@ -53,7 +64,7 @@
 
 {% macro check_choice(name, option, allowed) %}
     {%- if option not in allowed -%}
-        {{ sqlnb.refuse(name ~ ' must be ' ~ allowed[:-1] | join(', ') ~ ' or ' ~ allowed[-1] ~ ", not '" ~ option ~ "'.") }}
+        {{ sqlnb.refuse(name ~ ' must be ' ~ sqlnb.one_of(allowed) ~ ", not '" ~ option ~ "'.") }}
     {%- endif -%}
 {% endmacro %}
 
@@ -61,11 +72,7 @@
     {%- if option is not number or option is boolean
         or not least <= option | float <= (1e100 if most is none else most)
         or (whole and option != option | int) -%}
-        {{ sqlnb.refuse(
-            name ~ ' must be a ' ~ ('whole ' if whole else '') ~ 'number '
-            ~ ('of at least ' ~ least if most is none else 'from ' ~ least ~ ' to ' ~ most)
-            ~ ', not ' ~ ("'" ~ option ~ "'" if option is string else option) ~ '.'
-        ) }}
+        {{ sqlnb.refuse(sqlnb.must_be_number(name, least, most, whole) ~ ', not ' ~ ("'" ~ option ~ "'" if option is string else option) ~ '.') }}
     {%- endif -%}
 {% endmacro %}
 
