@@ -115,8 +115,13 @@ nb__checked as materialized (select (select case when max(problem) is null then 
         select coalesce(
             min(case
                 when edges is not null and given_kind <> 'binned' then '''' || name || ''' has bins, so its kind cannot be ' || given_kind || '.'
-                when not ((given_kind = 'categorical' and family in ('number', 'date', 'timestamp', 'time', 'interval', 'text', 'boolean')) or (given_kind = 'binned' and family in ('number', 'date', 'timestamp', 'time', 'interval')) or (given_kind = 'gaussian' and family in ('number', 'date', 'timestamp', 'time', 'interval')) or (given_kind = 'text' and family in ('text')) or (given_kind = 'tokens' and family in ('list')))
-                    then '''' || name || ''' is of type ' || type || ', which cannot be ' || given_kind || '. Cast it, or choose another kind.'
+                when not case given_kind
+        when 'categorical' then family in ('number', 'date', 'timestamp', 'time', 'interval', 'text', 'boolean')
+        when 'binned' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+        when 'gaussian' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+        when 'text' then family in ('text')
+        when 'tokens' then family in ('list')
+    end then '''' || name || ''' is of type ' || type || ', which cannot be ' || given_kind || '. Cast it, or choose another kind.'
             end),
             case when count(*) > 2000
                 then 'There are ' || count(*) || ' features, and the limit is 2000. Choose some with features.'
@@ -981,7 +986,7 @@ select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 0feac21b)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 013ad632)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
@@ -1706,14 +1711,13 @@ cross join (select
     count(distinct case when position between 1 and 1e6 then floor(position) end) as feature_positions,
     count(case when not coalesce(
         settings = known_settings and coalesce(grid_bits, 1) between 1 and 53
-        and case kind
-            when 'categorical' then family in ('number', 'date', 'timestamp', 'time', 'interval', 'text', 'boolean')
-            when 'binned' then family in ('number', 'date', 'timestamp', 'time', 'interval')
-            when 'gaussian' then family in ('number', 'date', 'timestamp', 'time', 'interval')
-            when 'text' then family in ('text')
-            when 'tokens' then family in ('list')
-            when 'ignored' then family is not null
-        end
+        and case when kind = 'ignored' then family is not null else case kind
+        when 'categorical' then family in ('number', 'date', 'timestamp', 'time', 'interval', 'text', 'boolean')
+        when 'binned' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+        when 'gaussian' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+        when 'text' then family in ('text')
+        when 'tokens' then family in ('list')
+    end end
         and (kind <> 'gaussian' or without_mean = 0)
         and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
         and case when kind = 'binned' then bins = fitting_bins and last_upper = cast('inf' as double) else bins = 0 end,
@@ -1804,7 +1808,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, e64ad25e)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 8572bd7d)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
@@ -2644,14 +2648,13 @@ cross join (select
     count(distinct case when position between 1 and 1e6 then floor(position) end) as feature_positions,
     count(case when not coalesce(
         settings = known_settings and coalesce(grid_bits, 1) between 1 and 53
-        and case kind
-            when 'categorical' then family in ('number', 'date', 'timestamp', 'time', 'interval', 'text', 'boolean')
-            when 'binned' then family in ('number', 'date', 'timestamp', 'time', 'interval')
-            when 'gaussian' then family in ('number', 'date', 'timestamp', 'time', 'interval')
-            when 'text' then family in ('text')
-            when 'tokens' then family in ('list')
-            when 'ignored' then family is not null
-        end
+        and case when kind = 'ignored' then family is not null else case kind
+        when 'categorical' then family in ('number', 'date', 'timestamp', 'time', 'interval', 'text', 'boolean')
+        when 'binned' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+        when 'gaussian' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+        when 'text' then family in ('text')
+        when 'tokens' then family in ('list')
+    end end
         and (kind <> 'gaussian' or without_mean = 0)
         and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
         and case when kind = 'binned' then bins = fitting_bins and last_upper = cast('inf' as double) else bins = 0 end,
@@ -2867,7 +2870,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, d30adad8)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, c5813587)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -3511,14 +3514,13 @@ cross join (select
     count(distinct case when position between 1 and 1e6 then floor(position) end) as feature_positions,
     count(case when not coalesce(
         settings = known_settings and coalesce(grid_bits, 1) between 1 and 53
-        and case kind
-            when 'categorical' then family in ('number', 'date', 'timestamp', 'time', 'interval', 'text', 'boolean')
-            when 'binned' then family in ('number', 'date', 'timestamp', 'time', 'interval')
-            when 'gaussian' then family in ('number', 'date', 'timestamp', 'time', 'interval')
-            when 'text' then family in ('text')
-            when 'tokens' then family in ('list')
-            when 'ignored' then family is not null
-        end
+        and case when kind = 'ignored' then family is not null else case kind
+        when 'categorical' then family in ('number', 'date', 'timestamp', 'time', 'interval', 'text', 'boolean')
+        when 'binned' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+        when 'gaussian' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+        when 'text' then family in ('text')
+        when 'tokens' then family in ('list')
+    end end
         and (kind <> 'gaussian' or without_mean = 0)
         and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
         and case when kind = 'binned' then bins = fitting_bins and last_upper = cast('inf' as double) else bins = 0 end,
@@ -3809,7 +3811,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 35feac51)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, cb169002)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -3911,14 +3913,13 @@ cross join (select
     count(distinct case when position between 1 and 1e6 then floor(position) end) as feature_positions,
     count(case when not coalesce(
         settings = known_settings and coalesce(grid_bits, 1) between 1 and 53
-        and case kind
-            when 'categorical' then family in ('number', 'date', 'timestamp', 'time', 'interval', 'text', 'boolean')
-            when 'binned' then family in ('number', 'date', 'timestamp', 'time', 'interval')
-            when 'gaussian' then family in ('number', 'date', 'timestamp', 'time', 'interval')
-            when 'text' then family in ('text')
-            when 'tokens' then family in ('list')
-            when 'ignored' then family is not null
-        end
+        and case when kind = 'ignored' then family is not null else case kind
+        when 'categorical' then family in ('number', 'date', 'timestamp', 'time', 'interval', 'text', 'boolean')
+        when 'binned' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+        when 'gaussian' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+        when 'text' then family in ('text')
+        when 'tokens' then family in ('list')
+    end end
         and (kind <> 'gaussian' or without_mean = 0)
         and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
         and case when kind = 'binned' then bins = fitting_bins and last_upper = cast('inf' as double) else bins = 0 end,
@@ -4015,7 +4016,7 @@ nb__priors as (
 )
 select class, n, p, bias from nb__priors order by position)
 $nb$);
-comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, fdf9dbc1)';
+comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 05f6d541)';
 
 -- P(value | class) for every feature, value and class.
 create or replace macro nb_conditionals(model) as table
@@ -4117,14 +4118,13 @@ cross join (select
     count(distinct case when position between 1 and 1e6 then floor(position) end) as feature_positions,
     count(case when not coalesce(
         settings = known_settings and coalesce(grid_bits, 1) between 1 and 53
-        and case kind
-            when 'categorical' then family in ('number', 'date', 'timestamp', 'time', 'interval', 'text', 'boolean')
-            when 'binned' then family in ('number', 'date', 'timestamp', 'time', 'interval')
-            when 'gaussian' then family in ('number', 'date', 'timestamp', 'time', 'interval')
-            when 'text' then family in ('text')
-            when 'tokens' then family in ('list')
-            when 'ignored' then family is not null
-        end
+        and case when kind = 'ignored' then family is not null else case kind
+        when 'categorical' then family in ('number', 'date', 'timestamp', 'time', 'interval', 'text', 'boolean')
+        when 'binned' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+        when 'gaussian' then family in ('number', 'date', 'timestamp', 'time', 'interval')
+        when 'text' then family in ('text')
+        when 'tokens' then family in ('list')
+    end end
         and (kind <> 'gaussian' or without_mean = 0)
         and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
         and case when kind = 'binned' then bins = fitting_bins and last_upper = cast('inf' as double) else bins = 0 end,
@@ -4390,7 +4390,7 @@ left join (select feature, position as feature_position from nb__features) as nb
 left join nb__bins using (feature, value)
 order by feature_position nulls last, feature, upper nulls last, value nulls last, position, mean nulls last)
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 94cbb7bd)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 56180d1a)';
 
 -- A cell as the value that nb_conditionals lists.
 create or replace macro nb_key(x) as case case when regexp_matches(typeof(x), '\]$') then 'list' when regexp_matches(typeof(x), '^VARCHAR') then 'text' when regexp_matches(typeof(x), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(typeof(x), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(typeof(x), '^DECIMAL') then 'decimal' when regexp_matches(typeof(x), '^BOOLEAN$') then 'boolean' when regexp_matches(typeof(x), '^ENUM') then 'enum' when regexp_matches(typeof(x), '^UUID$') then 'uuid' when regexp_matches(typeof(x), '^DATE$') then 'date' when regexp_matches(typeof(x), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(typeof(x), '^TIMESTAMP') then 'timestamp' when regexp_matches(typeof(x), '^TIME(_NS)?$') then 'time' when regexp_matches(typeof(x), '^INTERVAL$') then 'interval' when regexp_matches(typeof(x), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(typeof(x), '^STRUCT') then 'struct' when regexp_matches(typeof(x), '^"?NULL"?$') then 'null' else 'other' end
