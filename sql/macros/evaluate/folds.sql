@@ -9,7 +9,9 @@
         'label': sqlnb.label_column(columns, label), 'weight': sqlnb.weight_column(columns, options.weight),
     } -%}
     {%- set names = sqlnb.candidate_features(columns, plan) | map(attribute='name') | list + [label, options.weight] -%}
-    {%- set used = columns.values() | selectattr('name', 'in', names) | list -%}
+    {#- The folds are a copy, without a frame's codes. -#}
+    {%- set used = [] -%}
+    {%- for column in columns.values() if column.name in names %}{% do used.append(dict(column, codes=none)) %}{% endfor -%}
     {%- do sqlnb.check_output_names(used, []) -%}
     {#- Rows to count come as a table's name, or else as a query or a file. -#}
     {%- set is_table = source[0] == sqlnb.quoted('')[0] and 'rowid' not in columns | map('lower') -%}
