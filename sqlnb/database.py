@@ -1,7 +1,6 @@
 """The entry point: a database, and the models in it."""
 
 import os
-import re
 from collections.abc import Sequence
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Generic, Self, overload
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, Self, overload
 import duckdb
 
 from sqlnb import extras, store, training
+from sqlnb.addresses import is_remote
 from sqlnb.engines.base import Engine, UsualResult
 from sqlnb.engines.duckdb import DuckDBEngine, Relation
 from sqlnb.errors import Error
@@ -43,11 +43,6 @@ def connect(target: object = None, read_only: bool = False) -> "Database[Any]":
     return Database(_engine(target, read_only))
 
 
-def is_remote(target: str) -> bool:
-    """Whether it is a URL or a connection string, and so no file's path."""
-    return bool(re.search(r"://|(^|\s)(password|dbname)\s*=", target))
-
-
 def _engine(target: Any, read_only: bool) -> Engine:
     if isinstance(target, duckdb.DuckDBPyConnection):
         return DuckDBEngine(target, is_ours=False, read_only=read_only)
@@ -56,7 +51,7 @@ def _engine(target: Any, read_only: bool) -> Engine:
         from sqlnb.engines.postgres import PostgresEngine
 
         return PostgresEngine.open(target, read_only)
-    if isinstance(target, str) and is_remote(target):
+    if isinstance(target, str | os.PathLike) and is_remote(str(target)):
         # It may hold a password, so it is not repeated.
         raise Error("Cannot open that address. Give a postgresql:// URL, or a DuckDB file's path.")
     if target is None or isinstance(target, str | os.PathLike):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlnb import codes, files, frames
+from sqlnb.addresses import is_remote
 from sqlnb.engines.base import Engine
 from sqlnb.engines.duckdb import DuckDBEngine, Relation
 from sqlnb.errors import Error, suggest
@@ -53,7 +54,7 @@ def open_source(
                     local.scratch_name,
                 )
                 return _delivered(engine, local, Source(sql, is_columnar=True))
-        if not table and "://" in path:
+        if not table and is_remote(path):
             # It may hold a password, so it is not repeated.
             raise Error("A URL is not a source. Give a table's name or a file's path.")
         if not table:

@@ -11,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from sqlnb.addresses import may_hold_password
 from sqlnb.cli import evaluating, explaining, models, monitoring, scoring, sql, updating
 from sqlnb.cli.output import printable
 from sqlnb.errors import Error
@@ -53,7 +54,9 @@ def _refuse_stray_url(arguments: list[str]) -> None:
     """Anywhere else, a message about the mistake would repeat its password."""
     for before, argument in pairwise(arguments):
         is_in_place = before in URL_FLAGS or argument.split("=")[0] in URL_FLAGS
-        if re.search(r"://.*(:.*@|password=)", argument) and not is_in_place:
+        # Other text, such as a class in --costs, may look like a password.
+        is_url = "://" in argument or argument.startswith("postgres")
+        if is_url and may_hold_password(argument) and not is_in_place:
             raise Error("A database's URL goes after --db.")
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from typer import Context
 
+from sqlnb.addresses import is_remote
 from sqlnb.cli import databases
-from sqlnb.database import is_remote
 from sqlnb.errors import Error
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from sqlnb.database import Database, connect, is_remote
+from sqlnb.addresses import is_remote
+from sqlnb.database import Database, connect
 from sqlnb.errors import Error
 
 DEFAULT = "sqlnb.duckdb"

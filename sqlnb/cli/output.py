@@ -11,7 +11,8 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from sqlnb import files
-from sqlnb.database import Database, is_remote
+from sqlnb.addresses import is_remote
+from sqlnb.database import Database
 from sqlnb.engines.duckdb import DuckDBEngine, Relation
 from sqlnb.macros import quoted
 
