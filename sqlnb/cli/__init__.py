@@ -4,7 +4,6 @@ import atexit
 import gc
 import logging
 import os
-import re
 import sys
 from itertools import pairwise
 from typing import Annotated
