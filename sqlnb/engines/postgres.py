@@ -364,17 +364,22 @@ class PostgresEngine(Engine[Rows]):
         draft = replace(table, name=f"nb__{uuid.uuid4().hex}")
         old, new = self.sql_name(table), self.sql_name(draft)
         self.execute(f"create table {new} as {query}")
-        types = self.macros.column_types
-        if self.catalog.has_attachments(table) and types(old) == types(new):
+        types, reason = self.macros.column_types, self.catalog.irreplaceable(table)
+        if (reason or self.catalog.has_attachments(table)) and types(old) == types(new):
             self.execute(f"truncate {old}; insert into {old} select * from {new}; drop table {new}")
             return
+        refusal = f"Cannot replace {table.name!r} with other columns"
+        if reason:
+            raise Error(f"{refusal}: {reason}. Choose another name.")
         renaming = f"alter table {new} rename to {self.macros.quoted(table.name)}"
-        with _unless_depended_on(f"Cannot replace {table.name!r} with other columns"):
-            self.execute("; ".join([f"drop table {old}", renaming, *self.catalog.grants(table)]))
+        swap = [*self.catalog.revocations(draft), f"drop table {old}", renaming]
+        with _unless_depended_on(refusal):
+            self.execute("; ".join([*swap, *self.catalog.grants(table)]))
 
     def store_model(self, model: Table, rows: str, views: Mapping[Table, str]) -> None:
         """Rows are replaced in place: views and grants stay, and readers need not wait."""
         name = self.sql_name(model)
+        remade: list[Table] = []
         grants = []
         if not self._can_stage:
             rows = self.lend("nb__held", self.held(f"select * from {rows}"))
@@ -383,7 +388,8 @@ class PostgresEngine(Engine[Rows]):
             self.execute(f"delete from {name}")
             old, new = (self.macros.columns(table) for table in (name, rows))
             if old != new:
-                grants = self._retype(model, old, new, [view for view in views if view.exists])
+                remade = [view for view in views if view.exists]
+                grants = self._retype(model, old, new, remade)
             self.execute(f"insert into {name} {selected}")
         else:
             # A published table refuses a delete unless its rows have an identity.
@@ -391,7 +397,8 @@ class PostgresEngine(Engine[Rows]):
             self.execute(f"alter table {name} replica identity full")
         for view, query in views.items():
             self._keep_view(view, query)
-        self.execute("; ".join([*grants, f"analyze {name}"]))
+        revocations = [line for view in remade for line in self.catalog.revocations(view)]
+        self.execute("; ".join([*revocations, *grants, f"analyze {name}"]))
 
     def _retype(
         self, model: Table, old: Mapping[str, Any], new: Mapping[str, Any], views: Sequence[Table]

@@ -50,17 +50,42 @@ class PostgresCatalog(Catalog):
 
     def grants(self, table: Table) -> list[str]:
         """Statements that give a new table of this name the privileges of the present one."""
-        granted = self._rows(f"""
+        name = self.sql_name(table)
+        return [
+            f"grant {privilege} on {name} to {role}{' with grant option' if may_grant else ''}"
+            for privilege, may_grant, role, _ in self._privileges(table)
+        ]
+
+    def revocations(self, table: Table) -> list[str]:
+        """Statements that take from a new table what default privileges have granted on it."""
+        roles = {role for _, _, role, is_owner in self._privileges(table) if not is_owner}
+        return [f"revoke all on {self.sql_name(table)} from {role}" for role in roles]
+
+    def _privileges(self, table: Table) -> list[tuple[Any, ...]]:
+        return self._rows(f"""
             select privilege_type, is_grantable,
-                case grantee when 0 then 'public' else cast(cast(grantee as regrole) as text) end
+                case grantee when 0 then 'public' else cast(cast(grantee as regrole) as text) end,
+                grantee = relowner
             from pg_class, aclexplode(relacl)
             where oid = {self.oid(table)}
         """)
-        return [
-            f"grant {privilege} on {self.sql_name(table)} to {role}"
-            + (" with grant option" if is_grantable else "")
-            for privilege, is_grantable, role in granted
-        ]
+
+    def irreplaceable(self, table: Table) -> str | None:
+        """Why a new table could not take this one's place, if there is a reason."""
+        [(reason,)] = self._rows(f"""
+            select case
+                when relrowsecurity or oid in (select polrelid from pg_policy)
+                    then 'it has row-level security'
+                when relkind = 'p'
+                    or oid in (select unnest(array[inhrelid, inhparent]) from pg_inherits)
+                    then 'it is, or has, a partition or a child table'
+                when oid in (select tgrelid from pg_trigger where not tgisinternal)
+                    then 'it has a trigger'
+                when oid in (select prrelid from pg_publication_rel) then 'it is in a publication'
+            end
+            from pg_class where oid = {self.oid(table)}
+        """)
+        return str(reason) if reason else None
 
     def has_attachments(self, table: Table) -> bool:
         """Whether a view, index, constraint, trigger or policy would be lost with the table."""

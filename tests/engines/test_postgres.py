@@ -130,6 +130,39 @@ def test_replaced_results_keep_their_views_indexes_and_grants(pg, client):
         model.predict("weather", into="scores", replace=True)
 
 
+@pytest.mark.parametrize(
+    ("setup", "reason"),
+    [
+        ("alter table scores enable row level security", "row-level security"),
+        (
+            """create table whole (like scores) partition by list (id);
+            alter table whole attach partition scores default""",
+            "partition",
+        ),
+        ("create table child () inherits (scores)", "child table"),
+    ],
+)
+def test_a_replaced_result_keeps_its_security_and_its_family(pg, client, setup, reason):
+    model, state = fit(pg), "select oid from pg_class where oid = to_regclass('scores')"
+    model.predict("weather", into="scores", keep=["id"])
+    client.execute(setup)
+    before = cell(client, state)
+
+    model.predict("weather", into="scores", keep=["id"], replace=True)
+    with pytest.raises(sqlnb.Error, match=reason):
+        model.predict("weather", into="scores", replace=True)
+    assert (cell(client, state), cell(client, "select count(*) from scores")) == (before, 90)
+
+
+def test_what_is_remade_gains_no_default_privileges(pg, client):
+    fit(pg).predict("weather", into="scores")
+    client.execute("alter default privileges in schema own grant select on tables to public")
+    model = fit(pg, source=pg.sql("select id % 2 as label, sky from weather"))
+    model.predict("weather", into="scores", replace=True)
+
+    assert not is_public(client, "scores") and not is_public(client, "m_priors")
+
+
 def test_a_result_runs_when_it_is_read_with_the_model_as_it_was(pg, client):
     model = fit(pg, kinds={"sky": "text"})
     expected = [model.predict("weather").fetchall(), model.explain("weather").fetchall()]
