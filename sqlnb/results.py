@@ -38,6 +38,8 @@ def _matched_columns(engine: Engine, query: str, table: Table) -> dict[str, str]
         {name.lower(): column for name, column in engine.macros.columns(relation).items()}
         for relation in (engine.sql_name(table), f"({query}) as nb__added")
     )
+    for name in {name.lower() for name in engine.catalog.self_filling(table)} - ours.keys():
+        del theirs[name]
     if odd := sorted(theirs.keys() ^ ours.keys()):
         raise Error(
             f"Cannot append to {table.name!r}: only one of it and the result has the column"

@@ -41,6 +41,10 @@ class Catalog(ABC):
         found = self._found([table.catalog, table.schema, name])
         return found or self._new(table.catalog, table.schema, name)
 
+    def self_filling(self, table: Table) -> list[str]:
+        """The columns that an append may leave out, because the engine fills them in."""
+        return []
+
     @abstractmethod
     def table_names(self, having_columns: list[str] | None = None) -> list[str]:
         """Sorted names that `find` accepts, of the tables and views that have these columns."""

@@ -430,7 +430,8 @@ class PostgresEngine(Engine[Rows]):
 
     def append(self, table: Table, query: str, columns: Mapping[str, str]) -> None:
         rows = f"select {', '.join(columns.values())} from {self.staged(query)}"
-        self.execute(f"insert into {self.sql_name(table)} {self._standing_alone(rows)}")
+        target = f"{self.sql_name(table)} ({', '.join(columns)})"
+        self.execute(f"insert into {target} {self._standing_alone(rows)}")
 
     def drop(self, table: Table) -> None:
         with _unless_depended_on(f"Cannot drop {table.name!r}"):

@@ -41,6 +41,13 @@ class PostgresCatalog(Catalog):
         [(text,)] = self._rows(f"select pg_get_viewdef({self.oid(view)})")
         return str(text)
 
+    def self_filling(self, table: Table) -> list[str]:
+        found = self._rows(f"""
+            select attname from pg_attribute
+            where attrelid = {self.oid(table)} and (atthasdef or attidentity <> '')
+        """)
+        return [name for (name,) in found]
+
     def oid(self, table: Table) -> str:
         """SQL for the table's number in the catalog, which is NULL if there is none."""
         return f"to_regclass({self._macros.literal(self.sql_name(table))})"

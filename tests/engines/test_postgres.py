@@ -163,6 +163,12 @@ def test_what_is_remade_gains_no_default_privileges(pg, client):
     assert not is_public(client, "scores") and not is_public(client, "m_priors")
 
 
+def test_an_append_leaves_columns_with_defaults_to_the_server(pg, client):
+    client.execute("create table log (entry serial, id int, prediction text, confidence float8)")
+    fit(pg).predict("weather", into="log", keep=["id"], probabilities=False, append=True)
+    assert cell(client, "select count(distinct entry) from log") == 90
+
+
 def test_a_result_runs_when_it_is_read_with_the_model_as_it_was(pg, client):
     model = fit(pg, kinds={"sky": "text"})
     expected = [model.predict("weather").fetchall(), model.explain("weather").fetchall()]
