@@ -9,7 +9,16 @@ from sqlnb.macros import literal, quoted
 
 # The types that the same cells get in a frame. Any other cell takes that longer way.
 _SQL_TYPES = {str: "varchar", bool: "boolean", int: "bigint", float: "double"}
-_PANDAS_TYPES = {"str": str, "bool": bool, "int64": int, "float64": float}
+_DTYPES = {
+    "str": "varchar",
+    "bool": "boolean",
+    "int8": "tinyint",
+    "int16": "smallint",
+    "int32": "integer",
+    "int64": "bigint",
+    "float32": "float",
+    "float64": "double",
+}
 
 # Each column's name, its type, and whether its cell is NULL.
 Layout = tuple[tuple[str, str | None, bool], ...]
@@ -38,9 +47,8 @@ def single_row(source: object) -> SingleRow | None:
     if not cells or len({str(name).lower() for name, _, _ in cells}) < len(cells):
         return None
     layout, constants = [], []
-    for name, cell, declared in cells:
+    for name, cell, kind in cells:
         is_null = cell is None or (type(cell) is float and math.isnan(cell))
-        kind = _SQL_TYPES.get(declared or type(cell))
         if type(name) is not str or not name or not (kind or cell is None):
             return None
         if kind == "bigint" and abs(cell) >= 2**63:
@@ -51,16 +59,23 @@ def single_row(source: object) -> SingleRow | None:
     return SingleRow(tuple(layout), constants)
 
 
-def _cells(source: object) -> list[tuple[Any, Any, type | None]]:
-    """Each column's name, its cell, and the type that the source declares for it, if any."""
+def _cells(source: object) -> list[tuple[Any, Any, str | None]]:
+    """Each column's name, its cell, and its type in SQL, if that is a plain one."""
     if isinstance(source, list) and len(source) == 1:
         source = source[0]
     if isinstance(source, Mapping):
-        return [(name, cell, None) for name, cell in source.items()]
+        return [(name, *_typed(cell)) for name, cell in source.items()]
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(source, pandas.DataFrame) and len(source) == 1:
-        declared = [_PANDAS_TYPES.get(dtype.name) for dtype in source.dtypes]
+        declared = [_DTYPES.get(dtype.name) for dtype in source.dtypes]
         if all(declared):
             row = source.to_numpy(dtype=object)[0].tolist()
             return list(zip(source.columns.tolist(), row, declared, strict=True))
     return []
+
+
+def _typed(cell: Any) -> tuple[Any, str | None]:
+    numpy = sys.modules.get("numpy")
+    if numpy and isinstance(cell, numpy.generic) and cell.dtype.name in _DTYPES:
+        return cell.item(), _DTYPES[cell.dtype.name]
+    return cell, _SQL_TYPES.get(type(cell))

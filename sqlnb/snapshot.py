@@ -1,6 +1,7 @@
 """A model as it was at one moment, with what queries on it need."""
 
 import logging
+import uuid
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -93,7 +94,8 @@ class Snapshot(Generic[Result]):
                 # This avoids joins, which take longer to start than one row takes to score.
                 "ordered": True,
             }
-            self._single_queries[key] = self._rendered(rows, output)
+            # A prepared query keeps the terms that it was lent, so no other model may share it.
+            self._single_queries[key] = f"-- {uuid.uuid4().hex}\n{self._rendered(rows, output)}"
         self.lent_terms()
         return self.engine.run_prepared(self._single_queries[key], row.constants)
 

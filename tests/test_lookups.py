@@ -165,6 +165,22 @@ def test_gaussians_of_several_classes(db, options):
     check(db, model, drawn(100, [np.nan, np.inf, -1e300]))
 
 
+@pytest.mark.parametrize(("classes", "features"), [(2, 5), (6, 5), (2, 110), (6, 110)])
+def test_gaussians_of_unlike_widths(db, classes, features):
+    """In each column one class is narrow, constant or far away, or none is."""
+    rng = np.random.default_rng(6)
+    y = np.arange(20 * classes) % classes
+    cells = rng.normal(y / 50, 1, (features, len(y)))
+    for at, x in enumerate(cells[:12]):
+        odd = y == at % classes
+        x[odd] = [x[odd] / 500, 0.5, x[odd] + 3e3, x[odd] / 500 + 2, x[odd]][at % 5]
+    rows = pa.table({f"x{at}": x for at, x in enumerate(cells)} | {"y": y})
+    model = db.fit("m", rows, "y", numeric="gaussian", missing="value")
+    # With most cells missing, no probability is so near 0 or 1 that it would hide an error.
+    gaps = rng.random(cells.shape) < 0.7
+    check(db, model, {f"x{at}": pa.array(x, mask=gaps[at]) for at, x in enumerate(cells)})
+
+
 def test_wide_tables_are_summed_in_blocks(db):
     rng = np.random.default_rng(5)
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import sqlnb
+from sqlnb.single_row import single_row
 
 CUSTOMERS = Path(__file__).parents[1] / "examples" / "customers.csv"
 
@@ -40,6 +41,33 @@ def test_a_row_follows_a_refit_and_its_options(db):
     assert model.predict({"x": "u"}, keep=[], probabilities=False).fetchall()[0][0] == "b"
     assert model.predict({"x": "u"}, threshold={"a": 0.1}).df().prediction[0] == "a"
     assert first.df().prediction[0] == "a"
+
+
+def test_a_row_reads_the_vocabulary_of_its_own_model(db):
+    def fitted(name, labels):
+        return db.fit(name, {"d": ["good", "bad"], "y": list(labels)}, "y", kinds={"d": "text"})
+
+    def answer(model):
+        return model.predict({"d": "good"}, keep=[]).fetchall()[0][0]
+
+    first, other = fitted("m", "ab"), fitted("other", "ba")
+    assert [answer(first), answer(other), answer(first)] == ["a", "b", "a"]
+    fitted("m", "ba")
+    assert answer(first) == "b"
+    first.update({"d": ["good", "bad"] * 3, "y": ["a", "b"] * 3})
+    assert answer(first) == "a"
+
+
+def test_narrow_numbers_keep_their_types(db):
+    rows = pd.DataFrame({"x": [0.1, 0.7, math.nan], "k": [1, 2, 1], "y": list("aba")})
+    rows = rows.astype({"x": "float32", "k": "int16"})
+    model = db.fit("m", rows, "y", numeric="categorical")
+    together = model.predict(rows)
+    for at, expected in enumerate(together.fetchall()):
+        for row in (rows.iloc[[at]], {name: rows[name][at] for name in rows}):
+            assert single_row(row)
+            assert model.predict(row).types == together.types
+            assert model.predict(row).fetchall() == [pytest.approx(expected, abs=1e-12)]
 
 
 def test_more_layouts_than_are_kept(db):

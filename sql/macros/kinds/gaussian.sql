@@ -124,8 +124,9 @@ where variance is not null
 select {{ sqlnb.cell(sqlnb.slot_of('x', 'present'), x='x') }} from {{ known }}
 {%- endmacro %}
 
-{#- Each class's parabola less the first one's is a parabola, and costs two products. That loses
-    digits when classes lie far apart for their width, and then each keeps its own. -#}
+{#- Each class's parabola less that of a `base` class is a parabola, and costs two products. That
+    loses digits for a class that is narrow for its distance from the base, which then keeps its own.
+    All do if the classes lie far apart even for the widest. -#}
 {% macro gaussian_lookup(feature, column, plan) %}
     {%- set name, gap = sqlnb.alias(feature, 'offset'), sqlnb.alias(feature, 'is_missing') -%}
     {%- set shapes = {} -%}
@@ -139,26 +140,29 @@ select {{ sqlnb.cell(sqlnb.slot_of('x', 'present'), x='x') }} from {{ known }}
         {%- do strains.extend([first.curve / shape.curve, -shape.curve * (shape.mean - first.mean) ** 2]) -%}
     {%- endfor -%}
     {%- set is_gentle = (strains + [0]) | max < 1e4 -%}
+    {%- set base = first if is_gentle else shapes.values() | max(attribute='curve') -%}
+    {%- set means = shapes.values() | map(attribute='mean') | list -%}
+    {%- set has_base = is_gentle or -base.curve * (means | max - means | min) ** 2 < 1e4 -%}
     {#- A row store pays more for a column between two steps than for one subtraction done twice. -#}
     {%- set is_in_place = sqlnb.traits().is_row_store and is_gentle and shapes and plan.channels == ['s2'] and column.form in ('float', 'integer') -%}
-    {%- set z = '(' ~ sqlnb.measured_from(name, first.mean) ~ ')' if is_in_place else name -%}
+    {%- set z = '(' ~ sqlnb.measured_from(name, base.mean) ~ ')' if is_in_place else name -%}
 
     {%- set lookup = dict(sqlnb.presence(feature, plan), terms={}, gap=gap) -%}
-    {%- if is_gentle and plan.get('uses_products') %}{% do lookup.update({'factors': [z ~ ' * ' ~ z, z], 'coefficients': {}}) %}{% endif -%}
-    {%- for channel, shape in shapes.items() -%}
-        {%- set offset = shape.mean - first.mean -%}
-        {%- if not is_gentle -%}
-            {%- do lookup.terms.update({channel:
-                'case when ' ~ gap ~ ' then 0 else ' ~ sqlnb.curved(sqlnb.real(shape.curve), sqlnb.real(shape.mean), z) ~ ' end'
-            }) -%}
-        {%- elif channel != 's1' -%}
-            {%- set square, slope = shape.curve - first.curve, -2 * shape.curve * offset -%}
+    {%- if has_base and plan.get('uses_products') %}{% do lookup.update({'factors': [z ~ ' * ' ~ z, z], 'coefficients': {}}) %}{% endif -%}
+    {%- for channel, shape in shapes.items() if not (has_base and shape is sameas base) -%}
+        {%- set offset = shape.mean - base.mean if has_base else shape.mean -%}
+        {%- set square, slope = shape.curve - base.curve, -2 * shape.curve * offset -%}
+        {%- if not has_base or -shape.curve * offset * offset >= 1e4 -%}
+            {%- set own = sqlnb.curved(sqlnb.real(shape.curve), sqlnb.real(offset), z) -%}
+            {%- set less_base = ' - ' ~ sqlnb.real(base.curve) ~ ' * ' ~ z ~ ' * ' ~ z if has_base else '' -%}
+            {%- do lookup.terms.update({channel: 'case when ' ~ gap ~ ' then 0 else ' ~ own ~ less_base ~ ' end'}) -%}
+        {%- else -%}
             {%- if 'factors' in lookup -%}
                 {%- do lookup.coefficients.update({channel: [square, slope]}) -%}
             {%- else -%}
                 {%- do lookup.terms.update({channel: '(' ~ sqlnb.real(square) ~ ' * ' ~ z ~ ' + ' ~ sqlnb.real(slope) ~ ') * ' ~ z}) -%}
             {%- endif -%}
-            {%- do lookup.present.update({channel: lookup.present[channel] + shape.curve * offset * offset}) -%}
+            {%- do lookup.present.update({channel: lookup.present.get(channel, 0) + shape.curve * offset * offset}) -%}
         {%- endif -%}
     {%- endfor -%}
     {%- set x = sqlnb.magnitude(column.sql, column.form) -%}
@@ -170,7 +174,7 @@ select {{ sqlnb.cell(sqlnb.slot_of('x', 'present'), x='x') }} from {{ known }}
         )) }}
     {%- endif -%}
     {{ return(dict(lookup, columns={
-        name: 'case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ (sqlnb.measured_from(x, first.mean) if is_gentle else x) ~ ' else 0 end',
+        name: 'case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ (sqlnb.measured_from(x, base.mean) if has_base else x) ~ ' else 0 end',
         gap: '(' ~ sqlnb.is_usable(x) ~ ') is not true',
     })) }}
 {% endmacro %}

@@ -1,8 +1,8 @@
 {#- Parts of a score that are summed by nb__row apart from the rest, and joined back as one lookup. -#}
 
-{% macro joined_by_row(sums, name, remark, plan) %}
+{% macro joined_by_row(sums, name, remark, channels) %}
     {%- set terms = {} -%}
-    {%- for channel in plan.channels %}{% do terms.update({channel: 'coalesce(' ~ name ~ '.' ~ channel ~ ', 0)'}) %}{% endfor -%}
+    {%- for channel in channels %}{% do terms.update({channel: 'coalesce(' ~ name ~ '.' ~ channel ~ ', 0)'}) %}{% endfor -%}
     {{ return({
         'columns': {}, 'terms': terms,
         'cte': '-- ' ~ remark ~ '\n' ~ name ~ ' as (\n    ' ~ sums ~ '\n)',
@@ -10,8 +10,8 @@
     }) }}
 {% endmacro %}
 
-{% macro summed_by_row(parts, plan) -%}
-    select nb__row {%- for channel in plan.channels %}, sum({{ channel }}) as {{ channel }}{% endfor %}
+{% macro summed_by_row(parts, channels) -%}
+    select nb__row {%- for channel in channels %}, sum({{ channel }}) as {{ channel }}{% endfor %}
     from ({{ parts }}) as nb__parts
     group by nb__row
 {%- endmacro %}
@@ -26,7 +26,7 @@
     {%- endif -%}
     {%- set is_weighted = lookups | selectattr('is_weighted', 'defined') | selectattr('is_weighted') | list -%}
     {%- set remark = 'Each token, or value, is joined to its evidence, and that is summed by row.' -%}
-    {{ return([sqlnb.joined_by_row(sqlnb.summed_terms(cells, is_weighted, plan), 'nb__summed', remark, plan)] if cells else []) }}
+    {{ return([sqlnb.joined_by_row(sqlnb.summed_terms(cells, is_weighted, plan), 'nb__summed', remark, plan.channels)] if cells else []) }}
 {% endmacro %}
 
 {#- Each row's sum over the `cells` of all lookups. -#}
@@ -45,7 +45,7 @@
     join nb__joined using ({{ 'feature, ' if is_mixed }}value)
     group by nb__row{{ ', feature' if is_damped and is_mixed }}
     {%- endset -%}
-    {{ sqlnb.summed_by_row(sums, plan) if is_damped and is_mixed else sums }}
+    {{ sqlnb.summed_by_row(sums, plan.channels) if is_damped and is_mixed else sums }}
 {%- endmacro %}
 
 {#- A wide table's lookups that need no join, a few dozen to a block. A block stays in the cache, and
@@ -58,17 +58,18 @@
 {% endmacro %}
 
 {% macro block_lookup(blocks, plan) %}
+    {%- set channels = sqlnb.summed_channels(blocks | sum(start=[]), plan) -%}
     {%- set selects = [] -%}
     {%- for block in blocks -%}
         {%- set found = sqlnb.lookup_rows(block, 'nb__input', ['nb__row'], plan) -%}
         {%- set select -%}
             select * from (
                 with {{ found.ctes }}
-                select nb__row {%- for channel in plan.channels %}, {{ sqlnb.channel_sum(channel, block) }} as {{ channel }}{% endfor %}
+                select nb__row {%- for channel in channels %}, {{ sqlnb.channel_sum(channel, block) }} as {{ channel }}{% endfor %}
                 from {{ found.rows }}
             ) as nb__block
         {%- endset -%}
         {%- do selects.append(select) -%}
     {%- endfor -%}
-    {{ return(sqlnb.joined_by_row(sqlnb.summed_by_row(sqlnb.unioned(selects), plan), 'nb__blocks', 'The evidence of a few dozen features at a time.', plan)) }}
+    {{ return(sqlnb.joined_by_row(sqlnb.summed_by_row(sqlnb.unioned(selects), channels), 'nb__blocks', 'The evidence of a few dozen features at a time.', channels)) }}
 {% endmacro %}

@@ -15,17 +15,19 @@
         {%- do marks.append(sqlnb.as_real(lookup.gap)) -%}
     {%- endfor -%}
     {%- set terms, start = {}, {} -%}
-    {%- for channel in plan.channels -%}
-        {%- set coefficients, presents, mends = [], [], [] -%}
+    {%- for channel in sqlnb.summed_channels(lookups, plan) -%}
+        {%- set coefficients, presents, mends, own = [], [], [], [] -%}
         {%- for lookup in lookups -%}
+            {%- if channel in lookup.terms %}{% do own.append(lookup.terms[channel]) %}{% endif -%}
             {%- do coefficients.extend(lookup.coefficients.get(channel, [0, 0])) -%}
             {%- do presents.append(lookup.present.get(channel, 0)) -%}
             {%- do mends.append(lookup.missing.get(channel, 0) - presents[-1]) -%}
         {%- endfor -%}
         {%- do start.update({channel: presents | sum}) -%}
-        {%- do terms.update({channel:
-            sqlnb.dot_product('nb__factors', coefficients) ~ ' + case when nb__has_gap then ' ~ sqlnb.dot_product('nb__gaps', mends) ~ ' else 0 end'
-        }) -%}
+        {%- do terms.update({channel: sqlnb.added([
+            sqlnb.dot_product('nb__factors', coefficients),
+            'case when nb__has_gap then ' ~ sqlnb.dot_product('nb__gaps', mends) ~ ' else 0 end',
+        ] + own)}) -%}
     {%- endfor -%}
     {{ return({
         'columns': columns,

@@ -122,6 +122,14 @@ nb__found as (
 {{ return({'ctes': ctes, 'rows': ([found] + joins) | join('\n    '), 'lookups': adding}) }}
 {% endmacro %}
 
+{#- The plan's channels, and s1 too if a lookup gives the first class a term of its own. -#}
+{% macro summed_channels(lookups, plan) %}
+    {%- for lookup in lookups if 's1' in lookup.terms or 's1' in lookup.get('coefficients', {}) -%}
+        {{ return(['s1'] + plan.channels) }}
+    {%- endfor -%}
+    {{ return(plan.channels) }}
+{% endmacro %}
+
 {#- One channel's sum. Every row starts as if it had no gap, and only rows with one pay to mend that. -#}
 {% macro channel_sum(channel, lookups) -%}
     {%- set start, terms, mends = [], [], [] -%}
