@@ -69,6 +69,11 @@ def open_source(
     _refuse_file_options(options)
     if own := engine.own_rows(source):
         return Source(own)
+    if type(source).__module__.startswith(("pyspark.", "sqlnb.engines.")):
+        raise Error(
+            "These rows are in another engine. Use a model there (see copy_to), or fetch them"
+            " first, with df() or toArrow()."
+        )
     if isinstance(source, Relation):
         return Source(engine.uploaded(source), is_table=True, is_columnar=True)
     frame = frames.readable(source)

@@ -115,6 +115,14 @@ def test_a_written_query_gives_the_label_its_type(anywhere, dialect, db):
     assert sorted(run(anywhere, " union all ".join(queries))) == sorted(expected)
 
 
+def test_only_duckdbs_rows_are_fetched_for_another_engine(anywhere, dialect, db):
+    rows = anywhere.sql("select 'p' as x, 1 as y union all select 'q', 2")
+    if dialect == "duckdb":
+        assert db.fit("m", rows, "y").label == "y"
+    else:
+        assert "in another engine" in refusal(db.fit, "m", rows, "y")
+
+
 def test_an_unknown_dialect_is_refused(home):
     message = refusal(home.model("traveller").to_sql, "travelling", dialect="oracle")
     assert "duckdb, postgres, spark" in message
