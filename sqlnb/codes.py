@@ -45,7 +45,8 @@ def coded(frame: Any, wanted: Collection[str] | None) -> tuple[Any, dict[str, Co
         # polars would convert itself anew for every scan.
         frame = frame.to_arrow() if hasattr(frame, "to_arrow") else pa.table(frame)
     names = list(frame.columns if _is_pandas(frame) else frame.column_names)
-    if any(name.lower().startswith(_PREFIX) for name in names):
+    # DuckDB gives a nameless column a name of its own.
+    if any(not name or name.lower().startswith(_PREFIX) for name in names):
         return frame, {}
     folded = {name.lower() for name in (names if wanted is None else wanted)}
     columns = {name: frame[name] for name in names if name.lower() in folded}
@@ -93,6 +94,9 @@ def _encoded(column: Any) -> Any:
     held = cells.type.value_type if pa.types.is_dictionary(cells.type) else cells.type
     if held not in (pa.string(), pa.large_string()):
         return None
+    if cells.num_chunks > 1:
+        # Arrow cannot always unite the dictionaries of several chunks.
+        cells = cells.cast(held)
     if len(cells[: 2 * MOST_VALUES].unique()) > MOST_VALUES:
         return None
     encoded = cells.dictionary_encode().combine_chunks()

@@ -94,3 +94,24 @@ def test_a_column_named_like_a_spare_one_is_refused(db):
     model = db.fit("m", frame, "y", features=["few"])
     with pytest.raises(sqlnb.Error, match="reserved"):
         model.predict(frame)
+
+
+@pytest.mark.parametrize("null_encoding", ["mask", "encode"])
+def test_chunks_whose_dictionaries_cannot_be_united(db, monkeypatch, null_encoding):
+    monkeypatch.setattr(codes, "MOST_VALUES", 300)
+
+    def chunk(letter):
+        texts = pa.array([f"{letter}{at % 100}" if at else None for at in range(400)])
+        encoded = texts.dictionary_encode(null_encoding=null_encoding)
+        return pa.table(
+            {"a": encoded.cast(pa.dictionary(pa.int8(), pa.string())), "y": [0, 1] * 200}
+        )
+
+    table = pa.concat_tables([chunk("u"), chunk("v")])
+    ours, theirs = db.fit("ours", table, "y"), db.fit("theirs", create(db, "t", table), "y")
+    assert_same(ours.conditionals, theirs.conditionals)
+
+
+def test_a_column_without_a_name(db):
+    frame = pd.DataFrame({"": ["u", "v"] * 5, "y": ["a", "b"] * 5})
+    assert db.fit("m", frame, "y").predict(frame).df().prediction.tolist() == ["a", "b"] * 5
