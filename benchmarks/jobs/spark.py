@@ -49,7 +49,7 @@ def compare(shape: Shape, settings: Settings, folder: Path) -> list[Result]:
         from benchmarks.sides.spark import MLlib, Sqlnb
 
         spark.sql(f"create table examples using parquet location {literal(str(work.data))}")
-        spark.sql(f"create table few using parquet as from examples where id % {WARMING_SHARE} = 0")
+        spark.table("examples").where(f"id % {WARMING_SHARE} = 0").write.saveAsTable("few")
         sides: dict[str, Sqlnb | MLlib] = {"sqlnb": Sqlnb(spark, shape)}
         if not settings.sqlnb_only:
             sides["script"] = MLlib(spark, shape)

@@ -36,7 +36,6 @@ class SparkEngine(Engine[DataFrame]):
         self._driver = Driver(self)
         self.macros = Macros(self, self._driver.stand_ins())
         self._frames: dict[str, DataFrame] = {}
-        self._cached = ExitStack()
         # The driver's copy of each model that has been read.
         self._copies: dict[tuple[str, ...], str] = {}
 
@@ -50,7 +49,6 @@ class SparkEngine(Engine[DataFrame]):
 
     def _clean_up(self, scratch: Sequence[str]) -> None:
         self._frames.clear()
-        self._cached.close()
         for name in scratch:
             self._driver.forget(name)
 
@@ -133,12 +131,7 @@ class SparkEngine(Engine[DataFrame]):
 
     def rescannable(self, query: str) -> str:
         frame = self.relation(query)
-        if not spark_frames.can_be_rescanned(frame):
-            # Asking for the plan has fixed it, and the fixed one would not read the cache.
-            frame = self.relation(query)
-            if not frame.storageLevel.useMemory and not frame.storageLevel.useDisk:
-                self._cached.callback(frame.persist().unpersist)
-        return self.named(frame)
+        return self.named(frame) if spark_frames.can_be_rescanned(frame) else self.staged(query)
 
     def scratch_name(self) -> str:
         self._scratch.append(f"nb__{uuid.uuid4().hex}")
@@ -196,10 +189,12 @@ class SparkEngine(Engine[DataFrame]):
             replace(table, name=f"{table.name[:100]}_{role}_{mark}")
             for role in ("draft", "earlier")
         )
+        exists = self.catalog.beside(table, table.name).exists
+        kept_format = self.catalog.format_to_replace(table) if exists else None
         try:
-            rows.write.saveAsTable(self.catalog.path(*draft.parts))
+            rows.write.saveAsTable(self.catalog.path(*draft.parts), kept_format)
             with ExitStack() as undo:
-                moves = [(table, aside)] * self.catalog.beside(table, table.name).exists
+                moves = [(table, aside)] * exists
                 for old, new in [*moves, (draft, table)]:
                     self._rename(old, new)
                     undo.callback(self._rename, new, old)

@@ -43,6 +43,18 @@ class SparkCatalog(Catalog):
         about = self._rows(f"describe extended {self.sql_name(*view.parts)}")
         return "".join(row.data_type for row in about if row.col_name == "View Text")
 
+    def format_to_replace(self, table: Table) -> str | None:
+        """A table's file format. Refuses one whose layout a new table of its name would lose."""
+        described = self._rows(f"describe extended {self.sql_name(*table.parts)}")
+        about = {row.col_name: row.data_type for row in described}
+        is_laid_out = "# Partition Information" in about or "Num Buckets" in about
+        if is_laid_out or about.get("Type") == "EXTERNAL":
+            raise Error(
+                f"{table.name!r} is external, partitioned or bucketed, and replacing it would lose"
+                " that. Choose another name, or write the DataFrame yourself."
+            )
+        return about.get("Provider")
+
     def _rows(self, statement: str) -> list[Row]:
         return self._session.sql(statement).collect()
 

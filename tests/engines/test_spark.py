@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import partialmethod
 
 import numpy as np
 import pyarrow as pa
@@ -91,14 +92,14 @@ def test_the_sessions_settings_change_nothing_and_are_not_changed(db, expected, 
 
 def test_only_counts_reach_the_driver(db, spark_session, monkeypatch):
     frame, sizes = type(spark_session.range(1)), []
+
+    def noting(self, fetch):
+        rows = fetch(self)
+        sizes.append(len(rows))
+        return rows
+
     for name in ("collect", "toArrow"):
-
-        def noting(self, fetch=getattr(frame, name)):
-            rows = fetch(self)
-            sizes.append(len(rows))
-            return rows
-
-        monkeypatch.setattr(frame, name, noting)
+        monkeypatch.setattr(frame, name, partialmethod(noting, getattr(frame, name)))
     model = db.fit("small", "own_rows", "y", features=["At", "z"], kinds={"z": "gaussian"})
     model.predict("own_rows", into="small_scores")
     model.update("own_rows")
@@ -148,6 +149,20 @@ def test_a_failure_while_scoring_leaves_the_earlier_table(model, spark_session):
     assert "\n" not in str(raised.value)
     assert spark_session.table("own_scores").count() == ROWS
     assert own_tables(spark_session) == tables
+
+
+def test_replacing_a_table_loses_nothing_of_its_layout(model, spark_session, tmp_path):
+    for name, layout in {
+        "own_orc": "using orc",
+        "own_parted": "using parquet partitioned by (g)",
+        "own_outside": f"using parquet location '{tmp_path}'",
+    }.items():
+        spark_session.sql(f"create table {name} (id int, g int) {layout}")
+    scores = model.predict("own_rows", keep=["id"], into="own_orc", replace=True)
+    assert {file.rpartition(".")[2] for file in scores.inputFiles()} == {"orc"}
+    for name in ("own_parted", "own_outside"):
+        with pytest.raises(sqlnb.Error, match="external, partitioned or bucketed"):
+            model.predict("own_rows", into=name, replace=True)
 
 
 def test_a_random_frame_is_counted_once_and_the_users_cache_stays(db, spark_session):

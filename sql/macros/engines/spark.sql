@@ -4,11 +4,9 @@
 
 {% macro spark__traits() %}{{ return(dict(sqlnb.default__traits(), has_structs=false, shares_ctes=false, broadcasts=true)) }}{% endmacro %}
 
-{#- Spark replaces ${name} anywhere in a query, even between quotes, unless the $ is an escape. -#}
-{% macro spark__quoted(name) -%}
-    {%- set quoted = '`' ~ name | replace('`', '``') ~ '`' -%}
-    {{ 'identifier(' ~ sqlnb.literal(quoted) ~ ')' if '${' in name | string else quoted }}
-{%- endmacro %}
+{#- Spark replaces ${name} anywhere in a query, even between quotes. Text can escape the $, and a name
+    parts it from the bracket with a variable that is empty. -#}
+{% macro spark__quoted(name) %}`{{ name | replace('`', '``') | replace('${', '$${nb__unset}{') }}`{% endmacro %}
 
 {% macro spark__literals(texts) -%}
     {%- for text in texts -%}
