@@ -120,7 +120,8 @@ class SparkEngine(Engine[DataFrame]):
             return None
         if source.sparkSession is not self.session:
             raise Error("That DataFrame belongs to another SparkSession. Connect to that one.")
-        return self.named(source)
+        # Spark uncaches the very DataFrame that a query is passed, so it gets another.
+        return self.named(source.where("true"))
 
     def uploaded(self, rows: DuckDBPyRelation) -> str:
         return self.named(spark_frames.from_duckdb(self.session, rows))
