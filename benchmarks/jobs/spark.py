@@ -1,9 +1,11 @@
 """Fit, then score, against MLlib in the same local Spark session. MLlib is the script."""
 
+import atexit
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,7 +28,7 @@ SESSION = {
     "spark.sql.shuffle.partitions": str(os.cpu_count()),
 }
 # The JVM needs many short runs to compile the planner, and only a few rows for the loops.
-WARMING_RUNS, WARMING_SHARE = 3, 25
+WARMING_RUNS, WARMING_SHARE = 2, 25
 # MLlib smooths the priors too, floors variances by the widest column, and has no categorical model.
 TOLERANCE, SAME_PREDICTIONS = 0.01, 0.999
 
@@ -42,33 +44,43 @@ def session(**settings: str) -> Iterator["SparkSession"]:
         raise SideFailed(str(absent)) from absent
 
 
+@cache
+def _shared_session() -> "SparkSession":
+    """One for all the cases, since a JVM takes a minute to warm."""
+    stack = ExitStack()
+    atexit.register(stack.close)
+    return stack.enter_context(session())
+
+
 def compare(shape: Shape, settings: Settings, folder: Path) -> list[Result]:
     work = settings.workspace(shape, folder)
     rows = work.shape.rows
-    with session() as spark:
-        from benchmarks.sides.spark import MLlib, Sqlnb
+    spark = _shared_session()
+    from benchmarks.sides.spark import MLlib, Sqlnb
 
-        spark.sql(f"create table examples using parquet location {literal(str(work.data))}")
-        spark.table("examples").where(f"id % {WARMING_SHARE} = 0").write.saveAsTable("few")
-        sides: dict[str, Sqlnb | MLlib] = {"sqlnb": Sqlnb(spark, shape)}
-        if not settings.sqlnb_only:
-            sides["script"] = MLlib(spark, shape)
-        for side in [*sides.values()] * WARMING_RUNS:
-            side.fit("few")
-            side.score("few")
-        results = [Result("fit", rows), Result("score", rows)]
-        for _ in range(settings.repeats):
-            for result in results:
-                for name, side in sides.items():
-                    start = time.perf_counter()
-                    getattr(side, result.job)("examples")
-                    result.seconds[name].append(time.perf_counter() - start)
+    spark.sql("drop table if exists examples")
+    spark.sql(f"create table examples using parquet location {literal(str(work.data))}")
+    few = spark.table("examples").where(f"id % {WARMING_SHARE} = 0")
+    few.write.saveAsTable("few", mode="overwrite")
+    sides: dict[str, Sqlnb | MLlib] = {"sqlnb": Sqlnb(spark, shape)}
+    if not settings.sqlnb_only:
+        sides["script"] = MLlib(spark, shape)
+    for side in [*sides.values()] * WARMING_RUNS:
+        side.fit("few")
+        side.score("few")
+    results = [Result("fit", rows), Result("score", rows)]
+    for _ in range(settings.repeats):
         for result in results:
-            result.seconds = dict(result.seconds)
-        if not settings.sqlnb_only:
-            verdict = _agreement(spark, work.shape)
-            for result in results:
-                result.agrees, result.agreement = verdict
+            for name, side in sides.items():
+                start = time.perf_counter()
+                getattr(side, result.job)("examples")
+                result.seconds[name].append(time.perf_counter() - start)
+    for result in results:
+        result.seconds = dict(result.seconds)
+    if not settings.sqlnb_only:
+        verdict = _agreement(spark, work.shape)
+        for result in results:
+            result.agrees, result.agreement = verdict
     return results
 
 

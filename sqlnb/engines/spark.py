@@ -144,17 +144,21 @@ class SparkEngine(Engine[DataFrame]):
         yield True
 
     def fingerprint(self, model: Table, may_fail: bool) -> object:
-        if not self.catalog.beside(model, model.name).exists:
+        found = self.catalog.beside(model, model.name)
+        if not found.exists:
             return None
         path = self.catalog.path(*model.parts)
         # Spark remembers a table's files, which another session may have replaced.
         self.session.catalog.refreshTable(path)
-        rows = self.session.table(path).toArrow()
-        about = repr((model.parts, self._driver.digest(rows)))
+        frame = self.session.table(path)
+        # Spark never rewrites a file, so a table's files stand for its rows.
+        files = [] if found.is_view else sorted(frame.inputFiles())
+        rows = None if files else frame.toArrow()
+        about = repr((model.parts, frame.dtypes, files or self._driver.digest(rows)))
         name = f"nb__{hashlib.sha256(about.encode()).hexdigest()[:32]}"
         if name not in self._driver:
             self._driver.forget(self._copies.get(model.parts, ""))
-            self._driver.keep(name, rows)
+            self._driver.keep(name, frame.toArrow() if files else rows)
             self._copies[model.parts] = name
         return name
 
