@@ -203,7 +203,10 @@ def test_uploaded_rows_last_as_long_as_their_results(pg):
     assert pg.sql(TEMP_TABLES).fetchall() == [(0,)]
 
 
-def test_ctrl_c_cancels_the_query(pg, client):
+def test_ctrl_c_cancels_the_query(pg, client, request):
+    # A job in the background starts with SIGINT ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     client.execute("create view slow as select label, sky || pg_sleep(60) as sky from weather")
     sleeping = "select count(*) from pg_stat_activity where wait_event = 'PgSleep'"
 
