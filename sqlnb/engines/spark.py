@@ -23,6 +23,7 @@ from sqlnb.names import Table
 
 # Scratch is no view in the session, but a DataFrame that is passed to each query that names it.
 _NAME = re.compile(r"nb__[0-9a-f]{32}")
+_DECLARED_TYPE = "__CHAR_VARCHAR_TYPE_STRING"
 
 
 class SparkEngine(Engine[DataFrame]):
@@ -34,7 +35,7 @@ class SparkEngine(Engine[DataFrame]):
         self.session = session
         self.catalog = SparkCatalog(session, self.macros.quoted)
         self._driver = Driver(self)
-        self.macros = Macros(self, self._driver.stand_ins())
+        self.macros = Macros(self, self._driver.stand_ins() | {"column_types": self._column_types})
         self._frames: dict[str, DataFrame] = {}
         # The driver's copy of each model that has been read.
         self._copies: dict[tuple[str, ...], str] = {}
@@ -84,6 +85,12 @@ class SparkEngine(Engine[DataFrame]):
                 rows = self.staged(f"with {', '.join(ctes)} select * from {name}")
                 ctes[-1] = f"{name} as (select * from {rows})"
         return f"with {', '.join(ctes)} {parts['rest']}" if ctes else query
+
+    def _column_types(self, relation: str) -> list[tuple[str, str]]:
+        return [
+            (field.name, field.metadata.get(_DECLARED_TYPE) or field.dataType.simpleString())
+            for field in self.relation(f"select * from {relation}").schema
+        ]
 
     def users_query(self, query: str) -> DataFrame:
         return self.session.sql(query)
@@ -198,6 +205,8 @@ class SparkEngine(Engine[DataFrame]):
         kept_format = self.catalog.format_to_replace(table) if exists else None
         try:
             rows.write.saveAsTable(self.catalog.path(*draft.parts), kept_format)
+            # A cached view of the table would go on reading its earlier files.
+            self.execute(f"uncache table if exists {self.sql_name(table)}")
             with ExitStack() as undo:
                 moves = [(table, aside)] * exists
                 for old, new in [*moves, (draft, table)]:

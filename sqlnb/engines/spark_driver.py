@@ -115,7 +115,7 @@ class Driver:
     def _described(self, model: str, name: str) -> dict[str, Any]:
         description: dict[str, Any] = self._local.macros.described(model, name)
         blank = self._spark.named(self.sent(model, f"select class from {model} limit 0"))
-        return description | {"class_column": self._native.columns(blank)["class"]}
+        return description | {"class_column": self._spark.macros.columns(blank)["class"]}
 
     def _scoring_plan(self, model: str, description: Mapping[str, Any]) -> dict[str, Any]:
         plan: dict[str, Any] = self._local.macros.scoring_plan(model, description)

@@ -79,15 +79,15 @@ def test_scores(built, reference):
 
 
 def test_what_cannot_be_a_view_says_so(project):
-    project.dbt("run", "--select", "binned_view", succeeds=False)
-    assert "Use materialized='table'" in project.printed
+    project.dbt("run", "--select", "binned_view", "following", succeeds=False)
+    for outcome in project.outcomes().values():
+        assert "Use materialized='table'" in outcome["message"]
 
 
 @pytest.mark.skipif(not os.environ.get("SQLNB_SLOW"), reason="takes minutes: set SQLNB_SLOW=1")
 def test_the_other_macros(project, built, reference, spark_session):
-    project.dbt("run", "--select", *FURTHER, "following")
+    project.dbt("run", "--select", *FURTHER)
     old, new = built("customers").toArrow(), built("new_customers").toArrow()
-    assert_same_rows(built("following"), built("scored"))
     assert_same_rows(built("reasons"), reference.explain(new, keep=["id"]))
     assert_same_rows(built("strongest"), reference.explain(new, top=2, keep=["id"]))
     assert_same_rows(built("judged"), reference.evaluate(old, threshold=0.3).summary)

@@ -178,6 +178,21 @@ def test_a_random_frame_is_counted_once_and_the_users_cache_stays(db, spark_sess
         rows.unpersist()
 
 
+def test_padding_is_dropped_and_a_cached_view_follows_an_update(db, spark_session):
+    spark_session.sql("create table own_padded (c char(4), y char(3)) using parquet")
+    spark_session.sql("insert into own_padded values ('a', 'n'), ('a', 'n'), ('bb', 'y')")
+    model = db.fit("padded", "own_padded", "y", kinds={"c": "categorical"})
+    assert {row.value for row in model.conditionals.collect()} == {"a", "bb"}
+    padded = spark_session.table("own_padded").where("y = 'y'")
+    for rows in (padded, {"c": "bb"}):
+        assert fetched(model.predict(rows, keep=[], probabilities=False)) == [
+            ("y", pytest.approx(4 / 7))
+        ]
+    spark_session.sql("cache table padded_priors")
+    model.update("own_padded")
+    assert sum(row.n for row in spark_session.table("padded_priors").collect()) == 6
+
+
 def test_mistakes_are_named(db, model, spark_session):
     with pytest.raises(sqlnb.Error, match="only a to z, digits and _"):
         db.fit("my-model", "own_rows", "y")

@@ -20,6 +20,9 @@
     {%- if sqlnb.is_ephemeral(rows) -%}
         {{ return(sqlnb.predicted_unseen(table, rows, **output)) }}
     {%- elif not sqlnb.is_stored() or sqlnb.is_ephemeral(table) or not sqlnb.has_rows(table) -%}
+        {%- if not sqlnb.traits().shares_ctes -%}
+            {{ sqlnb.refuse("Spark cannot plan this as a view, or for an empty model. Use materialized='table', and fit the model on rows.") }}
+        {%- endif -%}
         {{ return(sqlnb.long_predict(table, rows, **output)) }}
     {%- endif -%}
     {%- set plan = sqlnb.scoring_plan(table, sqlnb.described(table, name)) -%}

@@ -44,11 +44,15 @@
 {% macro spark__fail(message) %}cast(raise_error('sqlnb: ' || {{ message }}) as boolean){% endmacro %}
 
 
+{#- Describing a query would call CHAR(n) a string. Python reads the schema instead. -#}
 {% macro spark__column_types(relation) %}
+    {%- set view = 'nb__' ~ local_md5(invocation_id ~ thread_id) -%}
+    {%- do run_query('create or replace temporary view ' ~ view ~ ' as select * from ' ~ relation) -%}
     {%- set pairs = [] -%}
-    {%- for row in run_query('describe query select * from ' ~ relation) -%}
+    {%- for row in run_query('describe table ' ~ view) -%}
         {%- do pairs.append([row[0], row[1]]) -%}
     {%- endfor -%}
+    {%- do run_query('drop view ' ~ view) -%}
     {{ return(pairs) }}
 {% endmacro %}
 
@@ -80,7 +84,9 @@
 
 {% macro spark__as_real(x) %}cast({{ x }} as double){% endmacro %}
 
-{% macro spark__as_text(x) %}cast({{ x }} as string){% endmacro %}
+{% macro spark__as_text(x) -%}
+    cast({{ 'rtrim(' ~ x ~ ')' if (x | string).endswith(sqlnb.padding_mark()) else x }} as string)
+{%- endmacro %}
 
 {#- Java takes to exponents below 0.001 and from ten million. -#}
 {% macro spark__real_text(x) -%}
