@@ -41,6 +41,18 @@
     end
 {%- endmacro %}
 
+{#- The key of a class that the user wrote as a constant. -#}
+{% macro class_key(class) %}
+    {%- if class is string -%}
+        {{ return(class) }}
+    {%- elif class | string in ('True', 'False') -%}
+        {{ return(class | string | lower) }}
+    {%- elif class is number and (class | float) | abs < 1e300 and class == class | int -%}
+        {{ return(class | int | string) }}
+    {%- endif -%}
+    {{ return(modules.re.sub('([.][0-9]*[1-9])0+$| 00:00:00$', '\\1', class | string)) }}
+{% endmacro %}
+
 {#- A number, date or time as a double. It may still be NaN or infinite. -#}
 {% macro magnitude(x, form) -%}
     {%- if form in ('date', 'timestamp', 'zoned', 'time', 'interval') -%}

@@ -48,34 +48,6 @@
     {{ return([['alpha', 0, none, false], ['ngrams', 1, sqlnb.limits().ngrams, true], ['min_count', 1, none, true]]) }}
 {% endmacro %}
 
-{% macro one_of(allowed) %}{{ allowed[:-1] | join(', ') }} or {{ allowed[-1] }}{% endmacro %}
-
-{% macro must_be_number(name, least, most, whole) -%}
-    {{ name }} must be a {{ 'whole ' if whole }}number {{ 'of at least ' ~ least if most is none else 'from ' ~ least ~ ' to ' ~ most }}
-{%- endmacro %}
-
-{#- A lone name stands for a list of one. -#}
-{% macro listed(name, option) %}
-    {%- if option is not iterable -%}
-        {{ sqlnb.refuse(name ~ ' must be a list, not ' ~ option ~ '.') }}
-    {%- endif -%}
-    {{ return([option] if option is string else option | list) }}
-{% endmacro %}
-
-{% macro check_choice(name, option, allowed) %}
-    {%- if option not in allowed -%}
-        {{ sqlnb.refuse(name ~ ' must be ' ~ sqlnb.one_of(allowed) ~ ", not '" ~ option ~ "'.") }}
-    {%- endif -%}
-{% endmacro %}
-
-{% macro check_number(name, option, least, most=none, whole=false) %}
-    {%- if option is not number or option is boolean
-        or not least <= option | float <= (1e100 if most is none else most)
-        or (whole and option != option | int) -%}
-        {{ sqlnb.refuse(sqlnb.must_be_number(name, least, most, whole) ~ ', not ' ~ ("'" ~ option ~ "'" if option is string else option) ~ '.') }}
-    {%- endif -%}
-{% endmacro %}
-
 {% macro check_priors(priors) %}
     {%- if priors is mapping -%}
         {%- for class, p in priors.items() -%}
@@ -88,16 +60,4 @@
     {%- elif priors is not none and (priors is not string or priors != 'uniform') -%}
         {{ sqlnb.refuse("priors must be 'uniform' or a dictionary of class to probability.") }}
     {%- endif -%}
-{% endmacro %}
-
-{#- The key of a class that the user wrote as a constant. -#}
-{% macro class_key(class) %}
-    {%- if class is string -%}
-        {{ return(class) }}
-    {%- elif class | string in ('True', 'False') -%}
-        {{ return(class | string | lower) }}
-    {%- elif class is number and (class | float) | abs < 1e300 and class == class | int -%}
-        {{ return(class | int | string) }}
-    {%- endif -%}
-    {{ return(modules.re.sub('([.][0-9]*[1-9])0+$| 00:00:00$', '\\1', class | string)) }}
 {% endmacro %}
