@@ -1,4 +1,4 @@
-{#- The options of `evaluate`, checked: a decision (score/decide.sql) with `positive`, the key of
+{#- The options of `evaluate`, checked: a decision (score/options.sql) with `positive`, the key of
     the class of interest or none, and `weight`. `known` is none when the model is not. -#}
 {% macro judging(given, known) %}
     {%- set own = ['positive', 'weight'] -%}

@@ -115,7 +115,7 @@ nb__posteriors as (
 
 {#- Follows `long_posteriors`. `carried` is a select list over nb__input, `shown` holds the keys of
     the classes that get a column, and `problem` selects at most one message that stops the query.
-    Further options are those of a decision (decide.sql). -#}
+    Further options are those of a decision (options.sql). -#}
 {% macro long_predictions(carried, shown, problem, ordered=false) -%}
 {%- set odds, probabilities = [], [] -%}
 {%- for key in shown -%}

@@ -2,7 +2,7 @@
 
     `source` has `sql`, and may say `is_table` and `ordered`, and give its `columns`, or an `example`
     to look at where `sql` has parameters. `terms` is a relation that holds the plan's joined terms, if it has any.
-    Further options are those of a decision (decide.sql). -#}
+    Further options are those of a decision (options.sql). -#}
 {% macro wide_predict(plan, source, terms=none, keep=none, probabilities=true) -%}
 {%- set columns = source.get('columns') or sqlnb.columns(source.get('example', source.sql)) -%}
 {%- set kept = sqlnb.kept_columns(columns, keep) -%}
