@@ -57,20 +57,3 @@
 {% macro form_of_type(type) -%}
     case {%- for form, pattern in sqlnb.form_patterns() %} when {{ sqlnb.matches(type, pattern) }} then '{{ form }}'{% endfor %} else 'other' end
 {%- endmacro %}
-
-{#- A model finds its columns whatever their case, though PostgreSQL can tell such names apart. -#}
-{% macro check_names_differ(columns) %}
-    {%- set seen = {} -%}
-    {%- for column in columns if seen.setdefault(column.name | lower, column.name) != column.name -%}
-        {{ sqlnb.refuse("The columns '" ~ seen[column.name | lower] ~ "' and '" ~ column.name ~ "' differ only in case. Rename one, or leave it out.") }}
-    {%- endfor -%}
-{% endmacro %}
-
-{% macro named_column(columns, name, purpose) %}
-    {%- if name is not string -%}
-        {{ sqlnb.refuse('Give the name of ' ~ purpose ~ ' as text' ~ (", such as '" ~ name ~ "'." if name is number else ', not its values.')) }}
-    {%- elif name not in columns -%}
-        {{ sqlnb.refuse("There is no column '" ~ name ~ "' to use as " ~ purpose ~ '.' ~ sqlnb.hint(name, columns | list)) }}
-    {%- endif -%}
-    {{ return(columns[name]) }}
-{% endmacro %}

@@ -31,23 +31,6 @@
     {{ return(dict(plan, candidates=features, features=used)) }}
 {% endmacro %}
 
-{% macro label_column(columns, name) %}
-    {%- set label = sqlnb.named_column(columns, name, 'the label') -%}
-    {%- if label.family in ('list', 'other') -%}
-        {{ sqlnb.refuse("The label '" ~ name ~ "' is of type " ~ label.type ~ '. It must hold one plain value a row.') }}
-    {%- endif -%}
-    {{ return(label) }}
-{% endmacro %}
-
-{% macro weight_column(columns, name) %}
-    {%- if name is none %}{{ return(none) }}{% endif -%}
-    {%- set weight = sqlnb.named_column(columns, name, 'the weight') -%}
-    {%- if weight.family != 'number' -%}
-        {{ sqlnb.refuse("The weight '" ~ name ~ "' is of type " ~ weight.type ~ '. It must hold numbers.') }}
-    {%- endif -%}
-    {{ return(weight) }}
-{% endmacro %}
-
 {#- The columns that the options leave in play, with what the user said of each. -#}
 {% macro candidate_features(columns, plan) %}
     {%- set options = plan.options -%}

@@ -1,0 +1,35 @@
+{#- Finding the columns that users name, and checking that they suit their purpose. -#}
+
+{% macro named_column(columns, name, purpose) %}
+    {%- if name is not string -%}
+        {{ sqlnb.refuse('Give the name of ' ~ purpose ~ ' as text' ~ (", such as '" ~ name ~ "'." if name is number else ', not its values.')) }}
+    {%- elif name not in columns -%}
+        {{ sqlnb.refuse("There is no column '" ~ name ~ "' to use as " ~ purpose ~ '.' ~ sqlnb.hint(name, columns | list)) }}
+    {%- endif -%}
+    {{ return(columns[name]) }}
+{% endmacro %}
+
+{% macro label_column(columns, name) %}
+    {%- set label = sqlnb.named_column(columns, name, 'the label') -%}
+    {%- if label.family in ('list', 'other') -%}
+        {{ sqlnb.refuse("The label '" ~ name ~ "' is of type " ~ label.type ~ '. It must hold one plain value a row.') }}
+    {%- endif -%}
+    {{ return(label) }}
+{% endmacro %}
+
+{% macro weight_column(columns, name) %}
+    {%- if name is none %}{{ return(none) }}{% endif -%}
+    {%- set weight = sqlnb.named_column(columns, name, 'the weight') -%}
+    {%- if weight.family != 'number' -%}
+        {{ sqlnb.refuse("The weight '" ~ name ~ "' is of type " ~ weight.type ~ '. It must hold numbers.') }}
+    {%- endif -%}
+    {{ return(weight) }}
+{% endmacro %}
+
+{#- A model finds its columns whatever their case, though PostgreSQL can tell such names apart. -#}
+{% macro check_names_differ(columns) %}
+    {%- set seen = {} -%}
+    {%- for column in columns if seen.setdefault(column.name | lower, column.name) != column.name -%}
+        {{ sqlnb.refuse("The columns '" ~ seen[column.name | lower] ~ "' and '" ~ column.name ~ "' differ only in case. Rename one, or leave it out.") }}
+    {%- endfor -%}
+{% endmacro %}
