@@ -136,30 +136,3 @@ from (
 group by feature, class
 having sum(row_count) <> 0
 {%- endmacro %}
-
-{% macro training_problems() -%}
-select 1 as rank, detail as problem from nb__statistics where part = 'problem'
-union all
-select 2, {{ sqlnb.class_problem('count(class)', 'sum(row_count)', 'max(label)') }}
-from nb__settings left join nb__classes on true
-union all
-select 3, case
-    when nb__classes.value is null then 'priors names ''' || given.value || ''', which is not a class of the label.'
-    when given.value is null then 'priors has no probability for the class ''' || nb__classes.value || '''.'
-end
-from nb__classes
-full join (select distinct value from nb__statistics where part = 'prior') as given on given.value = nb__classes.value
-where (select priors from nb__settings) = 'given'
-{%- endmacro %}
-
-{% macro class_problem(classes, rows, label, fewest=2) -%}
-{%- set has = "'The label ''' || " ~ label ~ " || ''' has ' || " -%}
-case
-    when {{ classes }} < {{ fewest }} then {{ has }} case when {{ classes }} = 0 then 'no class' else 'only one class' end
-        || ' in these rows. A classifier needs rows of at least two.'
-    when {{ classes }} > {{ sqlnb.limits().classes }} then {{ has }} {{ sqlnb.as_text(classes) }}
-        || ' classes, and the limit is {{ sqlnb.limits().classes }}. Is it the right column?'
-    when {{ rows }} >= 50 and {{ classes }} >= 0.9 * {{ rows }} then {{ has }}
-        'a different value in nearly every row. Choose a column of classes, or group this one into some.'
-end
-{%- endmacro %}

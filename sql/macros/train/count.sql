@@ -38,18 +38,3 @@ union all
 {{ sqlnb.weight_problem(plan.source, weight, sqlnb.literal(plan.weight.name), plan.label.sql ~ ' is not null') }}
 {%- endif %}
 {%- endmacro %}
-
-{% macro weight_problem(rows, weight, name, is_labelled) -%}
-select {{ sqlnb.model_row('problem', {'detail':
-    "'The weight ''' || " ~ name ~ " || ''' is negative, NULL or not finite in ' || " ~ sqlnb.as_text('count(*)')
-    ~ " || ' of the rows. Weights must be 0 or more.'"
-}) }}
-from {{ rows }}
-where {{ is_labelled }} and not coalesce({{ weight }} >= 0 and {{ sqlnb.is_usable(weight) }}, false)
-having count(*) > 0
-{%- endmacro %}
-
-{% macro unlabelled_count(plan) -%}
-select count(*) from {{ plan.source }}
-where {{ sqlnb.number(plan.label.sql, 'float') if plan.label.form == 'float' else plan.label.sql }} is null
-{%- endmacro %}

@@ -91,16 +91,3 @@ group by feature, digest
         {%- do feature.update({'grid_bits': [feature.grid_bits, bits | int] | min}) -%}
     {%- endfor -%}
 {% endmacro %}
-
-{% macro refuse_without_labels(label) %}
-    {{ sqlnb.refuse("There are no rows to learn from: the source is empty, or '" ~ label.name ~ "' is NULL in every row.") }}
-{% endmacro %}
-
-{#- Counting under a label such as an id would take long, only to be refused afterwards. -#}
-{% macro check_class_count(rows, label) %}
-    {%- set query -%}
-        select {{ sqlnb.class_problem('count(distinct ' ~ label.sql ~ ')', 'count(*)', sqlnb.literal(label.name), fewest=0) }}
-        from {{ rows }}
-    {%- endset -%}
-    {%- for row in run_query(query) if row[0] %}{{ sqlnb.refuse(row[0]) }}{% endfor -%}
-{% endmacro %}
