@@ -32,12 +32,3 @@ select
     try_cast(top as double) as most,
     try_cast(prior as boolean) as wants_prior
 {%- endmacro %}
-
-{#- Follows `stored_cells`: why the model cannot explain nb__source, or NULL. -#}
-{% macro unseen_rows_problem(model_name) -%}
-select coalesce(
-    ({{ sqlnb.scoring_problem('nb__model', model_name, 'select name from nb__columns', []) }}),
-    ({{ sqlnb.reserved_name_problems() }} limit 1),
-    ({{ sqlnb.mismatch_problem() }})
-)
-{%- endmacro %}
