@@ -1,4 +1,4 @@
-{#- Log-loss on the design (tune/evidence.sql), for given weights and class biases. -#}
+{#- Log-loss on the design (design.sql), for given weights and class biases. -#}
 
 {#- CTEs that end in nb__fitted: the design with p, each wrong class's probability, and the `total`
     of its row's odds against the right class, that class's own included. nb__rows has only the totals. -#}
