@@ -31,6 +31,19 @@
 
 {% macro unioned(selects) %}{{ sqlnb.chained(selects, '\nunion all\n') }}{% endmacro %}
 
+{#- The one of `outcomes` for the bin that x is in, by halving while the edges are many. -#}
+{% macro searched(x, edges, outcomes) -%}
+    {%- if 0 < edges | length <= 4 -%}
+        case {%- for edge in edges %} when {{ x }} <= {{ sqlnb.real(edge) }} then {{ outcomes[loop.index0] }}{% endfor %} else {{ outcomes[edges | length] }} end
+    {%- elif edges -%}
+        {%- set half = edges | length // 2 -%}
+        case when {{ x }} <= {{ sqlnb.real(edges[half]) }} then {{ sqlnb.searched(x, edges[:half], outcomes[:half + 1]) }}
+        {{- ' else ' ~ sqlnb.searched(x, edges[half + 1:], outcomes[half + 1:]) }} end
+    {%- else -%}
+        {{ outcomes[0] }}
+    {%- endif -%}
+{%- endmacro %}
+
 {#- ln(x), or 0 where there is none. Callers treat an impossible outcome separately. -#}
 {% macro ln_or_zero(x) -%}
     case when {{ x }} > 0 then ln({{ x }}) else 0 end
@@ -38,6 +51,12 @@
 
 {% macro x_ln_x(x) -%}
     ({{ x }}) * {{ sqlnb.ln_or_zero(x) }}
+{%- endmacro %}
+
+{#- Rounded to a multiple of 2^-bits. Sums of such numbers are exact, so that no result
+    depends on which thread adds what. -#}
+{% macro on_lattice(x, bits) -%}
+    floor(({{ x }}) * {{ sqlnb.real(2 ** bits) }} + {{ sqlnb.real(0.5) }}) * {{ sqlnb.real(2 ** -bits) }}
 {%- endmacro %}
 
 {#- A relation's name as people would write it. -#}

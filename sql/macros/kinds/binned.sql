@@ -75,19 +75,6 @@
     }) }}
 {% endmacro %}
 
-{#- The one of `outcomes` for the bin that x is in, by halving while the edges are many. -#}
-{% macro searched(x, edges, outcomes) -%}
-    {%- if 0 < edges | length <= 4 -%}
-        case {%- for edge in edges %} when {{ x }} <= {{ sqlnb.real(edge) }} then {{ outcomes[loop.index0] }}{% endfor %} else {{ outcomes[edges | length] }} end
-    {%- elif edges -%}
-        {%- set half = edges | length // 2 -%}
-        case when {{ x }} <= {{ sqlnb.real(edges[half]) }} then {{ sqlnb.searched(x, edges[:half], outcomes[:half + 1]) }}
-        {{- ' else ' ~ sqlnb.searched(x, edges[half + 1:], outcomes[half + 1:]) }} end
-    {%- else -%}
-        {{ outcomes[0] }}
-    {%- endif -%}
-{%- endmacro %}
-
 {% macro binned_cells(known) -%}
 select {{ sqlnb.cell("'value'", 'value') }}
 from {{ sqlnb.joined_in_bulk(known, 'nb__bins', 'feature') }}

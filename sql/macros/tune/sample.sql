@@ -112,12 +112,6 @@ select nb__row, nb__truth, nb__weight,
 from {{ sample }} left join nb__copied using (nb__row)
 {%- endmacro %}
 
-{#- Rounded to a multiple of 2^-bits. Sums of such numbers are exact, so that the optimiser takes
-    the same path whichever thread adds what. -#}
-{% macro on_lattice(x, bits) -%}
-    floor(({{ x }}) * {{ sqlnb.real(2 ** bits) }} + {{ sqlnb.real(0.5) }}) * {{ sqlnb.real(2 ** -bits) }}
-{%- endmacro %}
-
 {#- The sample's cells, before any pairs. -#}
 {% macro sample_cells(plan, model, sample) -%}
 with nb__input as (select * from {{ sample }}),
