@@ -34,14 +34,3 @@ with nb__input as {{ sqlnb.numbered(rows, ['*']) }},
 
 {{ sqlnb.long_explanation(options, sqlnb.explained_keep(columns, keep, options), sqlnb.scoring_problem(model, name, names, [])) }}
 {%- endmacro %}
-
-{#- The same for rows whose columns cannot be looked at first, read as the stored macros read them. -#}
-{% macro explained_unseen(model, name, rows, options, keep) -%}
-with nb__table as (select * from {{ model }}),
-
-nb__source as (select * from {{ rows }}),
-
-{{ sqlnb.stored_cells(name) }},
-
-{{ sqlnb.long_explanation(options, sqlnb.explained_keep(none, keep, options), sqlnb.unseen_rows_problem(name)) }}
-{%- endmacro %}

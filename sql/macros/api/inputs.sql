@@ -26,6 +26,13 @@
     {{ return(run_query('select 1 from ' ~ sql ~ ' limit 1') | length > 0) }}
 {% endmacro %}
 
+{#- Whether `rows` is the table `source` itself: no view, and nothing that dbt or `where` filters. -#}
+{% macro is_whole_table(source, rows) %}
+    {%- if source is string or rows != source.render() %}{{ return(false) }}{% endif -%}
+    {%- set found = adapter.get_relation(source.database, source.schema, source.identifier) -%}
+    {{ return(found is not none and found.is_table and found.render() == rows) }}
+{% endmacro %}
+
 {#- Whether this is a dry run, `--empty`, in which every ref has no rows. -#}
 {% macro is_dry_run() %}
     {{ return(invocation_args_dict.get('empty', false)) }}

@@ -29,10 +29,3 @@
     {%- set terms = '(' ~ plan.joined_terms ~ ')' if plan.joined_terms else none -%}
     {{ return(sqlnb.wide_predict(plan, {'sql': rows, 'is_table': sqlnb.is_whole_table(source, rows)}, terms, **output)) }}
 {% endmacro %}
-
-{#- Whether `rows` is the table `source` itself: no view, and nothing that dbt or `where` filters. -#}
-{% macro is_whole_table(source, rows) %}
-    {%- if source is string or rows != source.render() %}{{ return(false) }}{% endif -%}
-    {%- set found = adapter.get_relation(source.database, source.schema, source.identifier) -%}
-    {{ return(found is not none and found.is_table and found.render() == rows) }}
-{% endmacro %}

@@ -1,5 +1,5 @@
-{#- Fitting and scoring rows whose columns cannot be looked at first: those of an ephemeral model
-    or a unit-test fixture. The query itself finds their types, and checks them. -#}
+{#- Fitting, scoring and explaining rows whose columns cannot be looked at first: those of an ephemeral
+    model or a unit-test fixture. The query itself finds their types, and checks them. -#}
 
 {% macro fitted_unseen(rows, label, options) %}
     {%- set kinds = dict(dict.fromkeys(options.bins, 'binned'), **options.kinds) -%}
@@ -105,4 +105,15 @@ nb__source as (select * from {{ rows }}),
 {{ sqlnb.long_posteriors() }}
 
 {{ sqlnb.long_predictions(['nb__input.* exclude (nb__row)'] if keep is none else kept | map(attribute='sql') | list, shown, problem, **kwargs) }}
+{%- endmacro %}
+
+{#- `explained_live`, reading cells as the stored macros do. -#}
+{% macro explained_unseen(model, name, rows, options, keep) -%}
+with nb__table as (select * from {{ model }}),
+
+nb__source as (select * from {{ rows }}),
+
+{{ sqlnb.stored_cells(name) }},
+
+{{ sqlnb.long_explanation(options, sqlnb.explained_keep(none, keep, options), sqlnb.unseen_rows_problem(name)) }}
 {%- endmacro %}
