@@ -50,12 +50,3 @@
 {% macro nothing_to_judge() -%}
     There are no rows to evaluate: the source is empty, or no row has a label and a weight above 0.
 {%- endmacro %}
-
-{#- The scalar results, each with whether more is better. -#}
-{% macro metrics() %}
-    {{ return({
-        'accuracy': true, 'baseline': true, 'balanced_accuracy': true, 'top_k_accuracy': true, 'coverage': true,
-        'precision': true, 'recall': true, 'f1': true, 'auc': true, 'average_precision': true,
-        'log_loss': false, 'brier': false, 'calibration_error': false, 'cost': false,
-    }) }}
-{% endmacro %}

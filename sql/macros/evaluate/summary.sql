@@ -43,3 +43,12 @@ cross join nb__positive
 {% macro per_answer(total) -%}
     sum(case when is_answered then {{ total }} end) / sum(case when is_answered then n end)
 {%- endmacro %}
+
+{#- The scalar results, each with whether more is better. -#}
+{% macro metrics() %}
+    {{ return({
+        'accuracy': true, 'baseline': true, 'balanced_accuracy': true, 'top_k_accuracy': true, 'coverage': true,
+        'precision': true, 'recall': true, 'f1': true, 'auc': true, 'average_precision': true,
+        'log_loss': false, 'brier': false, 'calibration_error': false, 'cost': false,
+    }) }}
+{% endmacro %}
