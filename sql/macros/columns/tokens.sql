@@ -31,8 +31,3 @@
         case when {{ text }} is not null then {{ sqlnb.concatenated([plain, signs if marks is true else 'case when ' ~ marks ~ ' then ' ~ signs ~ ' end']) }} end
     {%- endif -%}
 {%- endmacro %}
-
-{#- The runs of a to z and digits in lower-case ASCII text, among empty strings. Splitting is several
-    times faster than matching each word. -#}
-{% macro ascii_words(text) %}{{ return(adapter.dispatch('ascii_words', 'sqlnb')(text)) }}{% endmacro %}
-{% macro default__ascii_words(text) %}{{ sqlnb.split_at_spaces(sqlnb.replace_matches(text, '[^a-z0-9 ]+', ' ')) }}{% endmacro %}

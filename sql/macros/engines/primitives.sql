@@ -156,6 +156,11 @@
 
 {% macro split_at_spaces(text) %}{{ return(adapter.dispatch('split_at_spaces', 'sqlnb')(text)) }}{% endmacro %}
 
+{#- The runs of a to z and digits in lower-case ASCII text, among empty strings. Splitting is several
+    times faster than matching each word. -#}
+{% macro ascii_words(text) %}{{ return(adapter.dispatch('ascii_words', 'sqlnb')(text)) }}{% endmacro %}
+{% macro default__ascii_words(text) %}{{ sqlnb.split_at_spaces(sqlnb.replace_matches(text, '[^a-z0-9 ]+', ' ')) }}{% endmacro %}
+
 
 {#- Lists. Positions count from 1. -#}
 
