@@ -22,12 +22,12 @@ from (
 
 {#- The value of `by_form`, a dictionary of expressions, for a type. It is shorter than a CASE over
     `form_of`, which matters where it is planned once for every column. -#}
-{% macro by_form(type, by_form, otherwise='null') -%}
+{% macro by_form(type, by_form) -%}
     case
     {%- for form, _ in sqlnb.form_patterns() if form in by_form or form == 'list' %}
         when {{ sqlnb.is_of_form(type, [form]) }} then {{ by_form.get(form, 'null') }}
     {%- endfor %}
-        else {{ otherwise }}
+        else null
     end
 {%- endmacro %}
 
