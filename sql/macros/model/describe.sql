@@ -52,7 +52,6 @@
     {{ return({
         'name': name,
         'settings': settings,
-        'candidates': candidates,
         'features': candidates | rejectattr('kind', 'eq', 'ignored') | list,
         'pairs': pairs,
         'is_tuned': 'bias' in rows | map('first'),
