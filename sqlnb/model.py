@@ -49,7 +49,7 @@ class Model(Generic[UsualResult]):
 
     @property
     def priors(self) -> UsualResult:
-        """`class`, its count `n`, and its probability `p`."""
+        """`class`, its count `n`, its probability `p`, and its `bias`, which is 0 unless tuned."""
         return self._learned("priors")
 
     @property

@@ -124,7 +124,8 @@ class Engine(ABC, Generic[Result]):
     def lend(self, name: str, rows: object) -> str:
         """A name by which this call's queries read what `held` or `set_aside` gave.
 
-        `name` is nb__frame or nb__held. A query reads only the last rows lent as each.
+        `name` is nb__frame, nb__held or, on DuckDB, nb__texts. A query reads only the last rows
+        lent as each.
         """
 
     def cells(self, held: Result, texts: Sequence[str], others: Sequence[str]) -> list[Any]:

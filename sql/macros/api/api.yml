@@ -89,7 +89,7 @@ macros:
         description: How many of the best classes to give for each row. The default is 1.
 
   - name: priors
-    description: A row for each class of a model, with `class`, `n` and `p`.
+    description: A row for each class of a model, with `class`, `n`, `p` and the tuned `bias`.
     arguments:
       - &model
         name: model

@@ -1,3 +1,5 @@
+{#- Counts new rows, for compare.sql to set against the model's counts. -#}
+
 {#- How to count new rows as the model's own were counted, all in one class. The rows are
     weighted if they have the column that weighted the training rows. -#}
 {% macro drift_plan(description, source) %}

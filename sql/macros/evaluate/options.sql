@@ -1,3 +1,5 @@
+{#- What an evaluation is asked for, and the columns that it judges by. -#}
+
 {#- The options of `evaluate`, checked: a decision (score/options.sql) with `positive`, the key of
     the class of interest or none, and `weight`. `known` is none when the model is not. -#}
 {% macro judging(given, known) %}

@@ -1,11 +1,11 @@
 {#- Scored rows in the three shapes that the metrics read. Classes go by their position.
 
-    nb__answerable     position, key and class, for each class that could be answered
-    nb__verdicts  a row for each scored row: its label `actual`, that class's position `truth`, its
-                  weight `w`, `predicted`, whether the truth `is_listed` among the top k, the truth's
-                  probability `p_truth`, the sum of all `squares`, and the likeliest class's
-                  probability `p_best` and position `best`
-    nb__chances   position, p, truth and w, for each row and class -#}
+    nb__answerable  position, key and class, for each class that could be answered
+    nb__verdicts    a row for each scored row: its label `actual`, that class's position `truth`, its
+                    weight `w`, `predicted`, whether the truth `is_listed` among the top k, the truth's
+                    probability `p_truth`, the sum of all `squares`, and the likeliest class's
+                    probability `p_best` and position `best`
+    nb__chances     position, p, truth and w, for each row and class -#}
 
 {#- Verdicts from the wide form, with a column p<k> for each of `keys`. A model of some of the rows
     may lack some of those classes. `judged` has the label and weight columns. -#}

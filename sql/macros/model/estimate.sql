@@ -1,4 +1,6 @@
-{#- From a model's counts to probabilities, as CTEs. Classes go by their position. -#}
+{#- From a model's counts to probabilities, as CTEs. Classes go by their position.
+    Python looks for two of their names: nb__priors in sqlnb/store.py, and nb__settings in
+    sqlnb/engines/postgres.py and spark_driver.py. -#}
 
 {% macro prior_estimates(model) -%}
 nb__settings as ({{ sqlnb.settings(model) }}),

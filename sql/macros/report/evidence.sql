@@ -1,6 +1,6 @@
 {#- What a report shows of a model. Each result stays small however large the model is. -#}
 
-{#- Unweighted. -#}
+{#- How many rows the model has counted, whatever their weights. -#}
 {% macro training_row_count(model) -%}
 select sum(row_count) from {{ model }} where part = 'class'
 {%- endmacro %}

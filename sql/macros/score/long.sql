@@ -1,4 +1,4 @@
-{#- The long form: each cell is joined to its terms, and the terms are summed by row and class.
+{#- The long form: each cell (cells.sql) is joined to its terms, and those are summed by row and class.
     It needs no knowledge of the model, and it is the reference for every faster lookup. -#}
 
 {% macro folded_name(name) %}lower({{ sqlnb.bytewise(name) }}){% endmacro %}

@@ -1,3 +1,5 @@
+{#- Counts the training rows, by asking each kind (kinds/) to count its features. -#}
+
 {#- What each kind needs to count: where the rows are, and how to spell their class and weight. -#}
 {% macro counted_rows(plan) %}
     {%- set weight = sqlnb.as_real(plan.weight.sql) if plan.weight else none -%}

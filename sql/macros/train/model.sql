@@ -1,3 +1,5 @@
+{#- A new model, from a training plan (plan.sql): its counts and its settings, assembled. -#}
+
 {% macro fitted(plan, strict=true) -%}
     {{ sqlnb.assembled(
         sqlnb.statistics(plan) ~ '\nunion all\n' ~ sqlnb.planned_rows(plan),
