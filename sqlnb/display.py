@@ -4,8 +4,8 @@ from html import escape
 from typing import TYPE_CHECKING, Any
 
 from sqlnb.errors import Error
-from sqlnb.evaluation_display import Section, aligned_lines, shown_count, shown_name, shown_rows
 from sqlnb.overview import Overview, overview
+from sqlnb.text_tables import Section, aligned_lines, shown_count, shown_name, shown_rows
 
 if TYPE_CHECKING:
     from sqlnb.model import Model

@@ -10,6 +10,7 @@ from sqlnb.engines.base import Engine, Result, UsualResult
 from sqlnb.errors import Error
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import split_file_options
+from sqlnb.text_tables import Section
 
 notices = logging.getLogger("sqlnb")
 
@@ -54,7 +55,7 @@ class Evaluation(Generic[UsualResult]):
     weight: str | None
     is_tuned: bool
     folds: int | None
-    _sections: Sequence[evaluation_display.Section]
+    _sections: Sequence[Section]
 
     @property
     def notes(self) -> list[str]:

@@ -1,21 +1,18 @@
 """An evaluation in words and small tables, for a terminal or a notebook."""
 
-import unicodedata
 from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
 
 from sqlnb.engines.base import Engine, Result
+from sqlnb.text_tables import Section, aligned_lines, shown_count, shown_name, shown_rows
 
 if TYPE_CHECKING:
     from sqlnb.evaluation import Evaluation
 
-# A row of headings, then rows of cells.
-Section = Sequence[Sequence[str]]
 
 MOST_CLASSES = 20
 MOST_IN_MATRIX = 8
-LONGEST_NAME = 24
 
 
 def text(evaluation: "Evaluation[Any]", sections: Sequence[Section]) -> str:
@@ -110,35 +107,3 @@ def shown_metrics(evaluation: "Evaluation[Any]") -> Section:
     return [["metric", "value"]] + [
         [name, format(value, style)] for name, value, style in shown if value is not None
     ]
-
-
-def aligned_lines(section: Section) -> str:
-    widths = [max(map(shown_width, column)) for column in zip(*section, strict=True)]
-
-    def line(cells: Sequence[str]) -> str:
-        gaps = [
-            " " * (width - shown_width(cell)) for cell, width in zip(cells, widths, strict=True)
-        ]
-        numbers = [gap + cell for gap, cell in zip(gaps[1:], cells[1:], strict=True)]
-        return "  ".join([cells[0] + gaps[0], *numbers]).rstrip()
-
-    return "\n".join(map(line, section))
-
-
-def shown_width(cell: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in cell)
-
-
-def shown_name(name: str | None) -> str:
-    if name is None:
-        return "(no answer)"
-    short = name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
-    return short if short.isprintable() and short else repr(short)
-
-
-def shown_count(n: float) -> str:
-    return f"{n:,.0f}" if n == round(n) or n >= 1000 else f"{n:.4g}"
-
-
-def shown_rows(count: int) -> str:
-    return "1 row" if count == 1 else f"{count:,} rows"

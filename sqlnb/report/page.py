@@ -8,10 +8,11 @@ import jinja2
 
 from sqlnb.engines.base import Engine
 from sqlnb.evaluation import Evaluation
-from sqlnb.evaluation_display import evaluation_title, shown_count, shown_metrics
+from sqlnb.evaluation_display import evaluation_title, shown_metrics
 from sqlnb.overview import Overview
 from sqlnb.report import charts, performance, text
 from sqlnb.report.evidence import MOST_CHARTED, MOST_CLASSES, Reason, Spread
+from sqlnb.text_tables import shown_count
 
 MOST_RANKED = 20
 
