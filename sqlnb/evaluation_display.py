@@ -85,7 +85,7 @@ def class_sections(engine: Engine[Result], per_class: Result, confusion: Result)
 
 
 def evaluation_title(evaluation: "Evaluation[Any]") -> str:
-    how = f"{evaluation.folds}-fold cross-validation" if evaluation.folds else "Evaluation[Any]"
+    how = f"{evaluation.folds}-fold cross-validation" if evaluation.folds else "Evaluation"
     weighted = f", weighted by {evaluation.weight!r}" if evaluation.weight else ""
     return f"{how} of {evaluation.label!r} on {shown_rows(evaluation.rows)}{weighted}"
 

@@ -75,6 +75,7 @@ class Snapshot(Generic[Result]):
         macros, description = self.engine.macros, self.description
         macros.feature_columns(description["features"], macros.columns(source.sql), source.sql)
         shown = macros.shown_classes(probabilities, [c["key"] for c in description["classes"]])
+        self.explain_threshold(output)
         model = self.lent_copy()
         return str(
             macros.long_predict(

@@ -51,3 +51,9 @@ def test_a_model_that_cannot_be_read_still_prints(db, textbook):
     db.close()
     for shown in (str(textbook), textbook._repr_html_()):
         assert "buys" in shown and "closed" in shown
+
+
+def test_an_evaluation_says_what_was_judged(textbook):
+    assert str(textbook.evaluate("customers")).startswith(
+        "Evaluation of 'buys_computer' on 14 rows"
+    )

@@ -201,3 +201,12 @@ def test_a_date_is_the_timestamp_of_its_midnight(db):
     for kind in ("categorical", "binned"):
         model = db.fit("m", {"x": days, "y": ["a", "b"]}, "y", kinds={"x": kind})
         assert column(model.predict({"x": midnights}), "prediction") == ["a", "b"]
+
+
+def test_an_infinite_date_is_no_label_and_is_counted_as_none(db, caplog):
+    rows = db.sql("""
+        select x, cast(y as date) as y
+        from (values ('u', '2024-01-01'), ('v', '2024-01-02'), ('v', 'infinity')) as given (x, y)
+    """)
+    assert len(db.fit("m", rows, "y").priors.fetchall()) == 2
+    assert "Left out 1 row with no 'y'." in caplog.text

@@ -2,7 +2,7 @@
 
 {% macro unlabelled_count(plan) -%}
 select count(*) from {{ plan.source }}
-where {{ sqlnb.number(plan.label.sql, 'float') if plan.label.form == 'float' else plan.label.sql }} is null
+where {{ sqlnb.number(plan.label.sql, plan.label.form) if plan.label.form in sqlnb.forms_with_nan() or plan.label.family in sqlnb.calendar_families() else plan.label.sql }} is null
 {%- endmacro %}
 
 {#- The [feature, value] pairs of those of the features `names` that have at `most` so many values. -#}
