@@ -31,7 +31,7 @@ Label = Annotated[str, Option(metavar="COLUMN", help="The column to predict.")]
 Db = Annotated[str, Option(metavar="FILE|URL", help="A DuckDB file, or a postgresql:// URL.")]
 Output = Annotated[
     str | None,
-    Option("--output", "-o", metavar="FILE", help="Write a .csv, .parquet, .json or .xlsx file."),
+    Option("--output", "-o", metavar="FILE", help="Write a CSV, TSV, Parquet, JSON or xlsx file."),
 ]
 
 
@@ -107,7 +107,7 @@ def reading(
         Option("--header/--no-header", help="Whether a row holds the names.", show_default=False),
     ] = None,
     skip: Annotated[int | None, flag("N", "Lines above the table.")] = None,
-    sheet: Annotated[str | None, flag("NAME", "The workbook's sheet.")] = None,
+    sheet: Annotated[str | None, flag("NAME", "The sheet, by name or number.")] = None,
     date_format: Annotated[str | None, flag("FORMAT", "Such as %d/%m/%Y.")] = None,
 ) -> Keywords:
     return dict(locals())
