@@ -17,6 +17,7 @@ TARGETS = {
     "Other shapes": {2: "target"},
     "Files and frames": {2: "target"},
 }
+TITLES = {"Spark": "Spark, against MLlib"}
 # The page shows through, so this must be legible on white and on black.
 GREY = "#747d87"
 
@@ -82,7 +83,9 @@ def _panel(heading: str, rows: list[dict[str, Any]], x: alt.X) -> Any:
     rules = lines.mark_rule(color=GREY, strokeDash=[3, 3], opacity=0.5).encode(x=x)
     names = lines.mark_text(y=-8, fontSize=11, color=GREY).encode(x=x, text="text:N")
     return alt.layer(rules, names, bars, *figures).properties(
-        title=alt.Title(heading, fontSize=13, offset=-10), width=520, height=alt.Step(13)
+        title=alt.Title(TITLES.get(heading, heading), fontSize=13, offset=-10),
+        width=520,
+        height=alt.Step(13),
     )
 
 
