@@ -35,7 +35,7 @@ class SparkEngine(Engine[DataFrame]):
         self.session = session
         self.catalog = SparkCatalog(session, self.macros.quoted)
         self._driver = Driver(self)
-        self.macros = Macros(self, self._driver.stand_ins() | {"column_types": self._column_types})
+        self.macros = Macros(self, self._driver.stand_ins() | {"column_types": self.column_types})
         self._frames: dict[str, DataFrame] = {}
         # The driver's copy of each model that has been read.
         self._copies: dict[tuple[str, ...], str] = {}
@@ -86,7 +86,7 @@ class SparkEngine(Engine[DataFrame]):
                 ctes[-1] = f"{name} as (select * from {rows})"
         return f"with {', '.join(ctes)} {parts['rest']}" if ctes else query
 
-    def _column_types(self, relation: str) -> list[tuple[str, str]]:
+    def column_types(self, relation: str) -> list[tuple[str, str]]:
         return [
             (field.name, field.metadata.get(_DECLARED_TYPE) or field.dataType.simpleString())
             for field in self.relation(f"select * from {relation}").schema

@@ -35,7 +35,7 @@ class Driver:
         self._local.execute("set timezone = 'UTC'")
         # Each table, with what has been sent to Spark of it, by the query that gave that.
         self._tables: dict[str, dict[str, DataFrame]] = {}
-        self._native = Macros(spark)
+        self._native = Macros(spark, {"column_types": spark.column_types})
 
     def working(self) -> AbstractContextManager[None]:
         """Turns DuckDB's errors into `Error`."""
