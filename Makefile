@@ -4,8 +4,9 @@ BIN := .venv/bin
 LINT := .venv/lint
 # The oldest DuckDB that pyproject.toml allows, and the tests that run on it too.
 OLDEST := .venv/oldest
-CORE_TESTS := $(addprefix tests/test_,textbook.py parity.py storage.py single_row.py stored_install.py) \
-	tests/files/test_formats.py tests/engines/test_conformance.py tests/engines/test_traps.py
+CORE_TESTS := $(addprefix tests/,score/test_textbook.py score/test_parity.py score/test_single_row.py \
+	library/test_storage.py stored/test_install.py files/test_formats.py \
+	engines/test_conformance.py engines/test_traps.py)
 
 .PHONY: install demo test test-oldest lint
 

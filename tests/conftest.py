@@ -4,8 +4,14 @@ import sqlnb
 
 pytest.register_assert_rewrite("tests.support")
 
-from tests import servers  # noqa: E402
-from tests.support import ROOT, TEXTBOOK, create, mixed_rows, unavailable  # noqa: E402
+from tests.support import (  # noqa: E402
+    ROOT,
+    TEXTBOOK,
+    create,
+    mixed_rows,
+    servers,
+    unavailable,
+)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -32,7 +32,7 @@ class Server:
 
 
 def compare(shape: Shape, settings: Settings, folder: Path) -> list[Result]:
-    from tests import servers
+    from tests.support import servers
 
     work = settings.workspace(shape, folder)
     try:

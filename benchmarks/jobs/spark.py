@@ -35,7 +35,7 @@ TOLERANCE, SAME_PREDICTIONS = 0.01, 0.999
 
 @contextmanager
 def session(**settings: str) -> Iterator["SparkSession"]:
-    from tests import servers
+    from tests.support import servers
 
     try:
         with servers.spark(**SESSION | settings) as spark:

@@ -4,7 +4,7 @@ import pytest
 
 import sqlnb
 from tests.support import assert_same, create
-from tests.tuning_support import entangled
+from tests.support.tuning import entangled
 
 FRESH = "source('raw', 'fresh')"
 # By dbt model: the model to explain, its rows, how it is materialized, and the options.

@@ -2,7 +2,7 @@
 
 import sqlnb
 from tests.support import assert_same, create
-from tests.tuning_support import entangled, stored
+from tests.support.tuning import entangled, stored
 
 
 def test_a_tuned_model_scores_the_same_in_dbt(example):

@@ -1,7 +1,7 @@
 """Updating, forgetting and merging under real dbt."""
 
 import sqlnb
-from tests.updating_support import assert_same_model
+from tests.support.updating import assert_same_model
 
 
 def assert_same_models(project, *pairs):

@@ -9,10 +9,10 @@ from typer.testing import CliRunner
 
 import sqlnb
 from sqlnb.cli import app
+from tests.cli.test_commands import records
 from tests.engines.support import assert_same_cells, run
-from tests.servers import PASSWORD
 from tests.support import EXAMPLES, refusal
-from tests.test_cli import records
+from tests.support.servers import PASSWORD
 
 pytestmark = pytest.mark.xdist_group("postgres")
 

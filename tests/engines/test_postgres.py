@@ -14,7 +14,6 @@ from pathlib import Path
 import pytest
 
 import sqlnb
-from tests import servers
 from tests.engines.postgres_support import (  # noqa: F401
     WEATHER,
     cell,
@@ -25,6 +24,7 @@ from tests.engines.postgres_support import (  # noqa: F401
     url,
 )
 from tests.engines.support import assert_same_cells, assert_same_rows
+from tests.support import servers
 
 pytestmark = pytest.mark.xdist_group("postgres")
 

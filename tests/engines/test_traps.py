@@ -25,8 +25,8 @@ from tests.engines.support import (
     store,
 )
 from tests.support import assert_close, refusal
-from tests.test_tokens import SAMPLES
-from tests.test_tokens import reference as reference_tokens
+from tests.train.test_tokens import SAMPLES
+from tests.train.test_tokens import reference as reference_tokens
 
 NAN, INF = math.nan, math.inf
 LATE = datetime.datetime(2024, 1, 1, 23, tzinfo=datetime.UTC)

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 import sqlnb
 from sqlnb.cli import app
-from tests.faults_support import error, finish, run, start
+from tests.support.processes import error, finish, run, start
 
 CLEAN = "city,spend,y\nZürich,1234.5,a\nKöln,20.25,b\nMünchen,7.5,b\nZürich,990.5,a\n"
 EXCEL = "Bericht\n\ncity;spend;y\nZürich;1.234,5;a\nKöln ;20,25;b\nMünchen;7,5;B\nZürich;990,5;a\n"

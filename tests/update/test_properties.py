@@ -7,7 +7,7 @@ import pytest
 from sklearn.naive_bayes import GaussianNB
 
 from tests.support import assert_close, assert_same, column, create, mixed_rows, probabilities
-from tests.updating_support import KINDS, assert_same_model, stored
+from tests.support.updating import KINDS, assert_same_model, stored
 
 OPTIONS = [
     {},

@@ -5,9 +5,9 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from tests.score.test_lookups import check
 from tests.support import ROOT, assert_close, assert_same, column, create, probabilities
-from tests.test_lookups import check
-from tests.tuning_support import entangled, loss, stored
+from tests.support.tuning import entangled, loss, stored
 
 ODD_VALUES = ["a & b", "a", "b & a", "\\N", "\\", "\\&", "", "it's {{ 1 }}", "\0", None]
 ODD_NAMES = ['it\'s "a" & {{ b }}', "select; --"]

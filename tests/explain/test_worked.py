@@ -9,8 +9,8 @@ import pytest
 import sqlnb
 from sqlnb import explanation
 from sqlnb.cli.worked import laid_out
+from tests.cli.test_commands import NEW, OPTIONS, TRAIN, process, records, run
 from tests.support import ROOT, TEXTBOOK, create, mixed_rows, refusal
-from tests.test_cli import NEW, OPTIONS, TRAIN, process, records, run
 
 WORKED = """\
 buys_computer = yes|buys_computer = no

@@ -9,8 +9,8 @@ import duckdb
 import pytest
 
 import sqlnb
-from tests.faults_support import PATIENCE_SECONDS, error, finish, run, start
 from tests.support import EXAMPLES, catalog
+from tests.support.processes import PATIENCE_SECONDS, error, finish, run, start
 
 pytest.importorskip("resource")
 

@@ -9,7 +9,7 @@ import pytest
 import sqlnb
 from sqlnb.single_row import single_row
 
-CUSTOMERS = Path(__file__).parents[1] / "examples" / "customers.csv"
+CUSTOMERS = Path(__file__).parents[2] / "examples" / "customers.csv"
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ import pytest
 
 import sqlnb
 from sqlnb.addresses import is_remote
+from tests.cli.test_commands import run
 from tests.support import refusal
-from tests.test_cli import run
 
 
 @pytest.mark.parametrize(

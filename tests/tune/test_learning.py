@@ -16,7 +16,7 @@ from tests.support import (
     mixed_rows,
     probabilities,
 )
-from tests.tuning_support import answers, entangled, loss, stored
+from tests.support.tuning import answers, entangled, loss, stored
 
 
 def tuned(db, rows, **options):

@@ -12,7 +12,7 @@ import pytest
 import sqlnb
 from sqlnb.macros import quoted
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
 TEXTBOOK = list(csv.DictReader((EXAMPLES / "buys_computer.csv").read_text().splitlines()))
 NEW_CUSTOMER = {"age": "<=30", "income": "medium", "student": "yes", "credit_rating": "fair"}

@@ -12,7 +12,7 @@ import pytest
 
 import sqlnb
 from tests.support import EXAMPLES, assert_same, catalog, column, create, refusal
-from tests.updating_support import assert_same_model, refused_unchanged, stored
+from tests.support.updating import assert_same_model, refused_unchanged, stored
 
 ROWS = {"x": ["u", "u", "v", None, "v", "w"], "y": ["a", "a", "a", "b", "b", "b"]}
 CUSTOMERS = str(EXAMPLES / "customers.csv")

@@ -24,7 +24,7 @@ from tests.support import (
     probabilities,
     refusal,
 )
-from tests.tuning_support import entangled
+from tests.support.tuning import entangled
 
 GAUSSIAN = {"kinds": {"height": "gaussian", "joined": "gaussian", "visits": "categorical"}}
 TABULAR = GAUSSIAN | {"exclude": ["note", "tags"]}

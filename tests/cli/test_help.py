@@ -12,8 +12,8 @@ from typer.main import get_command
 
 import sqlnb
 from sqlnb.cli import app
+from tests.cli.test_commands import run
 from tests.support import ROOT, TEXTBOOK
-from tests.test_cli import run
 
 
 def commands(group, path=()):

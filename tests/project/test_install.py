@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from sqlnb.extras import EXTRAS
+from tests.cli.test_commands import NEW, OPTIONS, TRAIN, assert_textbook_answer
 from tests.support import EXAMPLES, ROOT, unavailable
-from tests.test_cli import NEW, OPTIONS, TRAIN, assert_textbook_answer
 
 pytestmark = pytest.mark.xdist_group("install")
 

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pytest
 
 from sqlnb import cross_validation
+from tests.evaluate.test_metrics import assert_equals_scikit_learn, coarse_rows
 from tests.support import assert_same, catalog, column, create, mixed_rows, probabilities, refusal
-from tests.test_evaluation import assert_equals_scikit_learn, coarse_rows
 
 pytestmark = pytest.mark.filterwarnings("ignore:::sklearn")
 

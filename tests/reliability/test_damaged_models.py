@@ -9,7 +9,7 @@ import pytest
 import sqlnb
 from sqlnb.macros import literal
 from tests.support import assert_same, catalog, create, mixed_rows, probabilities, refusal
-from tests.tuning_support import entangled
+from tests.support.tuning import entangled
 
 CODE = [
     "x'); create table planted as select 1; --",
