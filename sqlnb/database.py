@@ -7,17 +7,18 @@ from typing import TYPE_CHECKING, Any, Generic, Self, overload
 
 import duckdb
 
-from sqlnb import extras, store, training
+from sqlnb import extras, store
 from sqlnb.addresses import is_remote
 from sqlnb.engines.base import Engine, UsualResult
-from sqlnb.engines.duckdb import DuckDBEngine, Relation
+from sqlnb.engines.duckdb.engine import DuckDBEngine, Relation
 from sqlnb.errors import Error
 from sqlnb.model import Model
+from sqlnb.verbs import training
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
-    from sqlnb.evaluation import Evaluation
+    from sqlnb.verbs.evaluation import Evaluation
 
 POSTGRES_SCHEMES = ("postgresql://", "postgres://")
 
@@ -48,7 +49,7 @@ def _engine(target: Any, read_only: bool) -> Engine:
         return DuckDBEngine(target, is_ours=False, read_only=read_only)
     if isinstance(target, str) and target.startswith(POSTGRES_SCHEMES):
         extras.require("postgres", "PostgreSQL")
-        from sqlnb.engines.postgres import PostgresEngine
+        from sqlnb.engines.postgres.engine import PostgresEngine
 
         return PostgresEngine.open(target, read_only)
     if isinstance(target, str | os.PathLike) and is_remote(str(target)):
@@ -59,7 +60,7 @@ def _engine(target: Any, read_only: bool) -> Engine:
     # By name, because classic sessions and those of Spark Connect share no class.
     if any(kind.__name__ == "SparkSession" for kind in type(target).__mro__):
         extras.require("spark", "Spark")
-        from sqlnb.engines.spark import SparkEngine
+        from sqlnb.engines.spark.engine import SparkEngine
 
         return SparkEngine(target, read_only)
     raise Error(
@@ -93,14 +94,14 @@ class Database(Generic[UsualResult]):
         self, source: object, label: str, folds: int = 5, **options: Any
     ) -> "Evaluation[UsualResult]":
         """Judges the model that `fit` would make with these options, on rows it has not seen."""
-        from sqlnb import cross_validation
+        from sqlnb.verbs import cross_validation
 
         with self.engine.working("Cross-validating"):
             return cross_validation.cross_validate(self.engine, source, label, folds, options)
 
     def merge(self, name: str, models: Sequence[Model[Any] | str]) -> Model[UsualResult]:
         """Stores, as `name`, the model of all the rows that `models` were trained on."""
-        from sqlnb import updating
+        from sqlnb.verbs import updating
 
         with self.engine.working(f"Merging into {name}"):
             return Model(self.engine, name, updating.merge(self, name, models))

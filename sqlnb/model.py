@@ -6,17 +6,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Self
 
-from sqlnb import results
 from sqlnb.engines.base import Engine, Result, UsualResult
 from sqlnb.errors import Error
 from sqlnb.names import Table, join_name
-from sqlnb.single_row import single_row
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import is_file, open_source, split_file_options
+from sqlnb.sources.single_row import single_row
+from sqlnb.verbs import results
 
 if TYPE_CHECKING:
     from sqlnb.database import Database
-    from sqlnb.evaluation import Evaluation
+    from sqlnb.verbs.evaluation import Evaluation
 
 
 class Model(Generic[UsualResult]):
@@ -32,14 +32,14 @@ class Model(Generic[UsualResult]):
         return f"<sqlnb.Model {self.name!r}>"
 
     def __str__(self) -> str:
-        from sqlnb import display
+        from sqlnb.display.model import model_text
 
-        return display.model_text(self)
+        return model_text(self)
 
     def _repr_html_(self) -> str:
-        from sqlnb import display
+        from sqlnb.display.model import model_html
 
-        return display.model_html(self)
+        return model_html(self)
 
     @property
     def label(self) -> str:
@@ -105,21 +105,21 @@ class Model(Generic[UsualResult]):
         `top` keeps only each row's strongest reasons for and against its prediction.
         `keep` carries input columns, and `prior` adds a row for each class's prior.
         """
-        from sqlnb import explanation
+        from sqlnb.verbs import explanation
 
         with self._with_rows("Explaining", source, options) as (snapshot, rows):
             return explanation.explain(snapshot, rows, top, options)
 
     def evaluate(self, source: object, **options: Any) -> "Evaluation[UsualResult]":
         """Scores labelled rows and compares. It takes the decision options of `predict`."""
-        from sqlnb import evaluation
+        from sqlnb.verbs import evaluation
 
         with self._with_rows("Evaluating", source, options, labelled=True) as (snapshot, rows):
             return evaluation.evaluate(snapshot, rows, options)
 
     def update(self, source: object, **options: Any) -> Self:
         """Adds labelled rows to the model, without reading the ones it has seen."""
-        from sqlnb import updating
+        from sqlnb.verbs import updating
 
         with self._with_rows("Updating", source, options, changes=True) as (snapshot, rows):
             updating.update(snapshot, self._place, rows, options)
@@ -127,7 +127,7 @@ class Model(Generic[UsualResult]):
 
     def forget(self, source: object, **options: Any) -> Self:
         """Takes rows that the model was trained on out of it again."""
-        from sqlnb import updating
+        from sqlnb.verbs import updating
 
         with self._with_rows("Updating", source, options, changes=True) as (snapshot, rows):
             updating.forget(snapshot, self._place, rows, options)
@@ -135,7 +135,7 @@ class Model(Generic[UsualResult]):
 
     def drift(self, source: object, **options: Any) -> UsualResult:
         """How each feature of these rows differs from training, and whether it has moved."""
-        from sqlnb import drift
+        from sqlnb.verbs import drift
 
         with self._with_rows("Comparing with", source, options) as (snapshot, rows):
             return drift.drift(snapshot, rows, options)
@@ -153,8 +153,8 @@ class Model(Generic[UsualResult]):
         It keeps its name, without the schema, unless `name` gives another. An earlier model of
         that name is replaced; any other table is not.
         """
-        from sqlnb import updating
         from sqlnb.database import Database
+        from sqlnb.verbs import updating
 
         if not isinstance(db, Database):
             raise Error("copy_to needs a database from sqlnb.connect.")
@@ -173,7 +173,7 @@ class Model(Generic[UsualResult]):
 
         `dialect` is "duckdb", "postgres" or "spark", and by default that of the model's database.
         """
-        from sqlnb import export
+        from sqlnb.verbs import export
 
         with self.snapshot("Writing SQL for") as snapshot:
             output = {"keep": keep, "probabilities": probabilities, **decision}

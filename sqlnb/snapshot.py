@@ -11,8 +11,8 @@ from typing import Any, Generic
 from sqlnb.engines.base import Engine, Result
 from sqlnb.errors import Error, suggest
 from sqlnb.files import FileOptions, Known
-from sqlnb.single_row import SingleRow
 from sqlnb.sources import Source, open_source, split_file_options
+from sqlnb.sources.single_row import SingleRow
 
 notices = logging.getLogger("sqlnb")
 

@@ -85,7 +85,7 @@ def _load(server: Server) -> None:
 def _agreement(server: Server) -> tuple[bool, str]:
     """Checked in DuckDB, as every other case is."""
     import sqlnb
-    from sqlnb.transfer import downloaded
+    from sqlnb.engines.transfer import downloaded
 
     work = server.work
     with sqlnb.connect(server.url) as db:

@@ -11,10 +11,10 @@ from sqlnb.cli import databases, options
 from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Label, Name, Output, Rows
 from sqlnb.cli.output import emit, notices
 from sqlnb.database import Database, connect
+from sqlnb.display.evaluation import left_out
 from sqlnb.errors import Error
-from sqlnb.evaluation import Evaluation
-from sqlnb.evaluation_display import left_out
 from sqlnb.files import matching_files
+from sqlnb.verbs.evaluation import Evaluation
 
 commands = Typer()
 

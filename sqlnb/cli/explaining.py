@@ -5,14 +5,14 @@ from typing import Annotated, Any
 
 from typer import Option, Typer
 
-from sqlnb import explanation
 from sqlnb.cli import databases, options
 from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Name, Output, Rows
 from sqlnb.cli.output import emit, notices
-from sqlnb.engines.duckdb import Relation
+from sqlnb.engines.duckdb.engine import Relation
 from sqlnb.errors import Error
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import Source
+from sqlnb.verbs import explanation
 
 MOST_WORKED_ROWS = 20
 

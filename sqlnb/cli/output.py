@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection
 from sqlnb import files
 from sqlnb.addresses import is_remote
 from sqlnb.database import Database
-from sqlnb.engines.duckdb import DuckDBEngine, Relation
+from sqlnb.engines.duckdb.engine import DuckDBEngine, Relation
 from sqlnb.macros import quoted
 
 TERMINAL_ROWS = 100
@@ -60,7 +60,7 @@ def _local(
     if isinstance(db.engine, DuckDBEngine):
         yield db.engine, result
         return
-    from sqlnb.transfer import downloaded
+    from sqlnb.engines.transfer import downloaded
 
     rows = str(db.engine.own_rows(result))
     if is_for_terminal:

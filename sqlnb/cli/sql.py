@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Typer
 
-from sqlnb import stored_macros
 from sqlnb.cli import databases, options
 from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Name
+from sqlnb.engines.duckdb.engine import stored_macros
 
 commands = Typer(help="Print SQL that runs without sqlnb.", no_args_is_help=True)
 

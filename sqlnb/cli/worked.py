@@ -7,7 +7,7 @@ from decimal import MIN_EMIN, Context, Decimal
 from rich.cells import cell_len
 
 from sqlnb.cli.output import printable
-from sqlnb.explanation import Calculation, Step
+from sqlnb.verbs.explanation import Calculation, Step
 
 MOST_CLASSES = 4
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import duckdb
 
-from sqlnb.interrupts import waited
+from sqlnb.engines.duckdb.interrupts import waited
 
 
 def attempt(con: duckdb.DuckDBPyConnection, query: str, action: str = "") -> list[tuple[Any, ...]]:

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sqlnb import extras
+from sqlnb.display.overview import overview
 from sqlnb.errors import Error
 from sqlnb.files import matching_files
 from sqlnb.files.drafts import draft_of
-from sqlnb.overview import overview
 from sqlnb.snapshot import Snapshot
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ import altair as alt
 import vl_convert
 from markupsafe import Markup
 
-from sqlnb.overview import Class, Feature
+from sqlnb.display.overview import Class, Feature
 from sqlnb.report.evidence import Reason, Spread
 from sqlnb.report.text import CALENDAR_FAMILIES, shown
 

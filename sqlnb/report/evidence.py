@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from sqlnb.overview import Class, Overview
+from sqlnb.display.overview import Class, Overview
 from sqlnb.snapshot import Snapshot
 
 MOST_VALUES = 20

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from sqlnb.display.tables import shown_count
 from sqlnb.engines.base import Engine, Result
-from sqlnb.evaluation import Evaluation
 from sqlnb.report import charts
 from sqlnb.report.evidence import MOST_CLASSES
-from sqlnb.text_tables import shown_count
+from sqlnb.verbs.evaluation import Evaluation
 
 DIAGONAL = [(0.0, 0.0), (1.0, 1.0)]
 

@@ -3,7 +3,7 @@
 import math
 from datetime import datetime, timedelta
 
-from sqlnb.text_tables import shown_width
+from sqlnb.display.tables import shown_width
 
 CALENDAR_FAMILIES = ("date", "timestamp")
 

@@ -15,7 +15,7 @@ from sklearn.metrics import log_loss
 from sklearn.naive_bayes import ComplementNB
 
 import sqlnb
-from sqlnb import cross_validation
+from sqlnb.verbs import cross_validation
 from tests.engines.support import assert_same_cells, assert_same_rows, fetched, records, run, store
 from tests.support import EXAMPLES, assert_close, documents, mixed_rows, probabilities, refusal
 

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from sqlnb import cross_validation
+from sqlnb.verbs import cross_validation
 from tests.evaluate.test_metrics import assert_equals_scikit_learn, coarse_rows
 from tests.support import assert_same, catalog, column, create, mixed_rows, probabilities, refusal
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import sqlnb
-from sqlnb import explanation
 from sqlnb.cli.worked import laid_out
+from sqlnb.verbs import explanation
 from tests.cli.test_commands import NEW, OPTIONS, TRAIN, process, records, run
 from tests.support import ROOT, TEXTBOOK, create, mixed_rows, refusal
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import sqlnb
-from sqlnb.single_row import single_row
+from sqlnb.sources.single_row import single_row
 
 CUSTOMERS = Path(__file__).parents[2] / "examples" / "customers.csv"
 

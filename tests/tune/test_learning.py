@@ -6,7 +6,7 @@ import pytest
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from sqlnb import tuning
+from sqlnb.verbs import tuning
 from tests.support import (
     assert_close,
     catalog,

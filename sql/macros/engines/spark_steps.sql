@@ -1,7 +1,7 @@
 {#- Spark copies a CTE into each of its readers, so a plan grows as the product of the references in
     a chain, and its recursion allows no aggregate. Where that would never finish, dbt runs the
     steps that read only counts as it compiles, each into constants. Python runs those
-    steps in DuckDB (sqlnb/engines/spark_driver.py), and uses only `spark_split` from here. -#}
+    steps in DuckDB (sqlnb/engines/spark/driver.py), and uses only `spark_split` from here. -#}
 
 {#- The CTEs that `query` begins with, each with its `name`, `body` and whether it `is_materialized`,
     and the `rest`. Brackets in text, names and comments do not count. -#}

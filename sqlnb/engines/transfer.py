@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sqlnb.engines.base import Engine
-from sqlnb.engines.duckdb import DuckDBEngine, Relation
+from sqlnb.engines.duckdb.engine import DuckDBEngine, Relation
 from sqlnb.files.paths import path_literal
 
 # Forms whose types go by names that DuckDB knows, and whose text it reads exactly.

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Generic
 
-from sqlnb import evaluation_display
+from sqlnb.display.model import evaluation as evaluation_display
+from sqlnb.display.tables import Section
 from sqlnb.engines.base import Engine, Result, UsualResult
 from sqlnb.errors import Error
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import split_file_options
-from sqlnb.text_tables import Section
 
 notices = logging.getLogger("sqlnb")
 

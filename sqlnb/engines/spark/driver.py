@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
-from sqlnb.engines.duckdb import DuckDBEngine
-from sqlnb.engines.spark_frames import from_duckdb
+from sqlnb.engines.duckdb.engine import DuckDBEngine
+from sqlnb.engines.spark.frames import from_duckdb
 from sqlnb.macros import Macros
 
 if TYPE_CHECKING:
-    from sqlnb.engines.spark import SparkEngine
+    from sqlnb.engines.spark.engine import SparkEngine
 
 # Begins a query in DuckDB's SQL that is to be run later.
 FOR_DRIVER = "-- On the driver.\n"

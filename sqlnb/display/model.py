@@ -3,9 +3,9 @@
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+from sqlnb.display.overview import Overview, overview
+from sqlnb.display.tables import Section, aligned_lines, shown_count, shown_name, shown_rows
 from sqlnb.errors import Error
-from sqlnb.overview import Overview, overview
-from sqlnb.text_tables import Section, aligned_lines, shown_count, shown_name, shown_rows
 
 if TYPE_CHECKING:
     from sqlnb.model import Model

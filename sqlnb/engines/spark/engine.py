@@ -1,4 +1,4 @@
-"""Runs queries in a SparkSession. Spark reads every row, and spark_driver.py only the counts."""
+"""Runs queries in a SparkSession. Spark reads every row, and driver.py only the counts."""
 
 import hashlib
 import re
@@ -13,10 +13,10 @@ from py4j.protocol import Py4JError
 from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, SparkSession
 
-from sqlnb.engines import spark_frames
 from sqlnb.engines.base import Engine
-from sqlnb.engines.spark_catalog import SparkCatalog
-from sqlnb.engines.spark_driver import FOR_DRIVER, Driver
+from sqlnb.engines.spark.catalog import SparkCatalog
+from sqlnb.engines.spark.driver import FOR_DRIVER, Driver
+from sqlnb.engines.spark.frames import can_be_rescanned, from_arrow, from_duckdb
 from sqlnb.errors import Error
 from sqlnb.macros import MESSAGE_PREFIX, Macros
 from sqlnb.names import Table
@@ -100,7 +100,7 @@ class SparkEngine(Engine[DataFrame]):
             return self._driver.answer(query)
         if name := self._on_driver(query):
             return self._driver.sent(name)
-        return spark_frames.from_arrow(self.session, self.relation(query).toArrow())
+        return from_arrow(self.session, self.relation(query).toArrow())
 
     def set_aside(self, query: str) -> object:
         # A model's copy is lent by its name, so that the driver still makes its estimates.
@@ -131,7 +131,7 @@ class SparkEngine(Engine[DataFrame]):
         return self.named(source.where("true"))
 
     def uploaded(self, rows: DuckDBPyRelation) -> str:
-        return self.named(spark_frames.from_duckdb(self.session, rows))
+        return self.named(from_duckdb(self.session, rows))
 
     def staged(self, query: str) -> str:
         # Unlike caching, this also cuts the plan short. Spark frees the rows when none reads them.
@@ -139,7 +139,7 @@ class SparkEngine(Engine[DataFrame]):
 
     def rescannable(self, query: str) -> str:
         frame = self.relation(query)
-        return self.named(frame) if spark_frames.can_be_rescanned(frame) else self.staged(query)
+        return self.named(frame) if can_be_rescanned(frame) else self.staged(query)
 
     def scratch_name(self) -> str:
         self._scratch.append(f"nb__{uuid.uuid4().hex}")

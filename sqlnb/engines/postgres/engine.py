@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Self
 import psycopg
 from psycopg import errors, sql
 
-from sqlnb.engines import postgres_session as session
 from sqlnb.engines.base import Engine
-from sqlnb.engines.postgres_catalog import PostgresCatalog
-from sqlnb.engines.postgres_rows import Row, Rows
-from sqlnb.engines.postgres_uploads import upload
+from sqlnb.engines.postgres.catalog import PostgresCatalog
+from sqlnb.engines.postgres.engine import session
+from sqlnb.engines.postgres.rows import Row, Rows
+from sqlnb.engines.postgres.uploads import upload
 from sqlnb.errors import Error
 from sqlnb.names import Table
 

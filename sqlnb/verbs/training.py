@@ -7,8 +7,8 @@ from typing import Any
 from sqlnb.engines.base import Engine
 from sqlnb.errors import Error
 from sqlnb.files import Known
-from sqlnb.lookalikes import report_lookalikes
 from sqlnb.sources import columnar, open_source, split_file_options
+from sqlnb.verbs.lookalikes import report_lookalikes
 
 notices = logging.getLogger("sqlnb")
 
@@ -43,7 +43,7 @@ def train(engine: Engine, rows: str, label: str, options: Mapping[str, Any]) -> 
     report_unlabelled(engine, plan)
     if options.get("tune"):
         # SciPy is slow to import.
-        from sqlnb.tuning import tuned
+        from sqlnb.verbs.tuning import tuned
 
         return tuned(engine, plan, model)
     return model

@@ -12,12 +12,12 @@ from typing import Any, TypeVar
 
 import duckdb
 
-from sqlnb import stored_macros
-from sqlnb.codes import Codes
 from sqlnb.engines.base import READ_ONLY, Engine
-from sqlnb.engines.duckdb_catalog import DuckDBCatalog
+from sqlnb.engines.duckdb.catalog import DuckDBCatalog
+from sqlnb.engines.duckdb.codes import Codes
+from sqlnb.engines.duckdb.engine import stored_macros
+from sqlnb.engines.duckdb.interrupts import waited
 from sqlnb.errors import Error
-from sqlnb.interrupts import waited
 from sqlnb.macros import MESSAGE_PREFIX, Macros, literal, quoted
 from sqlnb.names import Table
 

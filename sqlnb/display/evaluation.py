@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+from sqlnb.display.tables import Section, aligned_lines, shown_count, shown_name, shown_rows
 from sqlnb.engines.base import Engine, Result
-from sqlnb.text_tables import Section, aligned_lines, shown_count, shown_name, shown_rows
 
 if TYPE_CHECKING:
-    from sqlnb.evaluation import Evaluation
+    from sqlnb.verbs.evaluation import Evaluation
 
 
 MOST_CLASSES = 20

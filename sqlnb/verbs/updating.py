@@ -4,14 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from sqlnb import store, training, transfer
+from sqlnb import store
 from sqlnb.database import Database
+from sqlnb.engines import transfer
 from sqlnb.engines.base import Engine
 from sqlnb.errors import Error
 from sqlnb.model import Model
 from sqlnb.names import Table, join_name
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import columnar
+from sqlnb.verbs import training
 
 
 def update(snapshot: Snapshot, table: Table, source: object, options: Mapping[str, Any]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from sqlnb.engines.base import Result
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import columnar
-from sqlnb.training import checked
+from sqlnb.verbs.training import checked
 
 
 def drift(snapshot: Snapshot[Result], source: object, options: Mapping[str, Any]) -> Result:

@@ -6,12 +6,13 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlnb import codes, files, frames
+from sqlnb import files
 from sqlnb.addresses import is_remote
 from sqlnb.engines.base import Engine
-from sqlnb.engines.duckdb import DuckDBEngine, Relation
+from sqlnb.engines.duckdb.engine import DuckDBEngine, Relation, codes
 from sqlnb.errors import Error, suggest
 from sqlnb.macros import Macros
+from sqlnb.sources import frames
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlnb import evaluation, training
 from sqlnb.engines.base import Engine, Result
 from sqlnb.errors import Error
 from sqlnb.snapshot import Snapshot
+from sqlnb.verbs import evaluation, training
 
 JUDGING_OPTIONS = ("positive", "threshold", "costs", "min_confidence", "top_k")
 MOST_FOLDS = 1000
@@ -109,7 +109,7 @@ def fold_models(engine: Engine, folds: Folds, options: Mapping[str, Any]) -> Ite
                 model = training.checked(engine, macros.fitted(plan, strict=False))
         if options.get("tune"):
             # SciPy is slow to import.
-            from sqlnb.tuning import tuned
+            from sqlnb.verbs.tuning import tuned
 
             model = tuned(engine, plan, model)
         yield model

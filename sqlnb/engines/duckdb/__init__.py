@@ -1,0 +1,1 @@
+"""DuckDB, which also reads files and frames for the other engines."""
