@@ -13,7 +13,7 @@ from benchmarks.sides import command as process
 from benchmarks.sides import compiled
 from benchmarks.timing import Run, add_lap, lap
 from benchmarks.workspace import EXAMPLES, Workspace
-from sqlnb.engines.duckdb.engine import stored_macros
+from sqlnb.engines.duckdb import stored_macros
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from benchmarks.sides.library import NUMERIC
 from benchmarks.timing import Run
 from benchmarks.workspace import EXAMPLES, Workspace
-from sqlnb.engines.duckdb.engine import stored_macros
+from sqlnb.engines.duckdb import stored_macros
 from sqlnb.macros import literal
 
 

@@ -7,7 +7,7 @@ from typer import Argument, Typer
 
 from sqlnb.cli import databases, options
 from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Name
-from sqlnb.engines.duckdb.engine import stored_macros
+from sqlnb.engines.duckdb import stored_macros
 
 commands = Typer(help="Print SQL that runs without sqlnb.", no_args_is_help=True)
 

@@ -9,7 +9,8 @@ from typing import Any
 from sqlnb import files
 from sqlnb.addresses import is_remote
 from sqlnb.engines.base import Engine
-from sqlnb.engines.duckdb.engine import DuckDBEngine, Relation, codes
+from sqlnb.engines.duckdb import codes
+from sqlnb.engines.duckdb.engine import DuckDBEngine, Relation
 from sqlnb.errors import Error, suggest
 from sqlnb.macros import Macros
 from sqlnb.sources import frames

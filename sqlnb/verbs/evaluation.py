@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Generic
 
-from sqlnb.display.model import evaluation as evaluation_display
+from sqlnb.display import evaluation as evaluation_display
 from sqlnb.display.tables import Section
 from sqlnb.engines.base import Engine, Result, UsualResult
 from sqlnb.errors import Error

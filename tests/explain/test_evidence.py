@@ -12,7 +12,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import BernoulliNB, ComplementNB, MultinomialNB
 
 import sqlnb
-from sqlnb.engines.duckdb.engine import stored_macros
+from sqlnb.engines.duckdb import stored_macros
 from tests.support import (
     NEW_CUSTOMER,
     assert_close,

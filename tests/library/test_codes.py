@@ -8,7 +8,7 @@ import pyarrow as pa
 import pytest
 
 import sqlnb
-from sqlnb.engines.duckdb.engine import codes
+from sqlnb.engines.duckdb import codes
 from tests.support import assert_same, create
 
 pytestmark = pytest.mark.skipif(duckdb.__version__ < "2", reason="frames get codes from DuckDB 2")

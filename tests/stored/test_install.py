@@ -9,7 +9,7 @@ import duckdb
 import pytest
 
 import sqlnb
-from sqlnb.engines.duckdb.engine import stored_macros
+from sqlnb.engines.duckdb import stored_macros
 from sqlnb.macros import literal
 from tests.support import TEXTBOOK, assert_same, create, mixed_rows
 

@@ -6,7 +6,7 @@ import pytest
 from sklearn.naive_bayes import GaussianNB
 
 import sqlnb
-from sqlnb.engines.duckdb.engine import stored_macros
+from sqlnb.engines.duckdb import stored_macros
 from sqlnb.macros import literal
 from tests.support import assert_close, assert_same, create, mixed_rows, probabilities
 

@@ -13,9 +13,9 @@ from typing import Any, TypeVar
 import duckdb
 
 from sqlnb.engines.base import READ_ONLY, Engine
+from sqlnb.engines.duckdb import stored_macros
 from sqlnb.engines.duckdb.catalog import DuckDBCatalog
 from sqlnb.engines.duckdb.codes import Codes
-from sqlnb.engines.duckdb.engine import stored_macros
 from sqlnb.engines.duckdb.interrupts import waited
 from sqlnb.errors import Error
 from sqlnb.macros import MESSAGE_PREFIX, Macros, literal, quoted

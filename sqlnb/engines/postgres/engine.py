@@ -12,8 +12,8 @@ import psycopg
 from psycopg import errors, sql
 
 from sqlnb.engines.base import Engine
+from sqlnb.engines.postgres import session
 from sqlnb.engines.postgres.catalog import PostgresCatalog
-from sqlnb.engines.postgres.engine import session
 from sqlnb.engines.postgres.rows import Row, Rows
 from sqlnb.engines.postgres.uploads import upload
 from sqlnb.errors import Error
