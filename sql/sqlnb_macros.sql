@@ -1070,7 +1070,7 @@ nb__priors as (
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
     from (
-        select *, share / sum(share) over () as p
+        select *, share / sum(share) over (partition by 1) as p
         from (
             select
                 class, key, position, row_count, n, bias,
@@ -1808,7 +1808,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 8572bd7d)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, c77d6f9a)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
@@ -1889,7 +1889,7 @@ nb__priors as (
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
     from (
-        select *, share / sum(share) over () as p
+        select *, share / sum(share) over (partition by 1) as p
         from (
             select
                 class, key, position, row_count, n, bias,
@@ -2480,7 +2480,7 @@ select
     max(case when coalesce(key = wanted, position = 2 and classes = 2) then position end) as positive,
     max(case when coalesce(key = wanted, position = 2 and classes = 2) then key end) as positive_key,
     max(classes) as classes
-from (select *, count(*) over () as classes from nb__answerable) as nb__all
+from (select *, count(*) over (partition by 1) as classes from nb__answerable) as nb__all
 cross join (select (select chosen_class from nb__options) as wanted) as nb__wanted
 ),
 
@@ -2870,7 +2870,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, c5813587)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 10ea43b2)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -2935,7 +2935,7 @@ nb__priors as (
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
     from (
-        select *, share / sum(share) over () as p
+        select *, share / sum(share) over (partition by 1) as p
         from (
             select
                 class, key, position, row_count, n, bias,
@@ -3656,7 +3656,7 @@ nb__shown as (
     union all
     select nb__row, null, 0, 'prior', '(prior)', position, evidence, n, total, p, 1, 1
     from (select nb__row from nb__input) as nb__rows
-    cross join (select position, case when veto > 0 then cast('-inf' as double) else term end as evidence, n, sum(n) over () as total, p, bias
+    cross join (select position, case when veto > 0 then cast('-inf' as double) else term end as evidence, n, sum(n) over (partition by 1) as total, p, bias
 from nb__priors) as nb__prior_lines
     where (select wants_prior from nb__options)
 )
@@ -3811,7 +3811,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, cb169002)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 4d8debe2)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -3994,7 +3994,7 @@ nb__priors as (
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
     from (
-        select *, share / sum(share) over () as p
+        select *, share / sum(share) over (partition by 1) as p
         from (
             select
                 class, key, position, row_count, n, bias,
@@ -4016,7 +4016,7 @@ nb__priors as (
 )
 select class, n, p, bias from nb__priors order by position)
 $nb$);
-comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 05f6d541)';
+comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 6a30dc66)';
 
 -- P(value | class) for every feature, value and class.
 create or replace macro nb_conditionals(model) as table
@@ -4199,7 +4199,7 @@ nb__priors as (
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
     from (
-        select *, share / sum(share) over () as p
+        select *, share / sum(share) over (partition by 1) as p
         from (
             select
                 class, key, position, row_count, n, bias,
@@ -4390,7 +4390,7 @@ left join (select feature, position as feature_position from nb__features) as nb
 left join nb__bins using (feature, value)
 order by feature_position nulls last, feature, upper nulls last, value nulls last, position, mean nulls last)
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 56180d1a)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, a7866189)';
 
 -- A cell as the value that nb_conditionals lists.
 create or replace macro nb_key(x) as case case when regexp_matches(typeof(x), '\]$') then 'list' when regexp_matches(typeof(x), '^VARCHAR') then 'text' when regexp_matches(typeof(x), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(typeof(x), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(typeof(x), '^DECIMAL') then 'decimal' when regexp_matches(typeof(x), '^BOOLEAN$') then 'boolean' when regexp_matches(typeof(x), '^ENUM') then 'enum' when regexp_matches(typeof(x), '^UUID$') then 'uuid' when regexp_matches(typeof(x), '^DATE$') then 'date' when regexp_matches(typeof(x), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(typeof(x), '^TIMESTAMP') then 'timestamp' when regexp_matches(typeof(x), '^TIME(_NS)?$') then 'time' when regexp_matches(typeof(x), '^INTERVAL$') then 'interval' when regexp_matches(typeof(x), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(typeof(x), '^STRUCT') then 'struct' when regexp_matches(typeof(x), '^"?NULL"?$') then 'null' else 'other' end

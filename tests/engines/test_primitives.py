@@ -21,3 +21,9 @@ def test_every_primitive_has_a_macro(prefix):
 def test_no_macro_is_written_twice():
     names = re.findall(r"{% macro (\w+)\(", SOURCE)
     assert len(names) == len(set(names))
+
+
+def test_no_aggregate_has_a_window_without_keys():
+    """`over_all` says why. Numbering rows takes another path, which is safe."""
+    assert set(re.findall(r"(\w+)\([^()]*\) over \( *\)", SOURCE)) == {"row_number"}
+    assert re.findall(r"\)\) over \( *\)", SOURCE) == []

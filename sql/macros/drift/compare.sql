@@ -106,7 +106,7 @@ nb__reasons as (
         end,
         case when psi >= 0.1 and z > bar then case when psi >= 0.25 then 'large' else 'moderate' end || ' shift in values' end
     ), '') as reason
-    from (select *, sqrt(2 * ln({{ sqlnb.real(200) }} * count(*) over ())) as bar from nb__sizes) as nb__barred
+    from (select *, sqrt(2 * ln({{ sqlnb.real(200) }} * count(*) {{ sqlnb.over_all() }})) as bar from nb__sizes) as nb__barred
     join (
         select feature, {{ sqlnb.rate_change_as_z('null_then', 'null_now') }} as null_z
         from (select feature, null_then, null_now, worth * rows_then as size_then, worth * rows_now as size_now from nb__sizes) as nb__all_rows

@@ -202,6 +202,9 @@
 {#- A thread takes a whole row group, of 122,880 rows. -#}
 {% macro duckdb__is_read_by_one_thread(table) %}{{ return(run_query('select count(*) from ' ~ table)[0][0] < 150000) }}{% endmacro %}
 
+{#- In DuckDB 1.4, threads race in a window that has no keys, and now and then crash the database. -#}
+{% macro duckdb__over_all() %}over (partition by 1){% endmacro %}
+
 {#- DuckDB overrates a model's rows, and underrates cells. What is packed into one row passes for one. -#}
 {% macro duckdb__looked_up(query) -%}
     select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from ({{ query }}) as nb__each)

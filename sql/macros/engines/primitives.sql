@@ -231,6 +231,10 @@
 {% macro materialized(wanted=true) %}{{ return(adapter.dispatch('materialized', 'sqlnb')(wanted)) }}{% endmacro %}
 {% macro default__materialized(wanted) %}{{ 'not ' if not wanted }}materialized{% endmacro %}
 
+{#- The window of an aggregate over every row. -#}
+{% macro over_all() %}{{ return(adapter.dispatch('over_all', 'sqlnb')()) }}{% endmacro %}
+{% macro default__over_all() %}over (){% endmacro %}
+
 {#- What goes in `over (...)` to take rows in whatever order they come. -#}
 {% macro as_they_come() %}{{ return(adapter.dispatch('as_they_come', 'sqlnb')()) }}{% endmacro %}
 {% macro default__as_they_come() %}{% endmacro %}

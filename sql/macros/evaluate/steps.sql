@@ -29,7 +29,7 @@ select
     max(case when {{ is_wanted }} then position end) as positive,
     max(case when {{ is_wanted }} then key end) as positive_key,
     max(classes) as classes
-from (select *, count(*) over () as classes from nb__answerable) as nb__all
+from (select *, count(*) {{ sqlnb.over_all() }} as classes from nb__answerable) as nb__all
 cross join (select {{ judging.positive_sql }} as wanted) as nb__wanted
 {%- endmacro %}
 

@@ -77,7 +77,7 @@ nb__shown as (
 {%- endmacro %}
 
 {% macro prior_lines() -%}
-select position, case when veto > 0 then {{ sqlnb.real('-inf') }} else term end as evidence, n, sum(n) over () as total, p, bias
+select position, case when veto > 0 then {{ sqlnb.real('-inf') }} else term end as evidence, n, sum(n) {{ sqlnb.over_all() }} as total, p, bias
 from nb__priors
 {%- endmacro %}
 

@@ -10,7 +10,7 @@ nb__priors as (
         {{ sqlnb.ln_or_zero('p') }} + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
     from (
-        select *, share / sum(share) over () as p
+        select *, share / sum(share) {{ sqlnb.over_all() }} as p
         from (
             select
                 class, key, position, row_count, n, bias,

@@ -49,9 +49,9 @@ nb__distinct as (
 ),
 
 nb__rates as (
-    select class, cast(number as integer) as nb__truth, n / sum(n) over () as share,
+    select class, cast(number as integer) as nb__truth, n / sum(n) {{ sqlnb.over_all() }} as share,
         {#- Half the sample is shared evenly, so that a rare class is seen. #}
-        {{ sqlnb.real(size) }} / 2 * (1 / sum(n) over () + 1 / n / count(*) over ()) as rate
+        {{ sqlnb.real(size) }} / 2 * (1 / sum(n) {{ sqlnb.over_all() }} + 1 / n / count(*) {{ sqlnb.over_all() }}) as rate
     from {{ model }}
     where part = 'class'
 ),
@@ -63,7 +63,7 @@ nb__chances as {{ sqlnb.materialized(false) }} (
 
 nb__drawn as (
     {#- Each class keeps its true share, however many of its rows were drawn. #}
-    select *, share * represents / sum(represents) over (partition by nb__truth) * least(sum(draws) over (), 1e5) as weight
+    select *, share * represents / sum(represents) over (partition by nb__truth) * least(sum(draws) {{ sqlnb.over_all() }}, 1e5) as weight
     from (
         select nb__digest, nb__truth, n, copies, share, n / least(expected, 1) as represents, greatest(expected, 1) as draws
         from nb__chances
