@@ -47,6 +47,9 @@ def test_update_forget_and_merge(example):
     project.dbt("compile")
     project.dbt("seed")
     project.dbt("run", "--empty")
+    project.dbt("docs", "generate")
+    project.dbt("run", "--select", "merged", succeeds=False)
+    assert "early_model is empty. Fit it on rows first." in project.printed
 
     project.add_model("overdrawn", "sqlnb.forget(ref('early_model'), ref('late'))")
     call = "sqlnb.fit_incrementally(ref('customers'), 'churned', 'id')"

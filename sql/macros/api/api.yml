@@ -4,7 +4,8 @@ macros:
   - name: fit
     description: >
       Trains a naive Bayes model, as one SELECT. Materialize it as a table: that table is the
-      whole model, and works from Python and plain SQL too.
+      whole model, and works from Python and plain SQL too. On Spark, a model with binned features
+      cannot be a view. PostgreSQL and Spark refuse ephemeral inputs and unit-test fixtures.
     arguments:
       - name: source
         type: relation
@@ -59,6 +60,7 @@ macros:
       Scores rows, as one SELECT: the kept columns, `prediction`, `confidence` and a `p_` column
       for each class in `probabilities`. A table or incremental model has the model written into
       its query, which is fastest. A view reads the model each time, and so follows a refit.
+      Spark refuses a view. PostgreSQL and Spark refuse ephemeral inputs and unit-test fixtures.
     arguments:
       - name: model
         type: relation

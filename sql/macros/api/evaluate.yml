@@ -4,7 +4,8 @@ macros:
   - name: evaluate
     description: >
       Judges a model on labelled rows, as one SELECT: a row with `rows`, `accuracy`, `baseline`,
-      `auc`, `log_loss` and the other metrics. A view follows a refit.
+      `auc`, `log_loss` and the other metrics. A view follows a refit, but Spark refuses one.
+      PostgreSQL and Spark refuse ephemeral inputs and unit-test fixtures.
     arguments:
       - &model
         name: model

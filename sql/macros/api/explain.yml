@@ -6,6 +6,7 @@ macros:
       Gives the reasons behind predictions, as one SELECT: a line for each `row`, `feature`, `value`
       and `class`, with its `evidence` and the counts behind it. Summed by row and class, and added
       to the class's `ln(p) + bias` from `sqlnb.priors`, the evidence is the score that `predict` uses.
+      Spark refuses a view. PostgreSQL and Spark refuse ephemeral inputs and unit-test fixtures.
     arguments:
       - name: model
         type: relation

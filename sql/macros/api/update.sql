@@ -44,10 +44,10 @@
 {% macro stand_in(table, rows='') %}
     {%- do sqlnb.check_inspectable(table ~ rows) -%}
     {%- set placeholder = sqlnb.placeholder(table ~ ' ' ~ rows) -%}
-    {%- if not placeholder and sqlnb.is_dry_run() and not sqlnb.has_rows(table) -%}
-        {{ return('select * from ' ~ table) }}
-    {%- endif -%}
-    {{ return(placeholder) }}
+    {%- if placeholder or sqlnb.has_rows(table) %}{{ return(placeholder) }}{% endif -%}
+    {#- What a dry run leaves behind must still compile, as for `dbt docs generate`. -#}
+    {{ return('select * from ' ~ table if sqlnb.is_dry_run()
+        else sqlnb.failing('The model ' ~ sqlnb.unquoted(table) ~ ' is empty. Fit it on rows first.', table)) }}
 {% endmacro %}
 
 {% macro check_inspectable(sql) %}

@@ -5,7 +5,7 @@ macros:
     description: >
       Fits on the first run, and afterwards adds only the rows that are new. It takes the options
       of `fit`, and needs `materialized='incremental', incremental_strategy='delete+insert',
-      unique_key='part'`.
+      unique_key='part'`. It is not available on Spark, whose adapter lacks that strategy.
     arguments:
       - name: source
         type: relation
