@@ -26,7 +26,16 @@
     {{ return(weight) }}
 {% endmacro %}
 
-{#- A model finds its columns whatever their case, though PostgreSQL can tell such names apart. -#}
+{#- The column for each name that a model has stored, or none. Names match as SQL's do, ignoring case. -#}
+{% macro matching_columns(columns, names) %}
+    {%- set by_folded, found = dict(zip(columns | map('lower'), columns.values())), [] -%}
+    {%- for name in names -%}
+        {%- do found.append(none if name is none else columns.get(name) or by_folded.get(sqlnb.name_as_kept(name) | lower)) -%}
+    {%- endfor -%}
+    {{ return(found) }}
+{% endmacro %}
+
+{#- PostgreSQL can tell such names apart, and a model could not. -#}
 {% macro check_names_differ(columns) %}
     {%- set seen = {} -%}
     {%- for column in columns if seen.setdefault(column.name | lower, column.name) != column.name -%}

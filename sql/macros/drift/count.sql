@@ -14,13 +14,11 @@
             edges=none if feature.grid_bits else feature.bins[:-1] | map(attribute='upper') | list
         )) -%}
     {%- endfor -%}
-    {%- set weights = columns.values() | selectattr('family', 'eq', 'number') | list if settings.get('weight') else [] -%}
-    {%- set weight = namespace(column=none) -%}
-    {%- for column in weights if column.name | lower == settings.weight | lower %}{% set weight.column = column %}{% endfor -%}
+    {%- set weight = sqlnb.matching_columns(columns, [settings.get('weight')])[0] -%}
     {{ return({
         'source': source,
         'label': {'sql': 'cast(1 as integer)', 'form': 'integer'},
-        'weight': weight.column,
+        'weight': weight if weight and weight.family == 'number' else none,
         'features': features,
         'options': {'ngrams': settings.ngrams | int, 'text_model': settings.text_model},
     }) }}

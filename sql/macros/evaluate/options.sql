@@ -36,15 +36,12 @@
     the model was trained with, if they have it. -#}
 {% macro judged_columns(description, columns, source, judging) %}
     {%- set settings = description.settings -%}
-    {%- set by_folded = {} -%}
-    {%- for name, column in columns.items() %}{% do by_folded.update({name | lower: column}) %}{% endfor -%}
-    {%- set label = by_folded.get(settings.label | lower) -%}
+    {%- set label, usual = sqlnb.matching_columns(columns, [settings.label, settings.get('weight')]) -%}
     {%- if not label -%}
         {{ sqlnb.refuse("Evaluating needs the label '" ~ settings.label ~ "', which these rows lack.") }}
     {%- elif sqlnb.compatible(label, description.class_column.family, source).is_empty is defined -%}
         {{ sqlnb.refuse(sqlnb.nothing_to_judge()) }}
     {%- endif -%}
-    {%- set usual = by_folded.get(settings.weight | lower) if settings.get('weight') else none -%}
     {%- set weight = usual.name if usual and judging.weight is none else judging.weight or none -%}
     {{ return({'label': label, 'weight': sqlnb.weight_column(columns, weight)}) }}
 {% endmacro %}

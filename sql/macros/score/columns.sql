@@ -1,12 +1,9 @@
 {#- What a scoring query reads and writes, checked before it runs. -#}
 
-{#- The source's column for each feature, in order. Names match as SQL's do, ignoring case. -#}
+{#- The source's column for each feature, in order. -#}
 {% macro feature_columns(features, columns, source) %}
-    {%- set by_folded = {} -%}
-    {%- for name, column in columns.items() %}{% do by_folded.update({name | lower: column}) %}{% endfor -%}
     {%- set found, absent = [], [] -%}
-    {%- for feature in features -%}
-        {%- set column = columns.get(feature.name) or by_folded.get(sqlnb.name_as_kept(feature.name) | lower) -%}
+    {%- for feature, column in zip(features, sqlnb.matching_columns(columns, features | map(attribute='name'))) -%}
         {%- if column -%}
             {%- do found.append(sqlnb.compatible(column, feature.family, source)) -%}
         {%- else -%}

@@ -35,8 +35,8 @@
 
 {#- The label or the weight, matched as a feature is. -#}
 {% macro batch_column(columns, name, purpose, family, source) %}
-    {%- if name | lower not in columns | map('lower') %}{% do sqlnb.named_column(columns, name, purpose) %}{% endif -%}
-    {{ return(sqlnb.feature_columns([{'name': name, 'family': family}], columns, source)[0]) }}
+    {%- set column = sqlnb.matching_columns(columns, [name])[0] or sqlnb.named_column(columns, name, purpose) -%}
+    {{ return(sqlnb.compatible(column, family, source)) }}
 {% endmacro %}
 
 {#- Gives each feature a typical value of the batch to measure from. -#}
