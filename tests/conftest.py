@@ -1,17 +1,15 @@
+"""The fixtures that every folder shares, and which tests share a worker."""
+
 import pytest
 
 import sqlnb
 
 pytest.register_assert_rewrite("tests.support")
 
-from tests.support import (  # noqa: E402
-    ROOT,
-    TEXTBOOK,
-    create,
-    mixed_rows,
-    servers,
-    unavailable,
-)
+from tests.support import ROOT, servers  # noqa: E402
+from tests.support.programs import needing  # noqa: E402
+from tests.support.rows import TEXTBOOK, mixed_rows  # noqa: E402
+from tests.support.tables import create  # noqa: E402
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -22,28 +20,16 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group("spark"))
 
 
-def started(server):
-    try:
-        with server as running:
-            yield running
-    except servers.Absent as absent:
-        unavailable(str(absent))
-
-
 @pytest.fixture(scope="session")
 def postgres_url():
-    yield from started(servers.postgres())
+    with needing(servers.postgres()) as url:
+        yield url
 
 
 @pytest.fixture(scope="session")
 def spark_session():
-    yield from started(servers.spark())
-
-
-@pytest.fixture
-def db():
-    with sqlnb.connect() as database:
-        yield database
+    with needing(servers.spark()) as session:
+        yield session
 
 
 @pytest.fixture(scope="session")
@@ -55,10 +41,33 @@ def shared():
 
 
 @pytest.fixture
+def empty_folder(tmp_path, monkeypatch):
+    """The current folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def db():
+    with sqlnb.connect() as database:
+        yield database
+
+
+def fit_textbook(db):
+    return db.fit("buys", create(db, "customers", TEXTBOOK), "buys_computer", alpha=0)
+
+
+@pytest.fixture
 def textbook(db):
     """The model `buys`, unsmoothed, beside its rows in the table `customers`."""
-    create(db, "customers", TEXTBOOK)
-    return db.fit("buys", "customers", "buys_computer", alpha=0)
+    return fit_textbook(db)
+
+
+@pytest.fixture
+def textbook_file(empty_folder):
+    """The same, in the database that commands open by default."""
+    with sqlnb.connect("sqlnb.duckdb") as db:
+        fit_textbook(db)
 
 
 @pytest.fixture

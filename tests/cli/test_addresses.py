@@ -6,8 +6,10 @@ import pytest
 
 import sqlnb
 from sqlnb.addresses import is_remote
-from tests.cli.test_commands import run
-from tests.support import refusal
+from tests.support.checks import refusal
+from tests.support.command import (
+    printed,
+)
 
 
 @pytest.mark.parametrize(
@@ -22,12 +24,11 @@ from tests.support import refusal
     ],
     ids=str,
 )
-def test_its_password_is_not_shown(address, db, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_its_password_is_not_shown(address, db, empty_folder):
     assert "Cannot open that address" in refusal(sqlnb.connect, address)
-    assert "hush" not in refusal(run, "models", "--db", str(address))
+    assert "hush" not in refusal(printed, "models", "--db", str(address))
     assert "hush" not in refusal(db.fit, "m", address, "y")
-    assert list(tmp_path.iterdir()) == []
+    assert list(empty_folder.iterdir()) == []
 
 
 @pytest.mark.parametrize(

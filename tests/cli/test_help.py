@@ -12,8 +12,11 @@ from typer.main import get_command
 
 import sqlnb
 from sqlnb.cli import app
-from tests.cli.test_commands import run
-from tests.support import ROOT, TEXTBOOK
+from tests.support import ROOT
+from tests.support.command import (
+    printed,
+)
+from tests.support.rows import TEXTBOOK
 
 
 def commands(group, path=()):
@@ -29,7 +32,7 @@ COMMANDS = dict(commands(get_command(app)))
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_help_has_an_example_that_the_command_accepts(name):
-    example = re.search(rf"Example: sqlnb {name}\b(.*)\n\Z", run(*name.split(), "--help"))
+    example = re.search(rf"Example: sqlnb {name}\b(.*)\n\Z", printed(*name.split(), "--help"))
     assert example
     # A usage error would be raised here.
     COMMANDS[name].make_context(name, shlex.split(example[1].split(" > ")[0]))
@@ -42,7 +45,7 @@ def test_the_manual_lists_the_command(name):
 
 def test_version():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    assert run("--version") == f"sqlnb {project['version']}\n"
+    assert printed("--version") == f"sqlnb {project['version']}\n"
 
 
 def test_completion_in_bash(tmp_path):

@@ -11,11 +11,12 @@ from contextlib import contextmanager, suppress
 import pytest
 
 import sqlnb
-from tests.support import TEXTBOOK, catalog, create
+from tests.support.processes import PATIENCE_SECONDS
+from tests.support.rows import TEXTBOOK
+from tests.support.tables import catalog, create
 
 pty = pytest.importorskip("pty")
 
-PATIENCE_SECONDS = 30
 ENDLESS = """
     create view endless as
     select range % 3 as x, range % 2 as y from range(1000000000000000) where hash(range) = 0

@@ -3,7 +3,7 @@
 import pytest
 
 import sqlnb
-from tests.support import assert_same
+from tests.support.checks import assert_same
 
 MODEL, ROWS = "ref('churn')", "ref('customers')"
 DECISION = {"costs": {"yes": 3}, "min_confidence": 0.4, "top_k": 2, "positive": "no"}

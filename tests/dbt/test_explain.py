@@ -3,8 +3,9 @@
 import pytest
 
 import sqlnb
-from tests.support import assert_same, create
-from tests.support.tuning import entangled
+from tests.support.checks import assert_same
+from tests.support.rows import entangled
+from tests.support.tables import create
 
 FRESH = "source('raw', 'fresh')"
 # By dbt model: the model to explain, its rows, how it is materialized, and the options.

@@ -6,7 +6,7 @@ import pytest
 
 import sqlnb
 from sqlnb.macros import literal
-from tests.support import assert_same
+from tests.support.checks import assert_same
 
 # By data set: its file, label and classes.
 DATA = {

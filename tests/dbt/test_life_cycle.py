@@ -8,7 +8,8 @@ import pytest
 
 import sqlnb
 from sqlnb.macros import Macros
-from tests.support import ROOT, assert_close
+from tests.support import ROOT
+from tests.support.checks import assert_close
 
 SCORES = "select id, prediction, p_yes from scores order by id"
 

@@ -6,19 +6,12 @@ import duckdb
 import pytest
 
 import sqlnb
-from tests.support import ROOT, assert_same, create, mixed_rows
+from tests.support import ROOT
+from tests.support.checks import assert_same
+from tests.support.rows import KINDS, mixed_rows
+from tests.support.tables import create
 
 CLASSES = ["c00", "c01", "c02"]
-KINDS = {
-    "colour": "categorical",
-    "member": "categorical",
-    "visits": "categorical",
-    "spend": "binned",
-    "height": "gaussian",
-    "joined": "binned",
-    "note": "text",
-    "tags": "tokens",
-}
 # By model: its source, and the options of fit.
 FITS = {
     "inferred": ("source('raw', 'train')", {}),
@@ -37,7 +30,7 @@ FITS = {
             "min_count": 2,
         },
     ),
-    "unseen": ("ref('passing_train')", {"kinds": KINDS}),
+    "unseen": ("ref('passing_train')", {"kinds": KINDS | {"visits": "categorical"}}),
     "unseen_bins": (
         "ref('passing_train')",
         {"features": ["joined", "spend"], "bins": {"joined": ["2020-02-01"], "spend": [1, 2]}},

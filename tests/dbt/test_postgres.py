@@ -3,7 +3,7 @@
 import pytest
 
 import sqlnb
-from tests.engines.support import assert_same_cells, assert_same_rows
+from tests.support.checks import assert_same_cells, assert_same_rows
 
 pytestmark = pytest.mark.xdist_group("postgres")
 

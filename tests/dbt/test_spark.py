@@ -5,7 +5,7 @@ import os
 import pytest
 
 import sqlnb
-from tests.engines.support import assert_same_rows
+from tests.support.checks import assert_same_rows
 
 pytestmark = pytest.mark.xdist_group("spark")
 

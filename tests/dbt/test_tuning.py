@@ -1,8 +1,10 @@
 """dbt scores a model that Python tuned."""
 
 import sqlnb
-from tests.support import assert_same, create
-from tests.support.tuning import entangled, stored
+from tests.support.checks import assert_same
+from tests.support.rows import entangled
+from tests.support.tables import create
+from tests.support.tuning import stored
 
 
 def test_a_tuned_model_scores_the_same_in_dbt(example):

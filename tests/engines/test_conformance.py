@@ -16,8 +16,11 @@ from sklearn.naive_bayes import ComplementNB
 
 import sqlnb
 from sqlnb.verbs import cross_validation
-from tests.engines.support import assert_same_cells, assert_same_rows, fetched, records, run, store
-from tests.support import EXAMPLES, assert_close, documents, mixed_rows, probabilities, refusal
+from tests.support import EXAMPLES
+from tests.support.checks import assert_close, assert_same_cells, assert_same_rows, refusal
+from tests.support.engines import run, store
+from tests.support.rows import documents, mixed_rows
+from tests.support.tables import fetched, probabilities, records
 
 EVERY_KIND = {"exclude": ["id"], "kinds": {"height": "gaussian"}, "ngrams": 2}
 EVERY_OPTION = {

@@ -7,8 +7,10 @@ import pyarrow as pa
 import pytest
 
 import sqlnb
-from tests.engines.support import assert_same_rows, fetched, placed, run, store
-from tests.support import mixed_rows, refusal
+from tests.support.checks import assert_same_rows, refusal
+from tests.support.engines import placed, run, store
+from tests.support.rows import mixed_rows
+from tests.support.tables import fetched
 
 ROWS = mixed_rows(seed=3, count=90).append_column("id", pa.array(range(90)))
 ROWS = ROWS.append_column('odd `"', pa.array(["", 'a,"b"\r\n', "\\N", "${x}", "NULL", "é😀"] * 15))

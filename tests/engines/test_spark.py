@@ -9,7 +9,9 @@ import pyarrow as pa
 import pytest
 
 import sqlnb
-from tests.engines.support import assert_same_rows, fetched, store
+from tests.support.checks import assert_same_rows
+from tests.support.engines import store
+from tests.support.tables import fetched
 
 pytestmark = pytest.mark.xdist_group("spark")
 

@@ -15,18 +15,10 @@ import pyarrow as pa
 import pytest
 
 import sqlnb
-from tests.engines.support import (
-    assert_same_cells,
-    assert_same_rows,
-    fetched,
-    placed,
-    records,
-    run,
-    store,
-)
-from tests.support import assert_close, refusal
-from tests.train.test_tokens import SAMPLES
-from tests.train.test_tokens import reference as reference_tokens
+from tests.support.checks import assert_close, assert_same_cells, assert_same_rows, refusal
+from tests.support.engines import placed, run, store
+from tests.support.tables import fetched, records
+from tests.support.tokens import SAMPLES, reference_tokens
 
 NAN, INF = math.nan, math.inf
 LATE = datetime.datetime(2024, 1, 1, 23, tzinfo=datetime.UTC)

@@ -7,8 +7,10 @@ import pyarrow as pa
 import pytest
 
 from sqlnb.verbs import cross_validation
-from tests.evaluate.test_metrics import assert_equals_scikit_learn, coarse_rows
-from tests.support import assert_same, catalog, column, create, mixed_rows, probabilities, refusal
+from tests.support.checks import assert_same, refusal
+from tests.support.metrics import assert_equals_scikit_learn
+from tests.support.rows import coarse_rows, mixed_rows
+from tests.support.tables import catalog, column, create, probabilities
 
 pytestmark = pytest.mark.filterwarnings("ignore:::sklearn")
 

@@ -1,21 +1,19 @@
 """Drift: the rates, the stability index and the flags."""
 
-import csv
-import io
-
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import entropy
-from typer.testing import CliRunner
 
 import sqlnb
-from sqlnb.cli import app
-from tests.support import assert_same, catalog, create, mixed_rows, refusal
+from tests.support.checks import assert_same, refusal
+from tests.support.command import csv_records, invoked
+from tests.support.rows import mixed_rows
+from tests.support.tables import catalog, create, records
 
 
 def by_feature(relation):
-    return {row[0]: dict(zip(relation.columns, row, strict=True)) for row in relation.fetchall()}
+    return {row["feature"]: row for row in records(relation)}
 
 
 def flagged(relation):
@@ -185,20 +183,19 @@ def test_real_text_drifts_only_when_it_changes(db, shared, file):
     assert flagged(model.drift(rest[rest[label] == rest[label].value_counts().idxmin()]))
 
 
-def test_command_prints_the_table_and_can_fail_a_job(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_command_prints_the_table_and_can_fail_a_job(empty_folder):
     with sqlnb.connect("sqlnb.duckdb") as db:
         db.fit("m", create(db, "old", {"x": ["a", "b"] * 20, "y": [0, 1] * 20}), "y")
-    (tmp_path / "new.csv").write_text("x\n" + "c\n" * 30)
+    (empty_folder / "new.csv").write_text("x\n" + "c\n" * 30)
 
-    def run(*arguments):
-        return CliRunner().invoke(app, ["drift", "m", *arguments], catch_exceptions=False)
+    def drift(*arguments):
+        return invoked("drift", "m", *arguments)
 
-    [row] = csv.DictReader(io.StringIO(run("new.csv").stdout))
+    [row] = csv_records(drift("new.csv").stdout)
     assert (row["drifted"], row["unseen_rate"]) == ("true", "1.0")
-    statuses = [run("new.csv"), run("new.csv", "--check"), run("old", "--check")]
+    statuses = [drift("new.csv"), drift("new.csv", "--check"), drift("old", "--check")]
     assert [result.exit_code for result in statuses] == [0, 3, 0]
-    assert "also an input" in refusal(run, "new.csv", "--output", "new.csv")
+    assert "also an input" in refusal(drift, "new.csv", "--output", "new.csv")
 
 
 def test_a_change_of_units_in_a_column_of_mostly_zeros(db):

@@ -1,88 +1,35 @@
 """Every metric against scikit-learn's, from Python, nb_evaluate and the command line."""
 
-import csv
 import datetime
-import io
 import math
-import subprocess
-import sys
 
+import duckdb
 import numpy as np
 import pyarrow as pa
 import pytest
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
-from typer.testing import CliRunner
 
 import sqlnb
-from sqlnb.cli import app
-from tests.support import (
-    EXAMPLES,
-    assert_close,
-    assert_same,
-    catalog,
-    column,
-    create,
-    mixed_rows,
-    probabilities,
-    refusal,
+from tests.support.checks import assert_close, assert_same, refusal
+from tests.support.command import (
+    csv_records,
+    printed,
 )
+from tests.support.metrics import assert_equals_scikit_learn
+from tests.support.processes import run
+from tests.support.rows import CUSTOMERS, coarse_rows, mixed_rows
+from tests.support.tables import catalog, column, create, probabilities
 
 pytestmark = pytest.mark.filterwarnings("ignore:::sklearn")
 
-CUSTOMERS = str(EXAMPLES / "customers.csv")
 TABLES = ["summary", "confusion", "per_class", "calibration", "lift", "roc"]
-
-
-def coarse_rows(seed, classes=2, count=300):
-    """Few distinct rows, so that most scores are tied."""
-    rng = np.random.default_rng(seed)
-    codes = rng.permutation(np.arange(count) ** 2 % 7 % classes)
-    return {
-        "a": [f"v{code}" for code in codes + rng.integers(0, 3, count)],
-        "b": (rng.random(count) < (codes + 1) / (classes + 1)).tolist(),
-        "w": rng.uniform(0.1, 3, count).tolist(),
-        "y": [f"c{code}" for code in codes],
-    }
 
 
 @pytest.fixture
 def coarse(db):
     create(db, "fresh", coarse_rows(1))
     return db.fit("m", coarse_rows(0), "y", exclude=["w"])
-
-
-def assert_equals_scikit_learn(found, y, answers, p, classes, w=None):
-    y, weighted = np.array(y), {"sample_weight": w}
-    is_binary = len(classes) == 2
-    averaging = {"pos_label": classes[1]} if is_binary else {"average": "macro"}
-    against_rest = [(y == classes[k], p[:, k]) for k in ([1] if is_binary else range(len(classes)))]
-    expected = {
-        "rows": len(y),
-        "accuracy": metrics.accuracy_score(y, answers, **weighted),
-        "baseline": max(np.average(y == name, weights=w) for name in classes),
-        "balanced_accuracy": metrics.balanced_accuracy_score(y, answers, **weighted),
-        "precision": metrics.precision_score(y, answers, **averaging, **weighted),
-        "recall": metrics.recall_score(y, answers, **averaging, **weighted),
-        "f1": metrics.f1_score(y, answers, **averaging, **weighted),
-        "log_loss": metrics.log_loss(y, p, labels=classes, **weighted),
-        "brier": metrics.brier_score_loss(y, p, labels=classes, **weighted),
-        "auc": metrics.roc_auc_score(y, p[:, 1] if is_binary else p, multi_class="ovr", **weighted),
-        "average_precision": np.mean(
-            [metrics.average_precision_score(*pair, **weighted) for pair in against_rest]
-        ),
-    }
-    assert {name: getattr(found, name) for name in expected} == pytest.approx(expected, abs=1e-9)
-
-    matrix = np.zeros((len(classes), len(classes)))
-    for actual, predicted, n in found.confusion.fetchall():
-        matrix[classes.index(actual), classes.index(predicted)] = n
-    assert_close(matrix, metrics.confusion_matrix(y, answers, **weighted))
-    assert column(found.per_class, "class") == classes
-    assert_close(
-        [column(found.per_class, name) for name in ("precision", "recall", "f1", "n")],
-        metrics.precision_recall_fscore_support(y, answers, **weighted),
-    )
 
 
 def assert_judges_its_predictions(model, rows, weight=None, **decision):
@@ -333,27 +280,23 @@ def test_nb_evaluate_refuses_bad_input(db, coarse):
     for at, (query, message) in enumerate(REFUSED_ROWS.items()):
         calls[f"'{create(db, f't{at}', query)}', detail := 'confusion'"] = message
     for arguments, message in calls.items():
-        with pytest.raises(Exception, match=message):
+        with pytest.raises((sqlnb.Error, duckdb.Error), match=message):
             db.sql(f"from nb_evaluate('m', {arguments})").fetchall()
 
 
-def test_the_commands(tmp_path, monkeypatch):
-    def records(*arguments):
-        result = CliRunner().invoke(app, arguments, catch_exceptions=False)
-        return list(csv.DictReader(io.StringIO(result.stdout)))
-
-    monkeypatch.chdir(tmp_path)
-    [crossed] = records("cross-validate", CUSTOMERS, "--label=churned", "--folds=2", "--seed=3")
-    assert not list(tmp_path.iterdir())
+def test_the_commands(empty_folder):
+    [crossed] = csv_records(
+        printed("cross-validate", CUSTOMERS, "--label=churned", "--folds=2", "--seed=3")
+    )
+    assert not list(empty_folder.iterdir())
     with sqlnb.connect("sqlnb.duckdb") as db:
         found = db.fit("m", CUSTOMERS, "churned").evaluate(CUSTOMERS, threshold=0.3)
         cells = found.confusion.fetchall()
         assert_close(float(crossed["auc"]), db.cross_validate(CUSTOMERS, "churned", 2, seed=3).auc)
-    shown = records("evaluate", "m", CUSTOMERS, "--threshold=0.3", "--table=confusion")
+    shown = csv_records(printed("evaluate", "m", CUSTOMERS, "--threshold=0.3", "--table=confusion"))
     assert [(row["actual"], row["predicted"], float(row["n"])) for row in shown] == cells
-    command = [sys.executable, "-m", "sqlnb", "evaluate", "m", CUSTOMERS]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert done.stdout.startswith("rows,accuracy,baseline,") and "--tune" in done.stderr
+    status, output, notices = run("evaluate", "m", CUSTOMERS)
+    assert status == 0 and output.startswith("rows,accuracy,baseline,") and "--tune" in notices
 
 
 def test_a_bare_threshold_is_for_the_positive_class(db):

@@ -1,9 +1,7 @@
 """The report: what it says, where it is written, and how a browser shows it."""
 
 import html
-import json
 import math
-import os
 import re
 import shutil
 import subprocess
@@ -13,80 +11,18 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import accuracy_score, confusion_matrix
 from sklearn.naive_bayes import MultinomialNB
-from typer.testing import CliRunner
 
 import sqlnb
-from sqlnb.cli import app
-from tests.support import EXAMPLES, TEXTBOOK, column, mixed_rows, refusal
+from tests.support import EXAMPLES
+from tests.support.checks import refusal
+from tests.support.command import (
+    printed,
+)
+from tests.support.processes import PATIENCE_SECONDS
+from tests.support.rows import TEXTBOOK, mixed_rows
+from tests.support.tables import column
 
-ODD = [
-    "</script><script>document.title = 'ran'</script>",
-    "{{ 7 * 7 }} {% raw %}",
-    "\"'><img src=x onerror=alert(1)>",
-    "外卖很好吃",
-    "</text></svg><h1>",
-    "__proto__",
-    "a.b[0]\\ &amp;",
-]
-
-# The page may run no script, so another one frames it and takes its measure.
-INSPECTOR = """<!doctype html><pre></pre>
-<iframe src="report.html" style="border: 0; width: WIDTHpx; height: 800px"></iframe>
-<script>onload = () => {
-    const page = frames[0].document, all = selector => [...page.querySelectorAll(selector)];
-    all("details").forEach(one => one.open = true);
-    const boxes = selector => all(selector).map(one => one.getBoundingClientRect());
-    document.querySelector("pre").textContent = JSON.stringify({
-        title: page.title,
-        text: page.body.innerText,
-        labels: all("svg text").map(one => one.textContent),
-        tags: all("*").map(one => one.localName),
-        loaded: frames[0].performance.getEntriesByType("resource").length,
-        overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
-        chartWidths: boxes("svg").map(box => box.width),
-        leftmost: Math.min(...boxes("svg text").map(box => box.left)),
-        smallest: Math.min(...boxes("svg text").map(box => box.height || 99)),
-    });
-}</script>"""
-
-
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def inspect(tmp_path):
-    """Opens report.html at a width."""
-    browser = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not browser:
-        assert not os.environ.get("SQLNB_REQUIRE_BROWSER"), "chromium is not on PATH"
-        pytest.skip("needs chromium on PATH")
-
-    def inspected(width):
-        inspector = tmp_path / "inspector.html"
-        inspector.write_text(INSPECTOR.replace("WIDTH", str(width)))
-        flags = [
-            "--headless",
-            "--disable-gpu",
-            "--disable-quic",
-            "--no-first-run",
-            "--disable-sync",
-            "--dump-dom",
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--hide-scrollbars",
-            "--allow-file-access-from-files",
-        ]
-        if hasattr(os, "geteuid") and os.geteuid() == 0:
-            flags.append("--no-sandbox")
-        command = [browser, *flags, f"--user-data-dir={tmp_path}/{width}", inspector.as_uri()]
-        done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120)
-        found = re.search("<pre>(.+?)</pre>", done.stdout, re.DOTALL)
-        assert found, done.stderr
-        return json.loads(html.unescape(found[1]))
-
-    return inspected
+pytestmark = pytest.mark.usefixtures("empty_folder")
 
 
 def page_of(model, *arguments, **options):
@@ -135,27 +71,6 @@ def test_labelled_rows_add_metrics_and_four_charts(db):
     counts = re.findall(r">(\d+)</text>", card(page, "Confusion"))
     assert list(map(int, counts)) == confusion_matrix(truth, answers).ravel().tolist()
     assert all("<svg" in card(page, title) for title in ("ROC", "Calibration", "Lift"))
-
-
-def test_a_browser_shows_it_offline_with_users_text_as_text(db, inspect):
-    rows = dict.fromkeys(ODD[:4], ODD * 6) | {
-        "long" * 50: ["x" * 300, "x" * 301, "nul\0bell\a"] * 14,
-        "words": ["好吃 good", *["难吃 bad <b>"] * 6] * 6,
-        "size": [float(at) for at in range(42)],
-        ODD[4]: ODD * 6,
-    }
-    model = db.fit(ODD[0].split(".")[0], rows, ODD[4], kinds={"words": "text", "size": "gaussian"})
-    page = page_of(model, rows)
-    assert not re.search(r"<[^>]*\s(src|href|xlink:href)=", re.sub('"[^"<>]*"', "", page))
-    for width in (1280, 360):
-        seen = inspect(width)
-        assert seen["title"] == f"{model.name}: model report"
-        assert all(text in seen["text"] for text in ODD)
-        assert {"外卖很好吃", "__proto__", "{{ 7 * 7 }} {% raw %}", "好吃"} <= set(seen["labels"])
-        assert not {"script", "img", "link"} & set(seen["tags"]) and seen["tags"].count("h1") == 1
-        assert len(seen["chartWidths"]) == 12 and min(seen["chartWidths"]) > 250
-        assert (seen["loaded"], seen["overflow"]) == (0, 0)
-        assert seen["leftmost"] >= 0 and seen["smallest"] >= 8
 
 
 def test_a_large_model_gives_a_small_page_that_names_every_feature(db):
@@ -210,7 +125,7 @@ def test_a_limit_on_address_space_is_an_error_and_not_a_crash():
     with sqlnb.connect("sqlnb.duckdb") as db:
         db.fit("m", TEXTBOOK, "buys_computer")
     command = ["sh", "-c", 'ulimit -v 16000000 && "$0" -m sqlnb report m', sys.executable]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_SECONDS)
     assert done.returncode == 1 and "ulimit -v" in done.stderr
 
 
@@ -219,7 +134,6 @@ def test_command_names_the_page_after_the_model(tmp_path):
         db.fit("a/b", TEXTBOOK, "buys_computer", features=["age"])
     rows = str(EXAMPLES / "buys_computer.csv")
     for arguments in ([], [rows, "-o", "judged.html", "--positive", "no"]):
-        result = CliRunner().invoke(app, ["report", "a/b", *arguments], catch_exceptions=False)
-        assert result.exit_code == 0
+        printed("report", "a/b", *arguments)
     assert "ROC" not in (tmp_path / "a_b.html").read_text(encoding="utf-8")
     assert "ROC AUC (no)" in (tmp_path / "judged.html").read_text(encoding="utf-8")

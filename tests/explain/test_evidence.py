@@ -13,18 +13,9 @@ from sklearn.naive_bayes import BernoulliNB, ComplementNB, MultinomialNB
 
 import sqlnb
 from sqlnb.engines.duckdb import stored_macros
-from tests.support import (
-    NEW_CUSTOMER,
-    assert_close,
-    assert_same,
-    catalog,
-    column,
-    create,
-    mixed_rows,
-    probabilities,
-    refusal,
-)
-from tests.support.tuning import entangled
+from tests.support.checks import assert_close, assert_same, refusal
+from tests.support.rows import NEW_CUSTOMER, entangled, mixed_rows
+from tests.support.tables import catalog, column, create, probabilities, records
 
 GAUSSIAN = {"kinds": {"height": "gaussian", "joined": "gaussian", "visits": "categorical"}}
 TABULAR = GAUSSIAN | {"exclude": ["note", "tags"]}
@@ -49,10 +40,6 @@ def fitted(db, options, classes=3, seed=0):
         "select rowid as id, * replace (replace(colour, 'pink', 'new') as colour) from rows",
     )
     return db.fit("m", "train", "y", **options)
-
-
-def records(relation):
-    return [dict(zip(relation.columns, row, strict=True)) for row in relation.fetchall()]
 
 
 def summed(lines, rows, classes):

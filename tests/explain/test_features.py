@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from tests.support import column, mixed_rows
+from tests.support.rows import mixed_rows
+from tests.support.tables import column
 
 
 def flagged(model):

@@ -4,13 +4,19 @@ import re
 import shlex
 from pathlib import Path
 
-import pytest
-
-import sqlnb
 from sqlnb.cli.worked import laid_out
 from sqlnb.verbs import explanation
-from tests.cli.test_commands import NEW, OPTIONS, TRAIN, process, records, run
-from tests.support import ROOT, TEXTBOOK, create, mixed_rows, refusal
+from tests.support import ROOT
+from tests.support.checks import refusal
+from tests.support.command import (
+    NEW,
+    OPTIONS,
+    TRAIN,
+    csv_records,
+    printed,
+)
+from tests.support.processes import run
+from tests.support.rows import mixed_rows
 
 WORKED = """\
 buys_computer = yes|buys_computer = no
@@ -35,44 +41,37 @@ def worked(model, rows):
         return cells(laid_out(explanation.calculations(snapshot, snapshot.open(rows, {}))))
 
 
-@pytest.fixture
-def stored(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    with sqlnb.connect("sqlnb.duckdb") as db:
-        db.fit("buys", create(db, "customers", TEXTBOOK), "buys_computer", alpha=0)
-
-
 def test_the_demo_works_the_textbook_case(monkeypatch):
     monkeypatch.chdir(ROOT)
     [command] = re.findall(r"sqlnb (.*--explain)", (ROOT / "Makefile").read_text())
-    assert cells(run(*shlex.split(command))) == WORKED
+    assert cells(printed(*shlex.split(command))) == WORKED
 
 
-def test_a_pipe_gets_csv_and_a_single_row_is_worked_beside_it(stored):
-    done = process("explain", "buys", "-", stdin=Path(NEW).read_text())
-    assert len(records(done.stdout)) == 8
-    assert WORKED in cells(done.stderr)
+def test_a_pipe_gets_csv_and_a_single_row_is_worked_beside_it(textbook_file):
+    _, output, notices = run("explain", "buys", "-", stdin=Path(NEW).read_bytes())
+    assert len(csv_records(output)) == 8
+    assert WORKED in cells(notices)
 
 
-def test_the_options_of_explain(stored):
-    assert cells(run("explain", "buys", NEW, "--worked")) == WORKED
-    assert run("explain", "buys", "customers", "--worked").count("Verdict") == 14
-    assert len(records(run("explain", "buys", "customers", "--prior"))) == 14 * 5 * 2
-    top = records(run("explain", "buys", NEW, "--top", "1", "--keep", "income"))
+def test_the_options_of_explain(textbook_file):
+    assert cells(printed("explain", "buys", NEW, "--worked")) == WORKED
+    assert printed("explain", "buys", "customers", "--worked").count("Verdict") == 14
+    assert len(csv_records(printed("explain", "buys", "customers", "--prior"))) == 14 * 5 * 2
+    top = csv_records(printed("explain", "buys", NEW, "--top", "1", "--keep", "income"))
     assert [(line["income"], line["feature"], line["rank"]) for line in top] == [
         ("medium", "student", "1"),
         ("medium", "age", "-1"),
     ]
-    assert "Leave out --top" in refusal(run, "explain", "buys", NEW, "--worked", "--top", "1")
+    assert "Leave out --top" in refusal(printed, "explain", "buys", NEW, "--worked", "--top", "1")
 
 
 def test_classify_explains_unlabelled_rows_and_follows_the_decision(tmp_path):
     both = tmp_path / "both.csv"
     both.write_text(Path(TRAIN).read_text() + "<=30,medium,yes,fair,\n")
-    text = run("classify", str(both), *OPTIONS, "--explain", "--threshold", "yes=0.9")
+    text = printed("classify", str(both), *OPTIONS, "--explain", "--threshold", "yes=0.9")
     assert text.endswith("Verdict: buys_computer = no, with probability 0.1955\n")
     assert "Leave out" in refusal(
-        run, "classify", TRAIN, NEW, *OPTIONS, "--explain", "--keep", "age"
+        printed, "classify", TRAIN, NEW, *OPTIONS, "--explain", "--keep", "age"
     )
 
 

@@ -1,3 +1,5 @@
+"""Ways to read a file that a test spells out."""
+
 import itertools
 from pathlib import Path
 
@@ -11,14 +13,6 @@ from sqlnb.files import Known, loader, read_files
 def con():
     with duckdb.connect() as connection:
         yield connection
-
-
-@pytest.fixture
-def shared():
-    folder = Path(__file__).parents[3] / "shared"
-    if not folder.is_dir():
-        pytest.skip("needs the shared data")
-    return folder
 
 
 @pytest.fixture(params=["whole", "sampled"])

@@ -6,10 +6,9 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from typer.testing import CliRunner
 
 import sqlnb
-from sqlnb.cli import app
+from tests.support.command import printed
 from tests.support.processes import error, finish, run, start
 
 CLEAN = "city,spend,y\nZürich,1234.5,a\nKöln,20.25,b\nMünchen,7.5,b\nZürich,990.5,a\n"
@@ -17,13 +16,8 @@ EXCEL = "Bericht\n\ncity;spend;y\nZürich;1.234,5;a\nKöln ;20,25;b\nMünchen;7,
 
 
 @pytest.fixture(autouse=True)
-def in_a_folder_with_rows(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def in_a_folder_with_rows(empty_folder):
     Path("rows.csv").write_text(CLEAN, encoding="utf-8")
-
-
-def printed(*arguments, stdin=None):
-    return CliRunner().invoke(app, arguments, input=stdin, catch_exceptions=False).stdout
 
 
 def test_standard_input_takes_any_format_for_training_or_for_scoring():
@@ -31,7 +25,7 @@ def test_standard_input_takes_any_format_for_training_or_for_scoring():
     assert expected.count("\n") == 5
     messy = gzip.compress(EXCEL.replace(";B", ";b").encode("utf-16"))
     _, piped, _ = run("classify", "-", "rows.csv", "--label", "y", stdin=messy)
-    assert piped.decode() == expected
+    assert piped == expected
     assert printed("classify", "rows.csv", "-", "--label", "y", stdin=CLEAN) == expected
 
 

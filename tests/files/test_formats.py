@@ -1,3 +1,5 @@
+"""Workbooks, JSON, Parquet, standard input and globs."""
+
 import gzip
 import io
 import json

@@ -1,3 +1,5 @@
+"""Delimited text: its encoding, delimiter, quotes, header and faults."""
+
 import gzip
 
 import pytest

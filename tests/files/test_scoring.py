@@ -1,3 +1,5 @@
+"""A file to score is read as the model learned its columns."""
+
 from datetime import date, datetime, time
 
 import pytest
@@ -110,3 +112,12 @@ def test_a_row_of_nulls_is_scored_but_spacing_is_not(read):
 
 def test_a_name_may_be_written_as_words(read):
     assert read("Unit Count\n1\n", {"unit_count": Known("number")}, True) == {"unit_count": [1]}
+
+
+def test_columns_may_have_the_loaders_own_names(read):
+    names = ["c1", "c0", "meant", "cell", "rowid"]
+    known = dict.fromkeys(names, Known("text", "select 'Red' as value"))
+    found = read(f"{','.join(names)}\nred,x,RED,red ,red\nRed,red,y,z,Red", known, scoring=True)
+    assert list(found.values()) == [
+        ["Red", "Red"], ["x", "Red"], ["Red", "y"], ["Red", "z"], ["Red", "Red"]
+    ]  # fmt: skip

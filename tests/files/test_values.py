@@ -1,3 +1,5 @@
+"""What the cells of a text file mean: numbers, dates, labels or text."""
+
 import math
 from datetime import date, datetime, time
 

@@ -1,3 +1,5 @@
+"""Results as files, written whole or not at all."""
+
 import io
 import json
 from datetime import datetime

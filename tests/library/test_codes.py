@@ -9,7 +9,8 @@ import pytest
 
 import sqlnb
 from sqlnb.engines.duckdb import codes
-from tests.support import assert_same, create
+from tests.support.checks import assert_same
+from tests.support.tables import create
 
 pytestmark = pytest.mark.skipif(duckdb.__version__ < "2", reason="frames get codes from DuckDB 2")
 

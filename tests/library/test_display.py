@@ -5,7 +5,7 @@ import re
 import duckdb
 
 import sqlnb
-from tests.support import TEXTBOOK
+from tests.support.rows import TEXTBOOK
 
 
 def test_text_shows_classes_and_ranked_features(textbook):

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import sqlnb
-from tests.support import catalog, column, create, refusal
+from tests.support.checks import refusal
+from tests.support.tables import catalog, column, create
 
 ROWS = {
     "colour": ["red", "blue", "red", "blue"],

@@ -1,3 +1,5 @@
+"""The scikit-learn estimator, against that library's own checks and estimators."""
+
 import copy
 import importlib
 import pickle
@@ -18,16 +20,13 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import sqlnb
 from sqlnb.sklearn import NaiveBayes
-from tests.support import ROOT
-
-
-def assert_close(actual, expected):
-    np.testing.assert_allclose(actual, expected, rtol=0, atol=1e-9)
+from tests.support.checks import assert_close
+from tests.support.rows import CUSTOMERS
 
 
 @pytest.fixture(scope="module")
 def customers():
-    rows = pd.read_csv(ROOT / "examples/customers.csv", parse_dates=["joined"])
+    rows = pd.read_csv(CUSTOMERS, parse_dates=["joined"])
     rows.loc[::7, ["plan", "spend"]] = None
     return rows.drop(columns="churned"), rows["churned"]
 

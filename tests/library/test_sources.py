@@ -10,16 +10,9 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from tests.support import (
-    assert_close,
-    assert_same,
-    catalog,
-    column,
-    create,
-    mixed_rows,
-    probabilities,
-    refusal,
-)
+from tests.support.checks import assert_close, assert_same, refusal
+from tests.support.rows import mixed_rows
+from tests.support.tables import catalog, column, create, probabilities
 
 ROWS = mixed_rows(count=90).drop_columns("tags")
 
@@ -61,8 +54,7 @@ SOURCES = {
 
 
 @pytest.mark.parametrize("source", SOURCES)
-def test_every_source_trains_and_scores_alike(db, source, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_every_source_trains_and_scores_alike(db, source, empty_folder):
     expected = db.fit("expected", create(db, "t", ROWS), "y")
     model = db.fit("m", SOURCES[source](db), "y")
     assert_same(model.conditionals, expected.conditionals)
@@ -144,10 +136,9 @@ def test_columns_match_by_name_in_any_order_or_case(db, mixed):
     assert_close(probabilities(mixed.predict(shuffled)), probabilities(mixed.predict(rows)))
 
 
-def test_a_name_of_both_a_table_and_a_file_is_refused(db, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_a_name_of_both_a_table_and_a_file_is_refused(db, empty_folder):
     create(db, "rows.csv", {"x": ["u", "v"], "y": ["a", "b"]})
-    (tmp_path / "rows.csv").write_text("x,y\nu,c\nv,d\n")
+    (empty_folder / "rows.csv").write_text("x,y\nu,c\nv,d\n")
     assert "both a table and a file" in refusal(db.fit, "m", "rows.csv", "y")
     assert column(db.fit("m", "./rows.csv", "y").priors, "class") == ["c", "d"]
 

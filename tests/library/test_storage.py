@@ -7,17 +7,10 @@ import pandas as pd
 import pytest
 
 import sqlnb
-from tests.support import (
-    EXAMPLES,
-    NEW_CUSTOMER,
-    TEXTBOOK,
-    assert_same,
-    catalog,
-    column,
-    create,
-    mixed_rows,
-    refusal,
-)
+from tests.support import EXAMPLES
+from tests.support.checks import assert_same, refusal
+from tests.support.rows import NEW_CUSTOMER, TEXTBOOK, mixed_rows
+from tests.support.tables import catalog, column, create
 
 LABEL = "buys_computer"
 

@@ -27,7 +27,8 @@ from pathlib import Path
 import duckdb
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from tests.support import ROOT
+
 PAGES = [
     "README.md",
     *sorted(page.relative_to(ROOT).as_posix() for page in ROOT.glob("docs/*.md")),

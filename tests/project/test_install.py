@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 from sqlnb.extras import EXTRAS
-from tests.cli.test_commands import NEW, OPTIONS, TRAIN, assert_textbook_answer
-from tests.support import EXAMPLES, ROOT, unavailable
+from tests.support import EXAMPLES, ROOT
+from tests.support.command import NEW, OPTIONS, TRAIN, assert_textbook_answer
+from tests.support.programs import unavailable
 
 pytestmark = pytest.mark.xdist_group("install")
 

@@ -3,15 +3,9 @@
 import pytest
 
 import sqlnb
-from tests.support import (
-    NEW_CUSTOMER,
-    assert_close,
-    catalog,
-    column,
-    create,
-    mixed_rows,
-    probabilities,
-)
+from tests.support.checks import assert_close
+from tests.support.rows import NEW_CUSTOMER, mixed_rows
+from tests.support.tables import catalog, column, create, probabilities
 
 AWKWARD = [
     "it's",

@@ -8,8 +8,9 @@ import pytest
 
 import sqlnb
 from sqlnb.macros import literal
-from tests.support import assert_same, catalog, create, mixed_rows, probabilities, refusal
-from tests.support.tuning import entangled
+from tests.support.checks import assert_same, refusal
+from tests.support.rows import entangled, mixed_rows
+from tests.support.tables import catalog, create, probabilities
 
 CODE = [
     "x'); create table planted as select 1; --",

@@ -9,8 +9,9 @@ import duckdb
 import pytest
 
 import sqlnb
-from tests.support import EXAMPLES, catalog
+from tests.support import EXAMPLES
 from tests.support.processes import PATIENCE_SECONDS, error, finish, run, start
+from tests.support.tables import catalog
 
 pytest.importorskip("resource")
 

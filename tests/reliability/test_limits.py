@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support import catalog, column, create, refusal
+from tests.support.checks import refusal
+from tests.support.tables import catalog, column, create
 
 
 def wide(features):

@@ -3,7 +3,9 @@
 import pytest
 
 from sqlnb.macros import Macros, literal
-from tests.support import ROOT, assert_close, assert_same, column, create, probabilities
+from tests.support import ROOT
+from tests.support.checks import assert_close, assert_same
+from tests.support.tables import column, create, probabilities
 
 
 @pytest.mark.parametrize("version", range(1, Macros().format_version() + 1))

@@ -8,13 +8,13 @@ from html.parser import HTMLParser
 import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
-from typer.testing import CliRunner
 
 import sqlnb
-from sqlnb.cli import app
 from sqlnb.macros import literal
 from sqlnb.sklearn import NaiveBayes
-from tests.support import assert_close, column, create, probabilities
+from tests.support.checks import assert_close
+from tests.support.command import invoked
+from tests.support.tables import column, create, probabilities
 
 PIECES = [
     *["'", '"', "\\", "`", ";", ",", "--", "/*", "*/", "$1", "$$", "?", "%s", "{0}", "\n", "\t"],
@@ -104,8 +104,8 @@ def test_command_line_and_files(rows, tame, tmp_path):
     pd.DataFrame(rows.cells).to_csv(source, index=False)
 
     def printed(*arguments):
-        arguments = [*arguments, "--db", str(folder / "shop.duckdb")]
-        return CliRunner().invoke(app, arguments, catch_exceptions=False).stdout_bytes.decode()
+        # As bytes, whose line ends nothing translates.
+        return invoked(*arguments, "--db", folder / "shop.duckdb").stdout_bytes.decode()
 
     printed("fit", rows.model, source, "--label", rows.y)
     printed("predict", rows.model, source, "-o", sheet)

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from sklearn.model_selection import StratifiedKFold
 
-from tests.support import create
+from tests.support.tables import create
 
 
 def error_rate(model, rows):

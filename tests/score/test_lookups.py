@@ -1,34 +1,17 @@
 """Every fast lookup equals the long form."""
 
-import duckdb
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
 
-from tests.support import assert_same, column, create, mixed_rows
+from tests.support.lookups import assert_equals_long_form
+from tests.support.rows import mixed_rows
 
 GAPS = {"missing": "value"}
 VARIANTS = pytest.mark.parametrize(
     "options", [{}, {"alpha": 0, **GAPS}], ids=["plain", "vetoes and gaps"]
 )
-
-
-def check(db, model, rows):
-    """Scores `rows` as a table, as a frame and by standalone SQL, against the long form."""
-    rows = pa.table(rows)
-    rows = rows.append_column("at", pa.array(range(len(rows))))
-    create(db, "scored", rows)
-    classes = column(model.priors, "class")
-    query = db.engine.macros.long_predict(
-        model.name, "scored", keep=["at"], probabilities=classes, ordered=True
-    )
-    expected = db.sql(f"from {create(db, 'expected', str(query))}")
-    assert_same(model.predict("scored", keep=["at"]).order('"at"'), expected)
-    assert_same(model.predict(rows, keep=["at"]), expected)
-    with duckdb.connect() as elsewhere:
-        elsewhere.from_arrow(rows).create("scored")
-        assert_same(elsewhere.sql(model.to_sql("scored", keep=["at"])).order('"at"'), expected)
 
 
 def labelled(rng, **columns):
@@ -51,7 +34,7 @@ def labelled(rng, **columns):
 def test_mixed_models(db, seed, classes, options):
     rows = mixed_rows(seed, classes=classes)
     model = db.fit("m", rows, "y", kinds={"height": "gaussian"}, **options)
-    check(db, model, mixed_rows(seed + 100, 80, classes, gaps=0.3))
+    assert_equals_long_form(db, model, mixed_rows(seed + 100, 80, classes, gaps=0.3))
 
 
 @VARIANTS
@@ -74,7 +57,7 @@ def test_categories_inlined_and_indexed(db, options):
         return labelled(rng, **{name: [pools[name][at] for at in picks[name]] for name in pools})
 
     model = db.fit("m", drawn(400, -1), "y", numeric="categorical", **options)
-    check(db, model, drawn(150, None))
+    assert_equals_long_form(db, model, drawn(150, None))
 
 
 @VARIANTS
@@ -88,7 +71,7 @@ def test_categories_with_many_values(db, features, options):
         return labelled(rng, **{f"x{at}": pa.array(x, mask=gaps[at]) for at, x in enumerate(cells)})
 
     model = db.fit("m", drawn(8000, 2400), "y", numeric="categorical", **options)
-    check(db, model, drawn(100, 2600))
+    assert_equals_long_form(db, model, drawn(100, 2600))
 
 
 def around(edges):
@@ -116,7 +99,7 @@ def test_bins_on_and_beside_their_edges(db, options):
     pools = {name: around(edges or [1]) for name, edges in bins.items()}
     train = labelled(rng, **{name: rng.choice(pool, 900) for name, pool in pools.items()})
     model = db.fit("m", train, "y", bins=bins, **options)
-    check(db, model, {name: np.resize(pool, 50) for name, pool in pools.items()})
+    assert_equals_long_form(db, model, {name: np.resize(pool, 50) for name, pool in pools.items()})
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -133,7 +116,7 @@ def test_learned_bins_on_and_beside_their_edges(db, seed):
         model.conditionals.filter("isfinite(upper)").project("feature, upper").distinct().fetchall()
     )
     pools = {name: around([edge for of, edge in edges if of == name]) for name in columns}
-    check(db, model, {name: np.resize(pool, 120) for name, pool in pools.items()})
+    assert_equals_long_form(db, model, {name: np.resize(pool, 120) for name, pool in pools.items()})
 
 
 @pytest.mark.parametrize("text_model", ["multinomial", "bernoulli"])
@@ -145,7 +128,7 @@ def test_maps_and_other_scripts(db, text_model):
     counts = pa.array([*maps[1:], None], pa.map_(pa.utf8(), pa.float64()))
     rows = labelled(rng, text=texts, counts=counts)
     options = {"kinds": {"text": "text"}, "ngrams": 2, "text_model": text_model, **GAPS}
-    check(db, db.fit("m", rows[30:], "y", **options), rows)
+    assert_equals_long_form(db, db.fit("m", rows[30:], "y", **options), rows)
 
 
 @VARIANTS
@@ -162,7 +145,7 @@ def test_gaussians_of_several_classes(db, options):
         )
 
     model = db.fit("m", drawn(300, [np.nan]), "y", numeric="gaussian", **options)
-    check(db, model, drawn(100, [np.nan, np.inf, -1e300]))
+    assert_equals_long_form(db, model, drawn(100, [np.nan, np.inf, -1e300]))
 
 
 @pytest.mark.parametrize(("classes", "features"), [(2, 5), (6, 5), (2, 110), (6, 110)])
@@ -178,7 +161,9 @@ def test_gaussians_of_unlike_widths(db, classes, features):
     model = db.fit("m", rows, "y", numeric="gaussian", missing="value")
     # With most cells missing, no probability is so near 0 or 1 that it would hide an error.
     gaps = rng.random(cells.shape) < 0.7
-    check(db, model, {f"x{at}": pa.array(x, mask=gaps[at]) for at, x in enumerate(cells)})
+    assert_equals_long_form(
+        db, model, {f"x{at}": pa.array(x, mask=gaps[at]) for at, x in enumerate(cells)}
+    )
 
 
 def test_wide_tables_are_summed_in_blocks(db):
@@ -192,12 +177,12 @@ def test_wide_tables_are_summed_in_blocks(db):
 
     kinds = {f"x{at}": ("gaussian", "binned", "categorical")[at % 3] for at in range(120)}
     model = db.fit("m", drawn(200), "y", kinds=kinds | {"words": "text"}, **GAPS)
-    check(db, model, drawn(20))
+    assert_equals_long_form(db, model, drawn(20))
 
 
 def test_columns_that_are_empty_at_scoring(db):
     model = db.fit("m", mixed_rows(), "y", kinds={"height": "gaussian"}, **GAPS)
-    check(db, model, mixed_rows(count=3, gaps=1))
+    assert_equals_long_form(db, model, mixed_rows(count=3, gaps=1))
 
 
 def test_very_many_gaussians_and_classes_take_the_long_form(db):

@@ -9,7 +9,9 @@ from scipy.special import softmax
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import BernoulliNB, CategoricalNB, ComplementNB, GaussianNB, MultinomialNB
 
-from tests.support import assert_close, column, documents, probabilities
+from tests.support.checks import assert_close
+from tests.support.rows import documents
+from tests.support.tables import column, probabilities
 
 ROWS = 240
 PRIORS = {0: 0.7, 1: 0.1, 2: 0.2}

@@ -7,16 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from tests.support import (
-    NEW_CUSTOMER,
-    assert_close,
-    assert_same,
-    column,
-    create,
-    mixed_rows,
-    probabilities,
-    refusal,
-)
+from tests.support.checks import assert_close, assert_same, refusal
+from tests.support.rows import NEW_CUSTOMER, mixed_rows
+from tests.support.tables import column, create, probabilities
 
 
 def test_one_row_out_for_each_row_in(db, mixed):

@@ -1,15 +1,13 @@
 """One row takes a prepared query, which must answer as the same row does among others."""
 
 import math
-from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import sqlnb
 from sqlnb.sources.single_row import single_row
-
-CUSTOMERS = Path(__file__).parents[2] / "examples" / "customers.csv"
+from tests.support.rows import CUSTOMERS
 
 
 @pytest.fixture

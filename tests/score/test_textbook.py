@@ -4,15 +4,10 @@ import math
 
 import pytest
 
-from tests.support import (
-    EXAMPLES,
-    NEW_CUSTOMER,
-    assert_close,
-    column,
-    create,
-    mixed_rows,
-    probabilities,
-)
+from tests.support import EXAMPLES
+from tests.support.checks import assert_close
+from tests.support.rows import NEW_CUSTOMER, mixed_rows
+from tests.support.tables import column, create, probabilities
 
 YES = [2 / 9, 4 / 9, 6 / 9, 6 / 9]
 NO = [3 / 5, 2 / 5, 1 / 5, 2 / 5]

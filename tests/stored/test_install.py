@@ -11,7 +11,9 @@ import pytest
 import sqlnb
 from sqlnb.engines.duckdb import stored_macros
 from sqlnb.macros import literal
-from tests.support import TEXTBOOK, assert_same, create, mixed_rows
+from tests.support.checks import assert_same
+from tests.support.rows import TEXTBOOK, mixed_rows
+from tests.support.tables import create
 
 NAMES = {
     f"nb_{verb}"

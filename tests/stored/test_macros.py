@@ -8,7 +8,9 @@ from sklearn.naive_bayes import GaussianNB
 import sqlnb
 from sqlnb.engines.duckdb import stored_macros
 from sqlnb.macros import literal
-from tests.support import assert_close, assert_same, create, mixed_rows, probabilities
+from tests.support.checks import assert_close, assert_same
+from tests.support.rows import mixed_rows
+from tests.support.tables import create, probabilities
 
 SCRIPT = stored_macros.script()
 CLASSES = "['c00', 'c01', 'c02']"

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 
+# Only a hang takes this long, however busy the machine.
 PATIENCE_SECONDS = 120
 
 
@@ -30,7 +31,7 @@ def finish(child, stdin=None):
     finally:
         child.kill()
     assert b"Traceback" not in notices, notices.decode()
-    return child.returncode, output, notices.decode()
+    return child.returncode, (output or b"").decode(), notices.decode()
 
 
 def run(*arguments, stdin=None, **options):

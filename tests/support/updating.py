@@ -2,18 +2,7 @@
 
 import numpy as np
 
-from tests.support import refusal
-
-KINDS = {
-    "colour": "categorical",
-    "member": "categorical",
-    "visits": "binned",
-    "spend": "binned",
-    "height": "gaussian",
-    "joined": "binned",
-    "note": "text",
-    "tags": "tokens",
-}
+from tests.support.checks import refusal
 
 
 def stored(db, name):

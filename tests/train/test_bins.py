@@ -8,7 +8,7 @@ import pyarrow as pa
 import pytest
 from scipy.stats import entropy
 
-from tests.support import column, create
+from tests.support.tables import column, create
 
 
 def rounded_up(x, bits):

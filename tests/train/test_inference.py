@@ -4,7 +4,7 @@ import logging
 
 import pytest
 
-from tests.support import column, create
+from tests.support.tables import column, create
 
 # Each column's expression over the row number i, and the kind that suits it.
 COLUMNS = {

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.support import column, create
+from tests.support.tables import column, create
 
 
 def keys(db, source):

@@ -1,57 +1,13 @@
 """Splitting text, against a reference in Python."""
 
-import itertools
 import random
-import unicodedata
 from collections import Counter
 
 import pytest
 
-from tests.support import assert_close, column, create, probabilities
-
-SAMPLES = [
-    "",
-    "  ",
-    "?!",
-    "Hello, WORLD! it's 9:30pm -- e_mail me@x.org  twice twice\tand\r\nagain ",
-    " leading, and trailing.",
-    "Crème BRÛLÉE, cre\u0300me; Straße",
-    "ΟΔΟΣ οδός",
-    "Привет, МИР",
-    "مَرْحَبًا بالعالم ١٢٣",
-    "שָׁלוֹם עולם",
-    "नमस्ते दुनिया।",
-    "สวัสดี ครับ",
-    "안녕하세요 세계",
-    "很快，好吃，味道足，量大",
-    "好",
-    "iPhone手机很好用 very good 吧",
-    "東京でラーメンを食べた。",
-    "𠮷野家",
-    "great👍🏽food ❤️ no\u00a0break",
-    "nul\0inside",
-]
-
-
-def sort_of(character):
-    scripts = ("CJK UNIFIED", "HIRAGANA", "KATAKANA")
-    name = unicodedata.name(character, "")
-    if unicodedata.category(character)[0] not in "LMN" or name.startswith("VARIATION"):
-        return None
-    return "cjk" if name.startswith(scripts) else "word"
-
-
-def reference(text, ngrams):
-    text = unicodedata.normalize("NFC", text).lower().replace("ς", "σ")
-    runs = [(sort, "".join(run)) for sort, run in itertools.groupby(text, sort_of) if sort]
-    tokens = Counter()
-    for at, (sort, run) in enumerate(runs):
-        if sort == "cjk":
-            tokens.update([*run, *map("".join, itertools.pairwise(run))])
-        else:
-            following = itertools.takewhile(lambda run: run[0] == "word", runs[at : at + ngrams])
-            tokens.update(itertools.accumulate((word for _, word in following), "{} {}".format))
-    return tokens
+from tests.support.checks import assert_close
+from tests.support.tables import column, create, probabilities
+from tests.support.tokens import SAMPLES, reference_tokens
 
 
 def texts():
@@ -66,7 +22,7 @@ def test_tokens_equal_the_reference(db, ngrams):
     create(db, "t", {"x": texts()})
     found = db.sql(f"select x, {db.engine.macros.tokens('x', ngrams)} from t").fetchall()
     for text, tokens in found:
-        assert Counter(filter(None, tokens)) == reference(text, ngrams), text
+        assert Counter(filter(None, tokens)) == reference_tokens(text, ngrams), text
 
 
 @pytest.mark.parametrize("ngrams", [1, 2])
@@ -74,7 +30,7 @@ def test_training_counts_those_tokens(db, ngrams):
     rows = {"x": [*texts(), ""], "y": ["a"] * len(texts()) + ["b"]}
     model = db.fit("m", rows, "y", kinds={"x": "text"}, ngrams=ngrams)
     counts = dict(model.conditionals.filter("class = 'a'").project("value, n").fetchall())
-    assert counts == sum((reference(text, ngrams) for text in texts()), Counter())
+    assert counts == sum((reference_tokens(text, ngrams) for text in texts()), Counter())
 
 
 def test_listed_tokens_are_taken_as_they_are(db):

@@ -7,16 +7,10 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from sqlnb.verbs import tuning
-from tests.support import (
-    assert_close,
-    catalog,
-    column,
-    create,
-    documents,
-    mixed_rows,
-    probabilities,
-)
-from tests.support.tuning import answers, entangled, loss, stored
+from tests.support.checks import assert_close
+from tests.support.rows import answers, documents, entangled, mixed_rows
+from tests.support.tables import catalog, column, create, probabilities
+from tests.support.tuning import loss, stored
 
 
 def tuned(db, rows, **options):

@@ -5,16 +5,19 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from tests.score.test_lookups import check
-from tests.support import ROOT, assert_close, assert_same, column, create, probabilities
-from tests.support.tuning import entangled, loss, stored
+from tests.support import ROOT
+from tests.support.checks import assert_close, assert_same
+from tests.support.lookups import assert_equals_long_form
+from tests.support.rows import entangled
+from tests.support.tables import column, create, probabilities
+from tests.support.tuning import loss, stored
 
 ODD_VALUES = ["a & b", "a", "b & a", "\\N", "\\", "\\&", "", "it's {{ 1 }}", "\0", None]
 ODD_NAMES = ['it\'s "a" & {{ b }}', "select; --"]
 
 
-def check_every_route(db, model, rows):
-    check(db, model, rows)
+def assert_every_route_agrees(db, model, rows):
+    assert_equals_long_form(db, model, rows)
     classes = column(model.priors, "class")
     found = db.sql(f"from nb_predict('m', 'scored', keep := ['at'], probabilities := {classes})")
     assert_same(found.order('"at"'), db.sql("from expected"))
@@ -33,7 +36,7 @@ def test_every_route(db, classes, options):
     assert stored(db, "pairing")
     fresh = entangled(1, 80, classes, gaps=0.25).to_pydict()
     fresh["side"][0], fresh["level"][1], fresh["note"][2] = "unseen", float("nan"), "好吃! 2024"
-    check_every_route(db, model, fresh)
+    assert_every_route_agrees(db, model, fresh)
 
 
 def test_odd_names_and_values_in_pairs(db):
@@ -44,7 +47,7 @@ def test_odd_names_and_values_in_pairs(db):
     model = db.fit("m", pa.table(rows), "y", tune=True)
     assert list(stored(db, "pairing")) == [" & ".join(ODD_NAMES)]
     assert loss(model, rows) < 0.05
-    check_every_route(db, model, pa.table(rows).slice(0, 400))
+    assert_every_route_agrees(db, model, pa.table(rows).slice(0, 400))
 
 
 def test_a_pair_never_takes_the_name_of_a_column(db):
@@ -54,7 +57,7 @@ def test_a_pair_never_takes_the_name_of_a_column(db):
     model = db.fit("m", rows, "y", tune=True)
     assert loss(model, rows) < plain - 0.1
     assert "side & level" not in stored(db, "pairing")
-    check_every_route(db, model, rows.slice(0, 50))
+    assert_every_route_agrees(db, model, rows.slice(0, 50))
 
 
 def test_the_join_in_the_manual(db):

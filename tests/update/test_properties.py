@@ -6,8 +6,10 @@ import pyarrow as pa
 import pytest
 from sklearn.naive_bayes import GaussianNB
 
-from tests.support import assert_close, assert_same, column, create, mixed_rows, probabilities
-from tests.support.updating import KINDS, assert_same_model, stored
+from tests.support.checks import assert_close, assert_same
+from tests.support.rows import KINDS, mixed_rows
+from tests.support.tables import column, create, probabilities
+from tests.support.updating import assert_same_model, stored
 
 OPTIONS = [
     {},

@@ -1,8 +1,6 @@
 """Labels, sources, refusals and transactions of update, forget and merge."""
 
 import datetime
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
@@ -11,11 +9,14 @@ import pandas as pd
 import pytest
 
 import sqlnb
-from tests.support import EXAMPLES, assert_same, catalog, column, create, refusal
+from tests.support import EXAMPLES
+from tests.support.checks import assert_same, refusal
+from tests.support.command import printed
+from tests.support.rows import CUSTOMERS
+from tests.support.tables import catalog, column, create
 from tests.support.updating import assert_same_model, refused_unchanged, stored
 
 ROWS = {"x": ["u", "u", "v", None, "v", "w"], "y": ["a", "a", "a", "b", "b", "b"]}
-CUSTOMERS = str(EXAMPLES / "customers.csv")
 
 
 @pytest.fixture
@@ -289,17 +290,13 @@ def test_an_update_never_overwrites_another_connections(db, model, commits_first
     assert column(model.priors, "n") == [6, 6]
 
 
-def test_the_command_line(tmp_path):
-    def run(*arguments):
-        command = [sys.executable, "-m", "sqlnb", *arguments]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-
-    with sqlnb.connect(tmp_path / "sqlnb.duckdb") as db:
+def test_the_command_line(empty_folder):
+    with sqlnb.connect("sqlnb.duckdb") as db:
         db.fit("m", CUSTOMERS, "churned")
-    assert run("update", "m", CUSTOMERS).returncode == 0
-    assert run("merge", "all", "m", "m").returncode == 0
-    assert run("forget", "all", CUSTOMERS).returncode == 0
-    with duckdb.connect(tmp_path / "sqlnb.duckdb") as connection:
+    printed("update", "m", CUSTOMERS)
+    printed("merge", "all", "m", "m")
+    printed("forget", "all", CUSTOMERS)
+    with duckdb.connect("sqlnb.duckdb") as connection:
         assert connection.sql("select sum(n) from all_priors").fetchall() == [(1200,)]
 
 

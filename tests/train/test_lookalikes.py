@@ -1,3 +1,5 @@
+"""Categories that differ only in spelling."""
+
 import pytest
 
 

@@ -1,19 +1,14 @@
 """PostgreSQL's own types, arithmetic and session settings change no result."""
 
-# ruff: noqa: F811
 import numpy as np
 import pytest
 
 import sqlnb
-from tests.engines.postgres_support import (  # noqa: F401
-    client,
-    fit,
-    pg,
-    psycopg,
-    url,
-    with_settings,
-)
-from tests.engines.support import assert_same_cells, assert_same_rows, store
+from tests.support.checks import assert_same_cells, assert_same_rows
+from tests.support.engines import store
+from tests.support.postgres import fit, with_settings
+
+psycopg = pytest.importorskip("psycopg")
 
 pytestmark = pytest.mark.xdist_group("postgres")
 

@@ -1,6 +1,6 @@
 """Files of many cells, whose readings are tried on a few rows first."""
 
-from sqlnb.files import Known, columns
+from sqlnb.files import columns
 
 
 def test_a_few_rows_rule_out_only_what_all_would(read, monkeypatch, caplog):
@@ -15,12 +15,3 @@ def test_a_few_rows_rule_out_only_what_all_would(read, monkeypatch, caplog):
     monkeypatch.setattr(columns, "_MANY_CELLS", 0)
     assert read("\n".join(lines)) == expected
     assert caplog.messages == warnings
-
-
-def test_columns_may_have_the_loaders_own_names(read):
-    names = ["c1", "c0", "meant", "cell", "rowid"]
-    known = dict.fromkeys(names, Known("text", "select 'Red' as value"))
-    found = read(f"{','.join(names)}\nred,x,RED,red ,red\nRed,red,y,z,Red", known, scoring=True)
-    assert list(found.values()) == [
-        ["Red", "Red"], ["x", "Red"], ["Red", "y"], ["Red", "z"], ["Red", "Red"]
-    ]  # fmt: skip

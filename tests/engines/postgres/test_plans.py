@@ -1,9 +1,8 @@
 """The plans that the server chooses, with its default settings."""
 
-# ruff: noqa: F811
 import pytest
 
-from tests.engines.postgres_support import client, fit, pg, url  # noqa: F401
+from tests.support.postgres import fit
 
 pytestmark = pytest.mark.xdist_group("postgres")
 

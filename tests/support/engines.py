@@ -1,0 +1,28 @@
+"""Storing rows and running statements on any engine."""
+
+import pyarrow as pa
+
+from sqlnb.sources import open_source
+from tests.support.tables import fetched
+
+
+def store(db, name, rows):
+    """Stores a query, an Arrow table or a dict of lists as a table. Returns `name`."""
+    engine = db.engine
+    with engine.working("Testing"), engine.transaction():
+        if not isinstance(rows, str):
+            source = open_source(engine, pa.table(rows), {}, dict, scoring=False)
+            rows = f"select * from {source.sql}"
+        engine.create("table", engine.catalog.place(name), rows, replace=True)
+    return name
+
+
+def placed(model, db, name):
+    """A copy of a model on DuckDB, without the views, which take Spark seconds to make."""
+    with model.snapshot("Testing") as snapshot:
+        rows = pa.table(snapshot.engine.held(f"from {snapshot.table}"))
+    return db.model(store(db, name, rows))
+
+
+def run(db, statement):
+    return fetched(db.sql(statement))

@@ -1,0 +1,24 @@
+"""The long form, as the oracle of the faster ways to score."""
+
+import duckdb
+import pyarrow as pa
+
+from tests.support.checks import assert_same
+from tests.support.tables import column, create
+
+
+def assert_equals_long_form(db, model, rows):
+    """Scores `rows` as a table, as a frame and by standalone SQL, against the long form."""
+    rows = pa.table(rows)
+    rows = rows.append_column("at", pa.array(range(len(rows))))
+    create(db, "scored", rows)
+    classes = column(model.priors, "class")
+    query = db.engine.macros.long_predict(
+        model.name, "scored", keep=["at"], probabilities=classes, ordered=True
+    )
+    expected = db.sql(f"from {create(db, 'expected', str(query))}")
+    assert_same(model.predict("scored", keep=["at"]).order('"at"'), expected)
+    assert_same(model.predict(rows, keep=["at"]), expected)
+    with duckdb.connect() as elsewhere:
+        elsewhere.from_arrow(rows).create("scored")
+        assert_same(elsewhere.sql(model.to_sql("scored", keep=["at"])).order('"at"'), expected)
