@@ -41,6 +41,9 @@ class Macros:
         self._runner = runner
         self._stand_ins = stand_ins or {}
 
+    def with_stand_ins(self, more: StandIns) -> "Macros":
+        return Macros(self._runner, {**self._stand_ins, **more})
+
     def __getattr__(self, name: str) -> Callable[..., Any]:
         macro = getattr(_package(), name)
 

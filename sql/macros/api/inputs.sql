@@ -9,7 +9,7 @@
     {%- endif -%}
     {%- do sqlnb.prepare_planner() -%}
     {%- set sql = input | string | trim -%}
-    {%- if sqlnb.is_ephemeral(sql) and target.type != 'duckdb' -%}
+    {%- if sqlnb.is_ephemeral(sql) and not sqlnb.traits().sees_columns -%}
         {{ sqlnb.refuse('On this database, ' ~ purpose ~ ' cannot be an ephemeral model or a unit-test fixture, whose columns cannot be inspected. Materialize it as a view or a table.') }}
     {%- endif -%}
     {#- PostgreSQL needs a name for every subquery. Brackets that follow a name list its columns. -#}

@@ -31,7 +31,7 @@
     {%- for name, type in sqlnb.column_types(relation) -%}
         {%- if type not in forms %}{% do forms.update({type: sqlnb.form(type)}) %}{% endif -%}
         {%- do columns.update({name: {
-            'name': name, 'sql': sqlnb.quoted(name) ~ (sqlnb.padding_mark() if type.startswith('char(') else ''), 'type': type,
+            'name': name, 'sql': sqlnb.column_sql(name, type), 'type': type,
             'form': forms[type], 'family': families[forms[type]],
         }}) -%}
     {%- endfor -%}
@@ -40,9 +40,6 @@
     {%- endfor -%}
     {{ return(columns) }}
 {% endmacro %}
-
-{#- Follows the name of a CHAR(n) column on Spark, so that `as_text` drops its padding. -#}
-{% macro padding_mark() %}/* padded */{% endmacro %}
 
 {% macro form(type) %}
     {%- for form, pattern in sqlnb.form_patterns() if modules.re.search(pattern, type) -%}

@@ -1,6 +1,6 @@
 {#- The primitives on DuckDB. Their contracts are in primitives.sql. -#}
 
-{% macro duckdb__traits() %}{{ return(dict(sqlnb.default__traits(), has_row_ids=true, is_vectorised=true, hoists_lists=true)) }}{% endmacro %}
+{% macro duckdb__traits() %}{{ return(dict(sqlnb.default__traits(), has_row_ids=true, is_vectorised=true, hoists_lists=true, sees_columns=true)) }}{% endmacro %}
 
 {% macro duckdb__quoted(name) %}"{{ name | replace('"', '""') }}"{% endmacro %}
 

@@ -1,7 +1,7 @@
 {#- Everything that differs by engine. Each engine's file implements these contracts. One that has
     no macro of its own for a primitive gets the `default__` beside the contract. -#}
 
-{#- What decides the quickest route through a query:
+{#- What decides the route through a query:
 
     has_row_ids      a table's `rowid` counts its rows from 0
     has_structs      `record_list` and `repeated_integers` work
@@ -10,7 +10,8 @@
     has_search       `edges_reached` and `text_hash` work, and are the quickest lookups
     is_vectorised    `dot_product` works, and expressions run on a batch of rows at a time
     broadcasts       rows are spread over machines, and a join to a `looked_up` side leaves them in place
-    hoists_lists     a constant list is quicker joined in than written in place -#}
+    hoists_lists     a constant list is quicker joined in than written in place
+    sees_columns     a query can find out its input's columns as it runs (api/unseen.sql) -#}
 {% macro traits() %}{{ return(adapter.dispatch('traits', 'sqlnb')()) }}{% endmacro %}
 {% macro default__traits() %}
     {{ return({
@@ -22,12 +23,17 @@
         'has_search': false,
         'broadcasts': false,
         'hoists_lists': false,
+        'sees_columns': false,
     }) }}
 {% endmacro %}
 
 {#- Names and constants. Users' text enters a query through `quoted` and `literals` alone. -#}
 
 {% macro quoted(name) %}{{ return(adapter.dispatch('quoted', 'sqlnb')(name)) }}{% endmacro %}
+
+{#- How a query refers to a column of this type. It also serves as an alias. -#}
+{% macro column_sql(name, type) %}{{ return(adapter.dispatch('column_sql', 'sqlnb')(name, type)) }}{% endmacro %}
+{% macro default__column_sql(name, type) %}{{ sqlnb.quoted(name) }}{% endmacro %}
 
 {#- The name that the engine keeps, if it cuts long ones short. -#}
 {% macro name_as_kept(name) %}{{ return(adapter.dispatch('name_as_kept', 'sqlnb')(name)) }}{% endmacro %}

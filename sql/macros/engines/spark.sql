@@ -8,6 +8,10 @@
     parts it from the bracket with a variable that is empty. -#}
 {% macro spark__quoted(name) %}`{{ name | replace('`', '``') | replace('${', '$${nb__unset}{') }}`{% endmacro %}
 
+{#- A cast keeps the padding of CHAR(n), so such a column has a mark that tells `as_text` to trim it. -#}
+{% macro spark__column_sql(name, type) %}{{ sqlnb.quoted(name) }}{{ sqlnb.spark_padding_mark() if type.startswith('char(') }}{% endmacro %}
+{% macro spark_padding_mark() %}/* padded */{% endmacro %}
+
 {% macro spark__literals(texts) -%}
     {%- for text in texts -%}
         {%- if text is none -%}
@@ -85,7 +89,7 @@
 {% macro spark__as_real(x) %}cast({{ x }} as double){% endmacro %}
 
 {% macro spark__as_text(x) -%}
-    cast({{ 'rtrim(' ~ x ~ ')' if (x | string).endswith(sqlnb.padding_mark()) else x }} as string)
+    cast({{ 'rtrim(' ~ x ~ ')' if (x | string).endswith(sqlnb.spark_padding_mark()) else x }} as string)
 {%- endmacro %}
 
 {#- Java takes to exponents below 0.001 and from ten million. -#}

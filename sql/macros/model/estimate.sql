@@ -1,6 +1,6 @@
 {#- From a model's counts to probabilities, as CTEs. Classes go by their position.
     Python looks for two of their names: nb__priors in sqlnb/store.py, and nb__settings in
-    sqlnb/engines/postgres.py and spark_driver.py. -#}
+    sqlnb/engines/postgres/planner.py and spark/driver.py. -#}
 
 {% macro prior_estimates(model) -%}
 nb__settings as ({{ sqlnb.settings(model) }}),

@@ -1,5 +1,5 @@
 {#- A text column may have `codes`: a spare column `sql` with each cell's place among `values`,
-    counted from 0, and -1 for NULL. Only Python makes them, for large frames (sqlnb/codes.py). -#}
+    counted from 0, and -1 for NULL. Only Python makes them, for large frames (sqlnb/engines/duckdb/codes.py). -#}
 
 {#- The spare columns by name, each with the column that it is `of`, and its `values`. -#}
 {% macro lent_codes() %}{{ return({}) }}{% endmacro %}

@@ -29,13 +29,14 @@ _STEP_NAME = re.compile(r"^(nb__\w+) as\b", re.MULTILINE)
 class Driver:
     """Tables of counts. Each goes by one name here and in Spark's queries."""
 
-    def __init__(self, spark: "SparkEngine") -> None:
+    def __init__(self, spark: "SparkEngine", native: Macros) -> None:
+        """`native` renders the macros for Spark to run by itself."""
+        self._native = native
         self._spark = spark
         self._local = DuckDBEngine.open(None, read_only=False)
         self._local.execute("set timezone = 'UTC'")
         # Each table, with what has been sent to Spark of it, by the query that gave that.
         self._tables: dict[str, dict[str, DataFrame]] = {}
-        self._native = Macros(spark, {"column_types": spark.column_types})
 
     def working(self) -> AbstractContextManager[None]:
         """Turns DuckDB's errors into `Error`."""

@@ -34,8 +34,9 @@ class SparkEngine(Engine[DataFrame]):
         super().__init__(read_only)
         self.session = session
         self.catalog = SparkCatalog(session, self.macros.quoted)
-        self._driver = Driver(self)
-        self.macros = Macros(self, self._driver.stand_ins() | {"column_types": self.column_types})
+        native = Macros(self, {"column_types": self._column_types})
+        self._driver = Driver(self, native)
+        self.macros = native.with_stand_ins(self._driver.stand_ins())
         self._frames: dict[str, DataFrame] = {}
         # The driver's copy of each model that has been read.
         self._copies: dict[tuple[str, ...], str] = {}
@@ -86,7 +87,7 @@ class SparkEngine(Engine[DataFrame]):
                 ctes[-1] = f"{name} as (select * from {rows})"
         return f"with {', '.join(ctes)} {parts['rest']}" if ctes else query
 
-    def column_types(self, relation: str) -> list[tuple[str, str]]:
+    def _column_types(self, relation: str) -> list[tuple[str, str]]:
         return [
             (field.name, field.metadata.get(_DECLARED_TYPE) or field.dataType.simpleString())
             for field in self.relation(f"select * from {relation}").schema
