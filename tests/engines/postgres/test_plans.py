@@ -2,6 +2,7 @@
 
 import pytest
 
+from sqlnb.engines.postgres import planner
 from tests.support.postgres import fit
 
 pytestmark = pytest.mark.xdist_group("postgres")
@@ -81,3 +82,18 @@ def test_workers_add_up_the_tokens_that_they_find(pg, client, monkeypatch):
         [above] = [above for above in found if above[-1] == "ProjectSet"]
         gather = max(at for at, node in enumerate(above) if node.startswith("Gather"))
         assert "Aggregate" in above[gather:]
+
+
+def test_the_macros_have_each_step_that_brings_settings(pg, client, monkeypatch):
+    client.execute("create table notes as select * from (values ('a b', 0), ('c', 1)) t (note, y)")
+    model = pg.fit("noted", "notes", "y", kinds={"note": "text"})
+    statements = []
+    monkeypatch.setattr(planner, "settings_for", statements.append)
+
+    def steps(result):
+        statements.clear()
+        result().fetchall()
+        return {step for step in planner.STEP_SETTINGS for sql in statements if step in sql}
+
+    assert steps(lambda: model.conditionals) == {"nb__settings"}
+    assert steps(lambda: model.predict("notes")) == set(planner.STEP_SETTINGS)
