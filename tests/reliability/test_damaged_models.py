@@ -108,7 +108,9 @@ def test_any_edit_is_refused_or_scores_soundly(fitted, name):
         "set value = 'c00' where part = 'class'",
         "set class = 'c00' where part = 'class'",
         "set upper = 1e9 where part = 'bin' and isinf(upper)",
-        "set lower = 0 where part = 'bin' and isinf(lower)",
+        "set upper = 'inf' where part = 'bin'",
+        "set upper = 'nan' where part = 'bin' and isfinite(upper)",
+        "set value = 'any' where part = 'bin'",
         "set mean = null where part = 'present'",
     ],
 )

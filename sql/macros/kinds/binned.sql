@@ -1,6 +1,11 @@
 {#- Binned features: numbers, dates and times, counted in ranges lower < x <= upper.
     Training counts them on a grid (train/grid.sql), and cuts bins from that (train/cuts.sql). -#}
 
+{#- A bin begins where the one before it ends, so a model stores upper edges only. -#}
+{% macro lower_edge() -%}
+    coalesce(lag(upper) over (partition by feature order by upper), {{ sqlnb.real('-inf') }})
+{%- endmacro %}
+
 {#- The user's upper edges, as numbers on the column's scale. -#}
 {% macro given_edges(column, edges) %}
     {%- set of_column = "The bins of '" ~ column.name ~ "'" -%}

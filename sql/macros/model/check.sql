@@ -70,6 +70,7 @@ cross join (
                 and (mean is null or ({{ sqlnb.is_usable('mean') }} and abs(m2) < 1e300 and abs(m2) / n < 1e201))
             when part = 'pairing' then feature is not null and value <> detail
             when part = 'bin' then feature is not null and value is not null
+                and ({{ sqlnb.is_usable('upper') }} or upper = {{ sqlnb.real('inf') }})
             when part = 'prior' then feature is null and number between 0 and 1
             when part = 'bias' then feature is null and abs(number) < 1e6
             when part = 'weight' then number between 0 and 1e6
@@ -103,7 +104,7 @@ select
         and case when kind = 'ignored' then family is not null else {{ sqlnb.kind_suits('kind', 'family') }} end
         and (kind <> 'gaussian' or without_mean = 0)
         and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
-        and case when kind = 'binned' then bins = fitting_bins and last_upper = {{ sqlnb.real('inf') }} else bins = 0 end,
+        and case when kind = 'binned' then bins = distinct_bins and last_upper = {{ sqlnb.real('inf') }} else bins = 0 end,
         false
     ) then 1 end) as flawed_features
 from (
@@ -125,14 +126,9 @@ left join (
     from ({{ sqlnb.feature_settings(model) }}) as nb__settings_found
 ) as nb__stated using (feature)
 left join (
-    select feature, max(upper) as last_upper, count(distinct case when fits then value end) as fitting_bins
-    from (
-        select feature, value, upper,
-            lower < upper and ({{ sqlnb.is_usable('upper') }} or upper = {{ sqlnb.real('inf') }})
-                and lower = coalesce(lag(upper) over (partition by feature order by upper), {{ sqlnb.real('-inf') }}) as fits
-        from {{ model }}
-        where part = 'bin'
-    ) as nb__edges
+    select feature, max(upper) as last_upper, least(count(distinct value), count(distinct upper)) as distinct_bins
+    from {{ model }}
+    where part = 'bin'
     group by feature
 ) as nb__bins_found using (feature)
 {%- endmacro %}

@@ -9,7 +9,7 @@
             {{ sqlnb.as_text("case part when 'bin' then upper else number end") }}, detail,
             case part when 'bin' then upper else number end as position
         from {{ model }}
-        where part in ('setting', 'class', 'bin', 'prior', 'pairing', 'bias', 'weight')
+        where part in ('setting', 'class', 'bin', 'prior', 'pairing', 'weight')
         union all
         select 'problem', null, null, null, null, problem, null from ({{ sqlnb.model_problem(model, sqlnb.literal(name)) }}) as nb__check
         union all
@@ -54,8 +54,7 @@
         'settings': settings,
         'features': candidates | rejectattr('kind', 'eq', 'ignored') | list,
         'pairs': pairs,
-        'is_tuned': 'bias' in rows | map('first'),
-        'has_weights': 'weight' in rows | map('first'),
+        'is_tuned': 'weight' in rows | map('first'),
         'classes': classes,
         'class_column': columns['class'],
         'can_veto': settings.alpha < 1e-12 or 0 in priors,

@@ -46,7 +46,7 @@ nb__features as (select * from ({{ sqlnb.feature_settings(model) }}) as nb__all 
 
 nb__weights as (select feature, value as band, number as weight from {{ model }} where part = 'weight'),
 
-nb__bins as (select feature, value, lower, upper from {{ model }} where part = 'bin'),
+nb__bins as (select feature, value, {{ sqlnb.lower_edge() }} as lower, upper from {{ model }} where part = 'bin'),
 
 {#- How many rows of each class had a value in each feature. #}
 nb__presence as (
@@ -179,7 +179,7 @@ nb__gaussians as ({{ sqlnb.gaussian_estimates('nb__presence') }})
         'rare': settings.min_count > 1,
         'bernoulli': settings.text_model == 'bernoulli' and ('text' in kinds or 'tokens' in kinds),
         'gaussians': 'gaussian' in kinds,
-        'weights': description.has_weights,
+        'weights': description.is_tuned,
         'pairs': description.pairs,
     } -%}
     {{ return(has.items() | rejectattr(1) | map('first') | list) }}

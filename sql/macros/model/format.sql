@@ -3,9 +3,7 @@
 {% macro format_version() %}{{ return(1) }}{% endmacro %}
 
 {% macro model_columns() %}
-    {{ return([
-        'part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2', 'lower', 'upper', 'number', 'detail',
-    ]) }}
+    {{ return(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2', 'upper', 'number', 'detail']) }}
 {% endmacro %}
 
 {#- A select list with every column of a model. `given` maps columns to expressions. -#}

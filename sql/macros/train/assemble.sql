@@ -25,6 +25,14 @@ nb__classes as (
     where row_count <> 0
 ),
 
+{#- The rows that are carried over as they are. A class that has lost its last row loses its own. #}
+nb__carried as (
+    select distinct {{ sqlnb.model_columns() | join(', ') }}
+    from nb__statistics
+    where part in ('weight', 'pairing') or (part = 'setting' and value not in ('size', 'grid_bits'))
+        or (part in ('prior', 'bias') {%- if subtracted %} and value in (select value from nb__classes){% endif %})
+),
+
 {% if bins %}{{ sqlnb.binned(learn=bins == 'learned') }},{% endif %}
 
 nb__counts as (
@@ -72,16 +80,14 @@ nb__present as (
 ),
 
 nb__parts as (
-    select distinct {{ sqlnb.model_columns() | join(', ') }}
-    from nb__statistics
-    where part in ('prior', 'bias', 'weight', 'pairing') or (part = 'setting' and value not in ('size', 'grid_bits'))
+    select * from nb__carried
     {%- for part, relation, columns in [
         ['class', 'nb__classes', ['class', 'value', 'number', 'row_count', 'n']],
         ['present', 'nb__present', ['feature', 'class', 'row_count', 'n', 'mean', 'm2', 'number']],
         ['count', 'nb__counts', counted],
         ['pair', 'nb__pairs', counted + ['detail']],
     ] + ([
-        ['bin', 'nb__bins', ['feature', 'value', 'lower', 'upper']],
+        ['bin', 'nb__bins', ['feature', 'value', 'upper']],
         ['grid', 'nb__grid', ['feature', 'upper', 'class', 'row_count', 'n']],
     ] if bins else []) %}
     union all

@@ -94,7 +94,7 @@ nb__bin_counts as (
 {%- set moment = sqlnb.moment_text(sqlnb.from_seconds('upper')) -%}
 select
     feature,
-    coalesce(lag(upper) {{ previous }}, {{ sqlnb.real('-inf') }}) as lower,
+    {{ sqlnb.lower_edge() }} as lower,
     upper,
     coalesce(
         '(' || lag(shown) {{ previous }} || ', ' || shown || ']',

@@ -11,7 +11,7 @@ select 3, case
     when given.value is null then 'priors has no probability for the class ''' || nb__classes.value || '''.'
 end
 from nb__classes
-full join (select distinct value from nb__statistics where part = 'prior') as given on given.value = nb__classes.value
+full join (select value from nb__carried where part = 'prior') as given on given.value = nb__classes.value
 where (select priors from nb__settings) = 'given'
 {%- endmacro %}
 

@@ -5,17 +5,8 @@
     {%- set columns = sqlnb.columns(source) -%}
     {%- set label = sqlnb.batch_column(columns, about.settings.label, 'the label', about.class_column.family, source) -%}
     {%- set weight = about.settings.get('weight') -%}
-    {%- set found = sqlnb.feature_columns(about.features, columns, source) -%}
     {%- set features, pairs = {}, [] -%}
-    {%- for feature in about.features -%}
-        {%- set column = found[loop.index0] -%}
-        {%- do features.update({feature.name: dict(
-            feature, sql=column.sql, form=column.form, family=column.family, codes=column.get('codes'),
-            glanced_values=feature.value_count, centre=none,
-            grid_bits=feature.grid_bits | int if feature.grid_bits else none,
-            edges=none if feature.grid_bits else feature.bins[:-1] | map(attribute='upper') | list
-        )}) -%}
-    {%- endfor -%}
+    {%- for feature in sqlnb.recounted_features(about, columns, source) %}{% do features.update({feature.name: feature}) %}{% endfor -%}
     {%- for pair in about.pairs -%}
         {%- do pairs.append(dict(pair, members=[features[pair.members[0].name], features[pair.members[1].name]])) -%}
     {%- endfor -%}
@@ -31,6 +22,20 @@
         'pairs': pairs,
         'class_type': sqlnb.class_type([[model, about.class_column], [source, label]], label.name),
     }) }}
+{% endmacro %}
+
+{#- A described model's features as a plan has them, to be counted in more rows. -#}
+{% macro recounted_features(about, columns, source) %}
+    {%- set features = [] -%}
+    {%- for feature, column in zip(about.features, sqlnb.feature_columns(about.features, columns, source)) -%}
+        {%- do features.append(dict(
+            feature, sql=column.sql, form=column.form, family=column.family, codes=column.get('codes'),
+            glanced_values=feature.value_count, centre=none,
+            grid_bits=feature.grid_bits | int if feature.grid_bits else none,
+            edges=none if feature.grid_bits else feature.bins[:-1] | map(attribute='upper') | list
+        )) -%}
+    {%- endfor -%}
+    {{ return(features) }}
 {% endmacro %}
 
 {#- The label or the weight, matched as a feature is. -#}
@@ -91,9 +96,6 @@ where x is not null
     {{ sqlnb.addends('(' ~ sqlnb.unioned(grids) ~ ') as nb__grids', plan.class_type) }}
     {%- endif %}
 {%- endset -%}
-{%- if plan.about.is_tuned or (forgets and plan.options.priors == 'given') -%}
-    {%- set statistics = sqlnb.following_classes(statistics, plan.about.is_tuned) -%}
-{%- endif -%}
 {{ sqlnb.assembled(
     statistics, sqlnb.bins_needed(plan.features), strict,
     subtracted=plan if forgets else none,
@@ -101,26 +103,8 @@ where x is not null
 ) }}
 {%- endmacro %}
 
-{#- A class that has lost its last row loses its prior and bias. A new one gets a bias of 0. -#}
-{% macro following_classes(statistics, is_tuned) -%}
-with nb__addends as {{ sqlnb.computed_once(statistics) }},
-
-nb__remaining as (
-    select class, max(value) as old_key from nb__addends where part = 'class' group by class having sum(row_count) > 0
-)
-
-select * from nb__addends
-where part not in ('prior', 'bias') or value in (select old_key from nb__remaining)
-{%- if is_tuned %}
-union all
-select {{ sqlnb.model_row('bias', {'value': sqlnb.any_key('class'), 'number': sqlnb.real(0)}) }}
-from nb__remaining
-where old_key is null
-{%- endif %}
-{%- endmacro %}
-
 {% macro new_class_problem() -%}
 select 2, 'The model was given its priors, and has none for the new class ''' || value || '''. Fit it again with priors for every class.'
 from nb__classes
-where value not in (select value from nb__statistics where part = 'prior')
+where value not in (select value from nb__carried where part = 'prior')
 {%- endmacro %}

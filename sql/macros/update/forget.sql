@@ -138,7 +138,7 @@ having count(*) < 2
 {%- if plan.options.priors == 'given' %}
 union all
 select 1.6, 'Forgetting these rows would leave only classes whose prior is 0. Refit the model with other priors.'
-from nb__statistics
+from nb__carried
 where part = 'prior'
 having sum(number) = 0
 {%- endif %}
