@@ -369,9 +369,9 @@ join (select name, case when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', 
 ),
 
 nb__counted as (
-    select 'class' as part, cast(null as varchar) as feature, cast(null as varchar) as value, class as class, row_count as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail from nb__class_rows where row_count > 0
+    select 'class' as part, cast(null as varchar) as feature, cast(null as varchar) as value, class as class, row_count as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail from nb__class_rows where row_count > 0
     union all
-    select 'count' as part, feature as feature, value as value, class as class, row_count as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
+    select 'count' as part, feature as feature, value as value, class as class, row_count as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
     from (select *, case form
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(text as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
@@ -392,11 +392,11 @@ nb__counted as (
     end as value from nb__used where kind = 'categorical')
     where value is not null
     union all
-    select 'grid' as part, feature as feature, cast(null as varchar) as value, class as class, row_count as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cell as upper, cast(null as double) as number, cast(null as varchar) as detail from nb__used where kind = 'binned'
+    select 'grid' as part, feature as feature, cast(null as varchar) as value, class as class, row_count as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cell as upper, cast(null as double) as number, cast(null as varchar) as detail from nb__used where kind = 'binned'
     union all
-    select 'present' as part, feature as feature, cast(null as varchar) as value, class as class, row_count as row_count, n as n, mean as mean, m2 as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail from nb__used where kind = 'gaussian'
+    select 'present' as part, feature as feature, cast(null as varchar) as value, class as class, row_count as row_count, n as n, mean as mean, m2 as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail from nb__used where kind = 'gaussian'
     union all
-    select 'present' as part, feature as feature, cast(null as varchar) as value, class as class, cast(sum(row_count) as bigint) as row_count, sum(n) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
+    select 'present' as part, feature as feature, cast(null as varchar) as value, class as class, cast(sum(row_count) as bigint) as row_count, sum(n) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
     from (
         select feature, class, row_count, n from nb__used where kind = 'text'
         union all
@@ -404,7 +404,7 @@ nb__counted as (
     )
     group by feature, class
     union all
-    select 'count' as part, feature as feature, value as value, class as class, cast(sum(row_count) as bigint) as row_count, sum(n * times) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
+    select 'count' as part, feature as feature, value as value, class as class, cast(sum(row_count) as bigint) as row_count, sum(n * times) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
     from (
         select feature, value, class, row_count, n, times
         from (
@@ -534,33 +534,33 @@ select * from nb__counted where case case when regexp_matches(typeof(class), '\]
         else (cast(class as varchar) collate "binary")
     end is not null
 union all
-select nb__rows.* from nb__options, lateral (select 'setting' as part, cast(null as varchar) as feature, value as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, number as number, detail as detail
+select nb__rows.* from nb__options, lateral (select 'setting' as part, cast(null as varchar) as feature, value as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, number as number, detail as detail
 from (select unnest(['format', 'tokeniser', 'smoothing', 'token_alpha', 'priors', 'label', 'weight', 'missing', 'text_model', 'alpha', 'ngrams', 'min_count']) as value, unnest([cast(1 as double), cast(1 as double), cast(null as double), cast(try_cast(alpha as double) as double), cast(null as double), cast(null as double), cast(null as double), cast(null as double), cast(null as double), cast(try_cast(alpha as double) as double), cast(try_cast(ngrams as double) as double), cast(try_cast(min_count as double) as double)]) as number, unnest([cast(null as varchar), cast(null as varchar), cast('even' as varchar), cast(null as varchar), cast(case when priors is not null then 'given' else coalesce(given_priors, 'counted') end as varchar), cast(label as varchar), cast(weight as varchar), cast(missing as varchar), cast(text_model as varchar), cast(null as varchar), cast(null as varchar), cast(null as varchar)]) as detail) as nb__stacked) as nb__rows
 union all
-select 'setting' as part, feature as feature, value as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, number as number, detail as detail
+select 'setting' as part, feature as feature, value as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, number as number, detail as detail
 from (select feature, unnest(['position', 'grid_bits', 'kind', 'family', 'reason']) as value, unnest([cast(position as double), cast(grid_bits as double), cast(null as double), cast(null as double), cast(null as double)]) as number, unnest([cast(null as varchar), cast(null as varchar), kind, family, reason]) as detail from nb__chosen) as nb__stacked
 where number is not null or detail is not null
 union all
-select 'bin' as part, feature as feature, cast(null as varchar) as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, upper as upper, cast(null as double) as number, cast(null as varchar) as detail
+select 'bin' as part, feature as feature, cast(null as varchar) as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, upper as upper, cast(null as double) as number, cast(null as varchar) as detail
 from (
     select feature, upper from nb__given_edges
     union all
     select feature, cast('inf' as double) from nb__chosen where kind = 'binned' and edges is not null
 )
 union all
-select 'prior' as part, cast(null as varchar) as feature, value as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, number as number, cast(null as varchar) as detail from nb__given_priors
+select 'prior' as part, cast(null as varchar) as feature, value as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, number as number, cast(null as varchar) as detail from nb__given_priors
 union all
-select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar) as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, '''' || feature || ''' holds a negative count. Counts of tokens must be 0 or more.' as detail
+select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar) as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, '''' || feature || ''' holds a negative count. Counts of tokens must be 0 or more.' as detail
 from (select feature, unnest(amounts) as amount from nb__lists) as nb__amounts
 where amount < 0
 group by feature
 union all
-select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar) as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, 'The weight ''' || (select weight from nb__options) || ''' is negative, NULL or not finite in ' || cast(count(*) as varchar) || ' of the rows. Weights must be 0 or more.' as detail
+select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar) as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, 'The weight ''' || (select weight from nb__options) || ''' is negative, NULL or not finite in ' || cast(count(*) as varchar) || ' of the rows. Weights must be 0 or more.' as detail
 from nb__rows
 where true and not coalesce(nb__weight >= 0 and abs(nb__weight) < 1e100, false)
 having count(*) > 0
 union all
-select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar) as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, problem as detail
+select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar) as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, problem as detail
 from (
     select case
         when not nb__passed then null
@@ -630,6 +630,12 @@ nb__classes as (
         n
     from (select class, sum(row_count) as row_count, sum(n) as n from nb__statistics where part = 'class' group by class) as nb__summed
     where row_count <> 0
+),
+nb__carried as (
+    select distinct part, feature, value, class, row_count, n, mean, m2, upper, number, detail
+    from nb__statistics
+    where part in ('weight', 'pairing') or (part = 'setting' and value not in ('size', 'grid_bits'))
+        or (part in ('prior', 'bias'))
 ),
 
 nb__points as (
@@ -931,29 +937,27 @@ nb__present as (
 ),
 
 nb__parts as (
-    select distinct part, feature, value, class, row_count, n, mean, m2, lower, upper, number, detail
-    from nb__statistics
-    where part in ('prior', 'bias', 'weight', 'pairing') or (part = 'setting' and value not in ('size', 'grid_bits'))
+    select * from nb__carried
     union all
-    select 'class' as part, cast(null as varchar) as feature, value as value, class as class, cast(row_count as bigint) as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, number as number, cast(null as varchar) as detail
+    select 'class' as part, cast(null as varchar) as feature, value as value, class as class, cast(row_count as bigint) as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, number as number, cast(null as varchar) as detail
     from nb__classes
     union all
-    select 'present' as part, feature as feature, cast(null as varchar) as value, class as class, cast(row_count as bigint) as row_count, n as n, mean as mean, m2 as m2, cast(null as double) as lower, cast(null as double) as upper, number as number, cast(null as varchar) as detail
+    select 'present' as part, feature as feature, cast(null as varchar) as value, class as class, cast(row_count as bigint) as row_count, n as n, mean as mean, m2 as m2, cast(null as double) as upper, number as number, cast(null as varchar) as detail
     from nb__present
     union all
-    select 'count' as part, feature as feature, value as value, class as class, cast(row_count as bigint) as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
+    select 'count' as part, feature as feature, value as value, class as class, cast(row_count as bigint) as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
     from nb__counts
     union all
-    select 'pair' as part, feature as feature, value as value, class as class, cast(row_count as bigint) as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, detail as detail
+    select 'pair' as part, feature as feature, value as value, class as class, cast(row_count as bigint) as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, detail as detail
     from nb__pairs
     union all
-    select 'bin' as part, feature as feature, value as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, lower as lower, upper as upper, cast(null as double) as number, cast(null as varchar) as detail
+    select 'bin' as part, feature as feature, value as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, upper as upper, cast(null as double) as number, cast(null as varchar) as detail
     from nb__bins
     union all
-    select 'grid' as part, feature as feature, cast(null as varchar) as value, class as class, cast(row_count as bigint) as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, upper as upper, cast(null as double) as number, cast(null as varchar) as detail
+    select 'grid' as part, feature as feature, cast(null as varchar) as value, class as class, cast(row_count as bigint) as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, upper as upper, cast(null as double) as number, cast(null as varchar) as detail
     from nb__grid
     union all
-    select 'setting' as part, feature as feature, 'grid_bits' as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, bits as number, cast(null as varchar) as detail
+    select 'setting' as part, feature as feature, 'grid_bits' as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, bits as number, cast(null as varchar) as detail
     from nb__bits
 ),
 
@@ -974,19 +978,19 @@ select 3, case
     when given.value is null then 'priors has no probability for the class ''' || nb__classes.value || '''.'
 end
 from nb__classes
-full join (select distinct value from nb__statistics where part = 'prior') as given on given.value = nb__classes.value
+full join (select value from nb__carried where part = 'prior') as given on given.value = nb__classes.value
 where (select priors from nb__settings) = 'given')
 
 select * from nb__parts
 union all
-select 'setting' as part, cast(null as varchar) as feature, 'size' as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(count(*) + 1 as double) as number, cast(null as varchar) as detail
+select 'setting' as part, cast(null as varchar) as feature, 'size' as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(count(*) + 1 as double) as number, cast(null as varchar) as detail
 from nb__parts
 union all
-select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar) as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as lower, cast(null as double) as upper, cast(null as double) as number, problem as detail
+select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar) as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, problem as detail
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 013ad632)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 39a24389)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
@@ -1027,13 +1031,12 @@ with nb__model as materialized (
         try_cast(n as double) as n,
         try_cast(mean as double) as mean,
         try_cast(m2 as double) as m2,
-        try_cast(lower as double) as lower,
         try_cast(upper as double) as upper,
         try_cast(number as double) as number,
         try_cast(detail as varchar) as detail
-    from (from nb__table union all by name select null as part, null as feature, null as value, null as class, null as row_count, null as n, null as mean, null as m2, null as lower, null as upper, null as number, null as detail where false)
+    from (from nb__table union all by name select null as part, null as feature, null as value, null as class, null as row_count, null as n, null as mean, null as m2, null as upper, null as number, null as detail where false)
     where (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select '''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' is not a sqlnb model: it has no column ''' || first(wanted order by place) || '''.'
-from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2', 'lower', 'upper', 'number', 'detail']) with ordinality as nb__wanted (wanted, place)
+from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2', 'upper', 'number', 'detail']) with ordinality as nb__wanted (wanted, place)
 where wanted not in (select column_name from (describe select * from nb__table))) as nb__check (problem))
 ),
 
@@ -1104,7 +1107,7 @@ group by feature) as nb__all where kind <> 'ignored'),
 
 nb__weights as (select feature, value as band, number as weight from nb__model where part = 'weight'),
 
-nb__bins as (select feature, value, lower, upper from nb__model where part = 'bin'),
+nb__bins as (select feature, value, coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower, upper from nb__model where part = 'bin'),
 nb__presence as (
     select
         feature, kind, position, mean, m2,
@@ -1635,6 +1638,7 @@ left join (
 left join (select position as nb__winner, class as nb__class from nb__priors) as nb__classes using (nb__winner)
 cross join (select coalesce(
     (select coalesce(
+    (select coalesce(
     (select 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
     when rows = 0 then 'is empty. Fit it on rows first.'
     when format > 1 or tokeniser > 1
@@ -1695,6 +1699,7 @@ cross join (
                 and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300 and abs(m2) / n < 1e201))
             when part = 'pairing' then feature is not null and value <> detail
             when part = 'bin' then feature is not null and value is not null
+                and (abs(upper) < 1e100 or upper = cast('inf' as double))
             when part = 'prior' then feature is null and number between 0 and 1
             when part = 'bias' then feature is null and abs(number) < 1e6
             when part = 'weight' then number between 0 and 1e6
@@ -1720,7 +1725,7 @@ cross join (select
     end end
         and (kind <> 'gaussian' or without_mean = 0)
         and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
-        and case when kind = 'binned' then bins = fitting_bins and last_upper = cast('inf' as double) else bins = 0 end,
+        and case when kind = 'binned' then bins = distinct_bins and last_upper = cast('inf' as double) else bins = 0 end,
         false
     ) then 1 end) as flawed_features
 from (
@@ -1753,14 +1758,9 @@ where part = 'setting' and feature is not null
 group by feature) as nb__settings_found
 ) as nb__stated using (feature)
 left join (
-    select feature, max(upper) as last_upper, count(distinct case when fits then value end) as fitting_bins
-    from (
-        select feature, value, upper,
-            lower < upper and (abs(upper) < 1e100 or upper = cast('inf' as double))
-                and lower = coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as fits
-        from nb__model
-        where part = 'bin'
-    ) as nb__edges
+    select feature, max(upper) as last_upper, least(count(distinct value), count(distinct upper)) as distinct_bins
+    from nb__model
+    where part = 'bin'
     group by feature
 ) as nb__bins_found using (feature)) as nb__described
 cross join (
@@ -1781,7 +1781,8 @@ from (
     from (select row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
 ))
 join (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
-where case form when 'float' then abs(cast(text as double)) < 1e100 else text is not null end),
+where case form when 'float' then abs(cast(text as double)) < 1e100 else text is not null end)
+)),
     (
         select 'Name the classes in probabilities, such as probabilities := [''' || (select max(key) from nb__priors) || '''].'
         from nb__options
@@ -1808,7 +1809,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, c77d6f9a)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 748d7f95)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
@@ -1846,13 +1847,12 @@ with nb__model as materialized (
         try_cast(n as double) as n,
         try_cast(mean as double) as mean,
         try_cast(m2 as double) as m2,
-        try_cast(lower as double) as lower,
         try_cast(upper as double) as upper,
         try_cast(number as double) as number,
         try_cast(detail as varchar) as detail
-    from (from nb__table union all by name select null as part, null as feature, null as value, null as class, null as row_count, null as n, null as mean, null as m2, null as lower, null as upper, null as number, null as detail where false)
+    from (from nb__table union all by name select null as part, null as feature, null as value, null as class, null as row_count, null as n, null as mean, null as m2, null as upper, null as number, null as detail where false)
     where (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select '''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' is not a sqlnb model: it has no column ''' || first(wanted order by place) || '''.'
-from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2', 'lower', 'upper', 'number', 'detail']) with ordinality as nb__wanted (wanted, place)
+from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2', 'upper', 'number', 'detail']) with ordinality as nb__wanted (wanted, place)
 where wanted not in (select column_name from (describe select * from nb__table))) as nb__check (problem))
 ),
 
@@ -1923,7 +1923,7 @@ group by feature) as nb__all where kind <> 'ignored'),
 
 nb__weights as (select feature, value as band, number as weight from nb__model where part = 'weight'),
 
-nb__bins as (select feature, value, lower, upper from nb__model where part = 'bin'),
+nb__bins as (select feature, value, coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower, upper from nb__model where part = 'bin'),
 nb__presence as (
     select
         feature, kind, position, mean, m2,
@@ -2572,6 +2572,7 @@ nb__sound as materialized (
     then 'detail must be summary, confusion, per_class, calibration, lift or roc, not ''' || chosen_detail || '''.' end
 from nb__options),
     (select coalesce(
+    (select coalesce(
     (select 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
     when rows = 0 then 'is empty. Fit it on rows first.'
     when format > 1 or tokeniser > 1
@@ -2632,6 +2633,7 @@ cross join (
                 and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300 and abs(m2) / n < 1e201))
             when part = 'pairing' then feature is not null and value <> detail
             when part = 'bin' then feature is not null and value is not null
+                and (abs(upper) < 1e100 or upper = cast('inf' as double))
             when part = 'prior' then feature is null and number between 0 and 1
             when part = 'bias' then feature is null and abs(number) < 1e6
             when part = 'weight' then number between 0 and 1e6
@@ -2657,7 +2659,7 @@ cross join (select
     end end
         and (kind <> 'gaussian' or without_mean = 0)
         and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
-        and case when kind = 'binned' then bins = fitting_bins and last_upper = cast('inf' as double) else bins = 0 end,
+        and case when kind = 'binned' then bins = distinct_bins and last_upper = cast('inf' as double) else bins = 0 end,
         false
     ) then 1 end) as flawed_features
 from (
@@ -2690,14 +2692,9 @@ where part = 'setting' and feature is not null
 group by feature) as nb__settings_found
 ) as nb__stated using (feature)
 left join (
-    select feature, max(upper) as last_upper, count(distinct case when fits then value end) as fitting_bins
-    from (
-        select feature, value, upper,
-            lower < upper and (abs(upper) < 1e100 or upper = cast('inf' as double))
-                and lower = coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as fits
-        from nb__model
-        where part = 'bin'
-    ) as nb__edges
+    select feature, max(upper) as last_upper, least(count(distinct value), count(distinct upper)) as distinct_bins
+    from nb__model
+    where part = 'bin'
     group by feature
 ) as nb__bins_found using (feature)) as nb__described
 cross join (
@@ -2718,7 +2715,8 @@ from (
     from (select row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
 ))
 join (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
-where case form when 'float' then abs(cast(text as double)) < 1e100 else text is not null end),
+where case form when 'float' then abs(cast(text as double)) < 1e100 else text is not null end)
+)),
     (select coalesce(
     case when false and (select count(*) from nb__priors) <> 2
         then 'threshold needs a model of two classes. Use costs or min_confidence.' end
@@ -2870,7 +2868,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 10ea43b2)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 981fcf87)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -2892,13 +2890,12 @@ with nb__model as materialized (
         try_cast(n as double) as n,
         try_cast(mean as double) as mean,
         try_cast(m2 as double) as m2,
-        try_cast(lower as double) as lower,
         try_cast(upper as double) as upper,
         try_cast(number as double) as number,
         try_cast(detail as varchar) as detail
-    from (from nb__table union all by name select null as part, null as feature, null as value, null as class, null as row_count, null as n, null as mean, null as m2, null as lower, null as upper, null as number, null as detail where false)
+    from (from nb__table union all by name select null as part, null as feature, null as value, null as class, null as row_count, null as n, null as mean, null as m2, null as upper, null as number, null as detail where false)
     where (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select '''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' is not a sqlnb model: it has no column ''' || first(wanted order by place) || '''.'
-from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2', 'lower', 'upper', 'number', 'detail']) with ordinality as nb__wanted (wanted, place)
+from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2', 'upper', 'number', 'detail']) with ordinality as nb__wanted (wanted, place)
 where wanted not in (select column_name from (describe select * from nb__table))) as nb__check (problem))
 ),
 
@@ -2969,7 +2966,7 @@ group by feature) as nb__all where kind <> 'ignored'),
 
 nb__weights as (select feature, value as band, number as weight from nb__model where part = 'weight'),
 
-nb__bins as (select feature, value, lower, upper from nb__model where part = 'bin'),
+nb__bins as (select feature, value, coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower, upper from nb__model where part = 'bin'),
 nb__presence as (
     select
         feature, kind, position, mean, m2,
@@ -3498,6 +3495,7 @@ cross join (
                 and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300 and abs(m2) / n < 1e201))
             when part = 'pairing' then feature is not null and value <> detail
             when part = 'bin' then feature is not null and value is not null
+                and (abs(upper) < 1e100 or upper = cast('inf' as double))
             when part = 'prior' then feature is null and number between 0 and 1
             when part = 'bias' then feature is null and abs(number) < 1e6
             when part = 'weight' then number between 0 and 1e6
@@ -3523,7 +3521,7 @@ cross join (select
     end end
         and (kind <> 'gaussian' or without_mean = 0)
         and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
-        and case when kind = 'binned' then bins = fitting_bins and last_upper = cast('inf' as double) else bins = 0 end,
+        and case when kind = 'binned' then bins = distinct_bins and last_upper = cast('inf' as double) else bins = 0 end,
         false
     ) then 1 end) as flawed_features
 from (
@@ -3556,14 +3554,9 @@ where part = 'setting' and feature is not null
 group by feature) as nb__settings_found
 ) as nb__stated using (feature)
 left join (
-    select feature, max(upper) as last_upper, count(distinct case when fits then value end) as fitting_bins
-    from (
-        select feature, value, upper,
-            lower < upper and (abs(upper) < 1e100 or upper = cast('inf' as double))
-                and lower = coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as fits
-        from nb__model
-        where part = 'bin'
-    ) as nb__edges
+    select feature, max(upper) as last_upper, least(count(distinct value), count(distinct upper)) as distinct_bins
+    from nb__model
+    where part = 'bin'
     group by feature
 ) as nb__bins_found using (feature)) as nb__described
 cross join (
@@ -3811,7 +3804,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 4d8debe2)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 447525d8)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -3827,13 +3820,12 @@ with nb__model as materialized (
         try_cast(n as double) as n,
         try_cast(mean as double) as mean,
         try_cast(m2 as double) as m2,
-        try_cast(lower as double) as lower,
         try_cast(upper as double) as upper,
         try_cast(number as double) as number,
         try_cast(detail as varchar) as detail
-    from (from nb__table union all by name select null as part, null as feature, null as value, null as class, null as row_count, null as n, null as mean, null as m2, null as lower, null as upper, null as number, null as detail where false)
+    from (from nb__table union all by name select null as part, null as feature, null as value, null as class, null as row_count, null as n, null as mean, null as m2, null as upper, null as number, null as detail where false)
     where (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select '''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' is not a sqlnb model: it has no column ''' || first(wanted order by place) || '''.'
-from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2', 'lower', 'upper', 'number', 'detail']) with ordinality as nb__wanted (wanted, place)
+from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2', 'upper', 'number', 'detail']) with ordinality as nb__wanted (wanted, place)
 where wanted not in (select column_name from (describe select * from nb__table))) as nb__check (problem))
 ),
 
@@ -3897,6 +3889,7 @@ cross join (
                 and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300 and abs(m2) / n < 1e201))
             when part = 'pairing' then feature is not null and value <> detail
             when part = 'bin' then feature is not null and value is not null
+                and (abs(upper) < 1e100 or upper = cast('inf' as double))
             when part = 'prior' then feature is null and number between 0 and 1
             when part = 'bias' then feature is null and abs(number) < 1e6
             when part = 'weight' then number between 0 and 1e6
@@ -3922,7 +3915,7 @@ cross join (select
     end end
         and (kind <> 'gaussian' or without_mean = 0)
         and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
-        and case when kind = 'binned' then bins = fitting_bins and last_upper = cast('inf' as double) else bins = 0 end,
+        and case when kind = 'binned' then bins = distinct_bins and last_upper = cast('inf' as double) else bins = 0 end,
         false
     ) then 1 end) as flawed_features
 from (
@@ -3955,14 +3948,9 @@ where part = 'setting' and feature is not null
 group by feature) as nb__settings_found
 ) as nb__stated using (feature)
 left join (
-    select feature, max(upper) as last_upper, count(distinct case when fits then value end) as fitting_bins
-    from (
-        select feature, value, upper,
-            lower < upper and (abs(upper) < 1e100 or upper = cast('inf' as double))
-                and lower = coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as fits
-        from nb__model
-        where part = 'bin'
-    ) as nb__edges
+    select feature, max(upper) as last_upper, least(count(distinct value), count(distinct upper)) as distinct_bins
+    from nb__model
+    where part = 'bin'
     group by feature
 ) as nb__bins_found using (feature)) as nb__described
 cross join (
@@ -4016,7 +4004,7 @@ nb__priors as (
 )
 select class, n, p, bias from nb__priors order by position)
 $nb$);
-comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 6a30dc66)';
+comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 8c2b2930)';
 
 -- P(value | class) for every feature, value and class.
 create or replace macro nb_conditionals(model) as table
@@ -4032,13 +4020,12 @@ with nb__model as materialized (
         try_cast(n as double) as n,
         try_cast(mean as double) as mean,
         try_cast(m2 as double) as m2,
-        try_cast(lower as double) as lower,
         try_cast(upper as double) as upper,
         try_cast(number as double) as number,
         try_cast(detail as varchar) as detail
-    from (from nb__table union all by name select null as part, null as feature, null as value, null as class, null as row_count, null as n, null as mean, null as m2, null as lower, null as upper, null as number, null as detail where false)
+    from (from nb__table union all by name select null as part, null as feature, null as value, null as class, null as row_count, null as n, null as mean, null as m2, null as upper, null as number, null as detail where false)
     where (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select '''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' is not a sqlnb model: it has no column ''' || first(wanted order by place) || '''.'
-from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2', 'lower', 'upper', 'number', 'detail']) with ordinality as nb__wanted (wanted, place)
+from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2', 'upper', 'number', 'detail']) with ordinality as nb__wanted (wanted, place)
 where wanted not in (select column_name from (describe select * from nb__table))) as nb__check (problem))
 ),
 
@@ -4102,6 +4089,7 @@ cross join (
                 and (mean is null or (abs(mean) < 1e100 and abs(m2) < 1e300 and abs(m2) / n < 1e201))
             when part = 'pairing' then feature is not null and value <> detail
             when part = 'bin' then feature is not null and value is not null
+                and (abs(upper) < 1e100 or upper = cast('inf' as double))
             when part = 'prior' then feature is null and number between 0 and 1
             when part = 'bias' then feature is null and abs(number) < 1e6
             when part = 'weight' then number between 0 and 1e6
@@ -4127,7 +4115,7 @@ cross join (select
     end end
         and (kind <> 'gaussian' or without_mean = 0)
         and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
-        and case when kind = 'binned' then bins = fitting_bins and last_upper = cast('inf' as double) else bins = 0 end,
+        and case when kind = 'binned' then bins = distinct_bins and last_upper = cast('inf' as double) else bins = 0 end,
         false
     ) then 1 end) as flawed_features
 from (
@@ -4160,14 +4148,9 @@ where part = 'setting' and feature is not null
 group by feature) as nb__settings_found
 ) as nb__stated using (feature)
 left join (
-    select feature, max(upper) as last_upper, count(distinct case when fits then value end) as fitting_bins
-    from (
-        select feature, value, upper,
-            lower < upper and (abs(upper) < 1e100 or upper = cast('inf' as double))
-                and lower = coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as fits
-        from nb__model
-        where part = 'bin'
-    ) as nb__edges
+    select feature, max(upper) as last_upper, least(count(distinct value), count(distinct upper)) as distinct_bins
+    from nb__model
+    where part = 'bin'
     group by feature
 ) as nb__bins_found using (feature)) as nb__described
 cross join (
@@ -4233,7 +4216,7 @@ group by feature) as nb__all where kind <> 'ignored'),
 
 nb__weights as (select feature, value as band, number as weight from nb__sound where part = 'weight'),
 
-nb__bins as (select feature, value, lower, upper from nb__sound where part = 'bin'),
+nb__bins as (select feature, value, coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower, upper from nb__sound where part = 'bin'),
 nb__presence as (
     select
         feature, kind, position, mean, m2,
@@ -4390,7 +4373,7 @@ left join (select feature, position as feature_position from nb__features) as nb
 left join nb__bins using (feature, value)
 order by feature_position nulls last, feature, upper nulls last, value nulls last, position, mean nulls last)
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, a7866189)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, d5d5ea82)';
 
 -- A cell as the value that nb_conditionals lists.
 create or replace macro nb_key(x) as case case when regexp_matches(typeof(x), '\]$') then 'list' when regexp_matches(typeof(x), '^VARCHAR') then 'text' when regexp_matches(typeof(x), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(typeof(x), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(typeof(x), '^DECIMAL') then 'decimal' when regexp_matches(typeof(x), '^BOOLEAN$') then 'boolean' when regexp_matches(typeof(x), '^ENUM') then 'enum' when regexp_matches(typeof(x), '^UUID$') then 'uuid' when regexp_matches(typeof(x), '^DATE$') then 'date' when regexp_matches(typeof(x), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(typeof(x), '^TIMESTAMP') then 'timestamp' when regexp_matches(typeof(x), '^TIME(_NS)?$') then 'time' when regexp_matches(typeof(x), '^INTERVAL$') then 'interval' when regexp_matches(typeof(x), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(typeof(x), '^STRUCT') then 'struct' when regexp_matches(typeof(x), '^"?NULL"?$') then 'null' else 'other' end

@@ -88,9 +88,7 @@ where planned is null
 {%- set name = sqlnb.literal(model | replace('"', '')) -%}
 {%- set problem -%}
 select coalesce(
-    ({{ sqlnb.scoring_problem('nb__model', name, 'select name from nb__columns', shown) }}),
-    ({{ sqlnb.reserved_name_problems() }} limit 1),
-    ({{ sqlnb.mismatch_problem() }})
+    ({{ sqlnb.unseen_rows_problem(name, shown) }})
     {%- for output in (added if keep is none else []) %},
     (select 'The result would have two columns named ''' || max(name) || '''. Leave one out with keep.' from nb__columns where lower(name) = lower({{ sqlnb.literal(output) }}))
     {%- endfor %}

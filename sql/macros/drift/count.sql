@@ -5,21 +5,12 @@
 {% macro drift_plan(description, source) %}
     {%- set columns = sqlnb.columns(source) -%}
     {%- set settings = description.settings -%}
-    {%- set features = [] -%}
-    {%- for column in sqlnb.feature_columns(description.features, columns, source) -%}
-        {%- set feature = description.features[loop.index0] -%}
-        {%- do features.append(dict(
-            column, name=feature.name, kind=feature.kind, centre=none, glanced_values=feature.value_count,
-            grid_bits=feature.grid_bits and feature.grid_bits | int,
-            edges=none if feature.grid_bits else feature.bins[:-1] | map(attribute='upper') | list
-        )) -%}
-    {%- endfor -%}
     {%- set weight = sqlnb.matching_columns(columns, [settings.get('weight')])[0] -%}
     {{ return({
         'source': source,
         'label': {'sql': 'cast(1 as integer)', 'form': 'integer'},
         'weight': weight if weight and weight.family == 'number' else none,
-        'features': features,
+        'features': sqlnb.recounted_features(description, columns, source),
         'options': {'ngrams': settings.ngrams | int, 'text_model': settings.text_model},
     }) }}
 {% endmacro %}

@@ -1,20 +1,15 @@
 {#- Stratified folds, and each one's counts. -#}
 
-{#- What is known before any row is read: the label, the weight, and the `columns` in play. -#}
+{#- A checked plan, with only the `columns` that are in play. -#}
 {% macro fold_plan(source, label, given_options) %}
-    {%- set options = sqlnb.fit_options(given_options) -%}
-    {%- set columns = sqlnb.columns(source) -%}
-    {%- set plan = {
-        'source': source, 'options': options,
-        'label': sqlnb.label_column(columns, label), 'weight': sqlnb.weight_column(columns, options.weight),
-    } -%}
-    {%- set names = sqlnb.candidate_features(columns, plan) | map(attribute='name') | list + [label, options.weight] -%}
+    {%- set plan = sqlnb.checked_plan(source, label, given_options) -%}
+    {%- set names = plan.candidates | map(attribute='name') | list + [label, plan.options.weight] -%}
     {#- The folds are a copy, without a frame's codes. -#}
     {%- set used = [] -%}
-    {%- for column in columns.values() if column.name in names %}{% do used.append(dict(column, codes=none)) %}{% endfor -%}
+    {%- for column in plan.columns.values() if column.name in names %}{% do used.append(dict(column, codes=none)) %}{% endfor -%}
     {%- do sqlnb.check_output_names(used, []) -%}
     {#- Rows to count come as a table's name, or else as a query or a file. -#}
-    {%- set is_table = source[0] == sqlnb.quoted('')[0] and 'rowid' not in columns | map('lower') -%}
+    {%- set is_table = sqlnb.shows_row_ids({'is_table': source[0] == sqlnb.quoted('')[0]}, plan.columns) -%}
     {{ return(dict(plan, columns=used, is_table=is_table)) }}
 {% endmacro %}
 

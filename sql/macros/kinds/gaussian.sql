@@ -3,33 +3,29 @@
 {#- A few columns at a time stay in the cache, and the blocks run side by side. A row store
     pays for each block's scan. -#}
 {% macro gaussian_counts(rows, features) %}
-    {#- Each step of a variance waits for the one before, so a large table's rows go in several lanes. -#}
-    {%- set has_lanes = sqlnb.traits().is_vectorised and not rows.weight and features[0].get('glanced_rows') == sqlnb.sampling().rows -%}
     {%- set selects = [] -%}
     {%- for block in features | batch(200 if sqlnb.traits().is_row_store else 10) -%}
-        {%- do selects.append(sqlnb.moments(rows, block, has_lanes)) -%}
+        {%- do selects.append(sqlnb.moments(rows, block)) -%}
     {%- endfor -%}
-    {%- set parts = '(' ~ sqlnb.unioned(selects) ~ ') as nb__parts' -%}
     {{ return([
-        'select ' ~ sqlnb.model_row_of('present', ['feature', 'class', 'n', 'm2'], {'row_count': 'cast(row_count as bigint)', 'mean': 'number + mean'})
-        ~ '\nfrom ' ~ ('(' ~ sqlnb.pooled(parts) ~ ') as nb__lanes' if has_lanes else parts)
+        'select ' ~ sqlnb.model_row_of('present', ['feature', 'class', 'row_count', 'n', 'm2'], {'mean': 'centre + mean'})
+        ~ '\nfrom (' ~ sqlnb.unioned(selects) ~ ') as nb__parts'
     ]) }}
 {% endmacro %}
 
-{#- One wide aggregate. Means are measured from a typical value, `number`, which keeps the digits
+{#- One wide aggregate. Means are measured from a typical value, `centre`, which keeps the digits
     that a large one would swallow. Weighted sums of squares need a closer one, and take a first pass for it. -#}
-{% macro moments(rows, features, has_lanes) %}
+{% macro moments(rows, features) %}
     {%- set cells = [] -%}
     {%- for feature in features -%}
         {%- set j = loop.index -%}
         {%- do cells.append({
             'feature': sqlnb.literal(feature.name), 'row_count': 'nb__rows' ~ j,
-            'n': 'nb__n' ~ j, 'mean': 'nb__mean' ~ j, 'm2': 'nb__m2_' ~ j, 'number': sqlnb.centre_of(feature),
+            'n': 'nb__n' ~ j, 'mean': 'nb__mean' ~ j, 'm2': 'nb__m2_' ~ j, 'centre': sqlnb.flushed(sqlnb.real(feature.centre or 0)),
         }) -%}
     {%- endfor -%}
     {%- set offsets -%}
         select {{ rows.class }} as class, {{ rows.weight or 1 }} as nb__w
-            {%- if has_lanes %}, {{ sqlnb.digest(features[:3] | map(attribute='sql') | join(', ')) }} % 8 as nb__lane{% endif %}
             {%- for feature in features %},
             {{ sqlnb.measured_from(sqlnb.number(feature.sql, feature.form), feature.centre or 0) }} as nb__x{{ loop.index }}
             {%- endfor %}
@@ -69,15 +65,13 @@
                     group by class
                 ) as nb__centres using (class)
                 {%- endif %}
-                group by class{{ ', nb__lane' if has_lanes }}
+                group by class
             ) as nb__wide
         ) as nb__moments
         where row_count > 0
     {%- endset -%}
     {{ return(select) }}
 {% endmacro %}
-
-{% macro centre_of(feature) %}{{ sqlnb.flushed(sqlnb.real(feature.centre or 0)) }}{% endmacro %}
 
 {#- x less a constant. Only next to zero can that be so small that its square underflows. -#}
 {% macro measured_from(x, origin) -%}
@@ -167,10 +161,9 @@ select {{ sqlnb.cell(sqlnb.slot_of('x', 'present'), x='x') }} from {{ known }}
     {%- endfor -%}
     {%- set x = sqlnb.magnitude(column.sql, column.form) -%}
     {%- if is_in_place -%}
-        {%- set mend = lookup.missing.get('s2', 0) - lookup.present.s2 -%}
         {{ return(dict(
             lookup, columns={name: x}, missing=lookup.present, gap='((' ~ sqlnb.is_usable(name) ~ ') is not true)', is_in_place=true,
-            terms={'s2': 'case when ' ~ sqlnb.is_usable(name) ~ ' then ' ~ lookup.terms.s2 ~ ' else ' ~ sqlnb.real(mend) ~ ' end'}
+            terms={'s2': 'case when ' ~ sqlnb.is_usable(name) ~ ' then ' ~ lookup.terms.s2 ~ ' else ' ~ sqlnb.real(sqlnb.mend(lookup, 's2')) ~ ' end'}
         )) }}
     {%- endif -%}
     {{ return(dict(lookup, columns={

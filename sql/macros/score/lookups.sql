@@ -78,15 +78,20 @@
     {%- endif -%}
     {%- set name = sqlnb.alias(feature, 'key') -%}
     {%- set alias = sqlnb.alias(feature, 'evidence') -%}
-    {%- set terms = {} -%}
-    {%- for channel in plan.channels %}{% do terms.update({channel: 'coalesce(' ~ alias ~ '.' ~ channel ~ ', 0)'}) %}{% endfor -%}
     {{ return(dict(
         sqlnb.presence(feature, plan),
         columns={name: key},
         join='left join (select * from nb__joined where feature = ' ~ feature.position ~ ') as ' ~ alias ~ ' on ' ~ alias ~ '.value = ' ~ name,
-        terms=terms,
+        terms=sqlnb.terms_or_zero(alias, plan.channels),
         gap=name ~ ' is null'
     )) }}
+{% endmacro %}
+
+{#- The `terms` of a relation that is left-joined. -#}
+{% macro terms_or_zero(relation, channels) %}
+    {%- set terms = {} -%}
+    {%- for channel in channels %}{% do terms.update({channel: 'coalesce(' ~ relation ~ '.' ~ channel ~ ', 0)'}) %}{% endfor -%}
+    {{ return(terms) }}
 {% endmacro %}
 
 {#- What a lookup needs besides its `cell` or `cells`. -#}
@@ -104,4 +109,9 @@
         {%- endfor -%}
     {%- endfor -%}
     {{ return(slots) }}
+{% endmacro %}
+
+{#- Every row starts as if it had no gap. This is what a gap then adds to a channel. -#}
+{% macro mend(lookup, channel) %}
+    {{ return(lookup.missing.get(channel, 0) - lookup.present.get(channel, 0)) }}
 {% endmacro %}

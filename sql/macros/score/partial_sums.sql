@@ -1,10 +1,8 @@
 {#- Parts of a score that are summed by nb__row apart from the rest, and joined back as one lookup. -#}
 
 {% macro joined_by_row(sums, name, remark, channels) %}
-    {%- set terms = {} -%}
-    {%- for channel in channels %}{% do terms.update({channel: 'coalesce(' ~ name ~ '.' ~ channel ~ ', 0)'}) %}{% endfor -%}
     {{ return({
-        'columns': {}, 'terms': terms,
+        'columns': {}, 'terms': sqlnb.terms_or_zero(name, channels),
         'cte': '-- ' ~ remark ~ '\n' ~ name ~ ' as (\n    ' ~ sums ~ '\n)',
         'join': 'left join ' ~ name ~ ' on ' ~ name ~ '.nb__row = nb__found.nb__row',
     }) }}
@@ -48,19 +46,18 @@
     {{ sqlnb.summed_by_row(sums, plan.channels) if is_damped and is_mixed else sums }}
 {%- endmacro %}
 
-{#- A wide table's lookups that need no join, a few dozen to a block. A block stays in the cache, and
-    blocks run side by side however short the table. Each lookup is marked with its `block`. -#}
-{% macro lookup_blocks(lookups, plan) %}
+{#- A wide table's lookups that need no join, if they are worth summing in blocks. -#}
+{% macro blockable(lookups, plan) %}
     {%- set plain = lookups | selectattr('name', 'defined') | selectattr('terms') | rejectattr('join', 'defined') | list -%}
-    {%- if plain | length <= 100 or plan.pairs or not sqlnb.traits().is_vectorised %}{{ return([]) }}{% endif -%}
-    {%- for lookup in plain %}{% do lookup.update({'block': loop.index0 // 50}) %}{% endfor -%}
-    {{ return(plain | groupby('block') | map('last') | list) }}
+    {{ return(plain if plain | length > 100 and not plan.pairs and sqlnb.traits().is_vectorised else []) }}
 {% endmacro %}
 
-{% macro block_lookup(blocks, plan) %}
-    {%- set channels = sqlnb.summed_channels(blocks | sum(start=[]), plan) -%}
+{#- One lookup in place of `lookups`, which it sums a few dozen at a time. A block stays in the cache,
+    and blocks run side by side however short the table. -#}
+{% macro block_lookup(lookups, plan) %}
+    {%- set channels = sqlnb.summed_channels(lookups, plan) -%}
     {%- set selects = [] -%}
-    {%- for block in blocks -%}
+    {%- for block in lookups | batch(50) -%}
         {%- set found = sqlnb.lookup_rows(block, 'nb__input', ['nb__row'], plan) -%}
         {%- set select -%}
             select * from (

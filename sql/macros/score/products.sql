@@ -21,7 +21,7 @@
             {%- if channel in lookup.terms %}{% do own.append(lookup.terms[channel]) %}{% endif -%}
             {%- do coefficients.extend(lookup.coefficients.get(channel, [0, 0])) -%}
             {%- do presents.append(lookup.present.get(channel, 0)) -%}
-            {%- do mends.append(lookup.missing.get(channel, 0) - presents[-1]) -%}
+            {%- do mends.append(sqlnb.mend(lookup, channel)) -%}
         {%- endfor -%}
         {%- do start.update({channel: presents | sum}) -%}
         {%- do terms.update({channel: sqlnb.added([

@@ -5,15 +5,15 @@
 {%- set inputs = sqlnb.feature_columns(plan.features, columns, source.get('example', source.sql)) -%}
 {#- Only a join can lose the order of the rows, and restoring it takes a sort. -#}
 {%- set plan = dict(plan, avoids_joins=source.get('ordered') and not plan.joined_terms and plan.channels | length <= 32) -%}
-{%- set is_table = source.get('is_table') and 'rowid' not in columns | map('lower') -%}
+{%- set is_table = sqlnb.shows_row_ids(source, columns) -%}
 {%- set lookups = sqlnb.all_lookups(plan, inputs) -%}
 {%- set reads_terms = lookups | selectattr('join', 'defined') | list -%}
 {%- set summed = sqlnb.cell_lookup(lookups, plan) -%}
 {%- set broadcasts = sqlnb.traits().broadcasts -%}
 {%- set needs_sorting = source.get('ordered') and (summed if broadcasts else not plan.avoids_joins or source.get('may_reorder')) -%}
-{%- set blocks = sqlnb.lookup_blocks(lookups, plan) if is_table and not plan.avoids_joins else [] -%}
-{%- if blocks %}{% set lookups = lookups | rejectattr('block', 'defined') | list + [sqlnb.block_lookup(blocks, plan)] %}{% endif -%}
-{%- set is_numbered = summed or blocks or needs_sorting -%}
+{%- set blocked = sqlnb.blockable(lookups, plan) if is_table and not plan.avoids_joins else [] -%}
+{%- if blocked %}{% set lookups = lookups | reject('in', blocked) | list + [sqlnb.block_lookup(blocked, plan)] %}{% endif -%}
+{%- set is_numbered = summed or blocked or needs_sorting -%}
 {%- set carried = kept | map(attribute='sql') | list + (['nb__row'] if is_numbered else []) -%}
 {%- set joined = 'select * from ' ~ terms ~ ' as nb__rows' -%}
 {%- set found = sqlnb.lookup_rows(lookups + summed + sqlnb.compiler_lookups(plan), 'nb__input' if is_numbered else source.sql, carried, plan) -%}
@@ -26,7 +26,7 @@ nb__joined as {{ sqlnb.materialized(false) }} ({{ sqlnb.looked_up(joined) if bro
 {% endif -%}
 {% if is_numbered -%}
 {#- Threads can share a copy of rows that they would not share as a table. -#}
-{%- set is_copied = summed and not blocks and is_table and sqlnb.is_read_by_one_thread(source.sql) -%}
+{%- set is_copied = summed and not blocked and is_table and sqlnb.is_read_by_one_thread(source.sql) -%}
 nb__input as {{ sqlnb.numbered(source.sql, sqlnb.read_for_lookups(kept + inputs), (is_table and not is_copied) or broadcasts) }},
 
 {% endif -%}
@@ -130,18 +130,14 @@ nb__found as (
     {{ return(plan.channels) }}
 {% endmacro %}
 
-{#- One channel's sum. Every row starts as if it had no gap, and only rows with one pay to mend that. -#}
+{#- One channel's sum. Only rows with a gap pay for the mends. -#}
 {% macro channel_sum(channel, lookups) -%}
     {%- set start, terms, mends = [], [], [] -%}
     {%- for lookup in lookups -%}
         {%- if channel in lookup.terms %}{% do terms.append(lookup.terms[channel]) %}{% endif -%}
-        {%- if 'present' in lookup -%}
-            {%- set present, missing = lookup.present.get(channel, 0), lookup.missing.get(channel, 0) -%}
-            {%- do start.append(present) -%}
-            {%- if 'gap' in lookup and missing != present -%}
-                {%- do mends.append('case when ' ~ lookup.gap ~ ' then ' ~ sqlnb.real(missing - present) ~ ' else 0 end') -%}
-            {%- endif -%}
-        {%- endif -%}
+        {%- if 'present' in lookup %}{% do start.append(lookup.present.get(channel, 0)) %}{% endif -%}
+        {%- set mend = 'gap' in lookup and sqlnb.mend(lookup, channel) -%}
+        {%- if mend %}{% do mends.append('case when ' ~ lookup.gap ~ ' then ' ~ sqlnb.real(mend) ~ ' else 0 end') %}{% endif -%}
     {%- endfor -%}
     {%- if mends -%}
         {%- do terms.append('case when nb__has_gap then ' ~ sqlnb.added(mends) ~ ' else 0 end') -%}

@@ -5,9 +5,7 @@
 {%- set check -%}
 select coalesce(
     ({{ problem }}),
-    ({{ sqlnb.scoring_problem('nb__model', name, 'select name from nb__columns', []) }}),
-    ({{ sqlnb.reserved_name_problems() }} limit 1),
-    ({{ sqlnb.mismatch_problem() }}),
+    ({{ sqlnb.unseen_rows_problem(name) }}),
     {{ sqlnb.judging_problems(judging, weight, 'select family from (' ~ sqlnb.described_columns('(select class from nb__model)') ~ ')') }}
 )
 {%- endset -%}

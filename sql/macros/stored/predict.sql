@@ -21,9 +21,7 @@ with {{ sqlnb.stored_cells(sqlnb.model_name()) }},
 
 {% macro stored_scoring_problem() -%}
 select coalesce(
-    ({{ sqlnb.scoring_problem('nb__model', sqlnb.model_name(), 'select name from nb__columns', []) }}),
-    ({{ sqlnb.reserved_name_problems() }} limit 1),
-    ({{ sqlnb.mismatch_problem() }}),
+    ({{ sqlnb.unseen_rows_problem(sqlnb.model_name()) }}),
     (
         select 'Name the classes in probabilities, such as probabilities := [''' || (select max(key) from nb__priors) || '''].'
         from nb__options

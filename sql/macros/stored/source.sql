@@ -67,9 +67,9 @@ where case form when 'float' then {{ sqlnb.is_usable(sqlnb.as_real('text')) }} e
 {%- endmacro %}
 
 {#- Follows `stored_cells`: why the model cannot read nb__source, or NULL. -#}
-{% macro unseen_rows_problem(model_name) -%}
+{% macro unseen_rows_problem(model_name, shown=[]) -%}
 select coalesce(
-    ({{ sqlnb.scoring_problem('nb__model', model_name, 'select name from nb__columns', []) }}),
+    ({{ sqlnb.scoring_problem('nb__model', model_name, 'select name from nb__columns', shown) }}),
     ({{ sqlnb.reserved_name_problems() }} limit 1),
     ({{ sqlnb.mismatch_problem() }})
 )

@@ -3,15 +3,8 @@
     Columns that might be identifiers or prose are profiled in full. With `trust_glance`, text that
     repeats in the first rows is taken as categorical, and `doubts` checks that against the finished counts. -#}
 {% macro training_plan(source, label, given_options, trust_glance=false) %}
-    {%- set options = sqlnb.fit_options(given_options) -%}
-    {%- set columns = sqlnb.columns(source) -%}
-    {%- set plan = {
-        'source': source,
-        'options': options,
-        'label': sqlnb.label_column(columns, label),
-        'weight': sqlnb.weight_column(columns, options.weight),
-    } -%}
-    {%- set features = sqlnb.candidate_features(columns, plan) -%}
+    {%- set plan = sqlnb.checked_plan(source, label, given_options) -%}
+    {%- set options, features = plan.options, plan.candidates -%}
     {%- set labelled = '(select * from ' ~ source ~ ' where ' ~ plan.label.sql ~ ' is not null) as nb__labelled' -%}
 
     {%- do sqlnb.glance(labelled, plan.label, features, options.numeric) -%}
@@ -28,7 +21,21 @@
     {%- for feature in used if feature.kind != 'binned' or feature.edges is not none -%}
         {%- do feature.update({'grid_bits': none}) -%}
     {%- endfor -%}
-    {{ return(dict(plan, candidates=features, features=used)) }}
+    {{ return(dict(plan, features=used)) }}
+{% endmacro %}
+
+{#- What is known before any row is read: the options, the source's `columns`, and their roles. -#}
+{% macro checked_plan(source, label, given_options) %}
+    {%- set options = sqlnb.fit_options(given_options) -%}
+    {%- set columns = sqlnb.columns(source) -%}
+    {%- set plan = {
+        'source': source,
+        'columns': columns,
+        'options': options,
+        'label': sqlnb.label_column(columns, label),
+        'weight': sqlnb.weight_column(columns, options.weight),
+    } -%}
+    {{ return(dict(plan, candidates=sqlnb.candidate_features(columns, plan))) }}
 {% endmacro %}
 
 {#- The columns that the options leave in play, with what the user said of each. -#}
