@@ -16,7 +16,6 @@ A comment on the line above a block changes this:
 
 import io
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -28,16 +27,7 @@ import duckdb
 import pytest
 
 from tests.support import ROOT
-
-PAGES = [
-    "README.md",
-    *sorted(page.relative_to(ROOT).as_posix() for page in ROOT.glob("docs/*.md")),
-]
-BLOCK = re.compile(
-    r"^(?: *<!-- (?P<marker>not run|printed) -->\n)?"
-    r" *```(?P<language>\w*)\n(?P<code>.*?)^ *```$",
-    re.MULTILINE | re.DOTALL,
-)
+from tests.support.pages import BLOCK, PAGES
 
 
 class Reader:
@@ -102,13 +92,6 @@ def follow(tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", PAGES)
 def test_examples_run(page, follow):
     follow(page)
-
-
-@pytest.mark.parametrize("page", PAGES)
-def test_links_lead_somewhere(page):
-    text = BLOCK.sub("", (ROOT / page).read_text(encoding="utf-8"))
-    targets = re.findall(r"\]\((?!\w+:)([^)#]+)", text)
-    assert [target for target in targets if not ((ROOT / page).parent / target).exists()] == []
 
 
 def test_readme_join_equals_predict(follow):

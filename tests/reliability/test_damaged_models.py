@@ -73,7 +73,8 @@ def assert_sound(scores):
 
 def try_edit(db, name, seed):
     """Returns whether the edited model was accepted."""
-    db.sql(f"create or replace table edited as from {name}")
+    # Sorted, so that a seed always picks the same cells.
+    db.sql(f"create or replace table edited as from {name} order by all")
     db.sql(f"update edited {random_edit(db, 'edited', random.Random(seed))}")
     try:
         model = db.model("edited")

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+from sklearn.naive_bayes import GaussianNB
 
 from tests.support.lookups import assert_equals_long_form
 from tests.support.rows import mixed_rows
@@ -124,7 +125,7 @@ def test_maps_and_other_scripts(db, text_model):
     rng = np.random.default_rng(3)
     words = ["好吃", "太慢了", "Café", "ПРИВЕТ", "ok", "ラーメン", "42", "!"]
     texts = [" ".join(rng.choice(words, rng.integers(5))) for _ in range(90)]
-    maps = [[(word, rng.integers(4) / 2) for word in set(text.split())] for text in texts]
+    maps = [[(word, rng.integers(4) / 2) for word in sorted(set(text.split()))] for text in texts]
     counts = pa.array([*maps[1:], None], pa.map_(pa.utf8(), pa.float64()))
     rows = labelled(rng, text=texts, counts=counts)
     options = {"kinds": {"text": "text"}, "ngrams": 2, "text_model": text_model, **GAPS}
@@ -186,8 +187,6 @@ def test_columns_that_are_empty_at_scoring(db):
 
 
 def test_very_many_gaussians_and_classes_take_the_long_form(db):
-    from sklearn.naive_bayes import GaussianNB
-
     random = np.random.default_rng(0)
     y = np.arange(1300) % 260
     rows = pd.DataFrame(random.normal(size=(1300, 100))).add_prefix("x")

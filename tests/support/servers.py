@@ -52,6 +52,8 @@ def postgres(**settings):
         run("initdb", "--username=admin", "--encoding=UTF8", "--locale=C", "--no-sync")
         (data / "pg_hba.conf").write_text("local all admin trust\nlocal all all scram-sha-256\n")
         quiet = {"listen_addresses": "", "unix_socket_directories": folder, "fsync": "off"}
+        # It would take locks and change statistics at moments that no test chooses.
+        quiet["autovacuum"] = "off"
         with (data / "postgresql.conf").open("a") as file:
             file.writelines(f"{name} = '{value}'\n" for name, value in (quiet | settings).items())
         run("pg_ctl", "start", "--wait", "--log", Path(folder, "log"))
