@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from types import TracebackType
 from typing import TYPE_CHECKING, Any, Generic, Self, overload
 
 import duckdb
@@ -13,21 +12,25 @@ from sqlnb.engines.base import Engine, UsualResult
 from sqlnb.engines.duckdb.engine import DuckDBEngine, Relation
 from sqlnb.errors import Error
 from sqlnb.model import Model
-from sqlnb.verbs import training
+from sqlnb.verbs import cross_validation, training
+from sqlnb.verbs.evaluation import Evaluation
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
-
-    from sqlnb.verbs.evaluation import Evaluation
 
 POSTGRES_SCHEMES = ("postgresql://", "postgres://")
 
 
 @overload
 def connect(
-    target: str | os.PathLike[str] | duckdb.DuckDBPyConnection | None = None,
+    target: os.PathLike[str] | duckdb.DuckDBPyConnection | None = None,
     read_only: bool = False,
 ) -> "Database[Relation]": ...
+
+
+# Text may be a DuckDB file's path or a PostgreSQL URL, and their results differ.
+@overload
+def connect(target: str, read_only: bool = False) -> "Database[Any]": ...
 
 
 @overload
@@ -92,10 +95,8 @@ class Database(Generic[UsualResult]):
 
     def cross_validate(
         self, source: object, label: str, folds: int = 5, **options: Any
-    ) -> "Evaluation[UsualResult]":
+    ) -> Evaluation[UsualResult]:
         """Judges the model that `fit` would make with these options, on rows it has not seen."""
-        from sqlnb.verbs import cross_validation
-
         with self.engine.working("Cross-validating"):
             return cross_validation.cross_validate(self.engine, source, label, folds, options)
 
@@ -134,10 +135,5 @@ class Database(Generic[UsualResult]):
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> None:
+    def __exit__(self, *raised: object) -> None:
         self.close()

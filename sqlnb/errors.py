@@ -1,7 +1,10 @@
-"""The one exception that sqlnb raises."""
+"""The one exception that sqlnb raises, and the one logger that takes its notices."""
 
 import difflib
+import logging
 from collections.abc import Iterable
+
+notices = logging.getLogger("sqlnb")
 
 
 class Error(Exception):

@@ -6,17 +6,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Self
 
+from sqlnb.display.model import summary
 from sqlnb.engines.base import Engine, Result, UsualResult
 from sqlnb.errors import Error
 from sqlnb.names import Table, join_name
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import is_file, open_source, split_file_options
 from sqlnb.sources.single_row import single_row
-from sqlnb.verbs import results
+from sqlnb.verbs import drift, evaluation, explanation, export, results
+from sqlnb.verbs.evaluation import Evaluation
 
 if TYPE_CHECKING:
     from sqlnb.database import Database
-    from sqlnb.verbs.evaluation import Evaluation
 
 
 class Model(Generic[UsualResult]):
@@ -32,14 +33,10 @@ class Model(Generic[UsualResult]):
         return f"<sqlnb.Model {self.name!r}>"
 
     def __str__(self) -> str:
-        from sqlnb.display.model import model_text
-
-        return model_text(self)
+        return summary(self).text()
 
     def _repr_html_(self) -> str:
-        from sqlnb.display.model import model_html
-
-        return model_html(self)
+        return summary(self).html()
 
     @property
     def label(self) -> str:
@@ -105,15 +102,11 @@ class Model(Generic[UsualResult]):
         `top` keeps only each row's strongest reasons for and against its prediction.
         `keep` carries input columns, and `prior` adds a row for each class's prior.
         """
-        from sqlnb.verbs import explanation
-
         with self._with_rows("Explaining", source, options) as (snapshot, rows):
             return explanation.explain(snapshot, rows, top, options)
 
-    def evaluate(self, source: object, **options: Any) -> "Evaluation[UsualResult]":
+    def evaluate(self, source: object, **options: Any) -> Evaluation[UsualResult]:
         """Scores labelled rows and compares. It takes the decision options of `predict`."""
-        from sqlnb.verbs import evaluation
-
         with self._with_rows("Evaluating", source, options, labelled=True) as (snapshot, rows):
             return evaluation.evaluate(snapshot, rows, options)
 
@@ -122,7 +115,7 @@ class Model(Generic[UsualResult]):
         from sqlnb.verbs import updating
 
         with self._with_rows("Updating", source, options, changes=True) as (snapshot, rows):
-            updating.update(snapshot, self._place, rows, options)
+            updating.add_or_forget(snapshot, self._place, rows, options, forgets=False)
         return self
 
     def forget(self, source: object, **options: Any) -> Self:
@@ -130,13 +123,11 @@ class Model(Generic[UsualResult]):
         from sqlnb.verbs import updating
 
         with self._with_rows("Updating", source, options, changes=True) as (snapshot, rows):
-            updating.forget(snapshot, self._place, rows, options)
+            updating.add_or_forget(snapshot, self._place, rows, options, forgets=True)
         return self
 
     def drift(self, source: object, **options: Any) -> UsualResult:
         """How each feature of these rows differs from training, and whether it has moved."""
-        from sqlnb.verbs import drift
-
         with self._with_rows("Comparing with", source, options) as (snapshot, rows):
             return drift.drift(snapshot, rows, options)
 
@@ -173,8 +164,6 @@ class Model(Generic[UsualResult]):
 
         `dialect` is "duckdb", "postgres" or "spark", and by default that of the model's database.
         """
-        from sqlnb.verbs import export
-
         with self.snapshot("Writing SQL for") as snapshot:
             output = {"keep": keep, "probabilities": probabilities, **decision}
             return export.to_sql(snapshot, source, dialect, output)

@@ -1,6 +1,5 @@
 """A model as it was at one moment, with what queries on it need."""
 
-import logging
 import uuid
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
@@ -9,12 +8,10 @@ from numbers import Real
 from typing import Any, Generic
 
 from sqlnb.engines.base import Engine, Result
-from sqlnb.errors import Error, suggest
+from sqlnb.errors import Error, notices, suggest
 from sqlnb.files import FileOptions, Known
-from sqlnb.sources import Source, open_source, split_file_options
+from sqlnb.sources import Source, columnar, open_source, split_file_options
 from sqlnb.sources.single_row import SingleRow
-
-notices = logging.getLogger("sqlnb")
 
 MOST_LAYOUTS = 32
 
@@ -60,6 +57,15 @@ class Snapshot(Generic[Result]):
         return open_source(
             self.engine, source, reading, lambda: self.known_columns(labelled), scoring=True
         )
+
+    def countable(self, source: object, options: Mapping[str, Any], labelled: bool) -> str:
+        """The rows where counting can scan the model's columns many times."""
+        settings = self.description["settings"]
+        names = [feature["name"] for feature in self.description["features"]]
+        names += [settings.get("weight"), settings["label"] if labelled else None]
+        needed = {name.lower() for name in names if name}
+        opened = self.open(source, options, labelled)
+        return columnar(self.engine, opened, lambda column: column.lower() in needed)
 
     def scoring_query(self, source: Source, **output: Any) -> str:
         """It is good for this call only."""

@@ -3,7 +3,6 @@
 import atexit
 import gc
 import logging
-import os
 import sys
 from itertools import pairwise
 from typing import Annotated
@@ -12,8 +11,8 @@ import typer
 
 from sqlnb.addresses import may_hold_password
 from sqlnb.cli import evaluating, explaining, models, monitoring, scoring, sql, updating
-from sqlnb.cli.output import printable
-from sqlnb.errors import Error
+from sqlnb.cli.output import abandon_stdout, printable
+from sqlnb.errors import Error, notices
 
 URL_FLAGS = ("--db", "--to")
 
@@ -64,7 +63,6 @@ def main() -> None:
     gc.freeze()
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    notices = logging.getLogger("sqlnb")
     notices.setLevel(logging.INFO)
     notices.addHandler(logging.StreamHandler(sys.stderr))
     try:
@@ -73,5 +71,4 @@ def main() -> None:
     except Error as error:
         sys.exit(f"Error: {printable(str(error))}")
     except BrokenPipeError:
-        # Python would complain again when it flushes stdout at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        abandon_stdout()

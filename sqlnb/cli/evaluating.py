@@ -9,10 +9,10 @@ from typer import Option, Typer
 
 from sqlnb.cli import databases, options
 from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Label, Name, Output, Rows
-from sqlnb.cli.output import emit, notices
+from sqlnb.cli.output import emit
 from sqlnb.database import Database, connect
-from sqlnb.display.evaluation import left_out
-from sqlnb.errors import Error
+from sqlnb.display.tables import left_out
+from sqlnb.errors import Error, notices
 from sqlnb.files import matching_files
 from sqlnb.verbs.evaluation import Evaluation
 
@@ -102,5 +102,5 @@ def _show(
     emit(database, lambda: getattr(evaluation, (table or Judged.summary).name), output, inputs)
     for note in evaluation.notes:
         # That one was a notice already.
-        if note != left_out(evaluation):
+        if note != left_out(evaluation.unlabelled_rows, evaluation.label):
             notices.info("%s", note)

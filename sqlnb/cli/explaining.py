@@ -7,9 +7,9 @@ from typer import Option, Typer
 
 from sqlnb.cli import databases, options
 from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Name, Output, Rows
-from sqlnb.cli.output import emit, notices
+from sqlnb.cli.output import emit
 from sqlnb.engines.duckdb.engine import Relation
-from sqlnb.errors import Error
+from sqlnb.errors import Error, notices
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import Source
 from sqlnb.verbs import explanation

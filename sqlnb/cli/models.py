@@ -10,8 +10,9 @@ from typer import Option, Typer
 
 from sqlnb.cli import databases, options
 from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Label, Name, Output, Rows
-from sqlnb.cli.output import emit, notices
+from sqlnb.cli.output import emit
 from sqlnb.database import connect
+from sqlnb.errors import notices
 from sqlnb.macros import literal
 
 commands = Typer()

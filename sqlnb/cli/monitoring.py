@@ -8,8 +8,8 @@ from typer import Argument, Exit, Option, Typer
 from sqlnb.cli import databases, options
 from sqlnb.cli.evaluating import Positive
 from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Name, Output, Rows
-from sqlnb.cli.output import emit, notices
-from sqlnb.errors import Error
+from sqlnb.cli.output import emit
+from sqlnb.errors import Error, notices
 
 commands = Typer()
 

@@ -1,6 +1,5 @@
 """Where results go: a table on a terminal, CSV down a pipe, or a file."""
 
-import logging
 import os
 import re
 import sys
@@ -14,11 +13,10 @@ from sqlnb import files
 from sqlnb.addresses import is_remote
 from sqlnb.database import Database
 from sqlnb.engines.duckdb.engine import DuckDBEngine, Relation
+from sqlnb.errors import notices
 from sqlnb.macros import quoted
 
 TERMINAL_ROWS = 100
-
-notices = logging.getLogger("sqlnb")
 
 
 def emit(
@@ -73,9 +71,13 @@ def _write_stdout(connection: DuckDBPyConnection, query: str) -> None:
     try:
         files.write_csv(connection, query, sys.stdout.buffer)
     except OSError:
-        # What a full disk refused is still in the buffer, and would fail again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        abandon_stdout()
         raise
+
+
+def abandon_stdout() -> None:
+    """What a full disk or a closed pipe refused is still buffered, and would fail again at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def print_table(

@@ -11,11 +11,11 @@ from typer import Argument, Option, Typer
 from sqlnb.cli import databases, options
 from sqlnb.cli.explaining import worked_out
 from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Label, Name, Output, Rows
-from sqlnb.cli.output import emit, notices
+from sqlnb.cli.output import emit
 from sqlnb.database import connect
 from sqlnb.engines.base import Engine
 from sqlnb.engines.duckdb.engine import Relation
-from sqlnb.errors import Error
+from sqlnb.errors import Error, notices
 from sqlnb.macros import quoted
 from sqlnb.model import Model
 from sqlnb.names import Table

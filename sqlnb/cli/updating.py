@@ -7,7 +7,7 @@ from typer import Argument, Typer
 from sqlnb.cli import databases, options
 from sqlnb.cli.completion import model_names
 from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Name, Rows
-from sqlnb.cli.output import notices
+from sqlnb.errors import notices
 
 commands = Typer()
 

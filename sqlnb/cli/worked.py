@@ -4,9 +4,8 @@ import math
 from collections.abc import Sequence
 from decimal import MIN_EMIN, Context, Decimal
 
-from rich.cells import cell_len
-
 from sqlnb.cli.output import printable
+from sqlnb.display.tables import aligned
 from sqlnb.verbs.explanation import Calculation, Step
 
 MOST_CLASSES = 4
@@ -24,7 +23,7 @@ def _page(worked: Calculation) -> str:
     for line in worked.lines:
         table.append([_title(line[0]), *(_entry(line[at]) for at in shown)])
     table.append(["Posterior (joint / sum)", *(_decimal(worked.posteriors[at]) for at in shown)])
-    lines = _aligned([[printable(cell) for cell in row] for row in table])
+    lines = [aligned([[printable(cell) for cell in row] for row in table], gap=3)]
     if hidden := len(worked.classes) - len(shown):
         lines.append(f"Less likely classes, not shown: {hidden:,}")
     return "\n".join([*lines, "", printable(_verdict(worked))])
@@ -92,14 +91,3 @@ def _from_logarithm(logarithm: float) -> str:
     if math.isfinite(logarithm) and abs(logarithm) > 1e6:
         return f"exp({logarithm:.4g})"
     return _decimal(Context(Emin=MIN_EMIN).exp(Decimal(logarithm)))
-
-
-def _aligned(table: list[list[str]]) -> list[str]:
-    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-    lines = []
-    for title, *entries in table:
-        cells = [title + " " * (widths[0] - cell_len(title))]
-        for entry, width in zip(entries, widths[1:], strict=True):
-            cells.append(" " * (width - cell_len(entry)) + entry)
-        lines.append("   ".join(cells))
-    return lines

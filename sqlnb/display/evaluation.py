@@ -1,10 +1,17 @@
 """An evaluation in words and small tables, for a terminal or a notebook."""
 
 from collections.abc import Sequence
-from html import escape
 from typing import TYPE_CHECKING, Any
 
-from sqlnb.display.tables import Section, aligned_lines, shown_count, shown_name, shown_rows
+from sqlnb.display.tables import (
+    Section,
+    Summary,
+    left_out,
+    more_row,
+    shown_count,
+    shown_name,
+    shown_rows,
+)
 from sqlnb.engines.base import Engine, Result
 
 if TYPE_CHECKING:
@@ -15,30 +22,15 @@ MOST_CLASSES = 20
 MOST_IN_MATRIX = 8
 
 
-def text(evaluation: "Evaluation[Any]", sections: Sequence[Section]) -> str:
-    tables = [aligned_lines(section) for section in (shown_metrics(evaluation), *sections)]
-    return "\n\n".join([evaluation_title(evaluation), *tables, *notes(evaluation)])
-
-
-def html(evaluation: "Evaluation[Any]", sections: Sequence[Section]) -> str:
-    def row(tag: str, cells: Sequence[str]) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
-
-    tables = [
-        f"<table><thead>{row('th', head)}</thead>"
-        f"<tbody>{''.join(row('td', cells) for cells in body)}</tbody></table>"
-        for head, *body in (shown_metrics(evaluation), *sections)
-    ]
-    remarks = "".join(f"<p>{escape(note)}</p>" for note in notes(evaluation))
-    title = f"<p><b>{escape(evaluation_title(evaluation))}</b></p>"
-    # Without these classes, a notebook would typeset what lies between two dollar signs.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{title}{"".join(tables)}{remarks}</div>'
+def summary(evaluation: "Evaluation[Any]", sections: Sequence[Section]) -> Summary:
+    tables = [shown_metrics(evaluation), *sections]
+    return Summary(evaluation_title(evaluation), tables, notes(evaluation))
 
 
 def notes(evaluation: "Evaluation[Any]") -> list[str]:
     found = []
     if evaluation.unlabelled_rows:
-        found.append(left_out(evaluation))
+        found.append(left_out(evaluation.unlabelled_rows, evaluation.label))
     if evaluation.unseen_rows:
         found.append(
             f"{shown_rows(evaluation.unseen_rows)} of a class unseen in training counted as wrong."
@@ -56,10 +48,6 @@ def notes(evaluation: "Evaluation[Any]") -> list[str]:
     return found
 
 
-def left_out(evaluation: "Evaluation[Any]") -> str:
-    return f"Left out {shown_rows(evaluation.unlabelled_rows)} with no {evaluation.label!r}."
-
-
 def class_sections(engine: Engine[Result], per_class: Result, confusion: Result) -> list[Section]:
     """The table of classes and, for a few, the confusion matrix."""
     classes = engine.cells(per_class, ["class"], ["n", "precision", "recall", "f1"])
@@ -68,8 +56,7 @@ def class_sections(engine: Engine[Result], per_class: Result, confusion: Result)
         [shown_name(name), shown_count(n), *(f"{ratio:.3f}" for ratio in ratios)]
         for name, n, *ratios in (classes if len(classes) <= MOST_CLASSES else largest)
     ]
-    if len(classes) > MOST_CLASSES:
-        table.append([f"and {len(classes) - MOST_CLASSES:,} more", "", "", "", ""])
+    table += more_row(len(classes) - MOST_CLASSES, 5)
     if len(classes) > MOST_IN_MATRIX:
         return [table]
 

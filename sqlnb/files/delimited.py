@@ -6,7 +6,6 @@ names the line at fault or hands over a regular copy.
 """
 
 import csv
-import logging
 import mmap
 import re
 import shutil
@@ -15,7 +14,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from sqlnb.errors import Error
+from sqlnb.errors import Error, notices
 from sqlnb.files.encoding import wrong_encoding
 from sqlnb.files.grid import Grid, select_csv, select_rows
 from sqlnb.files.layout import HEAD_ROWS, Layout, Row, accept_layout, find_layout
@@ -30,8 +29,6 @@ _LONGEST_CELL = 1 << 26
 # A thread reads a quarter of a buffer. If that is less than a row group, its rows are copied twice.
 _LARGE_BUFFER = 64_000_000
 _QUOTED_ROWS = re.compile(rb'"(?<=[\t\n]")[^"\n]*\n[^"\t]*\t')
-
-log = logging.getLogger("sqlnb")
 
 
 @dataclass(frozen=True)
@@ -125,7 +122,7 @@ class DelimitedGrid(Grid):
             mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text,
         ):
             if found := _QUOTED_ROWS.search(text):
-                log.warning(
+                notices.warning(
                     "Line %d of %s opens a quote that runs on into what looks like another row."
                     ' If it is part of the text, quote the cell and write it as "".',
                     text[: found.start()].count(b"\n") + 1,

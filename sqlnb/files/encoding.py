@@ -1,15 +1,12 @@
 """From bytes to UTF-8, the encoding that DuckDB reads."""
 
 import codecs
-import logging
 import re
 import shutil
 from pathlib import Path
 
-from sqlnb.errors import Error
+from sqlnb.errors import Error, notices
 from sqlnb.files.paths import scratch_file
-
-log = logging.getLogger("sqlnb")
 
 # Given its whole list, chardet takes small Windows-1252 files for Mac, Big5 or Windows-1250.
 _ENCODINGS = [
@@ -55,7 +52,7 @@ def _detect(name: str, path: Path) -> str:
     if encoding is None:
         raise Error(f"{name} is not CSV, JSON, Parquet or xlsx. If it is text, give `encoding`.")
     if not encoding.lower().startswith("utf"):
-        log.warning("Read %s as %s. If letters look wrong, give `encoding`.", name, encoding)
+        notices.warning("Read %s as %s. If letters look wrong, give `encoding`.", name, encoding)
     return encoding
 
 

@@ -6,11 +6,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from sqlnb.errors import Error
+from sqlnb.errors import Error, notices
 from sqlnb.files.names import folded, unnamed
 from sqlnb.files.options import FileOptions
-
-log = logging.getLogger("sqlnb")
 
 HEAD_ROWS = 50
 """How many rows at the top of a file decide its layout."""
@@ -72,7 +70,7 @@ def accept_layout(name: str, layout: Layout, options: FileOptions) -> None:
             f"{unnamed(0)} to {unnamed(len(first.cells) - 1)}. Otherwise give header=True."
         )
     if layout.titles:
-        log.log(
+        notices.log(
             logging.INFO if layout.known_names else logging.WARNING,
             "The table in %s starts on line %d; the lines above it are left out (see `skip`).",
             name,

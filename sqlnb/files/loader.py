@@ -4,29 +4,22 @@ The first rows suggest how to read each column. A single pass then converts the 
 stops at the first cell that disagrees. Only in that case is all of it stored as text and studied.
 """
 
-import logging
 from collections.abc import Mapping, Sequence
 from functools import partial
 
 import duckdb
 
+from sqlnb.engines.duckdb.statements import attempt, reason
+from sqlnb.errors import notices
 from sqlnb.files import readings
-from sqlnb.files.columns import (
-    Chooser,
-    Column,
-    ambiguity,
-    distinct_cells,
-    settle_rivals,
-    warn_of_doubts,
-)
+from sqlnb.files.chooser import Chooser, distinct_cells
+from sqlnb.files.columns import Column
+from sqlnb.files.doubts import ambiguity, settle_rivals, warn_of_doubts
 from sqlnb.files.grid import Grid
 from sqlnb.files.names import cleaned, column_names
 from sqlnb.files.options import FileOptions, Known
 from sqlnb.files.rows import StrayRows, report_stray_rows
 from sqlnb.files.spellings import respell
-from sqlnb.files.statements import attempt, reason
-
-log = logging.getLogger("sqlnb")
 
 SAMPLE_ROWS = 4096
 _FEW_VALUES = 16
@@ -120,7 +113,9 @@ class Loader:
                 self._chooser.offer(column, self._scoring)
             if len(places) < len(self._positions) and column not in self._unnamed:
                 lacking = next(grid for grid, at in self._positions.items() if column not in at)
-                log.warning("%s has no column %r, so it is empty there.", lacking.name, column.name)
+                notices.warning(
+                    "%s has no column %r, so it is empty there.", lacking.name, column.name
+                )
         return list(columns.values())
 
     def _locate(self, places: Sequence[tuple[Grid, int]], cell: str) -> str:
@@ -199,7 +194,7 @@ class Loader:
         has_value = f"not {readings.is_blank(f'cast({column.sql} as varchar)')}"
         if not self._con.execute(f"select 1 from {typed} where {has_value} limit 1").fetchall():
             return False
-        log.warning("A column of %s has values but no name; it is %r.", self._name, column.name)
+        notices.warning("A column of %s has values but no name; it is %r.", self._name, column.name)
         return True
 
 

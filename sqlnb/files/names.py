@@ -1,12 +1,9 @@
 """Column names: cleaning them, and finding the ones that the caller knows."""
 
-import logging
 import unicodedata
 from collections.abc import Collection, Sequence
 
-from sqlnb.errors import Error
-
-log = logging.getLogger("sqlnb")
+from sqlnb.errors import Error, notices
 
 
 def cleaned(name: str) -> str:
@@ -49,7 +46,7 @@ def column_names(file: str, header: Sequence[str], known: Collection[str]) -> li
             copy = 1
             while f"{name}_{copy}".lower() in taken | in_file:
                 copy += 1
-            log.warning("%s repeats the name %r; it became %r.", file, name, f"{name}_{copy}")
+            notices.warning("%s repeats the name %r; it became %r.", file, name, f"{name}_{copy}")
             name = f"{name}_{copy}"
         taken.add(name.lower())
         names.append(name)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import duckdb
 
+from sqlnb.engines.duckdb.statements import attempt, reason
 from sqlnb.errors import Error
 from sqlnb.files.delimited import DelimitedGrid
 from sqlnb.files.encoding import utf8_file
@@ -17,7 +18,6 @@ from sqlnb.files.names import column_names
 from sqlnb.files.options import FileOptions, Known, checked
 from sqlnb.files.paths import STANDARD_INPUT, first_bytes, matching_files, path_literal, plain_file
 from sqlnb.files.records import JsonGrid
-from sqlnb.files.statements import attempt, reason
 from sqlnb.macros import literal, quoted
 
 _PARQUET_SIGNATURE = b"PAR1"

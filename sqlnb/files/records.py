@@ -9,11 +9,11 @@ from pathlib import Path
 
 import duckdb
 
+from sqlnb.engines.duckdb.statements import attempt, reason
 from sqlnb.errors import Error
 from sqlnb.files.grid import Grid
 from sqlnb.files.options import FileOptions
 from sqlnb.files.paths import path_literal
-from sqlnb.files.statements import attempt, reason
 from sqlnb.macros import literal
 
 _FAMILIES = {"BIGINT": "number", "UBIGINT": "number", "DOUBLE": "number", "BOOLEAN": "boolean"}

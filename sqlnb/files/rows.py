@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 
 import duckdb
 
+from sqlnb.errors import notices
 from sqlnb.files.readings import is_blank
 from sqlnb.macros import literal
-
-log = logging.getLogger("sqlnb")
 
 _TOTALS = "'Total', 'TOTAL', 'total', 'Total:', 'Totals', 'Grand Total', 'Summe', '合计', '总计'"
 
@@ -65,4 +64,4 @@ def report_stray_rows(name: str, counts: Mapping[str, int]) -> None:
     for kind, count in counts.items():
         if count:
             level = logging.INFO if kind == "blank row" else logging.WARNING
-            log.log(level, "Left out %d %s%s in %s.", count, kind, "s" * (count > 1), name)
+            notices.log(level, "Left out %d %s%s in %s.", count, kind, "s" * (count > 1), name)

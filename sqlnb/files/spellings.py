@@ -1,14 +1,12 @@
 """Making one value of cells that are spelled slightly differently."""
 
-import logging
 from collections.abc import Sequence
 
 import duckdb
 
+from sqlnb.errors import notices
 from sqlnb.files.columns import Column
 from sqlnb.files.readings import clean
-
-log = logging.getLogger("sqlnb")
 
 _NO_VALUES = "select cast(null as varchar) where false"
 _PROBES_AT_ONCE = 50
@@ -80,7 +78,9 @@ def _respell(con: duckdb.DuckDBPyConnection, table: str, column: Column) -> None
         select count(*), min([cleaned, meant]) filter (meant <> cleaned)
         from ({changes})""").fetchall()
     if example:
-        log.warning("In column %r, spellings are merged: %r is read as %r.", column.name, *example)
+        notices.warning(
+            "In column %r, spellings are merged: %r is read as %r.", column.name, *example
+        )
     if count:
         con.execute(f"""
             update {table} as typed set {column.sql} = changes.meant

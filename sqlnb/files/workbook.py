@@ -9,12 +9,10 @@ from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from sqlnb.errors import Error, suggest
+from sqlnb.errors import Error, notices, suggest
 from sqlnb.files.grid import Grid, select_rows
 from sqlnb.files.layout import HEAD_ROWS, Row, accept_layout, find_layout
 from sqlnb.files.options import FileOptions
-
-log = logging.getLogger("sqlnb")
 
 _DECIMAL_COMMA = re.compile(r"\s*[-+]?[\d.]+,(\d{1,2}|\d{4,})\s*")
 _FAMILIES: dict[type, str] = {
@@ -45,7 +43,7 @@ class WorkbookGrid(Grid):
         if len(layouts) > 1:
             rivals = sum(other.known_names == layout.known_names for other in layouts.values()) - 1
             level = logging.WARNING if rivals else logging.INFO
-            log.log(level, "Read sheet %r of %s. Choose another with `sheet`.", title, name)
+            notices.log(level, "Read sheet %r of %s. Choose another with `sheet`.", title, name)
 
         self.name = f"{name}, sheet {title!r}"
         accept_layout(self.name, layout, options)

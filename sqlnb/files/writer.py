@@ -6,9 +6,9 @@ from typing import BinaryIO
 
 import duckdb
 
+from sqlnb.engines.duckdb.statements import batches, reason, run
 from sqlnb.errors import Error
 from sqlnb.files.drafts import draft_of
-from sqlnb.files.statements import batches, reason, run
 from sqlnb.macros import literal
 
 _COPY_OPTIONS = {

@@ -10,8 +10,8 @@ from typing import Any
 import duckdb
 import xlsxwriter  # type: ignore[import-untyped]
 
+from sqlnb.engines.duckdb.statements import batches
 from sqlnb.errors import Error
-from sqlnb.files.statements import batches
 
 _MAX_ROWS, _MAX_COLUMNS, _MAX_CHARACTERS = 1_048_576, 16_384, 32_767
 _MAX_DIGITS = 15

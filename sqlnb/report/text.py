@@ -3,7 +3,7 @@
 import math
 from datetime import datetime, timedelta
 
-from sqlnb.display.tables import shown_width
+from rich.cells import cell_len
 
 CALENDAR_FAMILIES = ("date", "timestamp")
 
@@ -16,9 +16,9 @@ def shown(text: str | None, widest: int = 120) -> str:
         return repr(text[:widest])
     start = text[: widest + 1]
     visible = "".join(one if one.isprintable() else ascii(one)[1:-1] for one in start)
-    if shown_width(visible) <= widest:
+    if start == text and cell_len(visible) <= widest:
         return visible
-    while shown_width(visible) >= widest:
+    while cell_len(visible) >= widest:
         visible = visible[:-1]
     return visible + "…"
 

@@ -1,18 +1,15 @@
 """Judges a model on labelled rows. The metrics are in sql/macros/evaluate."""
 
-import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Generic
 
-from sqlnb.display import evaluation as evaluation_display
-from sqlnb.display.tables import Section
+from sqlnb.display import evaluation as display
+from sqlnb.display.tables import Section, left_out
 from sqlnb.engines.base import Engine, Result, UsualResult
-from sqlnb.errors import Error
+from sqlnb.errors import Error, notices
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import split_file_options
-
-notices = logging.getLogger("sqlnb")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -60,13 +57,13 @@ class Evaluation(Generic[UsualResult]):
     @property
     def notes(self) -> list[str]:
         """What a reader of these numbers should know, in sentences."""
-        return evaluation_display.notes(self)
+        return display.notes(self)
 
     def __repr__(self) -> str:
-        return evaluation_display.text(self, self._sections)
+        return display.summary(self, self._sections).text()
 
     def _repr_html_(self) -> str:
-        return evaluation_display.html(self, self._sections)
+        return display.summary(self, self._sections).html()
 
 
 def evaluate(
@@ -125,10 +122,8 @@ def judged(
         weight=columns["weight"] and columns["weight"]["name"],
         is_tuned=is_tuned,
         folds=folds,
-        _sections=evaluation_display.class_sections(
-            engine, tables["per_class"], tables["confusion"]
-        ),
+        _sections=display.class_sections(engine, tables["per_class"], tables["confusion"]),
     )
     if evaluation.unlabelled_rows:
-        notices.warning("%s", evaluation_display.left_out(evaluation))
+        notices.warning("%s", left_out(evaluation.unlabelled_rows, evaluation.label))
     return evaluation

@@ -1,13 +1,11 @@
 """Warns of categories that a model keeps apart and a reader would take for one."""
 
-import logging
 import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
 from sqlnb.engines.base import Engine
-
-notices = logging.getLogger("sqlnb")
+from sqlnb.errors import notices
 
 # Beyond this they are codes, in which letter case may well matter.
 MOST_VALUES = 2000

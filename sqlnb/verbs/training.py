@@ -1,16 +1,14 @@
 """Runs the queries that turn a source into a model's rows."""
 
-import logging
 from collections.abc import Mapping
 from typing import Any
 
+from sqlnb.display.tables import left_out
 from sqlnb.engines.base import Engine
-from sqlnb.errors import Error
+from sqlnb.errors import Error, notices
 from sqlnb.files import Known
 from sqlnb.sources import columnar, open_source, split_file_options
 from sqlnb.verbs.lookalikes import report_lookalikes
-
-notices = logging.getLogger("sqlnb")
 
 
 def training_rows(
@@ -60,8 +58,7 @@ def checked(engine: Engine, query: str) -> str:
 def report_unlabelled(engine: Engine, plan: Mapping[str, Any]) -> None:
     [(count,)] = engine.rows(engine.macros.unlabelled_count(plan))
     if count:
-        rows = "1 row" if count == 1 else f"{count:,} rows"
-        notices.warning("Left out %s with no %r.", rows, plan["label"]["name"])
+        notices.warning("%s", left_out(count, plan["label"]["name"]))
 
 
 def report_choices(plan: Mapping[str, Any]) -> None:

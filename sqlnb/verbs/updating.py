@@ -8,20 +8,11 @@ from sqlnb import store
 from sqlnb.database import Database
 from sqlnb.engines import transfer
 from sqlnb.engines.base import Engine
-from sqlnb.errors import Error
+from sqlnb.errors import Error, notices
 from sqlnb.model import Model
 from sqlnb.names import Table, join_name
 from sqlnb.snapshot import Snapshot
-from sqlnb.sources import columnar
 from sqlnb.verbs import training
-
-
-def update(snapshot: Snapshot, table: Table, source: object, options: Mapping[str, Any]) -> None:
-    _count(snapshot, table, source, options, forgets=False)
-
-
-def forget(snapshot: Snapshot, table: Table, source: object, options: Mapping[str, Any]) -> None:
-    _count(snapshot, table, source, options, forgets=True)
 
 
 def merge(db: Database[Any], name: str, models: Iterable[Model[Any] | str]) -> Table:
@@ -33,7 +24,7 @@ def merge(db: Database[Any], name: str, models: Iterable[Model[Any] | str]) -> T
         parts = [_readable(db, model) for model in models]
         tables = [table for table, _ in parts]
         if len(set(tables)) < len(tables):
-            training.notices.warning("A model is named twice, so its rows count twice.")
+            notices.warning("A model is named twice, so its rows count twice.")
         if len(tables) == 1 and target.exists and tables != [_pinned(engine, target)]:
             raise Error(
                 f"That would replace {name!r} with a copy of one other model. The first name is"
@@ -74,7 +65,7 @@ def _readable(db: Database[Any], model: Model[Any] | str) -> tuple[str, dict[str
     return copy, engine.macros.described(copy, model.name)
 
 
-def _count(
+def add_or_forget(
     snapshot: Snapshot, table: Table, source: object, options: Mapping[str, Any], forgets: bool
 ) -> None:
     """Runs in the snapshot's transaction, so the model that it replaces is the one it read."""
@@ -82,10 +73,7 @@ def _count(
     engine.check_writable()
     if engine.catalog.beside(table, table.name).is_view:
         raise Error(f"The model {snapshot.name!r} is a view. Copy it into a table to change it.")
-    names = [about["settings"]["label"], about["settings"].get("weight") or ""]
-    needed = {name.lower() for name in names + [feature["name"] for feature in about["features"]]}
-    opened = snapshot.open(source, options, labelled=True)
-    rows = columnar(engine, opened, lambda column: column.lower() in needed)
+    rows = snapshot.countable(source, options, labelled=True)
     plan = engine.macros.batch_plan(snapshot.table, about, rows)
     model = training.checked(engine, engine.macros.with_batch(plan, forgets, strict=False))
     training.report_unlabelled(engine, plan)

@@ -1,6 +1,6 @@
 """Files of many cells, whose readings are tried on a few rows first."""
 
-from sqlnb.files import columns
+from sqlnb.files import chooser
 
 
 def test_a_few_rows_rule_out_only_what_all_would(read, monkeypatch, caplog):
@@ -12,6 +12,6 @@ def test_a_few_rows_rule_out_only_what_all_would(read, monkeypatch, caplog):
     assert (expected["late"][95], expected["comma"][1]) == (95.5, 1.25)
     assert "'oops'" in warnings[0]
     caplog.clear()
-    monkeypatch.setattr(columns, "_MANY_CELLS", 0)
+    monkeypatch.setattr(chooser, "_MANY_CELLS", 0)
     assert read("\n".join(lines)) == expected
     assert caplog.messages == warnings

@@ -30,7 +30,17 @@ def test_users_text_stays_text(db):
     assert "\x1b" not in str(model) and "{{ 中文 }}" in str(model)
     html = model._repr_html_()
     assert "&lt;img src=x&gt;" in html
-    assert set(re.findall(r"<(\w+)", html)) == {"div", "p", "b", "table", "tr", "th", "td"}
+    assert set(re.findall(r"<(\w+)", html)) == {
+        "div",
+        "p",
+        "b",
+        "table",
+        "thead",
+        "tbody",
+        "tr",
+        "th",
+        "td",
+    }
     assert html.count("<b>") == 1
 
 

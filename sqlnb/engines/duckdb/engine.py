@@ -16,7 +16,7 @@ from sqlnb.engines.base import READ_ONLY, Engine
 from sqlnb.engines.duckdb import stored_macros
 from sqlnb.engines.duckdb.catalog import DuckDBCatalog
 from sqlnb.engines.duckdb.codes import Codes
-from sqlnb.engines.duckdb.interrupts import waited
+from sqlnb.engines.duckdb.statements import in_transaction, waited
 from sqlnb.errors import Error
 from sqlnb.macros import MESSAGE_PREFIX, Macros, literal, quoted
 from sqlnb.names import Table
@@ -99,8 +99,7 @@ class DuckDBEngine(Engine[Relation]):
 
     @contextmanager
     def transaction(self, changing: Table | None = None) -> Iterator[bool]:
-        first, second = (self.connection.execute(_TRANSACTION_ID).fetchall() for _ in range(2))
-        if first == second:
+        if in_transaction(self.connection):
             yield False
             return
         self.connection.begin()
@@ -218,9 +217,6 @@ class DuckDBEngine(Engine[Relation]):
 
     def keeps_order(self) -> bool:
         return bool(self.rows("select current_setting('preserve_insertion_order')")[0][0])
-
-
-_TRANSACTION_ID = "select txid_current()"
 
 
 def _is_other_file(path: Path) -> bool:

@@ -1,12 +1,12 @@
 """The nb_ macros, which let plain SQL fit and score: as a file, and inside a database."""
 
 import hashlib
-import logging
 import re
 from functools import cache
 from typing import NamedTuple
 
 from sqlnb.engines.base import Engine
+from sqlnb.errors import notices
 from sqlnb.macros import MACRO_FOLDER, Macros, literal, quoted
 
 # What `script` gives. Installing reads this copy, because rendering would slow a small fit.
@@ -27,8 +27,6 @@ _STATEMENTS = re.compile(
 )
 # A macro's comment ends with the version that wrote it. Redefining a macro drops its comment.
 _SIGNATURE = re.compile(r"\(sqlnb (\d+(?:\.\d+)*)\S*, \w+\)$")
-
-notices = logging.getLogger("sqlnb")
 
 
 class _Macro(NamedTuple):

@@ -23,13 +23,10 @@ try:
     from scipy import sparse
     from sklearn.base import BaseEstimator, ClassifierMixin
     from sklearn.utils import Tags
-    from sklearn.utils.multiclass import check_classification_targets
-    from sklearn.utils.validation import (
-        check_array,
-        check_is_fitted,
-        column_or_1d,
-        validate_data,
-    )
+    from sklearn.utils.validation import check_is_fitted, validate_data
+
+    from sqlnb.sklearn import inputs
+    from sqlnb.sklearn.inputs import InputError, input_errors
 except ModuleNotFoundError as missing:
 
     class _MissingExtra(sqlnb.Error, ImportError):
@@ -37,16 +34,11 @@ except ModuleNotFoundError as missing:
 
     raise _MissingExtra(extras.missing("sklearn", "sqlnb.sklearn")) from missing
 
-__all__ = ["NaiveBayes"]
+__all__ = ["InputError", "NaiveBayes"]
 
 _MODEL = "model"
 _LABEL = "y"
 _WEIGHT = "sample_weight"
-_SPARSE_COLUMN = "x"
-
-
-class InputError(sqlnb.Error, ValueError):
-    """Bad input. scikit-learn's callers expect a ValueError, and sqlnb's a sqlnb.Error."""
 
 
 class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -97,17 +89,19 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Train on the rows of `X`, each counted `sample_weight` times."""
-        with _input_errors(), _unchanged_on_failure(self), sqlnb.connect() as db:
-            X = _checked(X)
+        with input_errors(), _unchanged_on_failure(self), sqlnb.connect() as db:
+            X = inputs.checked(X)
             validate_data(self, X, y, skip_check_array=True)
             self._is_sparse = sparse.issparse(X)
-            self.classes_, codes = _encoded(y)
-            rows, label = _with_column(self._rows(X), _LABEL, codes)
+            self.classes_, codes = inputs.encoded(y)
+            rows, label = inputs.with_column(self._rows(X), _LABEL, codes)
             options = self._options()
             if sample_weight is not None:
                 if self.weight is not None:
                     raise InputError("Give either weight or sample_weight, not both.")
-                rows, options["weight"] = _with_column(rows, _WEIGHT, _weights(sample_weight))
+                rows, options["weight"] = inputs.with_column(
+                    rows, _WEIGHT, inputs.weights(sample_weight)
+                )
             db.fit(_MODEL, rows, label, **options)
             self.model_rows_ = pa.table(db.sql(f"from {_MODEL}"))
         return self
@@ -165,7 +159,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             if isinstance(options.get(option), Mapping):
                 options[option] = {self._named(key): each for key, each in options[option].items()}
         if self.priors is not None and not isinstance(self.priors, str):
-            options["priors"] = _priors_by_code(self.priors, self.classes_)
+            options["priors"] = inputs.priors_by_code(self.priors, self.classes_)
         return options
 
     def _names(self) -> list[str]:
@@ -180,7 +174,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _rows(self, X: Any) -> pd.DataFrame | pa.Table:
         """`X` as a source, with the columns that the model was trained on."""
         if self._is_sparse:
-            return _token_counts(X)
+            return inputs.token_counts(X)
         names = self._names()
         if isinstance(X, pa.Table):
             return X.rename_columns(names)
@@ -189,7 +183,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return X.set_axis(names, axis="columns")
 
     def _scores(self, model: sqlnb.Model, X: Any, probabilities: bool) -> pd.DataFrame:
-        X = _checked(X)
+        X = inputs.checked(X)
         validate_data(self, X, reset=False, skip_check_array=True)
         scores = model.predict(self._rows(X), keep=[], probabilities=probabilities)
         return pd.DataFrame(scores.df())
@@ -208,20 +202,12 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     @contextmanager
     def _opened(self) -> Iterator[sqlnb.Model]:
         check_is_fitted(self)
-        with _input_errors(), duckdb.connect() as connection:
+        with input_errors(), duckdb.connect() as connection:
             yield self._loaded(connection)
 
     def _loaded(self, connection: duckdb.DuckDBPyConnection) -> sqlnb.Model:
         connection.from_arrow(self.model_rows_).create(_MODEL)
         return sqlnb.connect(connection).model(_MODEL)
-
-
-@contextmanager
-def _input_errors() -> Iterator[None]:
-    try:
-        yield
-    except (sqlnb.Error, ValueError) as error:
-        raise InputError(str(error)) from error
 
 
 @contextmanager
@@ -232,72 +218,3 @@ def _unchanged_on_failure(estimator: NaiveBayes) -> Iterator[None]:
     except BaseException:
         estimator.__dict__ = before
         raise
-
-
-def _checked(X: Any) -> Any:
-    """`X` as a pandas frame, an Arrow table, or a sparse or dense matrix."""
-    if isinstance(X, pd.DataFrame | pa.Table):
-        return X
-    if hasattr(X, "to_arrow") and hasattr(X, "columns"):
-        return X.to_arrow()
-    # NumPy would turn the numbers of a mixed list into strings.
-    dtype = object if isinstance(X, list | tuple) else None
-    return check_array(X, accept_sparse="csr", dtype=dtype, ensure_all_finite=False)
-
-
-def _encoded(y: ArrayLike) -> tuple[NDArray[Any], NDArray[np.intp]]:
-    """The classes and each row's position among them.
-
-    Labels such as "a" and "A" would give clashing p_ columns, and positions cannot.
-    """
-    labels = column_or_1d(y, warn=True)
-    if pd.isna(labels).any():
-        raise InputError("Input y contains NaN or None. Leave out the rows without a label.")
-    # Strings are always classes, and sorting them all to find that out is slow.
-    if pd.api.types.infer_dtype(labels) != "string":
-        check_classification_targets(labels)
-    codes, classes = pd.factorize(labels, sort=True)
-    if len(classes) == 1:
-        raise InputError(f"y has only one class, {classes.tolist()[0]!r}. Give two or more.")
-    return classes.astype(labels.dtype), codes
-
-
-def _weights(sample_weight: ArrayLike) -> NDArray[np.float64]:
-    weights = np.asarray(sample_weight, dtype=float)
-    if weights.ndim != 1:
-        raise InputError("sample_weight must be one-dimensional, with a number for each row.")
-    if not weights.any():
-        raise InputError("Every sample_weight is zero. Give some rows a weight above zero.")
-    return weights
-
-
-def _with_column(rows: Any, name: str, values: NDArray[Any]) -> tuple[Any, str]:
-    """`rows` with one more column, and its name: `name`, lengthened until it is free."""
-    if len(values) != len(rows):
-        raise InputError(f"X has {len(rows)} rows and {name} has {len(values)}. Make them equal.")
-    is_arrow = isinstance(rows, pa.Table)
-    taken = {column.lower() for column in (rows.column_names if is_arrow else rows.columns)}
-    while name in taken:
-        name += "_"
-    if is_arrow:
-        return rows.append_column(name, pa.array(values)), name
-    return rows.assign(**{name: values}), name
-
-
-def _token_counts(X: Any) -> pa.Table:
-    """A matrix as one map a row, from a column's position to its count."""
-    counts = sparse.csr_array(X, dtype=float, copy=True)
-    counts.sum_duplicates()
-    positions = pa.array(counts.indices).cast(pa.string())
-    maps = pa.MapArray.from_arrays(counts.indptr, positions, counts.data)
-    return pa.table({_SPARSE_COLUMN: maps})
-
-
-def _priors_by_code(priors: Any, classes: NDArray[Any]) -> dict[int, Any]:
-    names = classes.tolist()
-    if isinstance(priors, Mapping | pd.Series):
-        if set(priors.keys()) == set(names):
-            return {code: priors[name] for code, name in enumerate(names)}
-    elif np.shape(priors) == classes.shape:
-        return dict(enumerate(priors))
-    raise InputError(f"priors must give one probability for each of the classes {names}.")

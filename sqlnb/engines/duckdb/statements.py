@@ -1,18 +1,30 @@
-"""Running statements on a connection that may be the caller's."""
+"""Running statements on a DuckDB connection that may be the caller's."""
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 
-from sqlnb.engines.duckdb.interrupts import waited
+Result = TypeVar("Result")
+
+
+def waited(con: duckdb.DuckDBPyConnection, worker: Executor, work: Callable[[], Result]) -> Result:
+    """Runs a query on another thread, because one that waits inside DuckDB misses Ctrl-C."""
+    future = worker.submit(work)
+    try:
+        return future.result()
+    except KeyboardInterrupt:
+        while not future.done():
+            con.interrupt()
+            wait([future], timeout=0.05)
+        raise
 
 
 def attempt(con: duckdb.DuckDBPyConnection, query: str, action: str = "") -> list[tuple[Any, ...]]:
     """Runs `action` on a query that reads only files. A failure spares an open transaction."""
-    if not _in_transaction(con):
+    if not in_transaction(con):
         return run(con, f"{action} {query}")
     # A failed statement aborts its transaction, so it is rehearsed outside that.
     with con.cursor() as outside:
@@ -47,6 +59,6 @@ def reason(error: duckdb.Error) -> str:
     return str(error).splitlines()[0].split(" Error: ", 1)[-1].strip()
 
 
-def _in_transaction(con: duckdb.DuckDBPyConnection) -> bool:
+def in_transaction(con: duckdb.DuckDBPyConnection) -> bool:
     first, second = (con.execute("select txid_current()").fetchall() for _ in range(2))
     return first == second
