@@ -115,6 +115,17 @@ class Chooser:
                 wanted = "an interval" if family == "interval" else f"a {family}"
                 raise Error(f"{column.describe(cell)}, which is not {wanted}. Mend it{hint}.")
 
+    def find_short_years(self, table: str, columns: Sequence[Column]) -> None:
+        for column in columns:
+            column.short_year = None
+            if is_short := column.reading.has_short_year:
+                found = self._con.execute(f"""
+                    select cell, cast({column.reading.value("cell")} as varchar)
+                    from (select {column.cell} from {table} where {is_short(column.cell)} limit 1)
+                        as short (cell)
+                """).fetchall()
+                column.short_year = found[0] if found else None
+
     def _misfits(
         self, table: str, columns: Sequence[Column], reading: Reading
     ) -> list[tuple[Column, Misfits | None, bool]]:

@@ -38,6 +38,8 @@ class Column:
     """The readings whose quick form has read every cell."""
     settled: Reading | None = None
     """The one chosen from two that fit."""
+    short_year: tuple[str, str] | None = None
+    """A cell with a two-digit year, and the date that it is read as."""
 
     @property
     def sql(self) -> str:

@@ -49,7 +49,14 @@ def ambiguity(column: Column) -> Error:
 def warn_of_doubts(columns: Sequence[Column], delimiter: str | None) -> None:
     shown = _conventions_shown(columns)
     for column in columns:
-        if column.settled and column.settled.convention == "." and "." not in shown:
+        if column.short_year:
+            cell, date = column.short_year
+            notices.warning(
+                "%s. Its year has two digits, and it is read as %s. If that is wrong, write years"
+                " with four digits, or give a date_format such as '%%y/%%m/%%d'.",
+                *(column.describe(cell), date),
+            )
+        elif column.settled and column.settled.convention == "." and "." not in shown:
             cell = column.ambiguous_cell
             is_usual = "." in cell and delimiter == "," and "," not in shown
             if not is_usual and column.own_family != "number":

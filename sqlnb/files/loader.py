@@ -123,7 +123,9 @@ class Loader:
 
     def _choose_readings(self, texts: str) -> Column | None:
         self._chooser.rule_out(texts, self._columns)
-        return settle_rivals(self._columns, self._delimiter)
+        ambiguous = settle_rivals(self._columns, self._delimiter)
+        self._chooser.find_short_years(texts, self._columns)
+        return ambiguous
 
     def _delete_stray_rows(self, texts: str) -> dict[str, int]:
         return self._stray.delete(self._con, texts) if self._is_tabular else {}
@@ -141,7 +143,13 @@ class Loader:
     def _convert_in_one_pass(self, sample: str, typed: str) -> bool:
         """False if some cell or row is not as the first rows promised."""
         stop = f"error('{_SURPRISE}')"
-        no_stray_row = f"where case when {self._stray.suspect} then {stop} else true end"
+        surprises = [self._stray.suspect] if self._is_tabular else []
+        surprises += [
+            is_short(column.cell)
+            for column in self._columns
+            if (is_short := column.reading.has_short_year) and not column.short_year
+        ]
+        check = f"where case when {' or '.join(surprises)} then {stop} else true end"
         try:
             for grid in self._positions:
                 cheaper = self._text_readings(sample, grid)
@@ -149,7 +157,7 @@ class Loader:
                     f"{cheaper.get(c, c.reading).value_or(c.cell, stop)} as {c.sql}"
                     for c in self._columns
                 )
-                self._store(typed, grid, values, no_stray_row if self._is_tabular else "")
+                self._store(typed, grid, values, check if surprises else "")
         except _Surprise:
             return False
         return True

@@ -10,6 +10,7 @@ from pathlib import Path
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from sqlnb.errors import Error, notices, suggest
+from sqlnb.files.formulas import uncalculated
 from sqlnb.files.grid import Grid, select_rows
 from sqlnb.files.layout import HEAD_ROWS, Row, accept_layout, find_layout
 from sqlnb.files.options import FileOptions
@@ -46,6 +47,12 @@ class WorkbookGrid(Grid):
             notices.log(level, "Read sheet %r of %s. Choose another with `sheet`.", title, name)
 
         self.name = f"{name}, sheet {title!r}"
+        if cells := uncalculated(path, title):
+            notices.warning(
+                "In %s, the formula in %s%s was never calculated, and reads as empty or 0. Open the"
+                " workbook in a spreadsheet program, recalculate it, and save it again.",
+                *(self.name, cells[0], f" (like {len(cells) - 1:,} more)" if cells[1:] else ""),
+            )
         accept_layout(self.name, layout, options)
         self.header = layout.header
         self._first_row = layout.first.line + layout.has_header

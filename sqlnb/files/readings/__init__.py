@@ -52,6 +52,8 @@ class Reading:
     """Which side this takes where a cell has two meanings, as 1.234 and 01/02/2024 have."""
     quick: Expression | None = None
     """The same for the usual spellings only. Patterns are slow to compile and to run."""
+    has_short_year: Expression | None = None
+    """Whether a cell's year has two digits, so that its century and its place are guessed."""
 
     def value(self, cell: str) -> str:
         if not self.quick:
@@ -59,7 +61,7 @@ class Reading:
         return f"coalesce({self.quick(cell)}, case when {cell} <> '' then {self.parse(cell)} end)"
 
     def quick_only(self) -> "Reading":
-        return replace(self, parse=self.quick or self.parse, quick=None)
+        return replace(self, parse=self.quick or self.parse, quick=None, has_short_year=None)
 
     def misfit(self, cell: str) -> str:
         """Whether a cell cannot be read this way."""

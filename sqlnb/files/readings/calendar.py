@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from sqlnb.files.readings import Reading, matching, trimmed
 from sqlnb.macros import literal
@@ -15,6 +16,7 @@ _PLAIN_DATES = {
 }
 _YEAR_LAST = r"\d\d?/\d\d?/(\d\d){1,2}|\d\d?-\d\d?-\d{4}"
 _DOTTED = r"\d\d?\.\d\d?\.\d{4}|\d\d\.\d\d\.\d\d"
+_SHORT_YEAR = r"(?i)^\W*\d\d?[-/. ](\d\d?|[a-z]+)[-/. ]\d\d(\D|$)"
 _DATE_SPELLINGS: dict[str | None, dict[str, list[str]]] = {
     None: _PLAIN_DATES,
     "day": {**_PLAIN_DATES, f"{_YEAR_LAST}|{_DOTTED}": ["%d-%m-%y", "%d-%m-%Y"]},
@@ -78,6 +80,7 @@ def _calendar(
             lambda cell: parse(trimmed(cell), order),
             convention=order,
             quick=lambda cell: _quick_iso(cell, sql_type),
+            has_short_year=lambda cell: f"regexp_matches({cell}, '{_SHORT_YEAR}')",
         )
 
     return [spelled(order) for order in _orders(date_format)]
@@ -96,9 +99,13 @@ def formatted(date_format: str | None) -> list[Reading]:
     if not date_format:
         return []
     sql_type = "timestamp" if re.search("%-?[HIXTc]", date_format) else "date"
-    return [
-        Reading(lambda cell: f"cast({_utc(_strptime(trimmed(cell), [date_format]))} as {sql_type})")
-    ]
+
+    def parse(cell: str) -> str:
+        moment = f"cast({_utc(_strptime(trimmed(cell), [date_format]))} as {sql_type})"
+        # %Y would take 24 for the year 24.
+        return matching(cell, r"(?s).*\d{4}.*", moment) if "%Y" in date_format else moment
+
+    return [Reading(parse)]
 
 
 def at_midnight(timestamp: Reading) -> Reading:
@@ -108,7 +115,7 @@ def at_midnight(timestamp: Reading) -> Reading:
         moment = f"cast({timestamp.value(cell)} as timestamp)"
         return f"case when cast({moment} as time) = '00:00' then cast({moment} as date) end"
 
-    return Reading(value, convention=timestamp.convention)
+    return replace(timestamp, parse=value, quick=None)
 
 
 TIME = Reading(lambda cell: matching(trimmed(cell), f"(?i){_CLOCK}", _time(trimmed(cell))))
