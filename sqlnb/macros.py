@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from contextvars import ContextVar
 from functools import cache, lru_cache
 from pathlib import Path
@@ -9,6 +10,7 @@ from types import SimpleNamespace
 from typing import Any, NoReturn, Protocol
 
 import jinja2
+from jinja2.bccache import Bucket
 
 from sqlnb.errors import Error, suggest
 
@@ -103,6 +105,14 @@ def _dispatch(name: str, package: str) -> Any:
     return own or getattr(_package(), f"default__{name}")
 
 
+class _Cache(jinja2.FileSystemBytecodeCache):
+    """Only saves time, so a full disk must not stop a command."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
 class _Package:
     """The macros by name. A command needs few of the files, and loads only those."""
 
@@ -117,7 +127,7 @@ class _Package:
             extensions=["jinja2.ext.do"],
             undefined=jinja2.StrictUndefined,
             # Compiling the macros would be most of a short command's time.
-            bytecode_cache=jinja2.FileSystemBytecodeCache(),
+            bytecode_cache=_Cache(),
             auto_reload=False,
         )
         self._environment.globals.update(

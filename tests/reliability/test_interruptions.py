@@ -147,3 +147,10 @@ def test_reading_works_beside_another_reader_and_changes_no_byte(file, command):
 def test_only_fit_creates_a_database(tmp_path, command):
     assert "no database" in error(*command, cwd=tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_full_disk_does_not_stop_a_command_that_writes_nothing(tmp_path, monkeypatch):
+    # The compiled macros are cached there.
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    status, output, _ = run("sql", "macros", file_limit=100)
+    assert status == 0 and "nb_fit" in output
