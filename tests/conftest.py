@@ -14,10 +14,20 @@ from tests.support.tables import create  # noqa: E402
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Starting Spark is slow, so one worker does it."""
+    """Tests that share a server or a module's fixture share a worker, so that it is made once."""
     for item in items:
-        if "spark_session" in item.fixturenames and not item.get_closest_marker("xdist_group"):
-            item.add_marker(pytest.mark.xdist_group("spark"))
+        if (group := shared_by(item)) and not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group(group))
+
+
+def shared_by(item):
+    fixtures = item._fixtureinfo.name2fixturedefs
+    for fixture, group in {"spark_session": "spark", "postgres_url": "postgres"}.items():
+        if fixture in fixtures:
+            return group
+    if any(definitions[-1].scope == "module" for definitions in fixtures.values()):
+        return item.module.__name__
+    return None
 
 
 @pytest.fixture(scope="session")
@@ -28,7 +38,7 @@ def postgres_url():
 
 @pytest.fixture(scope="session")
 def spark_session():
-    with needing(servers.spark()) as session:
+    with needing(servers.spark(**servers.SPARK_FOR_TESTS)) as session:
         yield session
 
 

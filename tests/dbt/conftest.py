@@ -23,6 +23,10 @@ class Project:
         """Points the project at another database."""
         self.write("profiles.yml", {"churn": {"target": "dev", "outputs": {"dev": target}}})
 
+    def add_sources(self, schema, *tables):
+        source = {"name": schema, "tables": [{"name": table} for table in tables]}
+        self.write("models/sources.yml", {"sources": [source]})
+
     def add_model(self, name, call, materialized="table", **config):
         config["materialized"] = materialized
         self.write(f"models/{name}.sql", f"{{{{ config({config}) }}}}\n{{{{ {call} }}}}")
@@ -58,18 +62,32 @@ class Project:
 
 
 @pytest.fixture(scope="session")
-def example(tmp_path_factory):
-    """Makes a fresh copy of the example, with sqlnb installed as it says, or from `package`."""
+def new_example(tmp_path_factory):
+    """Makes a copy of the example in which dbt has never run."""
     pytest.importorskip("dbt.adapters.duckdb")
 
-    def copied(package=None):
+    def copied():
         root = tmp_path_factory.mktemp("dbt")
         (root / "sql").symlink_to(ROOT / "sql")
         made = shutil.ignore_patterns("target", "dbt_packages", "*.duckdb", "package-lock.yml")
-        project = Project(shutil.copytree(EXAMPLES / "dbt", root / "examples/dbt", ignore=made))
-        if package:
-            project.write("packages.yml", {"packages": [package]})
-        project.dbt("deps")
-        return project
+        return Project(shutil.copytree(EXAMPLES / "dbt", root / "examples/dbt", ignore=made))
 
     return copied
+
+
+@pytest.fixture(scope="session")
+def example(new_example):
+    """Makes a copy with sqlnb installed, and its macros parsed, which takes dbt seconds."""
+    parsed = new_example()
+    # What dbt saves of these holds the path of their folder.
+    for name in ("models", "seeds", "tests"):
+        shutil.rmtree(parsed.folder / name)
+    parsed.dbt("deps")
+    parsed.dbt("parse")
+
+    def installed():
+        project = new_example()
+        shutil.copytree(parsed.folder, project.folder, symlinks=True, dirs_exist_ok=True)
+        return project
+
+    return installed

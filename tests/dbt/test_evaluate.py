@@ -1,5 +1,7 @@
 """sqlnb.evaluate and the generic test sqlnb.metric, under real dbt."""
 
+import shutil
+
 import pytest
 
 import sqlnb
@@ -58,18 +60,17 @@ def test_equals_python(project, name):
 
 
 def test_a_metric_out_of_bounds_fails_the_build(project):
-    outcomes = project.outcomes()
     statuses = {
         name: result["status"]
         for result in project.artifact("run_results")["results"]
         if (name := result["unique_id"].split(".")[2]) in BOUNDS
     }
-    assert statuses == {name: status for name, (_, status) in BOUNDS.items()}, outcomes
+    assert statuses == {name: status for name, (_, status) in BOUNDS.items()}, project.printed
     assert "give its bound as at_most" in project.printed
 
 
-def test_a_dry_run_passes(project):
-    project.dbt(
-        "build", "--empty", "--select", "churn.sql", "as_table", "as_view", "over_the_floor"
-    )
-    assert project.rows("from as_table") == []
+def test_a_dry_run_passes(project, new_example):
+    twin = new_example()
+    shutil.copytree(project.folder, twin.folder, symlinks=True, dirs_exist_ok=True)
+    twin.dbt("build", "--empty", "--select", "churn.sql", "as_table", "as_view", "over_the_floor")
+    assert twin.rows("from as_table") == []

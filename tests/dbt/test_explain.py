@@ -38,8 +38,7 @@ def project(example):
             kinds={"height": "gaussian"},
             tune=True,
         )
-    tables = [{"name": name} for name in ("fresh", "mixed", "paired")]
-    project.write("models/sources.yml", {"sources": [{"name": "raw", "tables": tables}]})
+    project.add_sources("raw", "fresh", "mixed", "paired")
     project.add_model("passing", f"'select * from ' ~ {FRESH}", "ephemeral")
     for name, (model, rows, materialized, options) in EXPLAINED.items():
         call = f"sqlnb.explain(source('raw', '{model}'), {rows}, **{options})"

@@ -33,8 +33,7 @@ def db(example, shared):
             db.sql(f"create table {name}_sql as from nb_fit('{name}_train', '{label}')")
 
     tables = [f"{name}_{part}" for name in DATA for part in ("train", "test", "python", "sql")]
-    source = {"name": "main", "tables": [{"name": table} for table in tables]}
-    project.write("models/sources.yml", {"sources": [source]})
+    project.add_sources("main", *tables)
     for name, (_, label, classes) in DATA.items():
         fit = f"sqlnb.fit(source('main', '{name}_train'), '{label}')"
         project.add_model(f"{name}_dbt", fit, tags="public")

@@ -28,8 +28,9 @@ def append(project, seed, line):
         file.write(line + "\n")
 
 
-def test_before_any_build(example):
-    project = example()
+def test_before_any_build(new_example):
+    project = new_example()
+    project.dbt("deps")
     project.dbt("parse")
     manifest = project.artifact("manifest")
     parents = manifest["parent_map"]["model.churn.scores"]
@@ -91,11 +92,14 @@ def test_a_dry_run_empties_the_model_which_then_refuses_rows(example):
     assert project.rows(SCORES) == scores != []
 
 
-def test_install_from_git(example, tmp_path):
+def test_install_from_git(new_example, tmp_path):
     shutil.copytree(ROOT / "sql", tmp_path / "sql")
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
     for command in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "sqlnb"], ["tag", "v1"]):
         subprocess.run(["git", *identity, *command], cwd=tmp_path, check=True, capture_output=True)
-    project = example({"git": tmp_path.as_uri(), "subdirectory": "sql", "revision": "v1"})
+    package = {"git": tmp_path.as_uri(), "subdirectory": "sql", "revision": "v1"}
+    project = new_example()
+    project.write("packages.yml", {"packages": [package]})
+    project.dbt("deps")
     project.dbt("build")
     assert_scored_as_in_python(project)

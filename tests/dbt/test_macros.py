@@ -81,8 +81,7 @@ def project(example):
         create(db, "fresh", mixed_rows(seed=1, count=60).append_column("id", [range(60)]))
         cells = [AWKWARD[id * id % 11 % 10] for id in range(60)]
         create(db, "awkward", {"id": range(60), 'a "b"': cells, "null": ["007", "7", "null"] * 20})
-    tables = [{"name": name} for name in ("train", "fresh", "awkward")]
-    project.write("models/sources.yml", {"sources": [{"name": "raw", "tables": tables}]})
+    project.add_sources("raw", "train", "fresh", "awkward")
     for name in ("train", "fresh"):
         project.add_model(
             f"passing_{name}", f"'select * from ' ~ source('raw', '{name}')", "ephemeral"

@@ -5,8 +5,6 @@ import pytest
 import sqlnb
 from tests.support.checks import assert_same_cells, assert_same_rows
 
-pytestmark = pytest.mark.xdist_group("postgres")
-
 MODEL, OLD, NEW = "ref('churn')", "ref('customers')", "ref('new_customers')"
 SCORING = f"sqlnb.predict({MODEL}, {NEW}, keep=['id'], probabilities=['yes'], top_k=2)"
 BOTH_WAYS = {

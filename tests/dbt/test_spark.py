@@ -7,8 +7,6 @@ import pytest
 import sqlnb
 from tests.support.checks import assert_same_rows
 
-pytestmark = pytest.mark.xdist_group("spark")
-
 MODEL, OLD, NEW = "ref('churn')", "ref('customers')", "ref('new_customers')"
 SCORING = {"keep": ["id"], "probabilities": ["yes"], "top_k": 2}
 UNBINNED = {"exclude": ["id"], "numeric": "gaussian"}

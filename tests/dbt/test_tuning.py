@@ -14,8 +14,7 @@ def test_a_tuned_model_scores_the_same_in_dbt(example):
         assert stored(db, "pairing")
         create(db, "fresh", entangled(1, 60).to_pydict() | {"id": range(60)})
 
-    source = {"name": "main", "tables": [{"name": "m"}, {"name": "fresh"}]}
-    project.write("models/sources.yml", {"sources": [source]})
+    project.add_sources("main", "m", "fresh")
     inputs = "source('main', 'm'), source('main', 'fresh')"
     call = f"sqlnb.predict({inputs}, keep=['id'], probabilities=['c00'])"
     for materialized in ("table", "view"):

@@ -13,8 +13,6 @@ from tests.support.checks import assert_same_rows
 from tests.support.engines import store
 from tests.support.tables import fetched
 
-pytestmark = pytest.mark.xdist_group("spark")
-
 ROWS = 3000
 OPTIONS = {
     "exclude": ["id"],

@@ -14,8 +14,6 @@ from tests.support import EXAMPLES, ROOT
 from tests.support.command import NEW, OPTIONS, TRAIN, assert_textbook_answer
 from tests.support.programs import unavailable
 
-pytestmark = pytest.mark.xdist_group("install")
-
 UV = shutil.which(
     "uv", path=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
 )

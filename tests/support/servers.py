@@ -14,6 +14,23 @@ from urllib.parse import quote
 ROLE, PASSWORD = "analyst", "s3cret-word"
 # PostgreSQL refuses to run as root.
 STAND_IN_FOR_ROOT = "nobody"
+# For many small queries. None of these changes a plan.
+SPARK_FOR_TESTS = {
+    # Tests are too short to repay the optimising compiler. Without it the JVM keeps only 48 MB of
+    # compiled code, which Spark outgrows in a minute.
+    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m"
+    " -XX:+UseSerialGC -Xms2g -XX:MetaspaceSize=512m",
+    # Each join and aggregate would take a page of many megabytes.
+    "spark.buffer.pageSize": "1m",
+    # An isolated session asks the driver for each class that generated code might mean.
+    "spark.sql.artifact.isolation.enabled": "false",
+    "spark.sql.codegen.cache.maxEntries": "2000",
+    # The history of plans would fill the heap.
+    "spark.sql.ui.explainMode": "simple",
+    "spark.sql.ui.retainedExecutions": "1",
+    "spark.ui.retainedJobs": "1",
+    "spark.ui.retainedStages": "1",
+}
 
 
 class Absent(Exception):
@@ -85,8 +102,6 @@ def spark(**settings):
             "spark.master": "local[2]",
             "spark.driver.host": "127.0.0.1",
             "spark.driver.memory": "2g",
-            # Tests are too short to repay the optimising compiler.
-            "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
             "spark.log.level": "OFF",
             "spark.sql.shuffle.partitions": "2",
             "spark.sql.warehouse.dir": folder,

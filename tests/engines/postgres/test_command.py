@@ -12,8 +12,6 @@ from tests.support.engines import run
 from tests.support.rows import CUSTOMERS
 from tests.support.servers import PASSWORD
 
-pytestmark = pytest.mark.xdist_group("postgres")
-
 NEW = str(EXAMPLES / "new_customers.csv")
 
 

@@ -16,8 +16,6 @@ from tests.support.checks import assert_same_cells
 from tests.support.postgres import WEATHER, cell, fit
 from tests.support.programs import needing
 
-pytestmark = pytest.mark.xdist_group("postgres")
-
 
 def test_ctrl_c_cancels_the_query(pg, client, request):
     # A job in the background starts with SIGINT ignored.

@@ -8,8 +8,6 @@ import sqlnb
 from tests.support.checks import assert_same_rows
 from tests.support.postgres import cell, fit, is_public
 
-pytestmark = pytest.mark.xdist_group("postgres")
-
 
 def test_views_and_grants_outlast_a_refit_and_a_new_type_of_label(pg, client):
     fit(pg)

@@ -5,8 +5,6 @@ import pytest
 from sqlnb.engines.postgres import planner
 from tests.support.postgres import fit
 
-pytestmark = pytest.mark.xdist_group("postgres")
-
 CELLS = {"categorical": "'v' || (i + {j}) % (2 + {j} * {j})", "number": "sin(i * {j} + 0.5)"}
 
 

@@ -8,9 +8,6 @@ import sqlnb
 from tests.support.checks import assert_same_cells
 from tests.support.postgres import cell, fit, is_public
 
-pytestmark = pytest.mark.xdist_group("postgres")
-
-
 TEMP_TABLES = (
     "select count(*) from pg_class where relnamespace = pg_my_temp_schema() and relkind = 'r'"
 )

@@ -10,7 +10,6 @@ from tests.support.postgres import fit, with_settings
 
 psycopg = pytest.importorskip("psycopg")
 
-pytestmark = pytest.mark.xdist_group("postgres")
 
 ODD = {
     "datestyle": "German",
