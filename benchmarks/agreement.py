@@ -33,6 +33,14 @@ def attached(work: Workspace) -> Iterator[duckdb.DuckDBPyConnection]:
         yield connection
 
 
+def of_scores(work: Workspace) -> tuple[bool, str]:
+    """The strictest check that the shape allows."""
+    with attached(work) as connection:
+        if work.shape.kind == "binned":
+            return equal_given_bins(connection, work)
+        return equal(connection, work.shape.rows)
+
+
 def equal(connection: duckdb.DuckDBPyConnection, rows: int) -> tuple[bool, str]:
     """Every probability of every row is the same. Only a tie may change a prediction."""
     gaps = _gaps(connection, rows)

@@ -34,9 +34,24 @@ class Shape:
     def columns(self) -> list[str]:
         return [f"x{j}" for j in range(self.features)]
 
+    @property
+    def numeric(self) -> str | None:
+        """The option of `fit` that models the numbers as `kind` says."""
+        return {"gaussian": "gaussian", "integers": "categorical"}.get(self.kind)
+
     def scaled(self, scale: float) -> Self:
         # With fewer rows, a column of 1,000 values is mostly distinct and so not categorical.
         return replace(self, rows=max(round(self.rows * scale), min(self.rows, 5000)))
+
+
+def of_each_kind(rows: int) -> dict[str, Shape]:
+    """Three tables of so many rows, and one of 100,000 documents."""
+    return {
+        "categorical": Shape("categorical", rows),
+        "gaussian": Shape("gaussian", rows),
+        "binned": Shape("binned", rows),
+        "text": Shape("text", 100_000, features=1, classes=4),
+    }
 
 
 def cached(shape: Shape, seed: int) -> Path:

@@ -7,7 +7,7 @@ from typing import Any
 
 import altair as alt
 
-from benchmarks import report, tables
+from benchmarks import report, saved, tables
 from benchmarks.data import CACHE
 from sqlnb.report.charts import PALETTE
 
@@ -23,7 +23,7 @@ GREY = "#747d87"
 
 
 def publish(results: Sequence[Path], chart: Path) -> None:
-    cases = report.load(results)
+    cases = saved.load(results)
     if ratios := _ratios(cases):
         _chart(ratios).save(chart)
     print(tables.markdown(cases))

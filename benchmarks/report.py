@@ -1,16 +1,8 @@
-"""Results as a Markdown table and as JSON."""
+"""The table that a run prints, row by row, and its summary."""
 
-import dataclasses
-import json
-import os
-import platform
 import statistics
-from collections import defaultdict
-from collections.abc import Sequence
-from importlib.metadata import version
-from pathlib import Path
 
-from benchmarks.timing import Result, Settings
+from benchmarks.timing import Result
 
 COLUMNS = {
     "Case": 20,
@@ -26,7 +18,6 @@ COLUMNS = {
     "Script MB": 9,
     "Agreement": 26,
 }
-PACKAGES = ("sqlnb", "duckdb", "scikit-learn", "numpy", "pyarrow", "pandas")
 
 
 def header() -> str:
@@ -61,34 +52,6 @@ def summary(results: list[Result]) -> str:
         return ""
     mean = statistics.geometric_mean(ratios)
     return f"Against the script: geometric mean {mean:.2f}×, lowest {min(ratios):.2f}×."
-
-
-def save(path: Path, settings: Settings, results: dict[str, list[Result]]) -> None:
-    record = {
-        "settings": dataclasses.asdict(settings),
-        "machine": {"platform": platform.platform(), "cores": os.cpu_count()},
-        "versions": {"python": platform.python_version()} | {p: version(p) for p in PACKAGES},
-        "results": [
-            {"case": case, **dataclasses.asdict(result)}
-            | {"speedup": {side: speedup(result, side) for side in ("script", "arrays")}}
-            for case, jobs in results.items()
-            for result in jobs
-        ],
-    }
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(record, indent=2) + "\n")
-
-
-def load(paths: Sequence[Path]) -> dict[str, list[Result]]:
-    """Saved results by case. A case in a later file replaces the same in an earlier one."""
-    cases: dict[str, list[Result]] = {}
-    for path in paths:
-        found = defaultdict(list)
-        for saved in json.loads(path.read_text())["results"]:
-            fields = {field.name: saved[field.name] for field in dataclasses.fields(Result)}
-            found[saved["case"]].append(Result(**fields))
-        cases |= found
-    return cases
 
 
 def _line(cells: list[str]) -> str:

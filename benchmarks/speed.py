@@ -9,7 +9,7 @@ from pathlib import Path
 import duckdb
 
 import sqlnb
-from benchmarks import report
+from benchmarks import report, saved
 from benchmarks.cases import CASES, GROUPS
 from benchmarks.data import CACHE
 from benchmarks.timing import Result, Settings, SideFailed
@@ -54,7 +54,7 @@ def main() -> int:
             continue
         for result in results[name]:
             print(report.row(name, result), flush=True)
-        report.save(given.json, settings, results)
+        saved.save(given.json, settings, results)
     timed = [result for jobs in results.values() for result in jobs]
     print(f"\n{report.summary(timed)}".rstrip())
     if given.publish:

@@ -20,8 +20,8 @@ def sections(cases: Cases) -> dict[str, Cases]:
         "Standard shapes": list(STANDARD),
         "Other shapes": [name for name, shape in OTHERS.items() if shape.source == "table"],
         "Files and frames": [name for name, shape in OTHERS.items() if shape.source != "table"],
-        "PostgreSQL": GROUPS.get("postgres", []),
-        "Spark": GROUPS.get("spark", []),
+        "PostgreSQL": GROUPS["postgres"],
+        "Spark": GROUPS["spark"],
     }
     found = {title: _among(cases, of_section) for title, of_section in names.items()}
     return {title: of_section for title, of_section in found.items() if of_section}

@@ -96,6 +96,21 @@ def race(
     return result
 
 
+def in_turn(jobs: Mapping[str, str], work: Workspace, settings: Settings) -> list[Result]:
+    """Times sqlnb alone at each job. `jobs` gives each one's function, as `Side` takes it."""
+    return [
+        race(job, work.shape.rows, {"sqlnb": Side(function, work)}, settings)
+        for job, function in jobs.items()
+    ]
+
+
+def with_verdict(results: list[Result], verdict: tuple[bool | None, str]) -> list[Result]:
+    """The scores come from the timed models, so one check vouches for every job."""
+    for result in results:
+        result.agrees, result.agreement = verdict
+    return results
+
+
 # The rest runs in a side's process.
 _resources = ExitStack()
 _laps: dict[str, float] = defaultdict(float)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from benchmarks.data import Shape
-from benchmarks.timing import Result, Settings, Side, race
+from benchmarks.timing import Result, Settings, in_turn
 
 SHAPES = {kind: Shape(kind, 1_000_000) for kind in ("categorical", "gaussian", "binned")}
 JOBS = {
@@ -15,11 +15,7 @@ JOBS = {
 
 
 def compare(shape: Shape, settings: Settings, folder: Path) -> list[Result]:
-    work = settings.workspace(shape, folder)
-    results = [
-        race(job, work.shape.rows, {"sqlnb": Side(function, work)}, settings)
-        for job, function in JOBS.items()
-    ]
+    results = in_turn(JOBS, settings.workspace(shape, folder), settings)
     fit, score, _, crossed = (result.median("sqlnb") or 0 for result in results)
     results[-1].agreement = f"{crossed / (3 * fit + score):.2f} x (three fits and a scoring pass)"
     return results

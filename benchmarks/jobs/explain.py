@@ -2,26 +2,12 @@
 
 from pathlib import Path
 
-from benchmarks.data import Shape
-from benchmarks.timing import Result, Settings, Side, race
+from benchmarks.data import Shape, of_each_kind
+from benchmarks.timing import Result, Settings, in_turn
 
-SHAPES = {
-    "categorical": Shape("categorical", 1_000_000),
-    "gaussian": Shape("gaussian", 1_000_000),
-    "binned": Shape("binned", 1_000_000),
-    "text": Shape("text", 100_000, features=1, classes=4),
-}
-# Each job's name in the report, by its function in the sides.
-JOBS = {
-    "library:fit": "fit",
-    "explaining:predict": "predict",
-    "explaining:explain": "explain",
-}
+SHAPES = of_each_kind(1_000_000)
+JOBS = {"fit": "library:fit", "predict": "explaining:predict", "explain": "explaining:explain"}
 
 
 def compare(shape: Shape, settings: Settings, folder: Path) -> list[Result]:
-    work = settings.workspace(shape, folder)
-    return [
-        race(job, work.shape.rows, {"sqlnb": Side(side, work)}, settings)
-        for side, job in JOBS.items()
-    ]
+    return in_turn(JOBS, settings.workspace(shape, folder), settings)

@@ -5,17 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks import agreement
-from benchmarks.data import Shape
-from benchmarks.timing import Result, Settings, Side, SideFailed, race
+from benchmarks.data import Shape, of_each_kind
+from benchmarks.timing import Result, Settings, Side, SideFailed, race, with_verdict
 from benchmarks.workspace import EXAMPLES, Workspace
 from sqlnb.macros import literal
 
-SHAPES = {
-    "categorical": Shape("categorical", 1_000_000),
-    "gaussian": Shape("gaussian", 1_000_000),
-    "binned": Shape("binned", 1_000_000),
-    "text": Shape("text", 100_000, features=1, classes=4),
-}
+SHAPES = of_each_kind(1_000_000)
 SERVER = {
     "shared_buffers": "1GB",
     "max_wal_size": "4GB",
@@ -46,10 +41,7 @@ def compare(shape: Shape, settings: Settings, folder: Path) -> list[Result]:
             verdict = (None, "") if settings.sqlnb_only else _agreement(server)
     except servers.Absent as absent:
         raise SideFailed(str(absent)) from absent
-    results.append(_together(*results))
-    for result in results:
-        result.agrees, result.agreement = verdict
-    return results
+    return with_verdict([*results, _together(*results)], verdict)
 
 
 def _sides(job: str, server: Server) -> dict[str, Side]:
@@ -94,7 +86,4 @@ def _agreement(server: Server) -> tuple[bool, str]:
                 db.model("model").copy_to(local)
                 with downloaded(db.engine, f"{side}_scores", local.engine) as scores:
                     scores.create("scores")
-    with agreement.attached(work) as connection:
-        if work.shape.kind == "binned":
-            return agreement.equal_given_bins(connection, work)
-        return agreement.equal(connection, work.shape.rows)
+    return agreement.of_scores(work)

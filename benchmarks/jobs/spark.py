@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from benchmarks.data import Shape
-from benchmarks.timing import Result, Settings, SideFailed
+from benchmarks.timing import Result, Settings, SideFailed, with_verdict
 from sqlnb.macros import literal
 
 if TYPE_CHECKING:
@@ -77,11 +77,7 @@ def compare(shape: Shape, settings: Settings, folder: Path) -> list[Result]:
                 result.seconds[name].append(time.perf_counter() - start)
     for result in results:
         result.seconds = dict(result.seconds)
-    if not settings.sqlnb_only:
-        verdict = _agreement(spark, work.shape)
-        for result in results:
-            result.agrees, result.agreement = verdict
-    return results
+    return results if settings.sqlnb_only else with_verdict(results, _agreement(spark, work.shape))
 
 
 def _agreement(spark: "SparkSession", shape: Shape) -> tuple[bool, str]:

@@ -3,28 +3,20 @@
 from pathlib import Path
 
 from benchmarks import agreement
-from benchmarks.data import Shape
-from benchmarks.timing import Result, Settings, Side, race
+from benchmarks.data import Shape, of_each_kind
+from benchmarks.timing import Result, Settings, in_turn, with_verdict
 
-SHAPES = {
-    "categorical": Shape("categorical", 200_000),
-    "gaussian": Shape("gaussian", 200_000),
-    "binned": Shape("binned", 200_000),
-    "text": Shape("text", 100_000, features=1, classes=4),
+SHAPES = of_each_kind(200_000)
+JOBS = {
+    "fit": "library:fit",
+    "nb_fit": "stored:fit",
+    "score": "library:score",
+    "nb_predict": "stored:score",
 }
-# Each job's name in the report, by its function in the sides.
-JOBS = {"fit": "nb_fit", "score": "nb_predict"}
 
 
 def compare(shape: Shape, settings: Settings, folder: Path) -> list[Result]:
     work = settings.workspace(shape, folder)
-    results = [
-        race(name, work.shape.rows, {"sqlnb": Side(f"{module}:{job}", work)}, settings)
-        for job, macro in JOBS.items()
-        for name, module in ((job, "library"), (macro, "stored"))
-    ]
+    results = in_turn(JOBS, work, settings)
     with agreement.attached(work) as connection:
-        verdict = agreement.equal(connection, work.shape.rows)
-    for result in results:
-        result.agrees, result.agreement = verdict
-    return results
+        return with_verdict(results, agreement.equal(connection, work.shape.rows))

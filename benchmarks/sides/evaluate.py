@@ -17,7 +17,7 @@ def evaluate(work: Workspace) -> Iterator[Run]:
 
 @contextmanager
 def cross_validate(work: Workspace) -> Iterator[Run]:
-    numeric = "gaussian" if work.shape.kind == "gaussian" else None
+    numeric = work.shape.numeric
     with work.connect("sqlnb") as connection, sqlnb.connect(connection) as db:
         source = work.source(connection)
         yield lambda: db.cross_validate(source, "label", exclude=["id"], numeric=numeric)

@@ -7,15 +7,13 @@ import sqlnb
 from benchmarks.timing import Run
 from benchmarks.workspace import Workspace
 
-NUMERIC = {"gaussian": "gaussian", "integers": "categorical"}
-
 
 @contextmanager
 def fit(work: Workspace) -> Iterator[Run]:
-    options = {"numeric": NUMERIC[work.shape.kind]} if work.shape.kind in NUMERIC else {}
+    numeric = work.shape.numeric
     with work.connect("sqlnb") as connection, sqlnb.connect(connection) as db:
         source = work.source(connection)
-        yield lambda: db.fit("model", source, "label", exclude=["id"], **options)
+        yield lambda: db.fit("model", source, "label", exclude=["id"], numeric=numeric)
 
 
 @contextmanager

@@ -18,7 +18,7 @@ import pyarrow.csv
 
 import sqlnb
 from benchmarks.jobs.postgres import Server
-from benchmarks.sides import encoders, library, script
+from benchmarks.sides import encoders, script
 from benchmarks.timing import Run
 
 CORES = os.cpu_count() or 1
@@ -29,7 +29,7 @@ LABEL = "S2"
 
 @contextmanager
 def sqlnb_fit(server: Server) -> Iterator[Run]:
-    numeric = library.NUMERIC.get(server.work.shape.kind)
+    numeric = server.work.shape.numeric
     with sqlnb.connect(server.url) as db:
         yield lambda: db.fit("model", "examples", "label", exclude=["id"], numeric=numeric)
 

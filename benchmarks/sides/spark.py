@@ -16,7 +16,7 @@ class Sqlnb:
 
     def __init__(self, spark: SparkSession, shape: Shape) -> None:
         self._db = sqlnb.connect(spark)
-        self._numeric = "gaussian" if shape.kind == "gaussian" else None
+        self._numeric = shape.numeric
 
     def fit(self, table: str) -> None:
         self._db.fit("model", table, "label", exclude=["id"], numeric=self._numeric)

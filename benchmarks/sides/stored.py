@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from benchmarks.sides.library import NUMERIC
 from benchmarks.timing import Run
 from benchmarks.workspace import EXAMPLES, Workspace
 from sqlnb.engines.duckdb import stored_macros
@@ -12,7 +11,7 @@ from sqlnb.macros import literal
 
 @contextmanager
 def fit(work: Workspace) -> Iterator[Run]:
-    numeric = NUMERIC.get(work.shape.kind, "binned")
+    numeric = work.shape.numeric or "binned"
     call = f"""nb_fit('{EXAMPLES}', 'label', exclude := ['id'], "numeric" := '{numeric}')"""
     with work.connect("script") as connection:
         connection.execute(stored_macros.script())

@@ -11,7 +11,7 @@ from benchmarks.workspace import EXAMPLES, Workspace
 @contextmanager
 def library(work: Workspace) -> Iterator[Run]:
     first_new = work.shape.rows - work.shape.rows // 101
-    numeric = "gaussian" if work.shape.kind == "gaussian" else None
+    numeric = work.shape.numeric
     with work.connect("sqlnb") as connection, sqlnb.connect(connection) as db:
         old = db.sql(f"from {EXAMPLES} where id < {first_new}")
         db.fit("updated", old, "label", exclude=["id"], numeric=numeric)

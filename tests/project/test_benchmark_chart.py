@@ -1,22 +1,22 @@
 """Saved timings become the chart and the tables of the page on speed."""
 
-from benchmarks import publish, report
+from benchmarks import publish, saved
 from benchmarks.timing import Result, Settings
 
 
-def saved(path, **script_seconds):
+def timings(path, **script_seconds):
     results = {
         case: [
             Result("fit", 10, {"sqlnb": [1, 2, 9], "script": [seconds]}, {"sqlnb": 1, "script": 4})
         ]
         for case, seconds in script_seconds.items()
     }
-    report.save(path, Settings(3, 0, 1, False), results)
+    saved.save(path, Settings(3, 0, 1, False), results)
     return path
 
 
 def test_later_files_win(tmp_path, capsys):
-    files = [saved(tmp_path / "a.json", text=6, csv=1), saved(tmp_path / "b.json", text=14)]
+    files = [timings(tmp_path / "a.json", text=6, csv=1), timings(tmp_path / "b.json", text=14)]
     publish.publish(files, tmp_path / "speed.svg")
     tables = capsys.readouterr().out
     assert "| CSV file | 10 | fit | 2.00 | 1.00 | 0.50× | 0 | 25% |" in tables
