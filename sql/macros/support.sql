@@ -64,5 +64,5 @@
 
 {#- Users' text for a line comment, which it must not be able to end. -#}
 {% macro remark(text) -%}
-    '{{ modules.re.sub('[^\\w <>=.,&%+()-]', '?', text | string) }}'
+    '{{ modules.re.sub('[^\\w <>=.,:&%+()\\]-]', '?', text | string) }}'
 {%- endmacro %}

@@ -192,6 +192,15 @@ def test_to_sql_needs_no_model_and_reads_the_table_as_it_is_then(db, textbook):
     assert column(db.sql(query), "confidence") == [pytest.approx(0.8045, abs=5e-5)]
 
 
+def test_to_sql_names_the_values_of_each_list_in_a_comment_that_they_cannot_end(db):
+    values = ["a\n, 1 as planted", "b\r--", "c\u2028*/"]
+    create(db, "t", [{"x\ny": value, "y": at % 2} for at, value in enumerate(values * 2)])
+    model = db.fit("m", "t", "y")
+    query = model.to_sql("t")
+    assert "-- 'x?y': unseen, NULL, 'a?, 1 as planted', 'b?--', 'c???'\n" in query
+    assert_same(db.sql(query), model.predict("t"))
+
+
 def test_to_sql_runs_where_the_table_is_a_view(db, mixed):
     query = mixed.to_sql("fresh")
     db.sql("alter table fresh rename to stored; create view fresh as from stored")

@@ -20,9 +20,10 @@
     {%- endif -%}
     {%- set plain -%}
     case
-        when {{ sqlnb.is_ascii(text) }} then {{ ascii }}
-        when {{ text }} is not null then {{ sqlnb.concatenated(any_script) }}
-    end
+                    -- Words, by a quick rule for ASCII, or else by the letters, marks and digits of Unicode.
+                    when {{ sqlnb.is_ascii(text) }} then {{ ascii }}
+                    when {{ text }} is not null then {{ sqlnb.concatenated(any_script) }}
+                end
     {%- endset -%}
     {%- if marks is false -%}
         {{ plain }}

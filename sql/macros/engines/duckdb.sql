@@ -132,10 +132,9 @@
 
 {#- Splitting each run is three times as fast as a match for each character. -#}
 {% macro duckdb__characters_and_pairs(text, alphabet) -%}
-    flatten(list_transform(
-        list_transform({{ sqlnb.all_matches(text, '[' ~ alphabet ~ ']+') }}, lambda nb__run: string_split(nb__run, '')),
-        lambda nb__each: list_concat(nb__each, list_transform(nb__each[2:], lambda nb__next, nb__at: nb__each[nb__at] || nb__next))
-    ))
+    {%- set runs = 'list_transform(' ~ sqlnb.all_matches(text, '[' ~ alphabet ~ ']+') ~ ", lambda nb__run: string_split(nb__run, ''))" -%}
+    {%- set pairs = 'list_transform(nb__each[2:], lambda nb__next, nb__at: nb__each[nb__at] || nb__next)' -%}
+    flatten(list_transform({{ runs }}, lambda nb__each: list_concat(nb__each, {{ pairs }})))
 {%- endmacro %}
 
 {% macro duckdb__split_at_spaces(text) %}string_split({{ text }}, ' '){% endmacro %}

@@ -118,7 +118,7 @@
     {%- endif -%}
 {%- endmacro %}
 
-{% macro postgres__bytewise(text) %}({{ text }} collate "C"){% endmacro %}
+{% macro postgres__bytewise(text) %}{{ text if text.endswith(' collate "C")') else '(' ~ text ~ ' collate "C")' }}{% endmacro %}
 
 {% macro postgres__natural_order(x) -%}
     case when pg_typeof({{ x }}) in (select oid from pg_type where typcategory in ('E', 'S')) then {{ sqlnb.as_text(x) }} end, {{ x }}

@@ -37,8 +37,9 @@
 )
 {%- endmacro %}
 
+{#- A list of many texts is quicker to parse as one. -#}
 {% macro spark_texts(texts) -%}
-    {%- if texts | length < 2 or none in texts or '\x1f' in texts | join -%}
+    {%- if texts | length <= 32 or none in texts or '\x1f' in texts | join -%}
         cast(array({{ sqlnb.literals(texts) }}) as array<string>)
     {%- else -%}
         split({{ sqlnb.literal(texts | join('\x1f')) }}, '\u001f')

@@ -11,18 +11,26 @@
     } -%}
     {%- if amounts %}{% do lists.update({'amount': amounts}) %}{% endif -%}
     (
-        select *, {{ ('case when ' ~ once | string | lower ~ ' then 1 else amount end') if amounts else 1 }} as times
-        from (select {{ carried }}, {{ sqlnb.exploded(lists) }} from {{ rows }}) as nb__exploded
-        where value <> '' {%- if amounts %} and amount > 0 and {{ sqlnb.is_usable('amount') }}{% endif %}
-    ) as nb__tokens
+            select *, {{ ('case when ' ~ once | string | lower ~ ' then 1 else amount end') if amounts else 1 }} as times
+            from (
+                select {{ carried }}, {{ sqlnb.exploded(lists) }}
+                from {{ rows }}
+            ) as nb__exploded
+            where value <> '' {%- if amounts %} and amount > 0 and {{ sqlnb.is_usable('amount') }}{% endif %}
+        ) as nb__tokens
 {%- endmacro %}
 
-{#- [tokens, amounts or none] for a column of either kind. -#}
-{% macro token_lists(column, ngrams, text_model) %}
+{#- A cell of either kind, as `token_lists` takes it. -#}
+{% macro document(column) -%}
+    {{ column.sql if column.family == 'list' else sqlnb.key(column.sql, column.form) }}
+{%- endmacro %}
+
+{#- [tokens, amounts or none] for a `document` of the column. -#}
+{% macro token_lists(document, column, options) %}
     {%- if column.family == 'list' -%}
-        {{ return(sqlnb.entries(column.sql, column.form)) }}
+        {{ return(sqlnb.entries(document, column.form)) }}
     {%- endif -%}
-    {{ return([sqlnb.tokens(sqlnb.key(column.sql, column.form), ngrams, text_model == 'tuned'), none]) }}
+    {{ return([sqlnb.tokens(document, options.ngrams, options.text_model == 'tuned'), none]) }}
 {% endmacro %}
 
 {% macro token_counts(rows, features) %}
@@ -31,14 +39,14 @@
     {%- set selects = [] -%}
     {%- for feature in features -%}
         {%- set name = sqlnb.literal(feature.name) -%}
-        {%- set tokens, amounts = sqlnb.token_lists(feature, rows.options.ngrams, rows.options.text_model) -%}
+        {%- set tokens, amounts = sqlnb.token_lists(sqlnb.document(feature), feature, rows.options) -%}
         {%- if feature.kind == 'text' and rows.options.ngrams == 1 and not once -%}
             {#- No token holds a space, so only the distinct stretches between spaces need splitting. -#}
             {%- set stretches -%}
                 (
                     select stretch, class, count(*) as row_count, {{ 'sum(n)' if rows.weight else sqlnb.as_real('count(*)') }} as n
                     from (
-                        select {{ sqlnb.exploded({'stretch': sqlnb.split_at_spaces(sqlnb.key(feature.sql, feature.form))}) }}, {{ class_and_weight }}
+                        select {{ sqlnb.exploded({'stretch': sqlnb.split_at_spaces(sqlnb.document(feature))}) }}, {{ class_and_weight }}
                         from {{ rows.from }}
                     ) as nb__split
                     group by stretch, class
@@ -114,8 +122,9 @@ select * from (
 {%- endmacro %}
 
 {% macro token_lookup(feature, column, plan) %}
-    {%- set tokens, amounts = sqlnb.token_lists(column, plan.ngrams, plan.text_model) -%}
-    {%- set cells = sqlnb.token_rows('nb__input', 'nb__row', tokens, amounts, once=plan.text_model in ('bernoulli', 'tuned')) -%}
+    {%- set documents = '(select nb__row, ' ~ sqlnb.document(column) ~ ' as nb__document from nb__input) as nb__documents' -%}
+    {%- set tokens, amounts = sqlnb.token_lists('nb__document', column, plan) -%}
+    {%- set cells = sqlnb.token_rows(documents, 'nb__row', tokens, amounts, once=plan.text_model in ('bernoulli', 'tuned')) -%}
     {{ return(dict(
         sqlnb.summed_lookup(feature, column.sql, plan),
         cells='select nb__row, ' ~ feature.position ~ ' as feature, value, times from ' ~ cells,

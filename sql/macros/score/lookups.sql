@@ -1,6 +1,7 @@
 {#- The ways to find a feature's terms, a column for each channel. A lookup has any of:
 
     constants  name to a constant list
+    legend     a comment that says what the list's entries are for
     index      an expression on each source row and those lists, to be named `index_name`
     columns    name to an expression on all of the above
     lists      name to a list of those columns
@@ -31,13 +32,22 @@
         {%- for pick, times in runs %}{% do picked.extend([pick] * times) %}{% endfor -%}
         {%- for pick in picked[2:] %}{% do repeated.append(records[pick - 3] if pick > 2 else feature.records.missing.get('') if pick == 2 else none) %}{% endfor -%}
         {%- set lookup = sqlnb.record_lookup(feature, index, repeated, plan) -%}
+        {%- do lookup.update({'legend': sqlnb.legend(feature, keys, picked)}) -%}
         {%- set index = 'cast(' ~ sqlnb.list_item(sqlnb.real_list(picked), index) ~ ' as integer)' -%}
     {%- else -%}
         {%- set lookup = sqlnb.record_lookup(feature, name, records, plan) -%}
+        {%- do lookup.update({'legend': sqlnb.legend(feature, keys, range(1, keys | length + 3))}) -%}
         {%- if runs %}{% set index = sqlnb.list_item(sqlnb.constant(lookup, sqlnb.alias(feature, 'picks'), sqlnb.repeated_integers(runs), plan), index) %}{% endif -%}
     {%- endif -%}
     {{ return(dict(lookup, index_name=name, index=index, keys_by_index=[false, none] + keys)) }}
 {% endmacro %}
+
+{#- Names the first entries of a list that holds the records at `places`. -#}
+{% macro legend(feature, keys, places) -%}
+    -- {{ sqlnb.remark(feature.name) }}:
+    {%- for place in places[:10] %} {{ sqlnb.remark(keys[place - 3] | string | truncate(30)) if place > 2 else 'NULL' if place == 2 else 'unseen' }}{{ ',' if not loop.last }}{% endfor -%}
+    {{ ', ...' if places | length > 10 }}
+{%- endmacro %}
 
 {#- Without structs, each channel has a list of its own. -#}
 {% macro record_lookup(feature, index, records, plan) %}

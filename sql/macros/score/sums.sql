@@ -27,6 +27,7 @@ nb__joined as {{ sqlnb.materialized(false) }} ({{ sqlnb.looked_up(joined) if bro
 {% if is_numbered -%}
 {#- Threads can share a copy of rows that they would not share as a table. -#}
 {%- set is_copied = summed and not blocked and is_table and sqlnb.is_read_by_one_thread(source.sql) -%}
+-- The rows, each with a number.
 nb__input as {{ sqlnb.numbered(source.sql, sqlnb.read_for_lookups(kept + inputs), (is_table and not is_copied) or broadcasts) }},
 
 {% endif -%}
@@ -70,7 +71,7 @@ nb__scores as (
     The result's own `rows` reads that, and its `lookups` are those that add anything there. -#}
 {% macro lookup_rows(lookups, rows, carried, plan) %}
 {%- set indexed = lookups | selectattr('index_name', 'defined') | list -%}
-{%- set constants = lookups | selectattr('constants', 'defined') | map(attribute='constants') | select | list -%}
+{%- set hoisted = lookups | selectattr('constants', 'defined') | selectattr('constants') | list -%}
 {%- set gapped = lookups | selectattr('gap', 'defined') | list -%}
 {%- set derived, adding = [], [] -%}
 {%- for lookup in lookups -%}
@@ -84,11 +85,15 @@ nb__scores as (
 {{ lookup.cte }},
 
 {% endfor -%}
-{% if constants -%}
--- The evidence of each value: an unseen one, NULL, and then the known ones in order.
+{% if hoisted -%}
+-- Each feature's list of evidence, with an entry for each of its values.
 nb__constants as {{ sqlnb.materialized() }} (
     select
-        {%- for constant in constants %}{% for name, list in constant.items() %}
+        {%- for lookup in hoisted %}
+        {%- if 'legend' in lookup %}
+        {{ lookup.legend }}
+        {%- endif %}
+        {%- for name, list in lookup.constants.items() %}
         {{ list }} as {{ name }}{{ ',' if not loop.last }}
         {%- endfor %}{{ ',' if not loop.last }}{% endfor %}
 ),
@@ -101,7 +106,7 @@ nb__indexed as (
         {%- for lookup in indexed %},
         {{ lookup['index'] }} as {{ lookup.index_name }}
         {%- endfor %}
-    from {{ rows }}{{ ' cross join nb__constants' if constants }}
+    from {{ rows }}{{ ' cross join nb__constants' if hoisted }}
     {{- sqlnb.fenced() if plan.pairs }}
 ),
 
@@ -111,6 +116,9 @@ nb__found as (
     select
         {{ (carried or ['1 as nb__one']) | join(',\n        ') }}
         {%- for lookup in lookups %}{% for name, expression in lookup.columns.items() %},
+        {%- if 'legend' in lookup and not lookup.constants %}
+        {{ lookup.legend }}
+        {%- endif %}
         {{ expression }} as {{ name }}
         {%- endfor %}{% endfor %}
     from {{ 'nb__indexed' if indexed else rows }}
