@@ -1,5 +1,7 @@
 """The fixtures that every folder shares, and which tests share a worker."""
 
+import gc
+
 import pytest
 
 import sqlnb
@@ -10,6 +12,11 @@ from tests.support import ROOT, servers  # noqa: E402
 from tests.support.programs import needing  # noqa: E402
 from tests.support.rows import TEXTBOOK, mixed_rows  # noqa: E402
 from tests.support.tables import create  # noqa: E402
+
+
+def pytest_configure():
+    # At Python's default, a tenth of dbt's time goes to looking for garbage.
+    gc.set_threshold(100_000)
 
 
 @pytest.hookimpl(tryfirst=True)

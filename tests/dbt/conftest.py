@@ -13,7 +13,9 @@ class Project:
     def __init__(self, folder):
         self.folder = folder
         self.database = folder / "shop.duckdb"
+        # Of the last command: what it printed, and what became of each node, by name.
         self.printed = ""
+        self.outcomes = {}
 
     def write(self, name, content):
         """Text as it is, and anything else as JSON, which is YAML too."""
@@ -36,22 +38,19 @@ class Project:
         from dbt.adapters.duckdb.connections import DuckDBConnectionManager
         from dbt.cli.main import dbtRunner
 
+        flags = ["--log-level=none"]
+        if arguments[0] in ("build", "run", "seed"):
+            # Writing the manifest takes longer than running most models.
+            flags.append("--no-write-json")
         events = []
         with pytest.MonkeyPatch.context() as patch:
             patch.chdir(self.folder)
             patch.setenv("DO_NOT_TRACK", "1")
-            done = dbtRunner(callbacks=[events.append]).invoke(["--log-level=none", *arguments])
+            done = dbtRunner(callbacks=[events.append]).invoke([*flags, *arguments])
         DuckDBConnectionManager.close_all_connections()
         self.printed = "\n".join(event.info.msg for event in events if event.info.level != "debug")
         assert done.success == succeeds, self.printed
-
-    def artifact(self, name):
-        return json.loads((self.folder / f"target/{name}.json").read_text())
-
-    def outcomes(self):
-        """What became of each node in the last run, by name."""
-        results = self.artifact("run_results")["results"]
-        return {result["unique_id"].split(".")[-1]: result for result in results}
+        self.outcomes = {each.node.name: each for each in getattr(done.result, "results", [])}
 
     def compiled(self, name):
         return (self.folder / f"target/compiled/churn/models/{name}.sql").read_text()

@@ -60,11 +60,7 @@ def test_equals_python(project, name):
 
 
 def test_a_metric_out_of_bounds_fails_the_build(project):
-    statuses = {
-        name: result["status"]
-        for result in project.artifact("run_results")["results"]
-        if (name := result["unique_id"].split(".")[2]) in BOUNDS
-    }
+    statuses = {name: project.outcomes[name].status for name in BOUNDS}
     assert statuses == {name: status for name, (_, status) in BOUNDS.items()}, project.printed
     assert "give its bound as at_most" in project.printed
 

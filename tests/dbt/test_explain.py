@@ -52,7 +52,7 @@ def project(example):
 
 @pytest.mark.parametrize("name", EXPLAINED)
 def test_dbt_explains_as_python_does(project, name):
-    assert project.outcomes()[name]["status"] == "success", project.printed
+    assert project.outcomes[name].status == "success", project.printed
     model, _, _, options = EXPLAINED[name]
     order = '"row", feature, value, class'
     with sqlnb.connect(project.database) as db:
@@ -67,4 +67,4 @@ def test_only_a_table_holds_the_model(project):
 
 def test_refusals(project):
     for at, expected in enumerate(REFUSALS.values()):
-        assert expected in project.outcomes()[f"refused{at}"]["message"]
+        assert expected in project.outcomes[f"refused{at}"].message

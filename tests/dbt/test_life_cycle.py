@@ -1,5 +1,6 @@
 """The example project, from an empty folder through each of dbt's commands."""
 
+import json
 import shutil
 import subprocess
 
@@ -32,7 +33,7 @@ def test_before_any_build(new_example):
     project = new_example()
     project.dbt("deps")
     project.dbt("parse")
-    manifest = project.artifact("manifest")
+    manifest = json.loads((project.folder / "target/manifest.json").read_text())
     parents = manifest["parent_map"]["model.churn.scores"]
     assert parents == ["model.churn.churn", "seed.churn.new_customers"]
     documented = {
@@ -81,7 +82,7 @@ def test_a_dry_run_empties_the_model_which_then_refuses_rows(example):
 
     project.dbt("compile")
     project.dbt("build", "--select", "new_customers", "scores", succeeds=False)
-    assert "is empty. Fit it on rows first." in project.outcomes()["scores"]["message"]
+    assert "is empty. Fit it on rows first." in project.outcomes["scores"].message
 
     project.dbt("build", "--full-refresh")
     assert [project.rows(f"describe {name}") for name in ("churn", "scores")] == columns

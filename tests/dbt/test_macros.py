@@ -120,7 +120,6 @@ def project(example):
     project.write("models/guide.yml", re.findall("unit_tests:[^`]*", guide)[0])
 
     project.dbt("build", succeeds=False)
-    project.built, project.notices = project.outcomes(), project.printed
     return project
 
 
@@ -136,13 +135,13 @@ def assert_scores(db, table, model, rows="raw.fresh"):
 
 def test_all_else_is_built(project):
     failed = {
-        name: outcome["message"]
-        for name, outcome in project.built.items()
-        if outcome["status"] not in ("success", "pass", "no-op") and "refused" not in name
+        name: outcome.message
+        for name, outcome in project.outcomes.items()
+        if outcome.status not in ("success", "pass", "no-op") and "refused" not in name
     }
     assert failed == {}
-    assert project.built["fit_on_a_fixture"]["status"] == "pass"
-    assert project.built["a_customer_who_asks_to_cancel_is_likely_to"]["status"] == "pass"
+    assert project.outcomes["fit_on_a_fixture"].status == "pass"
+    assert project.outcomes["a_customer_who_asks_to_cancel_is_likely_to"].status == "pass"
 
 
 @pytest.mark.parametrize("name", FITS)
@@ -193,11 +192,11 @@ def test_text_stays_text(db):
 
 
 def test_omitted_columns_are_reported(project):
-    assert "sqlnb: Left out 'id' (an identifier" in project.notices
+    assert "sqlnb: Left out 'id' (an identifier" in project.printed
 
 
 @pytest.mark.parametrize(("number", "call"), list(enumerate(REFUSALS)))
 def test_bad_input_is_named(project, number, call):
-    outcome = project.built[f"refused_{number}"]
-    assert outcome["status"] == "error"
-    assert REFUSALS[call] in outcome["message"]
+    outcome = project.outcomes[f"refused_{number}"]
+    assert outcome.status == "error"
+    assert REFUSALS[call] in outcome.message

@@ -78,8 +78,9 @@ def test_scores(built, reference):
 
 def test_what_cannot_be_a_view_says_so(project):
     project.dbt("run", "--select", "binned_view", "following", succeeds=False)
-    for outcome in project.outcomes().values():
-        assert "Use materialized='table'" in outcome["message"]
+    assert set(project.outcomes) == {"binned_view", "following"}
+    for outcome in project.outcomes.values():
+        assert "Use materialized='table'" in outcome.message
 
 
 @pytest.mark.skipif(not os.environ.get("SQLNB_SLOW"), reason="takes minutes: set SQLNB_SLOW=1")

@@ -55,9 +55,7 @@ def test_update_forget_and_merge(example):
     call = "sqlnb.fit_incrementally(ref('customers'), 'churned', 'id')"
     project.add_model("appended", call, "incremental")
     project.dbt("run", succeeds=False)
-    failures = {
-        name: o["message"] for name, o in project.outcomes().items() if o["status"] != "success"
-    }
+    failures = {name: o.message for name, o in project.outcomes.items() if o.status != "success"}
     assert set(failures) == {"overdrawn", "appended"}
     assert "below zero" in failures["overdrawn"]
     assert "unique_key='part'" in failures["appended"]
