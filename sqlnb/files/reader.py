@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -107,23 +107,14 @@ def _grid(
     name: str,
     file: Path,
     options: FileOptions,
-    known: Mapping[str, Known],
+    known: Collection[str],
     scratch: Path,
 ) -> Grid:
     if first_bytes(file).startswith(_WORKBOOK_SIGNATURES):
         from sqlnb.files.workbook import WorkbookGrid
 
         return WorkbookGrid(name, file, options, known, scratch)
-    text = utf8_file(name, file, options.get("encoding"), _expected_texts(con, known), scratch)
+    text = utf8_file(name, file, options.get("encoding"), scratch)
     if _JSON_NAME.search(name) or _JSON_START.match(first_bytes(text)):
         return JsonGrid(name, text, options, con)
     return DelimitedGrid(name, text, options, known, scratch)
-
-
-def _expected_texts(con: duckdb.DuckDBPyConnection, known: Mapping[str, Known]) -> Iterator[str]:
-    """The wanted names, and the model's values that go beyond ASCII."""
-    for name, column in known.items():
-        yield name
-        if column.values:
-            query = f"from ({column.values}) as known (text) where strlen(text) > length(text)"
-            yield from (text for (text,) in con.execute(query).fetchall())

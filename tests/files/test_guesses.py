@@ -1,4 +1,4 @@
-"""What a file leaves unsaid is settled by what the model knows, or else reported."""
+"""What a file leaves unsaid is guessed rightly, or else reported."""
 
 import io
 from datetime import date, datetime
@@ -6,13 +6,6 @@ from datetime import date, datetime
 import openpyxl
 import pytest
 import xlsxwriter
-
-from sqlnb.files import Known
-
-PEOPLE = {
-    "sex": Known("text", "select unnest(['男', '女', '남', '여', 'Ž'])"),
-    "n": Known("number"),
-}
 
 
 def with_formulas(*values):
@@ -69,19 +62,6 @@ def test_a_year_that_is_spelled_out_or_declared_needs_no_notice(column, caplog):
     assert not caplog.text
 
 
-# In GBK, 女 is also valid UTF-8.
-@pytest.mark.parametrize(
-    ("cell", "encoding"), [("男", "gbk"), ("女", "gbk"), ("여", "cp949"), ("Ž", "utf-8")]
-)
-def test_the_models_values_settle_a_small_files_encoding(read, cell, encoding):
-    assert read(f"sex,n\n{cell},1\n".encode(encoding), PEOPLE, True)["sex"] == [cell]
-
-
-def test_a_wanted_name_settles_it_too(read):
-    table = read("x,类别\n1,是\n".encode("gbk"), {"类别": Known(None, role="label")})
-    assert table == {"x": [1], "类别": ["是"]}
-
-
 @pytest.mark.parametrize(
     ("cells", "encoding"),
     [("男女", "gbk"), ("是否", "gbk"), ("高中低", "gbk"), ("남여", "cp949"), (["はい"], "cp932")],
@@ -89,8 +69,3 @@ def test_a_wanted_name_settles_it_too(read):
 def test_a_few_words_over_and_over_are_read_rightly(read, cells, encoding):
     cells = list(cells) * 10
     assert read("\n".join(["y", *cells]).encode(encoding))["y"] == cells
-
-
-def test_an_encoding_in_doubt_is_shown_beside_its_rivals(read, caplog):
-    read("x,y\n1,是\n".encode("gbk"))
-    assert "give `encoding`. It has '是', which would be 'ÊÇ' in cp1252" in caplog.text

@@ -122,6 +122,9 @@ def _plain_message(error: psycopg.Error) -> str:
     if isinstance(error, errors.ReadOnlySqlTransaction):
         return f"This connection is read-only ({message}). Connect to one that can write."
     if isinstance(error, errors.TooManyColumns | errors.ProgramLimitExceeded):
-        message += ". Use fewer features, or fewer columns in keep and probabilities"
+        message += (
+            ". Use fewer features or classes, or fewer columns in a result."
+            " A copy of the model on DuckDB has no such limit"
+        )
     sentences = [message.rstrip(".") + ".", error.diag.message_hint or ""]
     return " ".join(" ".join(sentences).split())
