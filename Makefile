@@ -49,5 +49,5 @@ $(LINT)/installed: pyproject.toml | $(BIN)/uv
 	@touch $@
 
 $(OLDEST)/installed: pyproject.toml | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --python .venv --target $(OLDEST) 'duckdb==1.4.*'
+	$(BIN)/uv pip install --quiet --python .venv --target $(OLDEST) duckdb==1.4.0
 	@touch $@

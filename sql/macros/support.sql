@@ -44,6 +44,11 @@
     {%- endif -%}
 {%- endmacro %}
 
+{#- nullif(x, 0) for a window, which DuckDB 1.4.0 cannot take as an argument of nullif. -#}
+{% macro nonzero(x) -%}
+    case when {{ x }} <> 0 then {{ x }} end
+{%- endmacro %}
+
 {#- ln(x), or 0 where there is none. Callers treat an impossible outcome separately. -#}
 {% macro ln_or_zero(x) -%}
     case when {{ x }} > 0 then ln({{ x }}) else 0 end

@@ -24,10 +24,7 @@ class Feature:
     family: str
     value_count: int
     importance: float
-
-    @property
-    def has_tokens(self) -> bool:
-        return self.kind in ("text", "tokens")
+    has_tokens: bool
 
 
 @dataclass(frozen=True)
@@ -67,6 +64,7 @@ def overview(snapshot: Snapshot) -> Overview:
             known["family"],
             known["value_count"],
             column["importance"],
+            column["kind"] in engine.macros.kinds_holding("tokens"),
         )
         for column in columns
         if (known := used.get(column["feature"]))

@@ -72,8 +72,8 @@ nb__sizes as (
         select feature, kind, position, total_then, total_now, lone, unseen
             {%- for side in sides %},
             {{ sqlnb.as_real('coalesce(count_' ~ side ~ ', 0)') }} as count_{{ side }},
-            coalesce(case when kind in ('categorical', 'binned') then count_{{ side }} else filled_{{ side }} end, 0) as filled_{{ side }},
-            coalesce(case when kind in ('categorical', 'binned') then total_{{ side }} else present_{{ side }} end, 0) as present_{{ side }}
+            coalesce(case when {{ sqlnb.holds('value') }} then count_{{ side }} else filled_{{ side }} end, 0) as filled_{{ side }},
+            coalesce(case when {{ sqlnb.holds('value') }} then total_{{ side }} else present_{{ side }} end, 0) as present_{{ side }}
             {%- endfor %}
         from nb__features
         left join nb__totals using (feature)

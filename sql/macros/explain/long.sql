@@ -12,7 +12,7 @@ nb__said as {{ sqlnb.materialized() }} (select nb__row, {{ key }}, x, sum(times)
 
 nb__lines as (
     {{ sqlnb.readable_lines(sqlnb.weighed_cells('select * from nb__said cross join (select position from nb__priors) as nb__classes', 'nb__reasons', key)) }}
-    where term is not null or slot = 'missing' or kind not in ('text', 'tokens')
+    where term is not null or slot = 'missing' or not {{ sqlnb.holds('tokens') }}
 )
 {%- endmacro %}
 

@@ -1,6 +1,7 @@
 {#- The kinds of feature. Each says:
 
     families  which columns it accepts
+    holds     what the model keeps of a cell: one counted 'value', counted 'tokens', or 'moments'
     count     how training rows become statistics: (rows, features) to a list of SELECTs
     cells     how a scored row's cell becomes (slot, value, x, times), for the long form
     lookup    how to find its terms quickly: (feature, column, plan) to a lookup (score/lookups.sql) -#}
@@ -8,26 +9,38 @@
     {%- set ordered = sqlnb.ordered_families() -%}
     {{ return({
         'categorical': {
-            'families': ordered + ['text', 'boolean'],
+            'families': ordered + ['text', 'boolean'], 'holds': 'value',
             'count': sqlnb.categorical_counts, 'cells': sqlnb.categorical_cells, 'lookup': sqlnb.categorical_lookup,
         },
         'binned': {
-            'families': ordered,
+            'families': ordered, 'holds': 'value',
             'count': sqlnb.binned_counts, 'cells': sqlnb.binned_cells, 'lookup': sqlnb.binned_lookup,
         },
         'gaussian': {
-            'families': ordered,
+            'families': ordered, 'holds': 'moments',
             'count': sqlnb.gaussian_counts, 'cells': sqlnb.gaussian_cells, 'lookup': sqlnb.gaussian_lookup,
         },
         'text': {
-            'families': ['text'],
+            'families': ['text'], 'holds': 'tokens',
             'count': sqlnb.token_counts, 'cells': sqlnb.text_cells, 'lookup': sqlnb.token_lookup,
         },
         'tokens': {
-            'families': ['list'],
+            'families': ['list'], 'holds': 'tokens',
             'count': sqlnb.token_counts, 'cells': sqlnb.listed_cells, 'lookup': sqlnb.token_lookup,
         },
     }) }}
+{% endmacro %}
+
+{% macro kinds_holding(what) %}
+    {{ return(sqlnb.kinds().items() | selectattr('1.holds', 'eq', what) | map('first') | list) }}
+{% endmacro %}
+
+{#- The same as a condition on the column `kind`. -#}
+{% macro holds(what) %}(kind in ('{{ sqlnb.kinds_holding(what) | join("', '") }}')){% endmacro %}
+
+{#- Those of `features` that hold `what`. -#}
+{% macro features_holding(features, what) %}
+    {{ return(features | selectattr('kind', 'in', sqlnb.kinds_holding(what)) | list) }}
 {% endmacro %}
 
 {#- Whether a kind accepts a family, where both are known only in SQL. NULL for an unknown kind. -#}

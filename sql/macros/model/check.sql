@@ -103,7 +103,7 @@ select
         settings = known_settings and coalesce(grid_bits, 1) between 1 and 53
         and case when kind = 'ignored' then family is not null else {{ sqlnb.kind_suits('kind', 'family') }} end
         and (kind <> 'gaussian' or without_mean = 0)
-        and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
+        and ({{ sqlnb.holds('value') }} or {{ sqlnb.holds('tokens') }} or counts = 0)
         and case when kind = 'binned' then bins = distinct_bins and last_upper = {{ sqlnb.real('inf') }} else bins = 0 end,
         false
     ) then 1 end) as flawed_features

@@ -66,7 +66,7 @@ nb__presence as (
 {#- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
     gap is one more outcome, set against 'present' where a feature has no single value. #}
 nb__outcomes as {{ sqlnb.materialized(false) }} (
-    select feature, case when kind in ('text', 'tokens') then text_model else 'categorical' end as rule,
+    select feature, case when {{ sqlnb.holds('tokens') }} then text_model else 'categorical' end as rule,
         'value' as slot, value, position, n
     from (select feature, value, class, n from {{ model }} where part = 'count') as nb__counts
     join (select feature, kind from nb__features) as nb__used using (feature)
@@ -78,7 +78,7 @@ nb__outcomes as {{ sqlnb.materialized(false) }} (
     from nb__presence cross join (values ('missing'), ('present')) as nb__slots (slot)
     where (select missing from nb__settings) = 'value'
         and feature in (select feature from nb__presence where absent > 0)
-        and (slot = 'missing' or kind in ('gaussian', 'text', 'tokens'))
+        and (slot = 'missing' or not {{ sqlnb.holds('value') }})
     {%- endif %}
 ),
 
@@ -177,7 +177,7 @@ nb__gaussians as ({{ sqlnb.gaussian_estimates('nb__presence') }})
         'gaps': settings.missing == 'value',
         'counts': settings.missing == 'value' or kinds | reject('eq', 'gaussian') | list,
         'rare': settings.min_count > 1,
-        'bernoulli': settings.text_model == 'bernoulli' and ('text' in kinds or 'tokens' in kinds),
+        'bernoulli': settings.text_model == 'bernoulli' and sqlnb.features_holding(description.features, 'tokens'),
         'gaussians': 'gaussian' in kinds,
         'weights': description.is_tuned,
         'pairs': description.pairs,

@@ -19,7 +19,7 @@ nb__filled as (
 {#- Each value answers with its commonest class, unless it was seen only once. So does a gap. #}
 nb__right as (
     select feature, case when sum(row_count) > 1 then max(n) else 0 end as n
-    from nb__counts where kind in ('categorical', 'binned') group by feature, value
+    from nb__counts where {{ sqlnb.holds('value') }} group by feature, value
     union all
     select feature, max(class_size - n) from nb__filled group by feature
     union all
@@ -63,12 +63,12 @@ from (
         select feature, class, max(least(uses, n) - elsewhere) as margin
         from (
             select feature, class, n as uses, sum(n) over (partition by feature, value) - n as elsewhere
-            from nb__counts where kind in ('text', 'tokens')
+            from nb__counts where {{ sqlnb.holds('tokens') }}
         ) as nb__uses
         join nb__filled using (feature, class)
         group by feature, class
     ) as nb__markers using (feature, class)
-    where kind in ('text', 'tokens')
+    where {{ sqlnb.holds('tokens') }}
 ) as nb__marked
 group by feature
 {%- endmacro %}

@@ -29,7 +29,7 @@
 {%- endfor -%}
 {#- Writing a number as text is slow, and few models count numbers as categories. -#}
 {%- set spelling = '' if columns | selectattr('kind', 'defined') | list else
-    " cross join (select count(*) > 0 as nb__spells_numbers from nb__features where kind = 'categorical' and family <> 'text') as nb__spelling" -%}
+    " cross join (select count(*) > 0 as nb__spells_numbers from nb__features where kind not in ('binned', 'gaussian') and family not in ('text', 'list')) as nb__spelling" -%}
 {%- if cells -%}
     {%- do selects.append('select nb__row, ' ~ sqlnb.stacked(cells) ~ ', ' ~ no_items ~ ' as items, ' ~ no_amounts ~ ' as amounts from nb__input' ~ spelling) -%}
 {%- endif -%}

@@ -52,7 +52,7 @@
         {%- do features.get(position | int, priors).records[slot].update(zip(values[start:end], records[start:end])) -%}
         {%- set at.start = end -%}
     {%- endfor -%}
-    {%- if sqlnb.traits().has_search %}{% do sqlnb.add_hashes(features.values() | selectattr('kind', 'eq', 'categorical') | list) %}{% endif -%}
+    {%- if sqlnb.traits().has_search %}{% do sqlnb.add_hashes(features.values() | rejectattr('bins') | list) %}{% endif -%}
 
     {%- set pair_query -%}
         with {{ sqlnb.terms(model, count, lacks) }}
@@ -111,7 +111,7 @@
 {% macro inlined_features(features, width) %}
     {%- set inlined = [] -%}
     {%- set spent = namespace(numbers=0) -%}
-    {%- for feature in features | sort(attribute='value_count') if feature.kind not in ('text', 'tokens') -%}
+    {%- for feature in features | rejectattr('kind', 'in', sqlnb.kinds_holding('tokens')) | sort(attribute='value_count') -%}
         {%- set spent.numbers = spent.numbers + feature.value_count * width -%}
         {%- if feature.kind == 'gaussian' or (feature.value_count <= 4096 and width <= 32 and spent.numbers <= 300000 and loop.index * width <= 6000) -%}
             {%- do inlined.append(feature.position) -%}

@@ -36,14 +36,15 @@ nb__lists as materialized (
 ),
 
 nb__cells as (
-    {%- for kind, known in {
+    {%- set known = {
         'categorical': 'nb__categories',
         'binned': '(from nb__numbers where is_binned)',
         'gaussian': '(from nb__numbers where not is_binned)',
         'text': 'nb__documents',
         'tokens': 'nb__lists',
-    }.items() %}
-    {{ sqlnb.kinds()[kind].cells(known) }}
+    } %}
+    {%- for kind, about in sqlnb.kinds().items() %}
+    {{ about.cells(known[kind]) }}
     union all
     {%- endfor %}
     {{ sqlnb.paired_cells('nb__categories', '(from nb__numbers where is_binned)') }}

@@ -120,7 +120,7 @@ where {{ sqlnb.fail('problem') }}
 {% endmacro %}
 
 {% macro discrete_features() -%}
-    select feature from nb__features where kind in ('categorical', 'binned')
+    select feature from nb__features where {{ sqlnb.holds('value') }}
 {%- endmacro %}
 
 {#- Adds up (n, mean, m2) by feature and class, as Chan, Golub and LeVeque do. Working from the

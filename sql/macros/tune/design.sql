@@ -4,7 +4,7 @@
 {% macro weighed(features) %}
     {%- set groups = [] -%}
     {%- for feature in features -%}
-        {%- for band in [''] + (sqlnb.bands() if feature.get('kind') in ('text', 'tokens') else []) -%}
+        {%- for band in [''] + (sqlnb.bands() if feature.get('kind') in sqlnb.kinds_holding('tokens') else []) -%}
             {%- do groups.append([feature.name, band]) -%}
         {%- endfor -%}
     {%- endfor -%}

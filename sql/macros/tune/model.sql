@@ -3,7 +3,7 @@
 {#- The training plan with tuning's choices, wherever the user made none in `given`. -#}
 {% macro tuned_plan(plan, given) %}
     {%- set choices = {'missing': 'value'} -%}
-    {%- if plan.features | selectattr('kind', 'in', ['text', 'tokens']) | list and given.get('text_model') is none -%}
+    {%- if sqlnb.features_holding(plan.features, 'tokens') and given.get('text_model') is none -%}
         {%- do choices.update({'text_model': 'tuned', 'ngrams': 2}) -%}
     {%- endif -%}
     {%- set options = dict(plan.options) -%}

@@ -36,7 +36,7 @@ nb__distinct as (
         when ln_possible > 2 * ln_seen + ln(1000) then 1
         {#- Whole weights on rows that fill their grid are counts from a GROUP BY. #}
         when could_be_tally and ln_possible <= ln_seen + ln(20)
-            and {{ 'false' if plan.features | selectattr('kind', 'in', ['gaussian', 'text', 'tokens']) | list else 'true' }}
+            and {{ 'true' if sqlnb.features_holding(plan.features, 'value') | length == plan.features | length else 'false' }}
             and not exists (select 1 from {{ model }} where part = 'grid' group by feature having count(distinct upper) > 64)
             then n
         {#- Among many different rows some are alone, unless the whole class was repeated. #}

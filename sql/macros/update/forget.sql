@@ -66,11 +66,11 @@ from (
         {#- Estimates floor a variance this small, or take the feature for a constant. #}
         n * greatest(
             1e-9 * sum(greatest(m2, 0) + n * (mean - overall_mean) * (mean - overall_mean)) over (partition by feature)
-                / nullif(sum(n) over (partition by feature), 0),
+                / {{ sqlnb.nonzero('sum(n) over (partition by feature)') }},
             1e-28 * mean * mean
         ) as negligible
     from (
-        select *, sum(n * mean) over (partition by feature) / nullif(sum(n) over (partition by feature), 0) as overall_mean
+        select *, sum(n * mean) over (partition by feature) / {{ sqlnb.nonzero('sum(n) over (partition by feature)') }} as overall_mean
         from (select feature, class, row_count, n, mean, m2 from nb__pooled) as nb__after
         left join (
             select
@@ -113,7 +113,7 @@ from (
 where is_foreign
     {#- Small whole numbers subtract exactly. #}
     or (row_count > 0 and part not in ('missing', 'unpaired') and n < 1e-7 * gross and not (n >= 1 and n = floor(n) and gross < 1e9))
-{%- if 'text' in kinds or 'tokens' in kinds %}
+{%- if sqlnb.features_holding(plan.features, 'tokens') %}
 {#- Tokens need documents to be in: as many as they count, where each counts once. #}
 union all
 select 1.3, {{ foreign }}'the count of rows without a token of ''' || feature || '''' || {{ in_class }}{{ advice }}
