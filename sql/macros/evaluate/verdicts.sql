@@ -93,7 +93,7 @@ nb__placed as (
     select nb__row, actual, position as truth, w from nb__truths left join nb__priors on key = actual
 ),
 
-{#- Equal rows may be summed in different orders, and must still tie. #}
+-- Equal rows may be summed in different orders, and must still tie.
 nb__rounded as (
     select nb__row, position, {{ sqlnb.is_tied('score', 'best') }} as is_best,
         {{ sqlnb.relative_odds(sqlnb.on_lattice('score - best', 36), 0) }} as odds

@@ -68,6 +68,7 @@ nb__pair_counts as (
     join (select class, position from nb__priors) as nb__classes using (class)
 ),
 
+-- A pair's count against what its two members predict. Only a tuned model has pairs.
 nb__pair_estimates as (
     select
         feature, first_value, second_value, position, n, n_first, n_second, n_class,

@@ -5,6 +5,7 @@
 {% macro prior_estimates(model) -%}
 nb__settings as ({{ sqlnb.settings(model) }}),
 
+-- P(class). Its term is what the class's score starts from.
 nb__priors as (
     select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         {{ sqlnb.ln_or_zero('p') }} + coalesce(bias, 0) as term,
@@ -48,7 +49,7 @@ nb__weights as (select feature, value as band, number as weight from {{ model }}
 
 nb__bins as (select feature, value, {{ sqlnb.lower_edge() }} as lower, upper from {{ model }} where part = 'bin'),
 
-{#- How many rows of each class had a value in each feature. #}
+-- How many rows of each class had a value in each feature.
 nb__presence as (
     select
         feature, kind, position, mean, m2,
@@ -63,8 +64,8 @@ nb__presence as (
     ) as nb__present using (feature, class)
 ),
 
-{#- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
-    gap is one more outcome, set against 'present' where a feature has no single value. #}
+-- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
+-- gap is one more outcome, set against 'present' where a feature has no single value.
 nb__outcomes as {{ sqlnb.materialized(false) }} (
     select feature, case when {{ sqlnb.holds('tokens') }} then text_model else 'categorical' end as rule,
         'value' as slot, value, position, n
@@ -82,6 +83,7 @@ nb__outcomes as {{ sqlnb.materialized(false) }} (
     {%- endif %}
 ),
 
+-- Each value's count over all the classes. A token under min_count is left out.
 nb__pooled_values as (
     select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
         {%- for class in side_by_side %}
@@ -94,6 +96,7 @@ nb__pooled_values as (
 
 nb__values as {{ sqlnb.materialized(false) }} (select * from nb__pooled_values where not is_rare),
 
+-- What each class's counts are divided by: its trials, and alpha for each choice.
 nb__totals as (
     select feature, rule, position, max(alpha) as alpha, max(trials) as trials, max(choices) as choices,
         min(max(trials + alpha)) over (partition by feature, rule) > 0 as has_estimate
@@ -128,7 +131,7 @@ nb__totals as (
     group by feature, rule, position
 ),
 
-{#- P(value | class), for every value and class: unseen pairs need their share too. #}
+-- P(value | class), for every value and class: unseen pairs need their share too.
 nb__smoothed as {{ sqlnb.materialized(false) }} (
     select
         feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
@@ -163,6 +166,7 @@ nb__smoothed as {{ sqlnb.materialized(false) }} (
     ) as nb__dense
 ),
 
+-- The mean and variance of each Gaussian feature in each class.
 nb__gaussians as ({{ sqlnb.gaussian_estimates('nb__presence') }})
 {%- if 'pairs' not in lacks %},
 

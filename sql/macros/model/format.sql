@@ -10,12 +10,12 @@
 {% macro model_row(part, given) -%}
     '{{ part }}' as part
     {%- for column in sqlnb.model_columns()[1:] -%}
-        , {% if column in given %}{{ given[column] }}
-        {%- elif column == 'class' %}null
-        {%- elif column == 'row_count' %}cast(null as bigint)
-        {%- elif column in ('feature', 'value', 'detail') %}{{ sqlnb.as_text('null') }}
-        {%- else %}{{ sqlnb.as_real('null') }}
-        {%- endif %} as {{ column }}
+        , {% if given.get(column) == column %}{{ column }}
+        {%- elif column in given %}{{ given[column] }} as {{ column }}
+        {%- elif column == 'class' %}null as class
+        {%- elif column == 'row_count' %}cast(null as bigint) as row_count
+        {%- else %}{{ sqlnb.as_text('null') if column in ('feature', 'value', 'detail') else sqlnb.as_real('null') }} as {{ column }}
+        {%- endif -%}
     {%- endfor -%}
 {%- endmacro %}
 

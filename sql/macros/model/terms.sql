@@ -25,6 +25,7 @@
 {%- for lack in lacks %}{% do selects.pop(lack, none) %}{% endfor -%}
 {{ sqlnb.estimates(model, class_count, lacks) }},
 
+-- What each value adds to each class's score: a weighted logarithm, or a veto where p is 0.
 nb__terms as {{ sqlnb.materialized(false) }} (
     select feature, slot, value, position, weight * term as term, case when weight > 0 then veto else 0 end as veto,
         weight * curve as curve, mean

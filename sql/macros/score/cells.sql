@@ -39,6 +39,7 @@
 {#- CTEs that end in nb__cells. They follow `terms`, and nb__input, which numbers the rows.
     `raw` selects as `raw_cells` does. -#}
 {% macro long_cells(raw, kinds=none) -%}
+-- A row for each cell that the model has a feature for.
 nb__known as (
     select nb__row, feature, kind, key, x, items, amounts
     from ({{ raw }}) as nb__raw
@@ -50,6 +51,7 @@ nb__known as (
     end
 ),
 
+-- The same as values and tokens, which can be joined to their terms.
 nb__cells as (
     {%- for kind in kinds or sqlnb.kinds() %}
     {{ sqlnb.kinds()[kind].cells(sqlnb.known_of(kind)) }}

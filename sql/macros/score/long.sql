@@ -10,6 +10,7 @@
 {#- Follows `long_cells`. nb__posteriors has a row for each input row and class.
     Other `cells` and `terms` may be given, with the `key` that joins them. -#}
 {% macro long_posteriors(terms=none, cells='nb__cells', key='feature, slot, value') -%}
+-- A class's score is its prior's term, plus those of the row's cells.
 nb__scores as (
     select nb__row, position, case when sum(veto) <= 0 then sum(evidence) end as score
     from (
@@ -22,6 +23,7 @@ nb__scores as (
     group by nb__row, position
 ),
 
+-- Odds are taken against the best class, so that none overflows.
 nb__posteriors as (
     select nb__row, position, score, best, {{ sqlnb.relative_odds('score', 'best') }} as odds
     from nb__scores

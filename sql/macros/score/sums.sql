@@ -87,6 +87,9 @@ nb__scores as (
 {% endfor -%}
 {% if hoisted -%}
 -- Each feature's list of evidence, with an entry for each of its values.
+{%- if hoisted | map(attribute='constants') | map('length') | max > 1 %}
+-- A list of picks says which entry each evenly spaced range of numbers takes, and spares a search.
+{%- endif %}
 nb__constants as {{ sqlnb.materialized() }} (
     select
         {%- for lookup in hoisted %}

@@ -8,12 +8,14 @@
 {% macro assembled(statistics, bins='learned', strict=true, subtracted=none, problems=none) -%}
 {%- set judges_variances = subtracted and subtracted.features | selectattr('kind', 'eq', 'gaussian') | list -%}
 {%- set counted = ['feature', 'value', 'class', 'row_count', 'n'] -%}
+-- A sqlnb model. First the rows are counted by class, and the settings are listed beside the counts.
 with nb__statistics as {{ sqlnb.computed_once(statistics) }},
 
 nb__settings as ({{ sqlnb.settings('nb__statistics') }}),
 
 nb__features as ({{ sqlnb.feature_settings('nb__statistics') }}),
 
+-- The classes, numbered in sort order.
 nb__classes as (
     select
         class,
@@ -25,7 +27,7 @@ nb__classes as (
     where row_count <> 0
 ),
 
-{#- The rows that are carried over as they are. A class that has lost its last row loses its own. #}
+-- The rows that are carried over as they are. A class that has lost its last row loses its own.
 nb__carried as (
     select distinct {{ sqlnb.model_columns() | join(', ') }}
     from nb__statistics
@@ -35,6 +37,7 @@ nb__carried as (
 
 {% if bins %}{{ sqlnb.binned(learn=bins == 'learned') }},{% endif %}
 
+-- The count of each value in each class.
 nb__counts as (
     select feature, value, class, sum(row_count) as row_count, sum(n) as n
     from nb__statistics
@@ -55,6 +58,7 @@ nb__pairs as (
     having sum(row_count) <> 0
 ),
 
+-- The rows that had a text, a list or a Gaussian, and the last one's mean and spread.
 nb__pooled as (
     {{ sqlnb.pooled("(select * from nb__statistics where part = 'present' and feature not in (" ~ sqlnb.discrete_features() ~ ')) as nb__parts') }}
 ),
@@ -64,7 +68,7 @@ nb__pooled as (
 nb__moments as ({{ sqlnb.subtracted_moments() }}),
 {%- endif %}
 
-{#- A feature that has one value a row is present wherever it is counted. #}
+-- A feature that has one value a row is present wherever it is counted.
 nb__present as (
     {%- if judges_variances %}
     select feature, class, row_count, n, mean, case when m2 < 0 or (row_count = 1 and m2 > 0) then 0 else m2 end as m2, peak as number
@@ -79,6 +83,7 @@ nb__present as (
     group by feature, class
 ),
 
+-- All of the above, as the rows of one table.
 nb__parts as (
     select * from nb__carried
     {%- for part, relation, columns in [
@@ -102,6 +107,7 @@ nb__parts as (
     {%- endif %}
 ),
 
+-- Any reason why these rows make no model.
 nb__problems as ({{ sqlnb.unioned([sqlnb.training_problems(), problems, subtracted and sqlnb.subtraction_problems(subtracted)] | select | list) }})
 
 {{ sqlnb.with_size('nb__parts') }}

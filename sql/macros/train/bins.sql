@@ -9,6 +9,7 @@ nb__points as (
     where part = 'grid'
 ),
 
+-- Numbers are counted on a fine grid. This is how many binary digits each feature's grid keeps.
 nb__bits as (
     select feature, least(grid_bits, coalesce(bits, grid_bits)) as bits
     from nb__features
@@ -40,6 +41,7 @@ nb__gridded as (
     where part = 'grid'
 ),
 
+-- The count of each grid cell in each class.
 nb__grid as (
     select feature, cell as upper, class, sum(row_count) as row_count, sum(n) as n
     from nb__gridded
@@ -48,8 +50,8 @@ nb__grid as (
 ),
 
 {% if learn -%}
-{#- Small weights stand for repeated rows. Others, such as a survey's, say nothing of how much evidence
-    there is, and taken as rows they would make noise look worth cutting. #}
+-- Small weights stand for repeated rows. Others, such as a survey's, say nothing of how much evidence
+-- there is, and taken as rows they would make noise look worth cutting.
 nb__learned_grid as (
     select feature, upper, class, n / unit as n
     from nb__grid
@@ -63,6 +65,7 @@ nb__learned_grid as (
 {{ sqlnb.learned_cuts('nb__learned_grid') }},
 {%- endif %}
 
+-- The upper edge of each bin, given or learned.
 nb__edges as (
     select feature, upper from nb__fixed_edges
     {%- if learn %}
@@ -75,6 +78,7 @@ nb__edges as (
 
 nb__bins as ({{ sqlnb.labelled_bins('nb__edges join nb__features using (feature)') }}),
 
+-- A bin's count is that of the grid cells in it.
 nb__bin_counts as (
     select feature, value, class, sum(row_count) as row_count, sum(n) as n
     from nb__grid

@@ -2,6 +2,7 @@
     `grid` has feature, upper, class and n. The last CTE, nb__cuts, has feature and upper. -#}
 {% macro learned_cuts(grid) -%}
 {%- set most_bins = 32 -%}
+-- Each feature's grid cells in order, with running counts.
 nb__steps as (
     select
         feature,
@@ -20,7 +21,7 @@ nb__tallies as (
     from {{ grid }} join nb__steps using (feature, upper)
 ),
 
-{#- Each segment is the steps low < step <= high. An accepted cut makes two more. #}
+-- A segment is the steps low < step <= high. Its best cut, if that tells enough of the class, makes two more.
 nb__segments as (
     with recursive nb__tree as (
         select feature, step - 1 as low, last_step as high, 0 as depth, {{ sqlnb.as_real('null') }} as gain
@@ -41,7 +42,7 @@ nb__segments as (
     where gain is not null
 ),
 
-{#- The cube root of the rows, halved, is how many equal-frequency bins join those cuts. #}
+-- The cube root of the rows, halved, is how many equal-frequency bins join those cuts.
 nb__quantiles as (
     select
         feature,
@@ -53,6 +54,7 @@ nb__quantiles as (
     group by feature
 ),
 
+-- A step ends a bin if a cut was accepted there, or if it completes an equal share of the rows.
 nb__cuts as (
     select feature, upper
     from nb__steps join nb__quantiles using (feature) left join nb__segments using (feature, step)
@@ -115,7 +117,7 @@ nb__information as (
     from nb__sums
     where step < high and n_left < n
 ),
-{#- Gains are rounded so that the order of a sum cannot choose between equal cuts. #}
+-- Gains are rounded so that the order of a sum cannot choose between equal cuts.
 nb__ranked as (
     select *, row_number() over (partition by feature, low order by round((on_left + on_right) / n * 1e9), step) as rank
     from nb__information
