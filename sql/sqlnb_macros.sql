@@ -28,6 +28,7 @@ nb__options as not materialized (select
     coalesce(cast("ngrams" as varchar), '1') as "ngrams",
     coalesce(cast("min_count" as varchar), '1') as "min_count")
 from query($nb$
+-- A sqlnb model. First the rows are counted by class, and the settings are listed beside the counts.
 with nb__statistics as (
 with nb__columns as materialized (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'json' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
 from (
@@ -369,9 +370,9 @@ join (select name, case when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', 
 ),
 
 nb__counted as (
-    select 'class' as part, cast(null as varchar) as feature, cast(null as varchar) as value, class as class, row_count as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail from nb__class_rows where row_count > 0
+    select 'class' as part, cast(null as varchar) as feature, cast(null as varchar) as value, class, row_count, n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail from nb__class_rows where row_count > 0
     union all
-    select 'count' as part, feature as feature, value as value, class as class, row_count as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
+    select 'count' as part, feature, value, class, row_count, n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
     from (select *, case form
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(text as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
@@ -392,11 +393,11 @@ nb__counted as (
     end as value from nb__used where kind = 'categorical')
     where value is not null
     union all
-    select 'grid' as part, feature as feature, cast(null as varchar) as value, class as class, row_count as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cell as upper, cast(null as double) as number, cast(null as varchar) as detail from nb__used where kind = 'binned'
+    select 'grid' as part, feature, cast(null as varchar) as value, class, row_count, n, cast(null as double) as mean, cast(null as double) as m2, cell as upper, cast(null as double) as number, cast(null as varchar) as detail from nb__used where kind = 'binned'
     union all
-    select 'present' as part, feature as feature, cast(null as varchar) as value, class as class, row_count as row_count, n as n, mean as mean, m2 as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail from nb__used where kind = 'gaussian'
+    select 'present' as part, feature, cast(null as varchar) as value, class, row_count, n, mean, m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail from nb__used where kind = 'gaussian'
     union all
-    select 'present' as part, feature as feature, cast(null as varchar) as value, class as class, cast(sum(row_count) as bigint) as row_count, sum(n) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
+    select 'present' as part, feature, cast(null as varchar) as value, class, cast(sum(row_count) as bigint) as row_count, sum(n) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
     from (
         select feature, class, row_count, n from nb__used where kind = 'text'
         union all
@@ -404,7 +405,7 @@ nb__counted as (
     )
     group by feature, class
     union all
-    select 'count' as part, feature as feature, value as value, class as class, cast(sum(row_count) as bigint) as row_count, sum(n * times) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
+    select 'count' as part, feature, value, class, cast(sum(row_count) as bigint) as row_count, sum(n * times) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
     from (
         select feature, value, class, row_count, n, times
         from (
@@ -539,21 +540,21 @@ select * from nb__counted where case case when regexp_matches(typeof(class), '\]
         else (cast(class as varchar) collate "binary")
     end is not null
 union all
-select nb__rows.* from nb__options, lateral (select 'setting' as part, cast(null as varchar) as feature, value as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, number as number, detail as detail
+select nb__rows.* from nb__options, lateral (select 'setting' as part, cast(null as varchar) as feature, value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, number, detail
 from (select unnest(['format', 'tokeniser', 'smoothing', 'token_alpha', 'priors', 'label', 'weight', 'missing', 'text_model', 'alpha', 'ngrams', 'min_count']) as value, unnest([cast(1 as double), cast(1 as double), cast(null as double), cast(try_cast(alpha as double) as double), cast(null as double), cast(null as double), cast(null as double), cast(null as double), cast(null as double), cast(try_cast(alpha as double) as double), cast(try_cast(ngrams as double) as double), cast(try_cast(min_count as double) as double)]) as number, unnest([cast(null as varchar), cast(null as varchar), cast('even' as varchar), cast(null as varchar), cast(case when priors is not null then 'given' else coalesce(given_priors, 'counted') end as varchar), cast(label as varchar), cast(weight as varchar), cast(missing as varchar), cast(text_model as varchar), cast(null as varchar), cast(null as varchar), cast(null as varchar)]) as detail) as nb__stacked) as nb__rows
 union all
-select 'setting' as part, feature as feature, value as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, number as number, detail as detail
+select 'setting' as part, feature, value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, number, detail
 from (select feature, unnest(['position', 'grid_bits', 'kind', 'family', 'reason']) as value, unnest([cast(position as double), cast(grid_bits as double), cast(null as double), cast(null as double), cast(null as double)]) as number, unnest([cast(null as varchar), cast(null as varchar), kind, family, reason]) as detail from nb__chosen) as nb__stacked
 where number is not null or detail is not null
 union all
-select 'bin' as part, feature as feature, cast(null as varchar) as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, upper as upper, cast(null as double) as number, cast(null as varchar) as detail
+select 'bin' as part, feature, cast(null as varchar) as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, upper, cast(null as double) as number, cast(null as varchar) as detail
 from (
     select feature, upper from nb__given_edges
     union all
     select feature, cast('inf' as double) from nb__chosen where kind = 'binned' and edges is not null
 )
 union all
-select 'prior' as part, cast(null as varchar) as feature, value as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, number as number, cast(null as varchar) as detail from nb__given_priors
+select 'prior' as part, cast(null as varchar) as feature, value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, number, cast(null as varchar) as detail from nb__given_priors
 union all
 select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar) as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, '''' || feature || ''' holds a negative count. Counts of tokens must be 0 or more.' as detail
 from (select feature, unnest(amounts) as amount from nb__lists) as nb__amounts
@@ -609,6 +610,7 @@ from nb__statistics
 where part = 'setting' and feature is not null
 group by feature),
 
+-- The classes, numbered in sort order.
 nb__classes as (
     select
         class,
@@ -636,6 +638,8 @@ nb__classes as (
     from (select class, sum(row_count) as row_count, sum(n) as n from nb__statistics where part = 'class' group by class) as nb__summed
     where row_count <> 0
 ),
+
+-- The rows that are carried over as they are. A class that has lost its last row loses its own.
 nb__carried as (
     select distinct part, feature, value, class, row_count, n, mean, m2, upper, number, detail
     from nb__statistics
@@ -649,6 +653,7 @@ nb__points as (
     where part = 'grid'
 ),
 
+-- Numbers are counted on a fine grid. This is how many binary digits each feature's grid keeps.
 nb__bits as (
     select feature, least(grid_bits, coalesce(bits, grid_bits)) as bits
     from nb__features
@@ -695,6 +700,7 @@ nb__gridded as (
     where part = 'grid'
 ),
 
+-- The count of each grid cell in each class.
 nb__grid as (
     select feature, cell as upper, class, sum(row_count) as row_count, sum(n) as n
     from nb__gridded
@@ -702,6 +708,8 @@ nb__grid as (
     having sum(row_count) <> 0
 ),
 
+-- Small weights stand for repeated rows. Others, such as a survey's, say nothing of how much evidence
+-- there is, and taken as rows they would make noise look worth cutting.
 nb__learned_grid as (
     select feature, upper, class, n / unit as n
     from nb__grid
@@ -712,6 +720,7 @@ nb__learned_grid as (
     where n > 0
 ),
 
+-- Each feature's grid cells in order, with running counts.
 nb__steps as (
     select
         feature,
@@ -729,6 +738,8 @@ nb__tallies as (
     select feature, step, class, n, sum(n) over (partition by feature, class order by step) as through
     from nb__learned_grid join nb__steps using (feature, upper)
 ),
+
+-- A segment is the steps low < step <= high. Its best cut, if that tells enough of the class, makes two more.
 nb__segments as (
     with recursive nb__tree as (
         select feature, step - 1 as low, last_step as high, 0 as depth, cast(null as double) as gain
@@ -784,6 +795,7 @@ nb__information as (
     from nb__sums
     where step < high and n_left < n
 ),
+-- Gains are rounded so that the order of a sum cannot choose between equal cuts.
 nb__ranked as (
     select *, row_number() over (partition by feature, low order by round((on_left + on_right) / n * 1e9), step) as rank
     from nb__information
@@ -800,6 +812,8 @@ where rank = 1 and k > 1 and whole - on_left - on_right >
     from nb__tree
     where gain is not null
 ),
+
+-- The cube root of the rows, halved, is how many equal-frequency bins join those cuts.
 nb__quantiles as (
     select
         feature,
@@ -811,6 +825,7 @@ nb__quantiles as (
     group by feature
 ),
 
+-- A step ends a bin if a cut was accepted there, or if it completes an equal share of the rows.
 nb__cuts as (
     select feature, upper
     from nb__steps join nb__quantiles using (feature) left join nb__segments using (feature, step)
@@ -820,6 +835,7 @@ nb__cuts as (
     )
 ),
 
+-- The upper edge of each bin, given or learned.
 nb__edges as (
     select feature, upper from nb__fixed_edges
     union all
@@ -885,6 +901,7 @@ from (
     ) as nb__texts
 ) as nb__shown),
 
+-- A bin's count is that of the grid cells in it.
 nb__bin_counts as (
     select feature, value, class, sum(row_count) as row_count, sum(n) as n
     from nb__grid
@@ -897,6 +914,7 @@ nb__bin_counts as (
     group by feature, value, class
 ),
 
+-- The count of each value in each class.
 nb__counts as (
     select feature, value, class, sum(row_count) as row_count, sum(n) as n
     from nb__statistics
@@ -915,6 +933,7 @@ nb__pairs as (
     having sum(row_count) <> 0
 ),
 
+-- The rows that had a text, a list or a Gaussian, and the last one's mean and spread.
 nb__pooled as (
     select
     feature,
@@ -927,45 +946,49 @@ nb__pooled as (
     max(number) as number
 from (
     select *, first_value(mean) over (partition by feature, class order by n desc, mean) as origin
-    from (select * from nb__statistics where part = 'present' and feature not in (select feature from nb__features where kind in ('categorical', 'binned'))) as nb__parts
+    from (select * from nb__statistics where part = 'present' and feature not in (select feature from nb__features where (kind in ('categorical', 'binned')))) as nb__parts
 ) as nb__shifted
 group by feature, class
 having sum(row_count) <> 0
 ),
+
+-- A feature that has one value a row is present wherever it is counted.
 nb__present as (
     select * from nb__pooled
     union all
     select feature, class, sum(row_count), sum(n), null, null, null
     from nb__counts
-    where feature in (select feature from nb__features where kind in ('categorical', 'binned'))
+    where feature in (select feature from nb__features where (kind in ('categorical', 'binned')))
     group by feature, class
 ),
 
+-- All of the above, as the rows of one table.
 nb__parts as (
     select * from nb__carried
     union all
-    select 'class' as part, cast(null as varchar) as feature, value as value, class as class, cast(row_count as bigint) as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, number as number, cast(null as varchar) as detail
+    select 'class' as part, cast(null as varchar) as feature, value, class, cast(row_count as bigint) as row_count, n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, number, cast(null as varchar) as detail
     from nb__classes
     union all
-    select 'present' as part, feature as feature, cast(null as varchar) as value, class as class, cast(row_count as bigint) as row_count, n as n, mean as mean, m2 as m2, cast(null as double) as upper, number as number, cast(null as varchar) as detail
+    select 'present' as part, feature, cast(null as varchar) as value, class, cast(row_count as bigint) as row_count, n, mean, m2, cast(null as double) as upper, number, cast(null as varchar) as detail
     from nb__present
     union all
-    select 'count' as part, feature as feature, value as value, class as class, cast(row_count as bigint) as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
+    select 'count' as part, feature, value, class, cast(row_count as bigint) as row_count, n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
     from nb__counts
     union all
-    select 'pair' as part, feature as feature, value as value, class as class, cast(row_count as bigint) as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, detail as detail
+    select 'pair' as part, feature, value, class, cast(row_count as bigint) as row_count, n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, detail
     from nb__pairs
     union all
-    select 'bin' as part, feature as feature, value as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, upper as upper, cast(null as double) as number, cast(null as varchar) as detail
+    select 'bin' as part, feature, value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, upper, cast(null as double) as number, cast(null as varchar) as detail
     from nb__bins
     union all
-    select 'grid' as part, feature as feature, cast(null as varchar) as value, class as class, cast(row_count as bigint) as row_count, n as n, cast(null as double) as mean, cast(null as double) as m2, upper as upper, cast(null as double) as number, cast(null as varchar) as detail
+    select 'grid' as part, feature, cast(null as varchar) as value, class, cast(row_count as bigint) as row_count, n, cast(null as double) as mean, cast(null as double) as m2, upper, cast(null as double) as number, cast(null as varchar) as detail
     from nb__grid
     union all
-    select 'setting' as part, feature as feature, 'grid_bits' as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, bits as number, cast(null as varchar) as detail
+    select 'setting' as part, feature, 'grid_bits' as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, bits as number, cast(null as varchar) as detail
     from nb__bits
 ),
 
+-- Any reason why these rows make no model.
 nb__problems as (select 1 as rank, detail as problem from nb__statistics where part = 'problem'
 union all
 select 2, case
@@ -995,7 +1018,7 @@ select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, c93d26fc)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 62105de7)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
@@ -1073,6 +1096,7 @@ nb__settings as (select
 from nb__model
 where part = 'setting' and feature is null),
 
+-- P(class). Its term is what the class's score starts from.
 nb__priors as (
     select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
@@ -1113,6 +1137,8 @@ group by feature) as nb__all where kind <> 'ignored'),
 nb__weights as (select feature, value as band, number as weight from nb__model where part = 'weight'),
 
 nb__bins as (select feature, value, coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower, upper from nb__model where part = 'bin'),
+
+-- How many rows of each class had a value in each feature.
 nb__presence as (
     select
         feature, kind, position, mean, m2,
@@ -1126,8 +1152,11 @@ nb__presence as (
         from nb__model where part = 'present'
     ) as nb__present using (feature, class)
 ),
+
+-- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
+-- gap is one more outcome, set against 'present' where a feature has no single value.
 nb__outcomes as not materialized (
-    select feature, case when kind in ('text', 'tokens') then text_model else 'categorical' end as rule,
+    select feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule,
         'value' as slot, value, position, n
     from (select feature, value, class, n from nb__model where part = 'count') as nb__counts
     join (select feature, kind from nb__features) as nb__used using (feature)
@@ -1138,9 +1167,10 @@ nb__outcomes as not materialized (
     from nb__presence cross join (values ('missing'), ('present')) as nb__slots (slot)
     where (select missing from nb__settings) = 'value'
         and feature in (select feature from nb__presence where absent > 0)
-        and (slot = 'missing' or kind in ('gaussian', 'text', 'tokens'))
+        and (slot = 'missing' or not (kind in ('categorical', 'binned')))
 ),
 
+-- Each value's count over all the classes. A token under min_count is left out.
 nb__pooled_values as (
     select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
         (rule <> 'categorical' and min_count > 1 and sum(n) < min_count - 1e-9) as is_rare
@@ -1150,6 +1180,7 @@ nb__pooled_values as (
 
 nb__values as not materialized (select * from nb__pooled_values where not is_rare),
 
+-- What each class's counts are divided by: its trials, and alpha for each choice.
 nb__totals as (
     select feature, rule, position, max(alpha) as alpha, max(trials) as trials, max(choices) as choices,
         min(max(trials + alpha)) over (partition by feature, rule) > 0 as has_estimate
@@ -1175,6 +1206,8 @@ nb__totals as (
     ) as nb__trials
     group by feature, rule, position
 ),
+
+-- P(value | class), for every value and class: unseen pairs need their share too.
 nb__smoothed as not materialized (
     select
         feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
@@ -1201,6 +1234,7 @@ nb__smoothed as not materialized (
     ) as nb__dense
 ),
 
+-- The mean and variance of each Gaussian feature in each class.
 nb__gaussians as (select
     feature,
     position,
@@ -1215,7 +1249,7 @@ join (
     select feature, min(present) as fewest, max(overall_mean) as overall_mean,
         sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
     from (
-        select *, sum(present * mean) over (partition by feature) / nullif(sum(present) over (partition by feature), 0) as overall_mean
+        select *, sum(present * mean) over (partition by feature) / case when sum(present) over (partition by feature) <> 0 then sum(present) over (partition by feature) end as overall_mean
         from nb__presence
         where kind = 'gaussian'
     ) as nb__centred
@@ -1230,6 +1264,7 @@ nb__pair_counts as (
     join (select class, position from nb__priors) as nb__classes using (class)
 ),
 
+-- A pair's count against what its two members predict. Only a tuned model has pairs.
 nb__pair_estimates as (
     select
         feature, first_value, second_value, position, n, n_first, n_second, n_class,
@@ -1248,6 +1283,7 @@ nb__pair_estimates as (
     ) as nb__margins
 ),
 
+-- What each value adds to each class's score: a weighted logarithm, or a veto where p is 0.
 nb__terms as not materialized (
     select feature, slot, value, position, weight * term as term, case when weight > 0 then veto else 0 end as veto,
         weight * curve as curve, mean
@@ -1573,6 +1609,7 @@ from (
 ) as nb__paired
 ),
 
+-- A class's score is its prior's term, plus those of the row's cells.
 nb__scores as (
     select nb__row, position, case when sum(veto) <= 0 then sum(evidence) end as score
     from (
@@ -1585,6 +1622,7 @@ nb__scores as (
     group by nb__row, position
 ),
 
+-- Odds are taken against the best class, so that none overflows.
 nb__posteriors as (
     select nb__row, position, score, best, coalesce(exp(score - best), 0) as odds
     from nb__scores
@@ -1734,7 +1772,7 @@ cross join (select
         when 'tokens' then family in ('list')
     end end
         and (kind <> 'gaussian' or without_mean = 0)
-        and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
+        and ((kind in ('categorical', 'binned')) or (kind in ('text', 'tokens')) or counts = 0)
         and case when kind = 'binned' then bins = distinct_bins and last_upper = cast('inf' as double) else bins = 0 end,
         false
     ) then 1 end) as flawed_features
@@ -1819,7 +1857,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, bb1ec6ed)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 80237373)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
@@ -1894,6 +1932,7 @@ nb__settings as (select
 from nb__model
 where part = 'setting' and feature is null),
 
+-- P(class). Its term is what the class's score starts from.
 nb__priors as (
     select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
@@ -1934,6 +1973,8 @@ group by feature) as nb__all where kind <> 'ignored'),
 nb__weights as (select feature, value as band, number as weight from nb__model where part = 'weight'),
 
 nb__bins as (select feature, value, coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower, upper from nb__model where part = 'bin'),
+
+-- How many rows of each class had a value in each feature.
 nb__presence as (
     select
         feature, kind, position, mean, m2,
@@ -1947,8 +1988,11 @@ nb__presence as (
         from nb__model where part = 'present'
     ) as nb__present using (feature, class)
 ),
+
+-- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
+-- gap is one more outcome, set against 'present' where a feature has no single value.
 nb__outcomes as not materialized (
-    select feature, case when kind in ('text', 'tokens') then text_model else 'categorical' end as rule,
+    select feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule,
         'value' as slot, value, position, n
     from (select feature, value, class, n from nb__model where part = 'count') as nb__counts
     join (select feature, kind from nb__features) as nb__used using (feature)
@@ -1959,9 +2003,10 @@ nb__outcomes as not materialized (
     from nb__presence cross join (values ('missing'), ('present')) as nb__slots (slot)
     where (select missing from nb__settings) = 'value'
         and feature in (select feature from nb__presence where absent > 0)
-        and (slot = 'missing' or kind in ('gaussian', 'text', 'tokens'))
+        and (slot = 'missing' or not (kind in ('categorical', 'binned')))
 ),
 
+-- Each value's count over all the classes. A token under min_count is left out.
 nb__pooled_values as (
     select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
         (rule <> 'categorical' and min_count > 1 and sum(n) < min_count - 1e-9) as is_rare
@@ -1971,6 +2016,7 @@ nb__pooled_values as (
 
 nb__values as not materialized (select * from nb__pooled_values where not is_rare),
 
+-- What each class's counts are divided by: its trials, and alpha for each choice.
 nb__totals as (
     select feature, rule, position, max(alpha) as alpha, max(trials) as trials, max(choices) as choices,
         min(max(trials + alpha)) over (partition by feature, rule) > 0 as has_estimate
@@ -1996,6 +2042,8 @@ nb__totals as (
     ) as nb__trials
     group by feature, rule, position
 ),
+
+-- P(value | class), for every value and class: unseen pairs need their share too.
 nb__smoothed as not materialized (
     select
         feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
@@ -2022,6 +2070,7 @@ nb__smoothed as not materialized (
     ) as nb__dense
 ),
 
+-- The mean and variance of each Gaussian feature in each class.
 nb__gaussians as (select
     feature,
     position,
@@ -2036,7 +2085,7 @@ join (
     select feature, min(present) as fewest, max(overall_mean) as overall_mean,
         sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
     from (
-        select *, sum(present * mean) over (partition by feature) / nullif(sum(present) over (partition by feature), 0) as overall_mean
+        select *, sum(present * mean) over (partition by feature) / case when sum(present) over (partition by feature) <> 0 then sum(present) over (partition by feature) end as overall_mean
         from nb__presence
         where kind = 'gaussian'
     ) as nb__centred
@@ -2051,6 +2100,7 @@ nb__pair_counts as (
     join (select class, position from nb__priors) as nb__classes using (class)
 ),
 
+-- A pair's count against what its two members predict. Only a tuned model has pairs.
 nb__pair_estimates as (
     select
         feature, first_value, second_value, position, n, n_first, n_second, n_class,
@@ -2069,6 +2119,7 @@ nb__pair_estimates as (
     ) as nb__margins
 ),
 
+-- What each value adds to each class's score: a weighted logarithm, or a veto where p is 0.
 nb__terms as not materialized (
     select feature, slot, value, position, weight * term as term, case when weight > 0 then veto else 0 end as veto,
         weight * curve as curve, mean
@@ -2394,6 +2445,7 @@ from (
 ) as nb__paired
 ),
 
+-- A class's score is its prior's term, plus those of the row's cells.
 nb__scores as (
     select nb__row, position, case when sum(veto) <= 0 then sum(evidence) end as score
     from (
@@ -2406,6 +2458,7 @@ nb__scores as (
     group by nb__row, position
 ),
 
+-- Odds are taken against the best class, so that none overflows.
 nb__posteriors as (
     select nb__row, position, score, best, coalesce(exp(score - best), 0) as odds
     from nb__scores
@@ -2455,6 +2508,8 @@ nb__answerable as (select position, key, key as class from nb__priors),
 nb__placed as (
     select nb__row, actual, position as truth, w from nb__truths left join nb__priors on key = actual
 ),
+
+-- Equal rows may be summed in different orders, and must still tie.
 nb__rounded as (
     select nb__row, position, score >= best - 1e-9 as is_best,
         coalesce(exp(floor((score - best) * 68719476736e0 + 0.5e0) * 1.4551915228366852e-11 - 0), 0) as odds
@@ -2673,7 +2728,7 @@ cross join (select
         when 'tokens' then family in ('list')
     end end
         and (kind <> 'gaussian' or without_mean = 0)
-        and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
+        and ((kind in ('categorical', 'binned')) or (kind in ('text', 'tokens')) or counts = 0)
         and case when kind = 'binned' then bins = distinct_bins and last_upper = cast('inf' as double) else bins = 0 end,
         false
     ) then 1 end) as flawed_features
@@ -2883,7 +2938,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, fda3f1a6)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 635a30c4)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -2942,6 +2997,7 @@ nb__settings as (select
 from nb__model
 where part = 'setting' and feature is null),
 
+-- P(class). Its term is what the class's score starts from.
 nb__priors as (
     select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
@@ -2982,6 +3038,8 @@ group by feature) as nb__all where kind <> 'ignored'),
 nb__weights as (select feature, value as band, number as weight from nb__model where part = 'weight'),
 
 nb__bins as (select feature, value, coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower, upper from nb__model where part = 'bin'),
+
+-- How many rows of each class had a value in each feature.
 nb__presence as (
     select
         feature, kind, position, mean, m2,
@@ -2995,8 +3053,11 @@ nb__presence as (
         from nb__model where part = 'present'
     ) as nb__present using (feature, class)
 ),
+
+-- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
+-- gap is one more outcome, set against 'present' where a feature has no single value.
 nb__outcomes as not materialized (
-    select feature, case when kind in ('text', 'tokens') then text_model else 'categorical' end as rule,
+    select feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule,
         'value' as slot, value, position, n
     from (select feature, value, class, n from nb__model where part = 'count') as nb__counts
     join (select feature, kind from nb__features) as nb__used using (feature)
@@ -3007,9 +3068,10 @@ nb__outcomes as not materialized (
     from nb__presence cross join (values ('missing'), ('present')) as nb__slots (slot)
     where (select missing from nb__settings) = 'value'
         and feature in (select feature from nb__presence where absent > 0)
-        and (slot = 'missing' or kind in ('gaussian', 'text', 'tokens'))
+        and (slot = 'missing' or not (kind in ('categorical', 'binned')))
 ),
 
+-- Each value's count over all the classes. A token under min_count is left out.
 nb__pooled_values as (
     select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
         (rule <> 'categorical' and min_count > 1 and sum(n) < min_count - 1e-9) as is_rare
@@ -3019,6 +3081,7 @@ nb__pooled_values as (
 
 nb__values as not materialized (select * from nb__pooled_values where not is_rare),
 
+-- What each class's counts are divided by: its trials, and alpha for each choice.
 nb__totals as (
     select feature, rule, position, max(alpha) as alpha, max(trials) as trials, max(choices) as choices,
         min(max(trials + alpha)) over (partition by feature, rule) > 0 as has_estimate
@@ -3044,6 +3107,8 @@ nb__totals as (
     ) as nb__trials
     group by feature, rule, position
 ),
+
+-- P(value | class), for every value and class: unseen pairs need their share too.
 nb__smoothed as not materialized (
     select
         feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
@@ -3070,6 +3135,7 @@ nb__smoothed as not materialized (
     ) as nb__dense
 ),
 
+-- The mean and variance of each Gaussian feature in each class.
 nb__gaussians as (select
     feature,
     position,
@@ -3084,7 +3150,7 @@ join (
     select feature, min(present) as fewest, max(overall_mean) as overall_mean,
         sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
     from (
-        select *, sum(present * mean) over (partition by feature) / nullif(sum(present) over (partition by feature), 0) as overall_mean
+        select *, sum(present * mean) over (partition by feature) / case when sum(present) over (partition by feature) <> 0 then sum(present) over (partition by feature) end as overall_mean
         from nb__presence
         where kind = 'gaussian'
     ) as nb__centred
@@ -3099,6 +3165,7 @@ nb__pair_counts as (
     join (select class, position from nb__priors) as nb__classes using (class)
 ),
 
+-- A pair's count against what its two members predict. Only a tuned model has pairs.
 nb__pair_estimates as (
     select
         feature, first_value, second_value, position, n, n_first, n_second, n_class,
@@ -3117,6 +3184,7 @@ nb__pair_estimates as (
     ) as nb__margins
 ),
 
+-- What each value adds to each class's score: a weighted logarithm, or a veto where p is 0.
 nb__terms as not materialized (
     select feature, slot, value, position, weight * term as term, case when weight > 0 then veto else 0 end as veto,
         weight * curve as curve, mean
@@ -3540,7 +3608,7 @@ cross join (select
         when 'tokens' then family in ('list')
     end end
         and (kind <> 'gaussian' or without_mean = 0)
-        and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
+        and ((kind in ('categorical', 'binned')) or (kind in ('text', 'tokens')) or counts = 0)
         and case when kind = 'binned' then bins = distinct_bins and last_upper = cast('inf' as double) else bins = 0 end,
         false
     ) then 1 end) as flawed_features
@@ -3661,7 +3729,7 @@ left join nb__reasons using (feature, slot, value, position)
 left join nb__undone using (nb__row, feature, slot, position)) as nb__weighed
 left join (select feature, position as place, kind, family from nb__features) as nb__used using (feature)
 cross join (select text_model from nb__settings) as nb__rule
-    where term is not null or slot = 'missing' or kind not in ('text', 'tokens')
+    where term is not null or slot = 'missing' or not (kind in ('text', 'tokens'))
 ),
 
 nb__shown as (
@@ -3724,6 +3792,7 @@ nb__undone as materialized (select unnest(nb__packed, max_depth := 2) from (sele
     from nb__said join (select * from nb__entered where rule = 'bernoulli') as nb__words using (entry)
     group by nb__row, feature, position) as nb__each)),
 
+-- A class's score is its prior's term, plus those of the row's cells.
 nb__scores as (
     select nb__row, position, case when sum(veto) <= 0 then sum(evidence) end as score
     from (
@@ -3736,6 +3805,7 @@ nb__scores as (
     group by nb__row, position
 ),
 
+-- Odds are taken against the best class, so that none overflows.
 nb__posteriors as (
     select nb__row, position, score, best, coalesce(exp(score - best), 0) as odds
     from nb__scores
@@ -3824,7 +3894,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 6c5c91e6)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 77597784)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -3934,7 +4004,7 @@ cross join (select
         when 'tokens' then family in ('list')
     end end
         and (kind <> 'gaussian' or without_mean = 0)
-        and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
+        and ((kind in ('categorical', 'binned')) or (kind in ('text', 'tokens')) or counts = 0)
         and case when kind = 'binned' then bins = distinct_bins and last_upper = cast('inf' as double) else bins = 0 end,
         false
     ) then 1 end) as flawed_features
@@ -3997,6 +4067,7 @@ select * from (with nb__settings as (select
 from nb__sound
 where part = 'setting' and feature is null),
 
+-- P(class). Its term is what the class's score starts from.
 nb__priors as (
     select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
@@ -4024,7 +4095,7 @@ nb__priors as (
 )
 select class, n, p, bias from nb__priors order by position)
 $nb$);
-comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 8c2b2930)';
+comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 2e892d32)';
 
 -- P(value | class) for every feature, value and class.
 create or replace macro nb_conditionals(model) as table
@@ -4134,7 +4205,7 @@ cross join (select
         when 'tokens' then family in ('list')
     end end
         and (kind <> 'gaussian' or without_mean = 0)
-        and (kind in ('categorical', 'binned', 'text', 'tokens') or counts = 0)
+        and ((kind in ('categorical', 'binned')) or (kind in ('text', 'tokens')) or counts = 0)
         and case when kind = 'binned' then bins = distinct_bins and last_upper = cast('inf' as double) else bins = 0 end,
         false
     ) then 1 end) as flawed_features
@@ -4197,6 +4268,7 @@ select * from (with nb__settings as (select
 from nb__sound
 where part = 'setting' and feature is null),
 
+-- P(class). Its term is what the class's score starts from.
 nb__priors as (
     select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
@@ -4237,6 +4309,8 @@ group by feature) as nb__all where kind <> 'ignored'),
 nb__weights as (select feature, value as band, number as weight from nb__sound where part = 'weight'),
 
 nb__bins as (select feature, value, coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower, upper from nb__sound where part = 'bin'),
+
+-- How many rows of each class had a value in each feature.
 nb__presence as (
     select
         feature, kind, position, mean, m2,
@@ -4250,8 +4324,11 @@ nb__presence as (
         from nb__sound where part = 'present'
     ) as nb__present using (feature, class)
 ),
+
+-- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
+-- gap is one more outcome, set against 'present' where a feature has no single value.
 nb__outcomes as not materialized (
-    select feature, case when kind in ('text', 'tokens') then text_model else 'categorical' end as rule,
+    select feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule,
         'value' as slot, value, position, n
     from (select feature, value, class, n from nb__sound where part = 'count') as nb__counts
     join (select feature, kind from nb__features) as nb__used using (feature)
@@ -4262,9 +4339,10 @@ nb__outcomes as not materialized (
     from nb__presence cross join (values ('missing'), ('present')) as nb__slots (slot)
     where (select missing from nb__settings) = 'value'
         and feature in (select feature from nb__presence where absent > 0)
-        and (slot = 'missing' or kind in ('gaussian', 'text', 'tokens'))
+        and (slot = 'missing' or not (kind in ('categorical', 'binned')))
 ),
 
+-- Each value's count over all the classes. A token under min_count is left out.
 nb__pooled_values as (
     select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
         (rule <> 'categorical' and min_count > 1 and sum(n) < min_count - 1e-9) as is_rare
@@ -4274,6 +4352,7 @@ nb__pooled_values as (
 
 nb__values as not materialized (select * from nb__pooled_values where not is_rare),
 
+-- What each class's counts are divided by: its trials, and alpha for each choice.
 nb__totals as (
     select feature, rule, position, max(alpha) as alpha, max(trials) as trials, max(choices) as choices,
         min(max(trials + alpha)) over (partition by feature, rule) > 0 as has_estimate
@@ -4299,6 +4378,8 @@ nb__totals as (
     ) as nb__trials
     group by feature, rule, position
 ),
+
+-- P(value | class), for every value and class: unseen pairs need their share too.
 nb__smoothed as not materialized (
     select
         feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
@@ -4325,6 +4406,7 @@ nb__smoothed as not materialized (
     ) as nb__dense
 ),
 
+-- The mean and variance of each Gaussian feature in each class.
 nb__gaussians as (select
     feature,
     position,
@@ -4339,7 +4421,7 @@ join (
     select feature, min(present) as fewest, max(overall_mean) as overall_mean,
         sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
     from (
-        select *, sum(present * mean) over (partition by feature) / nullif(sum(present) over (partition by feature), 0) as overall_mean
+        select *, sum(present * mean) over (partition by feature) / case when sum(present) over (partition by feature) <> 0 then sum(present) over (partition by feature) end as overall_mean
         from nb__presence
         where kind = 'gaussian'
     ) as nb__centred
@@ -4354,6 +4436,7 @@ nb__pair_counts as (
     join (select class, position from nb__priors) as nb__classes using (class)
 ),
 
+-- A pair's count against what its two members predict. Only a tuned model has pairs.
 nb__pair_estimates as (
     select
         feature, first_value, second_value, position, n, n_first, n_second, n_class,
@@ -4393,7 +4476,7 @@ left join (select feature, position as feature_position from nb__features) as nb
 left join nb__bins using (feature, value)
 order by feature_position nulls last, feature, upper nulls last, value nulls last, position, mean nulls last)
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, d5d5ea82)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 3ebacda1)';
 
 -- A cell as the value that nb_conditionals lists.
 create or replace macro nb_key(x) as case case when regexp_matches(typeof(x), '\]$') then 'list' when regexp_matches(typeof(x), '^VARCHAR') then 'text' when regexp_matches(typeof(x), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(typeof(x), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(typeof(x), '^DECIMAL') then 'decimal' when regexp_matches(typeof(x), '^BOOLEAN$') then 'boolean' when regexp_matches(typeof(x), '^ENUM') then 'enum' when regexp_matches(typeof(x), '^UUID$') then 'uuid' when regexp_matches(typeof(x), '^DATE$') then 'date' when regexp_matches(typeof(x), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(typeof(x), '^TIMESTAMP') then 'timestamp' when regexp_matches(typeof(x), '^TIME(_NS)?$') then 'time' when regexp_matches(typeof(x), '^INTERVAL$') then 'interval' when regexp_matches(typeof(x), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(typeof(x), '^STRUCT') then 'struct' when regexp_matches(typeof(x), '^"?NULL"?$') then 'null' else 'other' end

@@ -68,7 +68,8 @@ def _plain_pandas(frame: "pd.DataFrame") -> "pd.DataFrame":
     for name, dtype in frame.dtypes.items():
         is_categorical = isinstance(dtype, pd.CategoricalDtype)
         inner = dtype.categories.dtype if isinstance(dtype, pd.CategoricalDtype) else dtype
-        if isinstance(inner, pd.IntervalDtype | pd.PeriodDtype):
+        # Before 1.4.4, DuckDB does not know the "str" of pandas 3.
+        if isinstance(inner, pd.IntervalDtype | pd.PeriodDtype) or dtype == "str":
             frame[name] = frame[name].astype("string")
         elif isinstance(dtype, pd.SparseDtype):
             frame[name] = frame[name].to_numpy()

@@ -45,7 +45,7 @@ def test_a_model_holds_only_counts_that_are_not_zero(db, textbook):
 def test_a_refit_reaches_handles_and_views_but_not_earlier_results(db, mixed):
     def results():
         return [
-            *(mixed.predict(source).order("spend, height") for source in ("fresh", mixed_rows(2))),
+            *(mixed.predict(source).order("all") for source in ("fresh", mixed_rows(2))),
             mixed.priors,
             mixed.conditionals,
             mixed.features,
@@ -204,7 +204,7 @@ def test_to_sql_names_the_values_of_each_list_in_a_comment_that_they_cannot_end(
 def test_to_sql_runs_where_the_table_is_a_view(db, mixed):
     query = mixed.to_sql("fresh")
     db.sql("alter table fresh rename to stored; create view fresh as from stored")
-    assert_same(db.sql(query).order("note, spend"), mixed.predict("stored").order("note, spend"))
+    assert_same(db.sql(query).order("all"), mixed.predict("stored").order("all"))
 
 
 @pytest.mark.parametrize(

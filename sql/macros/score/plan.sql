@@ -23,7 +23,9 @@
     {%- endfor -%}
     {%- set pairs = {} -%}
     {%- for pair in description.pairs %}{% do pairs.update({pair.name: dict(pair, records={'value': {}, 'missing': {}})}) %}{% endfor -%}
-    {%- set is_joined = "slot = 'value' and feature in (" ~ joined | join(', ') ~ ')' if joined else 'false' -%}
+    {#- DuckDB 1.4 fails to plan a plain list here once it has five names. -#}
+    {%- set names = joined | join(', ') if joined | length < 5 else 'select * from (values (' ~ joined | join('), (') ~ ')) as nb__names' -%}
+    {%- set is_joined = "slot = 'value' and feature in (" ~ names ~ ')' if joined else 'false' -%}
 
     {#- Most models can do without their joined counts here, and those are nearly all their rows. -#}
     {%- set is_separable = joined and 'gaps' in lacks and 'bernoulli' in lacks -%}
