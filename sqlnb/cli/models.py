@@ -56,7 +56,20 @@ def show(
     with databases.existing(db) as database:
         model = database.model(name)
         for shown in Learned if shows_all else [table or Learned.conditionals]:
-            emit(database, partial(getattr, model, shown), output, [db], shown.capitalize())
+            brief = _BRIEF_CONDITIONALS if shown is Learned.conditionals else "*"
+            emit(database, partial(getattr, model, shown), output, [db], shown.capitalize(), brief)
+
+
+# A bin's value spells its edges, and a Gaussian has no value of its own.
+_BRIEF_CONDITIONALS = """
+    feature,
+    case
+        when mean is not null then format('mean {:.6g}, variance {:.6g}', mean, variance)
+        when value is null and p is not null then '(missing)'
+        else value
+    end as value,
+    class, n, p, weight
+"""
 
 
 @commands.command(epilog="Example: sqlnb models --db shop.duckdb")

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -17,6 +18,9 @@ from sqlnb.errors import notices
 from sqlnb.macros import quoted
 
 TERMINAL_ROWS = 100
+# Longer text may be wrapped to this width, to make room for other columns.
+WRAPPED_WIDTH = 20
+COLUMN_GAP = 2
 
 
 def emit(
@@ -84,28 +88,49 @@ def print_table(
     columns: Sequence[str], rows: Sequence[Sequence[Any]], title: str | None = None
 ) -> None:
     from rich import box
+    from rich.cells import cell_len
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(title=title and Text(title), title_justify="left", box=box.SIMPLE_HEAD)
-    cells = [[_shown(cell) for cell in row] for row in rows]
-    for at, column in enumerate(columns):
-        is_number = any(type(row[at]) in (int, float) for row in rows)
-        table.add_column(Text(printable(column)), justify="right" if is_number else "left")
-    for row in cells:
-        table.add_row(*map(Text, row))
     console = Console()
-    if console.measure(table, options=console.options.update_width(10**6)).minimum <= console.width:
+    names = list(map(printable, columns))
+    cells = [[_shown(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(names, *cells, strict=True)]
+    shown = _fitting(names, widths, console.width)
+    table = Table(
+        title=title and Text(title), title_justify="left", box=box.SIMPLE_HEAD, padding=(0, 1, 0, 0)
+    )
+    if len(rows) == 1 and len(shown) < len(names):
+        # Too wide to read across, so the row is read down.
+        table.show_header = False
+        table.add_column(style="bold", overflow="fold")
+        table.add_column(overflow="fold")
+        for pair in zip(names, cells[0], strict=True):
+            table.add_row(*map(Text, pair))
         console.print(table)
         return
-    # Too wide to read across, so each row is read down.
-    records = Table.grid(padding=(0, 2))
+    for at in shown:
+        is_number = any(type(row[at]) in (int, float) for row in rows)
+        table.add_column(Text(names[at]), justify="right" if is_number else "left", overflow="fold")
     for row in cells:
-        for column, cell in zip(columns, row, strict=True):
-            records.add_row(Text(printable(column), style="bold"), Text(cell))
-        records.add_row()
-    console.print(records)
+        table.add_row(*(Text(row[at]) for at in shown))
+    console.print(table)
+    if hidden := [name for at, name in enumerate(names) if at not in shown]:
+        listed = textwrap.shorten(", ".join(hidden), 200, placeholder=" ...")
+        notices.info("No room for %s. Pipe the rows, or use --output.", listed)
+
+
+def _fitting(names: Sequence[str], widths: Sequence[int], room: int) -> list[int]:
+    """The columns that there is room for. The first and the answers come before other inputs."""
+    answers = names.index("prediction") if "prediction" in names else 0
+    shown = []
+    for at in dict.fromkeys([0, *range(answers, len(names)), *range(answers)]):
+        needed = min(widths[at], WRAPPED_WIDTH) + COLUMN_GAP
+        if needed < room:
+            shown.append(at)
+            room -= needed
+    return sorted(shown)
 
 
 def printable(text: str) -> str:
