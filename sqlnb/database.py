@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Generic, Self, overload
+from typing import TYPE_CHECKING, Any, Generic, Self, Unpack, overload
 
 import duckdb
 
@@ -12,6 +12,7 @@ from sqlnb.engines.base import Engine, UsualResult
 from sqlnb.engines.duckdb.engine import DuckDBEngine, Relation
 from sqlnb.errors import Error
 from sqlnb.model import Model
+from sqlnb.options import CrossValidateOptions, FitOptions
 from sqlnb.verbs import cross_validation, training
 from sqlnb.verbs.evaluation import Evaluation
 
@@ -78,7 +79,9 @@ class Database(Generic[UsualResult]):
     def __init__(self, engine: Engine[UsualResult]) -> None:
         self.engine = engine
 
-    def fit(self, name: str, source: object, label: str, **options: Any) -> Model[UsualResult]:
+    def fit(
+        self, name: str, source: object, label: str, **options: Unpack[FitOptions]
+    ) -> Model[UsualResult]:
         """Trains a model to predict the column `label`, and stores it as the table `name`.
 
         An earlier model of that name is replaced; any other table is not. The options are
@@ -89,12 +92,12 @@ class Database(Generic[UsualResult]):
         with engine.working(f"Fitting {name}"):
             # Before the work, so that a refusal is quick.
             place = store.place_for_model(engine, name)
-            rows, options = training.training_rows(engine, source, label, options)
-            table = store.save(engine, name, place, training.train(engine, rows, label, options))
+            rows, fitting = training.training_rows(engine, source, label, options)
+            table = store.save(engine, name, place, training.train(engine, rows, label, fitting))
             return Model(engine, name, table)
 
     def cross_validate(
-        self, source: object, label: str, folds: int = 5, **options: Any
+        self, source: object, label: str, folds: int = 5, **options: Unpack[CrossValidateOptions]
     ) -> Evaluation[UsualResult]:
         """Judges the model that `fit` would make with these options, on rows it has not seen."""
         with self.engine.working("Cross-validating"):

@@ -4,12 +4,14 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, Self
+from typing import TYPE_CHECKING, Any, Generic, Self, Unpack
 
 from sqlnb.display.model import summary
 from sqlnb.engines.base import Engine, Result, UsualResult
 from sqlnb.errors import Error
+from sqlnb.files import FileOptions
 from sqlnb.names import Table, join_name
+from sqlnb.options import DecisionOptions, EvaluateOptions, ExplainOptions, PredictOptions
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import is_file, open_source, split_file_options
 from sqlnb.sources.single_row import single_row
@@ -69,7 +71,7 @@ class Model(Generic[UsualResult]):
         append: bool = False,
         keep: Sequence[str] | None = None,
         probabilities: bool | Sequence[object] = True,
-        **options: Any,
+        **options: Unpack[PredictOptions],
     ) -> UsualResult:
         """Scores each row: the `keep` columns, `prediction`, `confidence`, then `p_<class>`.
 
@@ -96,7 +98,9 @@ class Model(Generic[UsualResult]):
                     return results.write_result(engine, query, table, append)
                 return engine.relation(query)
 
-    def explain(self, source: object, top: int | None = None, **options: Any) -> UsualResult:
+    def explain(
+        self, source: object, top: int | None = None, **options: Unpack[ExplainOptions]
+    ) -> UsualResult:
         """The evidence of each row, feature and class. With the prior, it sums to the score.
 
         `top` keeps only each row's strongest reasons for and against its prediction.
@@ -105,12 +109,14 @@ class Model(Generic[UsualResult]):
         with self._with_rows("Explaining", source, options) as (snapshot, rows):
             return explanation.explain(snapshot, rows, top, options)
 
-    def evaluate(self, source: object, **options: Any) -> Evaluation[UsualResult]:
+    def evaluate(
+        self, source: object, **options: Unpack[EvaluateOptions]
+    ) -> Evaluation[UsualResult]:
         """Scores labelled rows and compares. It takes the decision options of `predict`."""
         with self._with_rows("Evaluating", source, options, labelled=True) as (snapshot, rows):
             return evaluation.evaluate(snapshot, rows, options)
 
-    def update(self, source: object, **options: Any) -> Self:
+    def update(self, source: object, **options: Unpack[FileOptions]) -> Self:
         """Adds labelled rows to the model, without reading the ones it has seen."""
         from sqlnb.verbs import updating
 
@@ -118,7 +124,7 @@ class Model(Generic[UsualResult]):
             updating.add_or_forget(snapshot, self._place, rows, options, forgets=False)
         return self
 
-    def forget(self, source: object, **options: Any) -> Self:
+    def forget(self, source: object, **options: Unpack[FileOptions]) -> Self:
         """Takes rows that the model was trained on out of it again."""
         from sqlnb.verbs import updating
 
@@ -126,12 +132,17 @@ class Model(Generic[UsualResult]):
             updating.add_or_forget(snapshot, self._place, rows, options, forgets=True)
         return self
 
-    def drift(self, source: object, **options: Any) -> UsualResult:
+    def drift(self, source: object, **options: Unpack[FileOptions]) -> UsualResult:
         """How each feature of these rows differs from training, and whether it has moved."""
         with self._with_rows("Comparing with", source, options) as (snapshot, rows):
             return drift.drift(snapshot, rows, options)
 
-    def report(self, path: str | os.PathLike[str], source: object = None, **options: Any) -> Path:
+    def report(
+        self,
+        path: str | os.PathLike[str],
+        source: object = None,
+        **options: Unpack[EvaluateOptions],
+    ) -> Path:
         """Writes one HTML page on the model and, given labelled rows, on how well it does."""
         from sqlnb import report
 
@@ -158,7 +169,7 @@ class Model(Generic[UsualResult]):
         keep: Sequence[str] | None = None,
         probabilities: bool | Sequence[object] = True,
         dialect: str | None = None,
-        **decision: Any,
+        **decision: Unpack[DecisionOptions],
     ) -> str:
         """The query that scores a table or view, with the model written into it.
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from sqlnb.engines.base import Engine, Result
 from sqlnb.errors import Error
+from sqlnb.options import JudgingOptions
 from sqlnb.snapshot import Snapshot
 from sqlnb.verbs import evaluation, training
 
-JUDGING_OPTIONS = ("positive", "threshold", "costs", "min_confidence", "top_k")
 MOST_FOLDS = 1000
 
 Plan = dict[str, Any]
@@ -40,7 +40,7 @@ def cross_validate(
     seed = given.pop("seed", 0)
     macros.check_number("folds", count, 2, MOST_FOLDS, whole=True)
     macros.check_number("seed", seed, 0, 2**63, whole=True)
-    deciding = {name: given.pop(name) for name in JUDGING_OPTIONS if name in given}
+    deciding = {name: given.pop(name) for name in JudgingOptions.__annotations__ if name in given}
     macros.judging(deciding, None)
 
     rows, fitting = training.training_rows(engine, source, label, given)
