@@ -21,4 +21,7 @@ def require(extra: str, purpose: str) -> None:
 def missing(extra: str, purpose: str) -> str:
     """The command names the packages, because the name sqlnb on PyPI is another project's."""
     packages = " ".join(f'"{name}"' if "[" in name else name for name in EXTRAS[extra].values())
-    return f"{purpose} needs the extra {extra!r}. Install it: pip install {packages}"
+    return (
+        f"{purpose} needs the extra {extra!r}. Reinstall sqlnb with it or, unless sqlnb is a uv or"
+        f" pipx tool, run: pip install {packages}"
+    )

@@ -38,11 +38,11 @@ def ambiguity(column: Column) -> Error:
     if column.fitting[0].convention == "day":
         return Error(
             f"{cell}, and nothing shows whether the day or the month comes first. "
-            "Give date_format='%d/%m/%Y' or '%m/%d/%Y'."
+            "Set date_format (--date-format) to '%d/%m/%Y' or '%m/%d/%Y'."
         )
     return Error(
         f"{cell}, and nothing shows whether that is a fraction or thousands. "
-        "Give decimal='.' or decimal=','."
+        "Set decimal (--decimal) to '.' or ','."
     )
 
 
@@ -53,7 +53,7 @@ def warn_of_doubts(columns: Sequence[Column], delimiter: str | None) -> None:
             cell, date = column.short_year
             notices.warning(
                 "%s. Its year has two digits, and it is read as %s. If that is wrong, write years"
-                " with four digits, or give a date_format such as '%%y/%%m/%%d'.",
+                " with four digits, or give a date_format (--date-format) such as '%%y/%%m/%%d'.",
                 *(column.describe(cell), date),
             )
         elif column.settled and column.settled.convention == "." and "." not in shown:
@@ -61,7 +61,8 @@ def warn_of_doubts(columns: Sequence[Column], delimiter: str | None) -> None:
             is_usual = "." in cell and delimiter == "," and "," not in shown
             if not is_usual and column.own_family != "number":
                 notices.warning(
-                    "%s. '.' was taken as the decimal mark; if it is ',', give decimal=','.",
+                    "%s. '.' was taken as the decimal mark. If that is wrong, set decimal"
+                    " (--decimal) to ','.",
                     column.describe(cell),
                 )
         elif column.reading is readings.TEXT and not column.known and column.ruled_out:

@@ -66,8 +66,9 @@ def accept_layout(name: str, layout: Layout, options: FileOptions) -> None:
     if guessed and any(_NUMBER.fullmatch(cell) for cell in first.cells):
         raise Error(
             f"Line {first.line} of {name} looks like data and has none of the column names "
-            f"wanted. If the file has no header, give header=False: its columns are then "
-            f"{unnamed(0)} to {unnamed(len(first.cells) - 1)}. Otherwise give header=True."
+            f"wanted. If the file has no header, give header=False (--no-header): its columns "
+            f"are then {unnamed(0)} to {unnamed(len(first.cells) - 1)}. Otherwise give "
+            "header=True (--header)."
         )
     if layout.titles:
         notices.log(

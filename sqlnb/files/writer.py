@@ -23,11 +23,15 @@ _COPY_OPTIONS[".parquet"] = "format parquet"
 _NEVER_QUOTED = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|BOOLEAN|DATE")
 
 
+def known_ending(path: str) -> str | None:
+    return next((end for end in (*_COPY_OPTIONS, ".xlsx") if path.lower().endswith(end)), None)
+
+
 def write_file(
     con: duckdb.DuckDBPyConnection, query: str, path: str, inputs: Sequence[str]
 ) -> None:
     """Writes the format that the path's extension names, whole or not at all."""
-    ending = next((end for end in (*_COPY_OPTIONS, ".xlsx") if path.lower().endswith(end)), None)
+    ending = known_ending(path)
     if ending is None:
         raise Error(
             f"Cannot tell which format {path} should have. "

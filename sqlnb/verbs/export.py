@@ -57,7 +57,7 @@ def to_sql(snapshot: Snapshot, source: str, dialect: str | None, output: Mapping
     table = engine.catalog.find(source) if isinstance(source, str) else None
     if not table:
         raise Error(
-            "to_sql needs the name of a table or view in the model's database. An empty one with"
+            "The SQL needs the name of a table or view in the model's database. An empty one with"
             f" the same columns will do.{suggest(str(source), engine.catalog.table_names())}"
         )
     macros, columns = engine.macros, engine.macros.columns(engine.sql_name(table))

@@ -3,6 +3,7 @@
 from sqlnb import store
 from sqlnb.engines.base import Engine, Result
 from sqlnb.errors import Error
+from sqlnb.files.writer import known_ending
 from sqlnb.names import Table
 
 
@@ -12,10 +13,20 @@ def place_for_result(engine: Engine, into: str | None, replace: bool, append: bo
         raise Error("Choose either replace or append.")
     if into is None:
         if replace or append:
-            raise Error("replace and append need the name of a table in into.")
+            raise Error(
+                f"Name the table to {'replace' if replace else 'append to'}, with into (--into)."
+            )
         return None
     engine.check_writable()
-    table = engine.catalog.place(into)
+    try:
+        table = engine.catalog.place(into)
+    except Error:
+        if not known_ending(str(into)):
+            raise
+        raise Error(
+            f"into takes a table's name, and {into!r} looks like a file's. To write a file, use"
+            " --output, or in Python save the result."
+        ) from None
     if table.is_view or (table.exists and store.is_model(engine, table)):
         kind = "view" if table.is_view else "model"
         raise Error(f"{into!r} is a {kind}, so results cannot go there. Choose another name.")

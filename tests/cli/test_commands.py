@@ -109,6 +109,10 @@ def test_flags_mean_what_the_options_do():
         (["predict", "buy", NEW], "Did you mean 'buys'?"),
         (["predict", "buys", NEW, "--into", "customers"], "already exists"),
         (["predict", "buys", NEW, "--into", "s", "--output", "s.csv"], "either"),
+        (["predict", "buys", NEW, "--into", "out.csv"], "use --output"),
+        (["predict", "buys", NEW, "--into", "absent.scores"], "Create the schema"),
+        (["predict", "buys", NEW, "--replace"], "table to replace, with into (--into)"),
+        (["sql", "predict", "buys", NEW], "The SQL needs the name of a table"),
         (["predict", "buys", NEW, "--output", "sqlnb.duckdb"], "sqlnb.duckdb"),
         (["models", "--db", "absent.duckdb"], "no database"),
         (["drop", "customers"], "not a sqlnb model"),
@@ -120,3 +124,10 @@ def test_flags_mean_what_the_options_do():
 def test_refusals(textbook_file, tmp_path, arguments, cause):
     assert cause in refusal(printed, *arguments)
     assert [file.name for file in tmp_path.iterdir()] == ["sqlnb.duckdb"]
+
+
+def test_scoring_a_scored_file_asks_for_keep(textbook_file):
+    printed("predict", "buys", NEW, "--output", "scored.csv")
+    message = refusal(printed, "predict", "buys", "scored.csv")
+    assert "two columns named 'prediction'. Were these rows scored before?" in message
+    assert_textbook_answer(printed("predict", "buys", "scored.csv", "--keep", "age"))

@@ -90,16 +90,16 @@ def test_clean_columns_raise_no_doubts(read, caplog):
 
 
 def test_fraction_or_thousands(column, read, caplog):
-    with pytest.raises(Error, match="'1.234' on line 3 .* decimal="):
+    with pytest.raises(Error, match="'1.234' on line 3 .*--decimal"):
         column("5", "1.234", delimiter=";")
-    with pytest.raises(Error, match="decimal="):
+    with pytest.raises(Error, match="--decimal"):
         column("1,234", delimiter="\t")
     assert column("1.234", delimiter=";", decimal=",") == [1234]
     assert column("1.234", delimiter=";", decimal=".") == [1.234]
     assert read("a;b;y\n1.234;0,5;k\n")["a"] == [1234]
     assert not caplog.text
     assert column("1,234") == [1234]
-    assert "decimal=','" in caplog.text
+    assert "decimal (--decimal) to ','" in caplog.text
 
 
 def test_day_or_month(column, read):

@@ -115,11 +115,12 @@ def test_the_main_job_runs(programs, tmp_path):
 
 
 def test_each_missing_extra_is_named_with_its_command(programs, tmp_path):
+    how = "Reinstall sqlnb with it or, unless sqlnb is a uv or pipx tool, run: pip install"
     assert run(tmp_path, programs / "python", "-c", WITHOUT_EXTRAS).splitlines() == [
-        "PostgreSQL needs the extra 'postgres'. Install it: pip install \"psycopg[binary]\"",
-        "A report needs the extra 'report'. Install it: pip install altair vl-convert-python",
-        "sqlnb.sklearn needs the extra 'sklearn'. Install it: pip install scikit-learn pyarrow",
-        "Spark needs the extra 'spark'. Install it: pip install pyspark pyarrow",
+        f"PostgreSQL needs the extra 'postgres'. {how} \"psycopg[binary]\"",
+        f"A report needs the extra 'report'. {how} altair vl-convert-python",
+        f"sqlnb.sklearn needs the extra 'sklearn'. {how} scikit-learn pyarrow",
+        f"Spark needs the extra 'spark'. {how} pyspark pyarrow",
     ]
 
 

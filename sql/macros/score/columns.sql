@@ -75,6 +75,9 @@
         {%- set kept_name = sqlnb.name_as_kept(name) | lower -%}
         {%- if kept_name.startswith('nb__') -%}
             {{ sqlnb.refuse("Names such as '" ~ name ~ "' are reserved for sqlnb. Rename the column, or leave it out with keep.") }}
+        {%- elif seen.get(kept_name) == name -%}
+            {{ sqlnb.refuse("The result would have two columns named '" ~ name
+                ~ "'. Were these rows scored before? Choose the columns you want with keep or probabilities.") }}
         {%- elif kept_name in seen -%}
             {{ sqlnb.refuse("The result would have both '" ~ seen[kept_name] ~ "' and '" ~ name
                 ~ "', which SQL cannot tell apart. Leave one out with keep or probabilities.") }}
