@@ -56,6 +56,10 @@ SPARK = {f"spark-{kind}": partial(spark.compare, shape) for kind, shape in spark
 
 CASES: dict[str, Compare] = {
     **{name: partial(fit_and_score.compare, shape) for name, shape in (STANDARD | OTHERS).items()},
+    **{
+        f"widest-{kind}": partial(fit_and_score.compare, Shape(kind, 5000, features=2000))
+        for kind in ("categorical", "gaussian", "binned")
+    },
     "one-row": one_row.compare,
     "tune": tune.compare,
     "classify": classify.compare,
