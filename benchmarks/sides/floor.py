@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from benchmarks.data import FRAMES
 from benchmarks.timing import Run
 from benchmarks.workspace import Workspace
-from sqlnb.macros import literal
+from sqlnb.macros import Macros, literal
 
 
 @contextmanager
@@ -19,7 +19,7 @@ def fit(work: Workspace) -> Iterator[Run]:
 
 @contextmanager
 def score(work: Workspace) -> Iterator[Run]:
-    total = " + ".join(_read(work, x) for x in work.shape.columns)
+    total = Macros().added([_read(work, x) for x in work.shape.columns])
     # As hard to compress as real probabilities, and nearly free to compute.
     scores = ", ".join(
         f"1 / (total + id + {k}.5::double) as p{k}" for k in range(work.shape.classes)
