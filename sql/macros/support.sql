@@ -49,6 +49,11 @@
     case when {{ x }} <> 0 then {{ x }} end
 {%- endmacro %}
 
+{#- The mean of the column x over a window, or NULL where the weights add up to 0. -#}
+{% macro weighted_mean(x, weight, window) -%}
+    sum({{ weight }} * {{ x }}) over ({{ window }}) / {{ sqlnb.nonzero('sum(' ~ weight ~ ') over (' ~ window ~ ')') }}
+{%- endmacro %}
+
 {#- ln(x), or 0 where there is none. Callers treat an impossible outcome separately. -#}
 {% macro ln_or_zero(x) -%}
     case when {{ x }} > 0 then ln({{ x }}) else 0 end

@@ -57,6 +57,7 @@ def overview(snapshot: Snapshot) -> Overview:
     names = ["feature", "kind", "reason", "importance", "gives_away"]
     columns = [dict(zip(names, row, strict=True)) for row in engine.cells(ranked, [], names)]
     used = {feature["name"]: feature for feature in description["features"]}
+    token_kinds = engine.macros.kinds_holding("tokens")
     features = [
         Feature(
             column["feature"],
@@ -64,7 +65,7 @@ def overview(snapshot: Snapshot) -> Overview:
             known["family"],
             known["value_count"],
             column["importance"],
-            column["kind"] in engine.macros.kinds_holding("tokens"),
+            column["kind"] in token_kinds,
         )
         for column in columns
         if (known := used.get(column["feature"]))

@@ -95,7 +95,7 @@ join (
     select feature, min(present) as fewest, max(overall_mean) as overall_mean,
         sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
     from (
-        select *, sum(present * mean) over (partition by feature) / {{ sqlnb.nonzero('sum(present) over (partition by feature)') }} as overall_mean
+        select *, {{ sqlnb.weighted_mean('mean', 'present', 'partition by feature') }} as overall_mean
         from {{ presence }}
         where kind = 'gaussian'
     ) as nb__centred

@@ -61,7 +61,7 @@ nb__pair_terms as (
 {#- Rounded, so that the order of a sum cannot choose between equal pairs. #}
 select one, other, round(sum(missed * held_out - mistaken * term) / sqrt(2 * sum(spread * centred * centred) + 1e-3) * 1e4) / 1e4 as z
 from (
-    select *, term - sum(spread * term) over ({{ of_cell }}) / {{ sqlnb.nonzero('sum(spread) over (' ~ of_cell ~ ')') }} as centred
+    select *, term - {{ sqlnb.weighted_mean('term', 'spread', of_cell) }} as centred
     from nb__pair_terms
 ) as nb__centred
 group by one, other

@@ -70,7 +70,7 @@ from (
             1e-28 * mean * mean
         ) as negligible
     from (
-        select *, sum(n * mean) over (partition by feature) / {{ sqlnb.nonzero('sum(n) over (partition by feature)') }} as overall_mean
+        select *, {{ sqlnb.weighted_mean('mean', 'n', 'partition by feature') }} as overall_mean
         from (select feature, class, row_count, n, mean, m2 from nb__pooled) as nb__after
         left join (
             select
