@@ -19,6 +19,11 @@ def pytest_configure():
     gc.set_threshold(100_000)
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Workers must agree on tests' names, and the bytes of an archive hold the time it was made."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Tests that share a server or a module's fixture share a worker, so that it is made once."""
