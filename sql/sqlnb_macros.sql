@@ -2528,7 +2528,7 @@ nb__shares as (
 nb__chances as (select position, p, truth, w from (select * from nb__shares where actual is not null and w > 0) as nb__counted),
 
 nb__verdicts as (
-    select actual, truth, w, prediction as predicted,
+    select nb__row, actual, truth, w, prediction as predicted,
     truth in (prediction) as is_listed, p_truth, squares, p_best, best
     from (
         select *, best as prediction,
@@ -2938,7 +2938,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 635a30c4)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 5d1510a9)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table

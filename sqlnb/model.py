@@ -89,9 +89,9 @@ class Model(Generic[UsualResult]):
             source = self._read_ahead(source, options)
             reading, decision = split_file_options(options)
             output = {"keep": keep, "probabilities": probabilities, **decision}
-            row = None if table or reading or not engine.can_prepare else single_row(source)
+            row = None if table or reading else single_row(source)
             with self._current() as snapshot:
-                if row and not snapshot.needs_long_form(probabilities):
+                if row and snapshot.can_prepare(probabilities):
                     return snapshot.score_single(row, **output)
                 query = snapshot.scoring_query(snapshot.open(source, reading), **output)
                 if table:

@@ -7,10 +7,11 @@ from functools import cached_property
 from numbers import Real
 from typing import Any, Generic
 
+from sqlnb import forms
 from sqlnb.engines.base import Engine, Result
 from sqlnb.errors import Error, notices, suggest
 from sqlnb.files import FileOptions, Known
-from sqlnb.sources import Source, columnar, open_source, split_file_options
+from sqlnb.sources import Source, columnar, has_few_rows, open_source, split_file_options
 from sqlnb.sources.single_row import SingleRow
 
 MOST_LAYOUTS = 32
@@ -69,25 +70,34 @@ class Snapshot(Generic[Result]):
 
     def scoring_query(self, source: Source, **output: Any) -> str:
         """It is good for this call only."""
-        if self.needs_long_form(output.get("probabilities", True)):
-            return self._long_query(source, **output)
-        rows = asdict(source) | {"may_reorder": source.ordered and not self.engine.keeps_order()}
+        macros, rows = self.engine.macros, asdict(source)
+        if self.suits_long_form(source, output.get("probabilities", True)):
+            self.explain_threshold(output)
+            return str(macros.held_predict(self.lent_copy(), self.description, rows, **output))
+        rows["may_reorder"] = source.ordered and not self.engine.keeps_order()
         return self._rendered(rows, output)
 
-    def needs_long_form(self, probabilities: object) -> bool:
-        return self.engine.needs_long_form(self.description, probabilities)
-
-    def _long_query(self, source: Source, probabilities: object = True, **output: Any) -> str:
-        macros, description = self.engine.macros, self.description
-        macros.feature_columns(description["features"], macros.columns(source.sql), source.sql)
-        shown = macros.shown_classes(probabilities, [c["key"] for c in description["classes"]])
-        self.explain_threshold(output)
-        model = self.lent_copy()
-        return str(
-            macros.long_predict(
-                model, source.sql, probabilities=shown, ordered=source.ordered, **output
-            )
+    def can_prepare(self, probabilities: object) -> bool:
+        """Whether `score_single` may be used."""
+        return self.engine.can_prepare and not (
+            self._has_many_parabolas or self.engine.needs_long_form(self.description, probabilities)
         )
+
+    @property
+    def _has_many_parabolas(self) -> bool:
+        return forms.parabola_count(self.description) > forms.MOST_PARABOLAS
+
+    def suits_long_form(self, source: Source, probabilities: object) -> bool:
+        engine, is_heavy = self.engine, self._has_many_parabolas
+        if engine.needs_long_form(self.description, probabilities):
+            return True
+        if not engine.macros.traits()["is_vectorised"]:
+            return is_heavy
+        few = forms.rows_before_wide_pays(self.description)
+        # A look at a view's first rows may cost as much as all of them.
+        if few and (is_heavy or not source.is_computed) and has_few_rows(engine, source, few):
+            return True
+        return is_heavy and engine.macros.spelled_out_parabolas(self.plan) > forms.MOST_PARABOLAS
 
     def score_single(self, row: SingleRow, **output: Any) -> Result:
         """Planning costs far more than scoring one row, so each layout of row is planned once."""

@@ -160,9 +160,7 @@ class Engine(ABC, Generic[Result]):
 
     def needs_long_form(self, description: Mapping[str, Any], probabilities: object) -> bool:
         """Whether a query with a column for each class would take too long to plan."""
-        classes = len(description["classes"])
-        gaussians = sum(feature["kind"] == "gaussian" for feature in description["features"])
-        return gaussians * classes > 25_000 or (classes > 2_000 and probabilities is not True)
+        return len(description["classes"]) > 2_000 and probabilities is not True
 
     # Sources and scratch. Each of these gives a name or a bracketed query with an alias.
 

@@ -24,6 +24,8 @@ class Source:
     ordered: bool = True
     # Whether reading one column at a time costs no more than reading them together.
     is_columnar: bool = False
+    # Whether each reading runs a query of the user's.
+    is_computed: bool = False
 
 
 def open_source(
@@ -65,12 +67,13 @@ def open_source(
                 hint = " A string is never SQL: pass db.sql(query) instead."
             raise Error(f"There is no table, view or file named {path!r}.{hint}")
         _refuse_file_options(options)
-        is_table = not table.is_view
-        return Source(engine.sql_name(table), is_table, ordered=False, is_columnar=is_table)
+        if table.is_view:
+            return Source(engine.sql_name(table), ordered=False, is_computed=True)
+        return Source(engine.sql_name(table), is_table=True, ordered=False, is_columnar=True)
 
     _refuse_file_options(options)
     if own := engine.own_rows(source):
-        return Source(own)
+        return Source(own, is_computed=True)
     if type(source).__module__.startswith(("pyspark.", "sqlnb.engines.")):
         raise Error(
             "These rows are in another engine. Use a model there (see copy_to), or fetch them"
@@ -90,6 +93,10 @@ def open_source(
         if not frames.can_be_read_twice(frame):
             rows = Source(local.staged(f"from {rows.sql}"), is_table=True, is_columnar=True)
         return _delivered(engine, local, rows)
+
+
+def has_few_rows(engine: Engine, source: Source, most: int) -> bool:
+    return not engine.rows(f"select 1 from {source.sql} limit 1 offset {most}")
 
 
 def is_file(source: object) -> bool:

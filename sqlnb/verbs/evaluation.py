@@ -69,15 +69,19 @@ class Evaluation(Generic[UsualResult]):
 def evaluate(
     snapshot: Snapshot[Result], source: object, options: Mapping[str, Any]
 ) -> Evaluation[Result]:
-    engine, description = snapshot.engine, snapshot.description
+    engine, macros, description = snapshot.engine, snapshot.engine.macros, snapshot.description
     reading, given = split_file_options(options)
     keys = [known["key"] for known in description["classes"]]
-    judging = engine.macros.judging(given, keys)
-    rows = asdict(snapshot.open(source, reading, labelled=True))
-    rows["columns"] = engine.macros.columns(rows["sql"])
-    columns = engine.macros.judged_columns(description, rows["columns"], rows["sql"], judging)
-    verdicts = engine.staged(verdict_query(snapshot, rows, columns, judging, keys))
-    shapes = engine.macros.wide_shapes(verdicts, snapshot.table, keys, judging)
+    judging = macros.judging(given, keys)
+    opened = snapshot.open(source, reading, labelled=True)
+    rows = asdict(opened) | {"columns": macros.columns(opened.sql)}
+    columns = macros.judged_columns(description, rows["columns"], opened.sql, judging)
+    if snapshot.suits_long_form(opened, probabilities=False):
+        query = macros.held_verdicts(snapshot.table, description, rows, columns, judging)
+        shapes = macros.held_shapes(engine.staged(query), snapshot.table)
+    else:
+        verdicts = engine.staged(verdict_query(snapshot, rows, columns, judging, keys))
+        shapes = macros.wide_shapes(verdicts, snapshot.table, keys, judging)
     return judged(engine, shapes, judging, columns, description["is_tuned"])
 
 

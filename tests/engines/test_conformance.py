@@ -19,6 +19,7 @@ from sqlnb.verbs import cross_validation
 from tests.support import EXAMPLES
 from tests.support.checks import assert_close, assert_same_cells, assert_same_rows, refusal
 from tests.support.engines import run, store
+from tests.support.lookups import in_form
 from tests.support.rows import documents, mixed_rows
 from tests.support.tables import fetched, probabilities, records
 
@@ -177,6 +178,13 @@ def test_evaluate(model, expected):
         elif field.name != "_sections":
             assert_same_cells([(our,)], [(their,)])
     assert str(ours) == str(theirs)
+
+
+def test_the_long_form(model, expected):
+    with in_form("long"):
+        scores, evaluation = model.predict("fresh", keep=["id"]), model.evaluate("fresh")
+    assert_same_rows(scores, expected.predict("fresh", keep=["id"]))
+    assert_same_rows(evaluation.summary, expected.evaluate("fresh").summary)
 
 
 def test_cross_validate(shop, reference):

@@ -1,10 +1,8 @@
 """Every fast lookup equals the long form."""
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pytest
-from sklearn.naive_bayes import GaussianNB
 
 from tests.support.lookups import assert_equals_long_form
 from tests.support.rows import mixed_rows
@@ -184,13 +182,3 @@ def test_wide_tables_are_summed_in_blocks(db):
 def test_columns_that_are_empty_at_scoring(db):
     model = db.fit("m", mixed_rows(), "y", kinds={"height": "gaussian"}, **GAPS)
     assert_equals_long_form(db, model, mixed_rows(count=3, gaps=1))
-
-
-def test_very_many_gaussians_and_classes_take_the_long_form(db):
-    random = np.random.default_rng(0)
-    y = np.arange(1300) % 260
-    rows = pd.DataFrame(random.normal(size=(1300, 100))).add_prefix("x")
-    model = db.fit("m", rows.assign(y=y), "y", numeric="gaussian")
-    new = rows.head(5) / 10
-    expected = GaussianNB(var_smoothing=0).fit(rows, y).predict_proba(new)
-    assert np.allclose(model.predict(new).df().filter(like="p_"), expected, atol=1e-9, rtol=0)

@@ -1,10 +1,18 @@
 """The long form, as the oracle of the faster ways to score."""
 
+from unittest import mock
+
 import duckdb
 import pyarrow as pa
 
+from sqlnb.snapshot import Snapshot
 from tests.support.checks import assert_same
 from tests.support.tables import column, create
+
+
+def in_form(form):
+    """Within this, Python scores in the "long" or the "wide" form, whichever would be quicker."""
+    return mock.patch.object(Snapshot, "suits_long_form", return_value=form == "long")
 
 
 def assert_equals_long_form(db, model, rows):
@@ -17,8 +25,9 @@ def assert_equals_long_form(db, model, rows):
         model.name, "scored", keep=["at"], probabilities=classes, ordered=True
     )
     expected = db.sql(f"from {create(db, 'expected', str(query))}")
-    assert_same(model.predict("scored", keep=["at"]).order('"at"'), expected)
-    assert_same(model.predict(rows, keep=["at"]), expected)
+    with in_form("wide"):
+        assert_same(model.predict("scored", keep=["at"]).order('"at"'), expected)
+        assert_same(model.predict(rows, keep=["at"]), expected)
     with duckdb.connect() as elsewhere:
         elsewhere.from_arrow(rows).create("scored")
         assert_same(elsewhere.sql(model.to_sql("scored", keep=["at"])).order('"at"'), expected)

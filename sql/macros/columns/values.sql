@@ -22,6 +22,9 @@
     {%- endif -%}
 {%- endmacro %}
 
+{#- The forms whose key is not simply their text. -#}
+{% macro respelled_forms() %}{{ return(['decimal', 'float', 'date', 'timestamp', 'zoned']) }}{% endmacro %}
+
 {#- The shortest digits that name the number, written out without an exponent. -#}
 {% macro float_key(x) -%}
     {%- set number = sqlnb.as_real(x) -%}
@@ -79,7 +82,7 @@
 {#- The key of a cell whose type is unknown when the query is written. -#}
 {% macro any_key(x) -%}
     case {{ sqlnb.form_of(x) }}
-    {%- for form in ('decimal', 'float', 'date', 'timestamp', 'zoned') %}
+    {%- for form in sqlnb.respelled_forms() %}
         when '{{ form }}' then {{ sqlnb.key(sqlnb.retyped(x, form), form) }}
     {%- endfor %}
         else {{ sqlnb.key(x, 'text') }}

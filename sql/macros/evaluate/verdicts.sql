@@ -70,14 +70,44 @@ from (
     {%- set position = keys.index(key) + 1 -%}
     {%- do chances.append({'position': position, 'p': 'p' ~ position}) -%}
 {%- endfor -%}
+{%- set stack = sqlnb.stacked(chances) if chances[1:] else sqlnb.aliased(chances[0]) -%}
+{{ sqlnb.shapes(model, 'select * from ' ~ verdicts, 'select ' ~ stack ~ ', truth, w from ' ~ sqlnb.counted_verdicts(verdicts)) }}
+{%- endmacro %}
+
+{% macro shapes(model, verdicts, chances) -%}
 nb__answerable as (select cast(number as integer) as position, value as key, class from {{ model }} where part = 'class'),
 
-nb__verdicts as {{ sqlnb.materialized(false) }} (select * from {{ verdicts }}),
+nb__verdicts as {{ sqlnb.materialized(false) }} ({{ verdicts }}),
 
 nb__chances as {{ sqlnb.materialized(false) }} (
-    select {{ sqlnb.stacked(chances) if chances[1:] else chances[0].position ~ ' as position, ' ~ chances[0].p ~ ' as p' }}, truth, w
-    from {{ sqlnb.counted_verdicts(verdicts) }}
+    {{ chances }}
 )
+{%- endmacro %}
+
+{#- Verdicts from the long form, with a row for each class, at its `position` with its `p`. -#}
+{% macro held_verdicts(model, description, source, judged, judging) -%}
+{%- set label, weight = judged.label, judged.weight -%}
+with {{ sqlnb.feature_cells(model, description.features, source, source.columns, [label, weight] | select | list, description.classes | length) }},
+
+{{ sqlnb.long_posteriors() }},
+
+nb__truths as (
+    select nb__row, {{ sqlnb.exact(label) }} as label, {{ sqlnb.key(label.sql, label.form) }} as actual,
+        {{ sqlnb.as_real(weight.sql if weight else 1) }} as w
+    from nb__input
+),
+
+{{ sqlnb.long_shapes(judging) }}
+
+select case when actual is not null then label end as actual, truth, w, predicted, is_listed, p_truth, squares, p_best, best, position, p
+from nb__verdicts
+join (select nb__row, label from nb__truths) as nb__labels using (nb__row)
+join (select nb__row, position, p from nb__shares) as nb__each using (nb__row)
+{%- endmacro %}
+
+{#- The three CTEs, from `held_verdicts` and a model. -#}
+{% macro held_shapes(verdicts, model) -%}
+{{ sqlnb.shapes(model, 'select * from ' ~ verdicts ~ ' where position = 1', 'select position, p, truth, w from ' ~ sqlnb.counted_verdicts(verdicts)) }}
 {%- endmacro %}
 
 {#- The three CTEs from the long form, with classes as text. Follows `long_posteriors`, and
@@ -112,7 +142,7 @@ nb__shares as (
 nb__chances as (select position, p, truth, w from {{ sqlnb.counted_verdicts('nb__shares') }}),
 
 nb__verdicts as (
-    select actual, truth, w, {{ sqlnb.verdict_answers(judging, 'truth') }}, p_truth, squares, p_best, best
+    select nb__row, actual, truth, w, {{ sqlnb.verdict_answers(judging, 'truth') }}, p_truth, squares, p_best, best
     from (
         select *, {{ sqlnb.answers(judging, answers) }}
         from (

@@ -175,28 +175,10 @@ order by nb__input.nb__row, {{ 'nb__told.rank < 0, nb__told.rank' if is_ranked e
 {{ sqlnb.shown_reasons(options.top, carried | join, problem or 'select ' ~ sqlnb.as_text('null'), ordered) }}
 {%- endmacro %}
 
-{#- CTEs up to nb__cells, for a model whose `features` are known. -#}
-{% macro explained_cells(model, features, source, columns, kept=[], class_count=none) -%}
-{%- set inputs = [] -%}
-{%- for column in sqlnb.feature_columns(features, columns, source.sql) -%}
-    {%- do inputs.append(dict(column, kind=features[loop.index0].kind)) -%}
-{%- endfor -%}
-{%- set read = (kept + inputs | rejectattr('is_empty', 'defined') | list) | map(attribute='sql') | list -%}
-nb__input as {{ sqlnb.counted_from_one(source, columns, read) }},
-
-{{ sqlnb.terms(model, class_count) }},
-
-{{ sqlnb.long_cells(sqlnb.raw_cells(inputs), features | map(attribute='kind') | unique | list) }}
-{%- endmacro %}
-
 {% macro long_explain(model, features, source, options, keep=none, class_count=none) -%}
 {%- set columns = sqlnb.columns(source.sql) -%}
 {%- set kept = sqlnb.explained_keep(columns, keep, options) -%}
-{#- Named once: planning pays for the rows of a held model each time that it is named. -#}
-{%- set is_named = sqlnb.traits().shares_ctes -%}
-with {% if is_named %}nb__model as {{ sqlnb.materialized() }} (select * from {{ model }}),{% endif %}
-
-{{ sqlnb.explained_cells('nb__model' if is_named else model, features, source, columns, kept, class_count) }},
+with {{ sqlnb.feature_cells(model, features, source, columns, kept, class_count) }},
 
 {{ sqlnb.long_explanation(options, kept, ordered=source.get('ordered'), are_few=source.get('are_few')) }}
 {%- endmacro %}

@@ -2,7 +2,7 @@
     their product, the likelihood, and that times the prior, the joint. `evidence` is the step's
     logarithm, and a factor that comes from counts is `above` / `below`. -#}
 {% macro worked_steps(model, features, source) -%}
-with {{ sqlnb.explained_cells(model, features, source, sqlnb.columns(source.sql)) }},
+with {{ sqlnb.feature_cells(model, features, source, sqlnb.columns(source.sql)) }},
 
 {{ sqlnb.evidence_lines(are_few=true) }},
 

@@ -119,17 +119,16 @@ select {{ sqlnb.cell(sqlnb.slot_of('x', 'present'), x='x') }} from {{ known }}
 {%- endmacro %}
 
 {#- Each class's parabola less that of a `base` class is a parabola, and costs two products. That
-    loses digits for a class that is narrow for its distance from the base, which then keeps its own.
+    loses digits for a class that is narrow for its distance from the base, which then keeps its `own`.
     All do if the classes lie far apart even for the widest. -#}
-{% macro gaussian_lookup(feature, column, plan) %}
-    {%- set name, gap = sqlnb.alias(feature, 'offset'), sqlnb.alias(feature, 'is_missing') -%}
+{% macro parabolas(feature) %}
     {%- set shapes = {} -%}
     {%- for channel, record in feature.records.curve.items() -%}
         {%- set curve, mean = record.split(', ') | map('float') -%}
         {%- if curve %}{% do shapes.update({channel: {'curve': curve, 'mean': mean}}) %}{% endif -%}
     {%- endfor -%}
     {%- set first = shapes.get('s1', {'curve': -1, 'mean': 0}) -%}
-    {%- set strains = [] -%}
+    {%- set strains, own = [], {} -%}
     {%- for shape in shapes.values() -%}
         {%- do strains.extend([first.curve / shape.curve, -shape.curve * (shape.mean - first.mean) ** 2]) -%}
     {%- endfor -%}
@@ -137,8 +136,25 @@ select {{ sqlnb.cell(sqlnb.slot_of('x', 'present'), x='x') }} from {{ known }}
     {%- set base = first if is_gentle else shapes.values() | max(attribute='curve') -%}
     {%- set means = shapes.values() | map(attribute='mean') | list -%}
     {%- set has_base = is_gentle or -base.curve * (means | max - means | min) ** 2 < 1e4 -%}
+    {%- for channel, shape in shapes.items() if not is_gentle and (not has_base or -shape.curve * (shape.mean - base.mean) ** 2 >= 1e4) -%}
+        {%- do own.update({channel: true}) -%}
+    {%- endfor -%}
+    {{ return({'shapes': shapes, 'base': base, 'has_base': has_base, 'is_gentle': is_gentle, 'own': own}) }}
+{% endmacro %}
+
+{#- How many parabolas the wide form would write out one by one. -#}
+{% macro spelled_out_parabolas(plan) %}
+    {%- set counted, counts = 'own' if sqlnb.suits_products(plan) else 'shapes', [] -%}
+    {%- for feature in plan.features if feature.kind == 'gaussian' %}{% do counts.append(sqlnb.parabolas(feature)[counted] | length) %}{% endfor -%}
+    {{ return(counts | sum) }}
+{% endmacro %}
+
+{% macro gaussian_lookup(feature, column, plan) %}
+    {%- set name, gap = sqlnb.alias(feature, 'offset'), sqlnb.alias(feature, 'is_missing') -%}
+    {%- set parabolas = sqlnb.parabolas(feature) -%}
+    {%- set shapes, base, has_base = parabolas.shapes, parabolas.base, parabolas.has_base -%}
     {#- A row store pays more for a column between two steps than for one subtraction done twice. -#}
-    {%- set is_in_place = sqlnb.traits().is_row_store and is_gentle and shapes and plan.channels == ['s2'] and column.form in ('float', 'integer') -%}
+    {%- set is_in_place = sqlnb.traits().is_row_store and parabolas.is_gentle and shapes and plan.channels == ['s2'] and column.form in ('float', 'integer') -%}
     {%- set z = '(' ~ sqlnb.measured_from(name, base.mean) ~ ')' if is_in_place else name -%}
 
     {%- set lookup = dict(sqlnb.presence(feature, plan), terms={}, gap=gap) -%}
@@ -146,7 +162,7 @@ select {{ sqlnb.cell(sqlnb.slot_of('x', 'present'), x='x') }} from {{ known }}
     {%- for channel, shape in shapes.items() if not (has_base and shape is sameas base) -%}
         {%- set offset = shape.mean - base.mean if has_base else shape.mean -%}
         {%- set square, slope = shape.curve - base.curve, -2 * shape.curve * offset -%}
-        {%- if not has_base or -shape.curve * offset * offset >= 1e4 -%}
+        {%- if channel in parabolas.own -%}
             {%- set own = sqlnb.curved(sqlnb.real(shape.curve), sqlnb.real(offset), z) -%}
             {%- set less_base = ' - ' ~ sqlnb.real(base.curve) ~ ' * ' ~ z ~ ' * ' ~ z if has_base else '' -%}
             {%- do lookup.terms.update({channel: 'case when ' ~ gap ~ ' then 0 else ' ~ own ~ less_base ~ ' end'}) -%}

@@ -3,37 +3,52 @@
 {#- A row for each cell of nb__input, in each shape that a kind might want it. -#}
 {% macro raw_cells(columns) -%}
 {%- do sqlnb.check_names_differ(columns) -%}
-{%- set cells, selects = [], [] -%}
-{%- set no_items, no_amounts = sqlnb.no_list('text'), sqlnb.no_list('real') -%}
+{%- set cells, alike, selects = [], {}, [] -%}
 {%- for column in columns -%}
-    {%- set kind = column.get('kind') -%}
-    {%- set has_key = column.family not in ('list', 'other') and kind not in ('binned', 'gaussian') -%}
-    {%- set key = sqlnb.key(column.sql, column.form) if has_key else sqlnb.as_text('null') -%}
-    {%- set cell = {
-        'name': sqlnb.literal(column.name),
-        'given_family': "'" ~ column.family ~ "'",
-        'key': 'case when nb__spells_numbers then ' ~ key ~ ' end' if not kind and column.family in sqlnb.ordered_families() else key,
-        'x': sqlnb.number(column.sql, column.form) if column.family in sqlnb.ordered_families() else sqlnb.as_real('null'),
-    } -%}
-    {%- if column.family == 'list' and (kind or column.form != 'struct') -%}
-        {%- set items, amounts = sqlnb.entries(column.sql, column.form) -%}
-        {%- set select -%}
-            select nb__row, {% for name, expression in cell.items() %}{{ expression }} as {{ name }}, {% endfor -%}
-                {{ items }} as items, {{ amounts or no_amounts }} as amounts
-            from nb__input
-        {%- endset -%}
-        {%- do selects.append(select) -%}
+    {%- if column.family == 'list' and (column.get('kind') or column.form != 'struct') -%}
+        {%- do selects.append(sqlnb.raw_select(sqlnb.aliased(sqlnb.raw_cell(column)), 'nb__input', *sqlnb.entries(column.sql, column.form))) -%}
+    {%- elif sqlnb.has_key(column) and column.form in sqlnb.respelled_forms() -%}
+        {%- do alike.setdefault((column.form, column.type), []).append(column) -%}
     {%- else -%}
-        {%- do cells.append(cell) -%}
+        {%- do cells.append(sqlnb.raw_cell(column)) -%}
     {%- endif -%}
 {%- endfor -%}
 {#- Writing a number as text is slow, and few models count numbers as categories. -#}
 {%- set spelling = '' if columns | selectattr('kind', 'defined') | list else
     " cross join (select count(*) > 0 as nb__spells_numbers from nb__features where kind not in ('binned', 'gaussian') and family not in ('text', 'list')) as nb__spelling" -%}
-{%- if cells -%}
-    {%- do selects.append('select nb__row, ' ~ sqlnb.stacked(cells) ~ ', ' ~ no_items ~ ' as items, ' ~ no_amounts ~ ' as amounts from nb__input' ~ spelling) -%}
-{%- endif -%}
+{%- if cells %}{% do selects.append(sqlnb.raw_select(sqlnb.stacked(cells), 'nb__input' ~ spelling)) %}{% endif -%}
+{#- These keys are slow to plan, so columns of one type are stacked first and share theirs. -#}
+{%- for group in alike.values() -%}
+    {%- set stack = [] -%}
+    {%- for column in group %}{% do stack.append({'name': sqlnb.literal(column.name), 'nb__cell': column.sql}) %}{% endfor -%}
+    {%- set rows = '(select nb__row, ' ~ sqlnb.stacked(stack) ~ ' from nb__input) as nb__alike' -%}
+    {%- do selects.append(sqlnb.raw_select(sqlnb.aliased(dict(sqlnb.raw_cell(dict(group[0], sql='nb__cell')), name='name')), rows ~ spelling)) -%}
+{%- endfor -%}
 {{ sqlnb.unioned(selects) }}
+{%- endmacro %}
+
+{% macro has_key(column) %}
+    {{ return(column.family not in ('list', 'other') and column.get('kind') not in ('binned', 'gaussian')) }}
+{% endmacro %}
+
+{% macro raw_cell(column) %}
+    {%- set key = sqlnb.key(column.sql, column.form) if sqlnb.has_key(column) else sqlnb.as_text('null') -%}
+    {%- set is_ordered = column.family in sqlnb.ordered_families() -%}
+    {{ return({
+        'name': sqlnb.literal(column.name),
+        'given_family': "'" ~ column.family ~ "'",
+        'key': 'case when nb__spells_numbers then ' ~ key ~ ' end' if is_ordered and not column.get('kind') else key,
+        'x': sqlnb.number(column.sql, column.form) if is_ordered else sqlnb.as_real('null'),
+    }) }}
+{% endmacro %}
+
+{% macro aliased(expressions) -%}
+    {% for name, expression in expressions.items() %}{{ expression }} as {{ name }}{{ ', ' if not loop.last }}{% endfor %}
+{%- endmacro %}
+
+{% macro raw_select(cells, rows, items=none, amounts=none) -%}
+    select nb__row, {{ cells }}, {{ items or sqlnb.no_list('text') }} as items, {{ amounts or sqlnb.no_list('real') }} as amounts
+    from {{ rows }}
 {%- endmacro %}
 
 {#- CTEs that end in nb__cells. They follow `terms`, and nb__input, which numbers the rows.
@@ -59,6 +74,26 @@ nb__cells as (
     {%- endfor %}
     {{ sqlnb.paired_cells(sqlnb.known_of('categorical'), sqlnb.known_of('binned')) }}
 )
+{%- endmacro %}
+
+{#- CTEs from a source to nb__cells, for a model whose `features` are known. -#}
+{% macro feature_cells(model, features, source, columns, kept=[], class_count=none) -%}
+{%- set inputs = [] -%}
+{%- for column in sqlnb.feature_columns(features, columns, source.sql) -%}
+    {%- do inputs.append(dict(column, kind=features[loop.index0].kind)) -%}
+{%- endfor -%}
+{%- set read = (kept + inputs | rejectattr('is_empty', 'defined') | list) | map(attribute='sql') | list -%}
+{#- Named once: planning pays for the rows of a held model each time that it is named. -#}
+{%- set is_named = sqlnb.traits().shares_ctes -%}
+{% if is_named -%}
+nb__model as {{ sqlnb.materialized() }} (select * from {{ model }}),
+
+{% endif -%}
+nb__input as {{ sqlnb.counted_from_one(source, columns, read) }},
+
+{{ sqlnb.terms('nb__model' if is_named else model, class_count) }},
+
+{{ sqlnb.long_cells(sqlnb.raw_cells(inputs), features | map(attribute='kind') | unique | list) }}
 {%- endmacro %}
 
 {% macro known_of(kind) %}(select * from nb__known where kind = '{{ kind }}') as nb__of_kind{% endmacro %}

@@ -124,3 +124,19 @@ with nb__input as {{ sqlnb.numbered(source, ['*']) }},
     sqlnb.scoring_problem(model, sqlnb.literal(sqlnb.unquoted(model)), names, shown), ordered, **kwargs
 ) }}
 {%- endmacro %}
+
+{#- Scores with a model that will not change, and so needs no checks as the query runs. -#}
+{% macro held_predict(model, description, source, keep=none, probabilities=true) -%}
+{%- set columns = sqlnb.columns(source.sql) -%}
+{%- set kept = sqlnb.kept_columns(columns, keep) -%}
+{%- set keys = description.classes | map(attribute='key') | list -%}
+{%- set shown = sqlnb.shown_classes(probabilities, keys) -%}
+{%- do sqlnb.check_output_names(kept, sqlnb.added_names(shown, sqlnb.decision(kwargs, keys))) -%}
+{#- On one machine a sort costs little beside these sums, and a lazy result then reads the same twice. -#}
+{%- set ordered = source.ordered or not sqlnb.traits().broadcasts -%}
+with {{ sqlnb.feature_cells(model, description.features, source, columns, kept, keys | length) }},
+
+{{ sqlnb.long_posteriors() }}
+
+{{ sqlnb.long_predictions(kept | map(attribute='sql') | list, shown, 'select ' ~ sqlnb.as_text('null'), ordered, **kwargs) }}
+{%- endmacro %}

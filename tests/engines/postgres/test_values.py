@@ -137,3 +137,4 @@ def test_more_features_than_a_select_list_can_hold_twice(pg, db):
     ours, theirs = (each.fit("m", rows, "label") for each in (pg, db))
 
     assert_same_rows(ours.predict(rows), theirs.predict(rows), ordered=True)
+    assert_same_rows(ours.evaluate(rows).summary, theirs.evaluate(rows).summary)
