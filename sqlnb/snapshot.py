@@ -7,11 +7,10 @@ from functools import cached_property
 from numbers import Real
 from typing import Any, Generic
 
-from sqlnb import forms
 from sqlnb.engines.base import Engine, Result
 from sqlnb.errors import Error, notices, suggest
 from sqlnb.files import FileOptions, Known
-from sqlnb.sources import Source, columnar, has_few_rows, open_source, split_file_options
+from sqlnb.sources import Source, columnar, open_source, split_file_options
 from sqlnb.sources.single_row import SingleRow
 
 MOST_LAYOUTS = 32
@@ -77,27 +76,20 @@ class Snapshot(Generic[Result]):
         rows["may_reorder"] = source.ordered and not self.engine.keeps_order()
         return self._rendered(rows, output)
 
-    def can_prepare(self, probabilities: object) -> bool:
-        """Whether `score_single` may be used."""
-        return self.engine.can_prepare and not (
-            self._has_many_parabolas or self.engine.needs_long_form(self.description, probabilities)
+    def suits_long_form(self, source: Source, probabilities: object) -> bool:
+        macros = self.engine.macros
+        return bool(
+            macros.suits_long_form(self.description, asdict(source), probabilities)
+            or macros.is_too_large(self.plan)
         )
 
-    @property
-    def _has_many_parabolas(self) -> bool:
-        return forms.parabola_count(self.description) > forms.MOST_PARABOLAS
-
-    def suits_long_form(self, source: Source, probabilities: object) -> bool:
-        engine, is_heavy = self.engine, self._has_many_parabolas
-        if engine.needs_long_form(self.description, probabilities):
-            return True
-        if not engine.macros.traits()["is_vectorised"]:
-            return is_heavy
-        few = forms.rows_before_wide_pays(self.description)
-        # A look at a view's first rows may cost as much as all of them.
-        if few and (is_heavy or not source.is_computed) and has_few_rows(engine, source, few):
-            return True
-        return is_heavy and engine.macros.spelled_out_parabolas(self.plan) > forms.MOST_PARABOLAS
+    def can_prepare(self, probabilities: object) -> bool:
+        """Whether one row is worth a query in the wide form, which later rows can share."""
+        macros, description = self.engine.macros, self.description
+        return self.engine.can_prepare and not (
+            macros.has_many_parabolas(description)
+            or macros.has_too_many_columns(description, probabilities)
+        )
 
     def score_single(self, row: SingleRow, **output: Any) -> Result:
         """Planning costs far more than scoring one row, so each layout of row is planned once."""

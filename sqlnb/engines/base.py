@@ -158,10 +158,6 @@ class Engine(ABC, Generic[Result]):
         """Whether rows come out of a query without joins in the order in which they went in."""
         return False
 
-    def needs_long_form(self, description: Mapping[str, Any], probabilities: object) -> bool:
-        """Whether a query with a column for each class would take too long to plan."""
-        return len(description["classes"]) > 2_000 and probabilities is not True
-
     # Sources and scratch. Each of these gives a name or a bracketed query with an alias.
 
     @abstractmethod

@@ -95,10 +95,6 @@ def open_source(
         return _delivered(engine, local, rows)
 
 
-def has_few_rows(engine: Engine, source: Source, most: int) -> bool:
-    return not engine.rows(f"select 1 from {source.sql} limit 1 offset {most}")
-
-
 def is_file(source: object) -> bool:
     return isinstance(source, str | os.PathLike) and bool(files.matching_files(os.fspath(source)))
 

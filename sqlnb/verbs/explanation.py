@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sqlnb.engines.base import Result
 from sqlnb.snapshot import Snapshot
-from sqlnb.sources import Source, has_few_rows
+from sqlnb.sources import Source
 
 FEW_FEATURES = 50
 FEW_ROWS = 5000
@@ -54,7 +54,7 @@ def evidence(
     engine, macros = snapshot.engine, snapshot.engine.macros
     options = macros.explain_options(top, prior)
     features, classes = (snapshot.description[part] for part in ("features", "classes"))
-    are_few = has_few_rows(engine, source, FEW_ROWS)
+    are_few = macros.has_few_rows(source.sql, FEW_ROWS)
     rows = asdict(source) | {"are_few": are_few}
     # Planning a query with columns for each of many features outlasts a few rows in the long form.
     may_be_wide = top and not (are_few and len(features) > FEW_FEATURES)

@@ -8,6 +8,7 @@ import pytest
 import sqlnb
 from tests.support import ROOT
 from tests.support.checks import assert_same
+from tests.support.lookups import in_form
 from tests.support.rows import KINDS, mixed_rows
 from tests.support.tables import create
 
@@ -81,7 +82,12 @@ def project(example):
         create(db, "fresh", mixed_rows(seed=1, count=60).append_column("id", [range(60)]))
         cells = [AWKWARD[id * id % 11 % 10] for id in range(60)]
         create(db, "awkward", {"id": range(60), 'a "b"': cells, "null": ["007", "7", "null"] * 20})
-    project.add_sources("raw", "train", "fresh", "awkward")
+        numbers = ", ".join(f"sin(id * {at}) as x{at}" for at in range(1, 201))
+        db.sql(f"create table wide as select id, {numbers}, id % 2 as y from range(20) as t (id)")
+        db.fit("of_wide", "wide", "y", numeric="gaussian")
+    project.add_sources("raw", "train", "fresh", "awkward", "wide", "of_wide")
+    wide = "source('raw', 'of_wide'), source('raw', 'wide')"
+    project.add_model("wide_scores", f"sqlnb.predict({wide}, probabilities=[0, 1])")
     for name in ("train", "fresh"):
         project.add_model(
             f"passing_{name}", f"'select * from ' ~ source('raw', '{name}')", "ephemeral"
@@ -169,6 +175,12 @@ def test_decision_options_reach_every_form(db, name):
 def test_only_a_table_holds_the_model(project):
     assert "nb__posteriors" not in project.compiled("as_table")
     assert "nb__posteriors" in project.compiled("as_view")
+
+
+def test_a_few_rows_of_many_features_take_the_long_form(project, db):
+    assert "nb__posteriors" in project.compiled("wide_scores")
+    with in_form("wide"):
+        assert_scores(db, "wide_scores", db.model("raw.of_wide"), "raw.wide")
 
 
 def test_views_follow_a_refit(db):

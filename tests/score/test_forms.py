@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 from sklearn.naive_bayes import GaussianNB
 
-from sqlnb import forms
 from tests.support.checks import assert_close, assert_same, assert_same_rows, refusal
 from tests.support.lookups import in_form
 from tests.support.rows import coarse_rows, mixed_rows
@@ -42,8 +41,8 @@ def test_few_features_take_the_wide_form(mixed):
 
 
 @pytest.mark.parametrize(("apart", "is_long"), [(0, False), (1e4, True)])
-def test_many_parabolas_are_wide_only_as_dot_products(db, monkeypatch, apart, is_long):
-    monkeypatch.setattr(forms, "MOST_PARABOLAS", 40)
+def test_many_parabolas_are_wide_only_as_dot_products(db, apart, is_long):
+    db.engine.macros = db.engine.macros.with_stand_ins({"most_parabolas": lambda: 40})
     rows, y = gaussians(5, 10, apart)
     model = db.fit("m", rows.assign(y=y), "y", numeric="gaussian")
     oracle = GaussianNB(var_smoothing=0).fit(rows, y)

@@ -17,7 +17,10 @@
 
     {%- set name = sqlnb.unquoted(table) if model is string else model.identifier -%}
     {%- if runs_once and not sqlnb.is_ephemeral(table ~ rows) and sqlnb.has_rows(table) and not sqlnb.is_dry_run() -%}
-        {{ return(sqlnb.inlined_evaluation(table, name, {'sql': rows, 'is_table': sqlnb.is_whole_table(source, rows)}, options, results[detail])) }}
+        {%- set opened = {'sql': rows, 'is_table': sqlnb.is_whole_table(source, rows)} -%}
+        {%- set description = sqlnb.described(table, name) -%}
+        {%- set plan = sqlnb.plan_if_wide(table, description, opened) -%}
+        {%- if plan %}{{ return(sqlnb.inlined_evaluation(table, description, plan, opened, options, results[detail])) }}{% endif -%}
     {%- endif -%}
     {%- set weight = sqlnb.as_text('null') if judging.weight is none else sqlnb.literal(judging.weight or 'false') -%}
     {%- if not sqlnb.is_ephemeral(table ~ rows) -%}
@@ -36,9 +39,7 @@ nb__source as (select * from {{ rows }}),
 {% endmacro %}
 
 {#- Classes are text here too, so that a column's type does not depend on the materialization. -#}
-{% macro inlined_evaluation(table, name, source, options, result) -%}
-{%- set description = sqlnb.described(table, name) -%}
-{%- set plan = sqlnb.scoring_plan(table, description) -%}
+{% macro inlined_evaluation(table, description, plan, source, options, result) -%}
 {%- set keys = description.classes | map(attribute='key') | list -%}
 {%- set judging = sqlnb.judging(options, keys) -%}
 {%- set judged = sqlnb.judged_columns(description, sqlnb.columns(source.sql), source.sql, judging) -%}

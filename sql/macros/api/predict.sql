@@ -25,7 +25,9 @@
         {%- endif -%}
         {{ return(sqlnb.long_predict(table, rows, **output)) }}
     {%- endif -%}
-    {%- set plan = sqlnb.scoring_plan(table, sqlnb.described(table, name)) -%}
-    {%- set terms = '(' ~ plan.joined_terms ~ ')' if plan.joined_terms else none -%}
-    {{ return(sqlnb.wide_predict(plan, {'sql': rows, 'is_table': sqlnb.is_whole_table(source, rows)}, terms, **output)) }}
+    {%- set opened = {'sql': rows, 'is_table': sqlnb.is_whole_table(source, rows), 'ordered': false} -%}
+    {%- set description = sqlnb.described(table, name) -%}
+    {%- set plan = sqlnb.plan_if_wide(table, description, opened) -%}
+    {%- if not plan %}{{ return(sqlnb.held_predict(table, description, opened, **output)) }}{% endif -%}
+    {{ return(sqlnb.wide_predict(plan, opened, '(' ~ plan.joined_terms ~ ')' if plan.joined_terms else none, **output)) }}
 {% endmacro %}

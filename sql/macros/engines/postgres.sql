@@ -4,7 +4,8 @@
     A subquery that reads the outer row keeps the whole plan from running in parallel, so the
     common ones have none. -#}
 
-{% macro postgres__traits() %}{{ return(dict(sqlnb.default__traits(), has_structs=false, is_row_store=true, has_search=true)) }}{% endmacro %}
+{#- A select list holds 1,664 columns. -#}
+{% macro postgres__traits() %}{{ return(dict(sqlnb.default__traits(), has_structs=false, is_row_store=true, has_search=true, most_columns=1500)) }}{% endmacro %}
 
 {% macro postgres__quoted(name) %}"{{ name | replace('"', '""') }}"{% endmacro %}
 

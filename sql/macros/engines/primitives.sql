@@ -11,7 +11,8 @@
     is_vectorised    `dot_product` works, and expressions run on a batch of rows at a time
     broadcasts       rows are spread over machines, and a join to a `looked_up` side leaves them in place
     hoists_lists     a constant list is quicker joined in than written in place
-    sees_columns     a query can find out its input's columns as it runs (api/unseen.sql) -#}
+    sees_columns     a query can find out its input's columns as it runs (api/unseen.sql)
+    most_columns     how many columns the wide form may ask of a select list, or none -#}
 {% macro traits() %}{{ return(adapter.dispatch('traits', 'sqlnb')()) }}{% endmacro %}
 {% macro default__traits() %}
     {{ return({
@@ -24,6 +25,7 @@
         'broadcasts': false,
         'hoists_lists': false,
         'sees_columns': false,
+        'most_columns': none,
     }) }}
 {% endmacro %}
 

@@ -142,13 +142,6 @@ select {{ sqlnb.cell(sqlnb.slot_of('x', 'present'), x='x') }} from {{ known }}
     {{ return({'shapes': shapes, 'base': base, 'has_base': has_base, 'is_gentle': is_gentle, 'own': own}) }}
 {% endmacro %}
 
-{#- How many parabolas the wide form would write out one by one. -#}
-{% macro spelled_out_parabolas(plan) %}
-    {%- set counted, counts = 'own' if sqlnb.suits_products(plan) else 'shapes', [] -%}
-    {%- for feature in plan.features if feature.kind == 'gaussian' %}{% do counts.append(sqlnb.parabolas(feature)[counted] | length) %}{% endfor -%}
-    {{ return(counts | sum) }}
-{% endmacro %}
-
 {% macro gaussian_lookup(feature, column, plan) %}
     {%- set name, gap = sqlnb.alias(feature, 'offset'), sqlnb.alias(feature, 'is_missing') -%}
     {%- set parabolas = sqlnb.parabolas(feature) -%}

@@ -4,7 +4,7 @@ import re
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from typing import TYPE_CHECKING, Any, BinaryIO, Self
+from typing import TYPE_CHECKING, BinaryIO, Self
 
 import psycopg
 from psycopg import errors
@@ -22,8 +22,6 @@ from sqlnb.names import Table
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
 
-# Of the 1,664 that a select list can hold.
-MOST_WIDE_COLUMNS = 1500
 BATCH_ROWS = 10_000
 
 _QUERY = re.compile(r"(\s|\(|--.*\n|/\*(?s:.*?)\*/)*+(select|with|values|table)\b", re.IGNORECASE)
@@ -167,13 +165,6 @@ class PostgresEngine(Engine[Rows]):
         while cursor.nextset():
             pass
         return self._as_held(cursor)
-
-    def needs_long_form(self, description: Mapping[str, Any], probabilities: object) -> bool:
-        """The wide form has several columns for each feature and class."""
-        columns = 6 * len(description["classes"]) + sum(
-            3 if feature["kind"] == "gaussian" else 2 for feature in description["features"]
-        )
-        return columns > MOST_WIDE_COLUMNS or super().needs_long_form(description, probabilities)
 
     # Sources and scratch.
 

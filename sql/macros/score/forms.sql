@@ -1,0 +1,62 @@
+{#- Choosing how to score. The wide form is slow to plan and quick to run, and the long form the reverse. -#}
+
+{#- Whether the wide form is ruled out, or would lose on these rows. If not, ask `is_too_large` of its plan. -#}
+{% macro suits_long_form(description, source, probabilities) %}
+    {%- set has_many_parabolas = sqlnb.has_many_parabolas(description) -%}
+    {%- if sqlnb.has_too_many_columns(description, probabilities) -%}
+        {{ return(true) }}
+    {%- elif not sqlnb.traits().is_vectorised -%}
+        {{ return(has_many_parabolas) }}
+    {%- endif -%}
+    {%- set few = sqlnb.rows_before_wide_pays(description) -%}
+    {#- A look at a view's first rows may cost as much as all of them. -#}
+    {{ return(few > 0 and (has_many_parabolas or not source.is_computed) and sqlnb.has_few_rows(source.sql, few)) }}
+{% endmacro %}
+
+{#- The wide form has several columns for each class and feature. -#}
+{% macro has_too_many_columns(description, probabilities) %}
+    {%- set classes, most = description.classes | length, sqlnb.traits().most_columns -%}
+    {%- set columns = 6 * classes + 2 * description.features | length + sqlnb.gaussians_of(description) | length -%}
+    {{ return((classes > 2000 and probabilities is not true) or (most is not none and columns > most)) }}
+{% endmacro %}
+
+{% macro gaussians_of(model) %}{{ return(model.features | selectattr('kind', 'eq', 'gaussian') | list) }}{% endmacro %}
+
+{#- Planning more Gaussian terms than this, each written out, takes half a minute and gigabytes. -#}
+{% macro most_parabolas() %}{{ return(25000) }}{% endmacro %}
+
+{% macro has_many_parabolas(model) %}
+    {{ return(sqlnb.gaussians_of(model) | length * model.classes | length > sqlnb.most_parabolas()) }}
+{% endmacro %}
+
+{#- Dot products (products.sql) spare the writing out, but for parabolas that keep their own form. -#}
+{% macro is_too_large(plan) %}
+    {%- set counted, counts = 'own' if sqlnb.suits_products(plan) else 'shapes', [] -%}
+    {%- for feature in (sqlnb.gaussians_of(plan) if sqlnb.has_many_parabolas(plan) else []) -%}
+        {%- do counts.append(sqlnb.parabolas(feature)[counted] | length) -%}
+    {%- endfor -%}
+    {{ return(counts | sum > sqlnb.most_parabolas()) }}
+{% endmacro %}
+
+{#- How many rows the long form scores while the wide one is planned. Costs are rough microseconds on DuckDB. -#}
+{% macro rows_before_wide_pays(description) %}
+    {%- set features, classes = description.features | length, description.classes | length -%}
+    {%- set planning_wide = 3500 * features + 100 * classes * sqlnb.gaussians_of(description) | length -%}
+    {%- set starting_long = 400000 + 1.5 * classes * description.features | sum(attribute='value_count') -%}
+    {%- set each_row = 0.15 * features * (classes + 1) -%}
+    {{ return(((planning_wide - starting_long) / each_row) | int if planning_wide > starting_long else 0) }}
+{% endmacro %}
+
+{% macro has_few_rows(rows, most) %}
+    {{ return(run_query('select 1 from ' ~ rows ~ ' limit 1 offset ' ~ most) | length == 0) }}
+{% endmacro %}
+
+{#- For dbt: the plan of the wide form, or none where the long form suits and the engine can plan that. -#}
+{% macro plan_if_wide(model, description, source) %}
+    {%- set may_be_long = sqlnb.traits().shares_ctes -%}
+    {%- if may_be_long and sqlnb.suits_long_form(description, dict(source, is_computed=not source.is_table), false) -%}
+        {{ return(none) }}
+    {%- endif -%}
+    {%- set plan = sqlnb.scoring_plan(model, description) -%}
+    {{ return(none if may_be_long and sqlnb.is_too_large(plan) else plan) }}
+{% endmacro %}
