@@ -303,3 +303,18 @@ def test_a_bare_threshold_is_for_the_positive_class(db):
     rows = {"x": list("uuuvvvvv"), "y": list("aababbbb")}
     judged = db.fit("m", rows, "y").evaluate(rows, positive="a", threshold=0.1)
     assert judged.confusion.filter("predicted = 'a'").sum("n").fetchall() == [(8,)]
+
+
+@pytest.mark.parametrize(
+    "label", ["k", "k + 0.5", "k / 4", "k = 1", "date '2026-01-01' + k", "make_time(k, 0, 0)"]
+)
+def test_a_view_reads_labels_of_any_type(db, label):
+    """dbt's views learn which column is the label only as they run."""
+    drawn = "select range, (range % 2)::int as k from range(40)"
+    db.sql(f"create table t as select k + sin(range) as x, {label} as y from ({drawn})")
+    expected = db.fit("m", "t", "y").evaluate("t")
+    macros = db.engine.macros
+    judging = macros.judging({}, None)
+    summary = macros.evaluation_tables(judging)["summary"]
+    query = macros.live_evaluation("m", "'m'", "t", judging, "null::varchar", summary)
+    assert_same(db.sql(str(query)), expected.summary)

@@ -25,7 +25,7 @@ nb__columns as {{ sqlnb.constant_rows({'name': 'text', 'type': 'text', 'form': '
 
 {{ sqlnb.found_judged_columns(weight) }},
 
-nb__truths as ({{ sqlnb.truths(sqlnb.raw_cells(plain or columns.values()), 'key', 'x') }}),
+nb__truths as ({{ sqlnb.truths(sqlnb.raw_cells(plain or columns.values(), 'nb__judged_columns where is_label'), 'key', 'x') }}),
 
 {{ sqlnb.long_shapes(judging) }},
 

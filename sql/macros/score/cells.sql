@@ -1,7 +1,8 @@
 {#- A source's rows as cells, one for each value or token, which the long form joins to the terms. -#}
 
-{#- A row for each cell of nb__input, in each shape that a kind might want it. -#}
-{% macro raw_cells(columns) -%}
+{#- A row for each cell of nb__input, in each shape that a kind might want it. Writing a number
+    as text is slow, so where kinds are unknown it has a key only if a number is among `keyed`. -#}
+{% macro raw_cells(columns, keyed="nb__features where kind not in ('binned', 'gaussian')") -%}
 {%- do sqlnb.check_names_differ(columns) -%}
 {%- set cells, alike, selects = [], {}, [] -%}
 {%- for column in columns -%}
@@ -13,9 +14,8 @@
         {%- do cells.append(sqlnb.raw_cell(column)) -%}
     {%- endif -%}
 {%- endfor -%}
-{#- Writing a number as text is slow, and few models count numbers as categories. -#}
 {%- set spelling = '' if columns | selectattr('kind', 'defined') | list else
-    " cross join (select count(*) > 0 as nb__spells_numbers from nb__features where kind not in ('binned', 'gaussian') and family not in ('text', 'list')) as nb__spelling" -%}
+    " cross join (select count(*) > 0 as nb__spells_numbers from " ~ keyed ~ " and family not in ('text', 'list')) as nb__spelling" -%}
 {%- if cells %}{% do selects.append(sqlnb.raw_select(sqlnb.stacked(cells), 'nb__input' ~ spelling)) %}{% endif -%}
 {#- These keys are slow to plan, so columns of one type are stacked first and share theirs. -#}
 {%- for group in alike.values() -%}
