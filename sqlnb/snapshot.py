@@ -63,9 +63,12 @@ class Snapshot(Generic[Result]):
         settings = self.description["settings"]
         names = [feature["name"] for feature in self.description["features"]]
         names += [settings.get("weight"), settings["label"] if labelled else None]
-        needed = {name.lower() for name in names if name}
-        opened = self.open(source, options, labelled)
-        return columnar(self.engine, opened, lambda column: column.lower() in needed)
+
+        def needed(columns: Mapping[str, Any]) -> list[str]:
+            found = self.engine.macros.matching_columns(columns, names)
+            return [column["name"] for column in found if column]
+
+        return columnar(self.engine, self.open(source, options, labelled), needed)
 
     def scoring_query(self, source: Source, **output: Any) -> str:
         """It is good for this call only."""

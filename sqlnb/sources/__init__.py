@@ -1,7 +1,7 @@
 """Turns whatever holds a user's rows into something that SQL can select from."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
@@ -125,17 +125,20 @@ def _with_constant_values(
     }
 
 
-def columnar(engine: Engine, source: Source, needed: Callable[[str], bool]) -> str:
+def columnar(
+    engine: Engine, source: Source, needed: Callable[[Mapping[str, Any]], Collection[str]]
+) -> str:
     """The source's rows where counting can scan them many times, cheaply and with one result.
 
-    Columns that are not needed keep their names, so that options can still mention them.
+    `needed` names some of its columns. The rest are emptied, so that options can still name them.
     """
     if source.is_columnar:
         return source.sql
-    columns = engine.macros.columns(source.sql).values()
+    columns = engine.macros.columns(source.sql)
+    read = set(needed(columns))
     selected = [
-        column["sql"] if needed(column["name"]) else f"null as {column['sql']}"
-        for column in columns
+        column["sql"] if name in read else f"null as {column['sql']}"
+        for name, column in columns.items()
     ]
     return engine.rescannable(f"select {', '.join(selected)} from {source.sql}")
 

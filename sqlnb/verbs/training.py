@@ -24,7 +24,7 @@ def training_rows(
         return is_feature or column in (label, options["weight"])
 
     opened = open_source(engine, source, reading, lambda: _known(label, options), scoring=False)
-    return columnar(engine, opened, is_needed), fitting
+    return columnar(engine, opened, lambda columns: [*filter(is_needed, columns)]), fitting
 
 
 def train(engine: Engine, rows: str, label: str, options: Mapping[str, Any]) -> str:

@@ -79,8 +79,8 @@ nb__cells as (
 {#- CTEs from a source to nb__cells, for a model whose `features` are known. -#}
 {% macro feature_cells(model, features, source, columns, kept=[], class_count=none) -%}
 {%- set inputs = [] -%}
-{%- for column in sqlnb.feature_columns(features, columns, source.sql) -%}
-    {%- do inputs.append(dict(column, kind=features[loop.index0].kind)) -%}
+{%- for feature, column in zip(features, sqlnb.feature_columns(features, columns, source.sql)) -%}
+    {%- do inputs.append(dict(column, name=feature.name, kind=feature.kind)) -%}
 {%- endfor -%}
 {%- set read = (kept + inputs | rejectattr('is_empty', 'defined') | list) | map(attribute='sql') | list -%}
 {#- Named once: planning pays for the rows of a held model each time that it is named. -#}

@@ -108,3 +108,16 @@ def test_names_are_taken_as_spelled_and_then_in_lower_case(pg, client):
     model = fit(pg, "Mine %", "100%s", "%(y)s", features=["%"])
     assert_same_rows(model.priors, fit(pg, "mine %", "OWN.Weather").priors)
     assert {"Mine %", "mine %"} <= set(pg.models())
+
+
+def test_a_feature_is_found_by_the_start_of_its_name(pg, db, client):
+    name = "n" * 70
+    rows = {name: ["u", "v", "u"], "label": ["a", "b", "b"]}
+    theirs = db.fit("cut", rows, "label")
+    ours = theirs.copy_to(pg)
+    client.execute(f"create view later as select 'w'::text as {name}, 'a'::text as label")
+    later = {name: ["w"], "label": ["a"]}
+
+    assert_same_rows(ours.update("later").conditionals, theirs.update(later).conditionals)
+    assert_same_rows(ours.drift("later"), theirs.drift(later))
+    assert_same_rows(ours.explain("later", keep=[]), theirs.explain(later, keep=[]))
