@@ -78,22 +78,31 @@
     {{ sqlnb.flushed(x) if origin | abs < 1e-80 else x }} - {{ sqlnb.flushed(sqlnb.real(origin)) }}
 {%- endmacro %}
 
-{#- The variance is floored at 1e-9 of the feature's own. A feature that is constant, or that some
-    class never had, has no estimate. `presence` has a row for every feature and class. -#}
+{#- A class's share of the sum of squares about `overall_mean`. -#}
+{% macro squares_overall(m2, n) %}{{ m2 }} + {{ n }} * (mean - overall_mean) * (mean - overall_mean){% endmacro %}
+
+{#- A class's variance is never taken for less than this. -#}
+{% macro variance_floor(overall_variance) %}1e-9 * {{ overall_variance }}{% endmacro %}
+
+{#- A variance this small is only the rounding of a constant. -#}
+{% macro rounding_variance(mean) %}1e-28 * {{ mean }} * {{ mean }}{% endmacro %}
+
+{#- A feature that is constant, or that some class never had, has no estimate. `presence` has a row
+    for every feature and class. -#}
 {% macro gaussian_estimates(presence) -%}
 select
     feature,
     position,
     present as n,
     mean,
-    case when fewest > 0 and overall_variance > 1e-28 * overall_mean * overall_mean
-        then greatest(m2 / present, 1e-9 * overall_variance, 1e-100)
+    case when fewest > 0 and overall_variance > {{ sqlnb.rounding_variance('overall_mean') }}
+        then greatest(m2 / present, {{ sqlnb.variance_floor('overall_variance') }}, 1e-100)
     end as variance,
     overall_variance
 from {{ presence }}
 join (
     select feature, min(present) as fewest, max(overall_mean) as overall_mean,
-        sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
+        sum({{ sqlnb.squares_overall('m2', 'present') }}) / nullif(sum(present), 0) as overall_variance
     from (
         select *, {{ sqlnb.weighted_mean('mean', 'present', 'partition by feature') }} as overall_mean
         from {{ presence }}

@@ -51,6 +51,7 @@ group by part, feature, value, detail, class
     `peak` stays with it, as a power of two that tells nothing of any one row. -#}
 {% macro subtracted_moments() -%}
 {%- set epsilon = sqlnb.real(2 ** -53) -%}
+{%- set squares = 'sum(' ~ sqlnb.squares_overall('greatest(m2, 0)', 'n') ~ ') over (partition by feature)' -%}
 select *, case
     when cancelled + misplaced + abs(m2) <= negligible then 'floored'
     when m2 < -100 * (cancelled + misplaced) then 'negative'
@@ -65,9 +66,8 @@ from (
         2 * {{ epsilon }} * old_n * abs(old_mean) * abs(mean - old_mean) as misplaced,
         {#- Estimates floor a variance this small, or take the feature for a constant. #}
         n * greatest(
-            1e-9 * sum(greatest(m2, 0) + n * (mean - overall_mean) * (mean - overall_mean)) over (partition by feature)
-                / {{ sqlnb.nonzero('sum(n) over (partition by feature)') }},
-            1e-28 * mean * mean
+            {{ sqlnb.variance_floor(squares ~ ' / ' ~ sqlnb.nonzero('sum(n) over (partition by feature)')) }},
+            {{ sqlnb.rounding_variance('mean') }}
         ) as negligible
     from (
         select *, {{ sqlnb.weighted_mean('mean', 'n', 'partition by feature') }} as overall_mean
