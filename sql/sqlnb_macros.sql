@@ -198,7 +198,7 @@ nb__grids as materialized (
     left join (
         with nb__first as materialized (
             select name as feature, x, count(*) as repeats
-            from (select nb__cell[1] as name, nb__cell[2] as x
+            from (select replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as x
 from (
     select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
     from (select row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case
@@ -248,7 +248,7 @@ nb__groups as materialized (
         var_pop(deviation) * sum(nb__weight) as m2
     from (
         select *, (x * stretch - (x * stretch - x)) as edge, x > edge as is_above, case when is_gaussian then x - edge end as deviation
-        from (select nb__class, nb__weight, nb__cell[1] as name, nb__cell[2] as text, nb__cell[3] as x
+        from (select nb__class, nb__weight, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text, nb__cell[3] as x
 from (
     select nb__class, nb__weight, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
     from (select nb__class, nb__weight, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else case when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) > 9e15 then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") end end end, case
@@ -345,11 +345,11 @@ nb__lists as materialized (
         end
     end
         when 'date' then regexp_replace(cast(case when isfinite(cast(nb__item as timestamp)) then cast(nb__item as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(nb__item as timestamp)) then cast(nb__item as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(nb__item as varchar) as timestamp) as timestamp)) then cast(cast(cast(nb__item as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(nb__item as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else nb__item
     end) as items, amounts
-from (select nb__class, nb__weight, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
+from (select nb__class, nb__weight, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as texts, nb__cell[3] as amounts
 from (
     select nb__class, nb__weight, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
     from (select nb__class, nb__weight, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
@@ -387,7 +387,7 @@ nb__counted as (
         end
     end
         when 'date' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(text as varchar) as timestamp) as timestamp)) then cast(cast(cast(text as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else text
     end as value from nb__used where kind = 'categorical')
@@ -535,7 +535,7 @@ select * from nb__counted where case case when regexp_matches(typeof(class), '\]
         end
     end
         when 'date' then regexp_replace(cast(case when isfinite(cast(class as timestamp)) then cast(class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(class as timestamp)) then cast(class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(class as varchar) as timestamp) as timestamp)) then cast(cast(cast(class as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(class as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else (cast(class as varchar) collate "binary")
     end is not null
@@ -628,7 +628,7 @@ nb__classes as (
         end
     end
         when 'date' then regexp_replace(cast(case when isfinite(cast(class as timestamp)) then cast(class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(class as timestamp)) then cast(class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(class as varchar) as timestamp) as timestamp)) then cast(cast(cast(class as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(class as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else (cast(class as varchar) collate "binary")
     end as value,
@@ -989,7 +989,9 @@ nb__parts as (
 ),
 
 -- Any reason why these rows make no model.
-nb__problems as (select 1 as rank, detail as problem from nb__statistics where part = 'problem'
+nb__problems as (select 0 as rank, case when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order' end as problem
+union all
+select 1, detail from nb__statistics where part = 'problem'
 union all
 select 2, case
     when count(class) < 2 then 'The label ''' || max(label) || ''' has ' ||  case when count(class) = 0 then 'no class' else 'only one class' end
@@ -1000,6 +1002,11 @@ select 2, case
         'a different value in nearly every row. Choose a column of classes, or group this one into some.'
 end
 from nb__settings left join nb__classes on true
+union all
+select 2.5, 'Several values of the label are read as ''' || value || '''. Make them one, or part them by a microsecond or more.'
+from nb__classes
+group by value
+having count(*) > 1
 union all
 select 3, case
     when nb__classes.value is null then 'priors names ''' || given.value || ''', which is not a class of the label.'
@@ -1018,7 +1025,7 @@ select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 62105de7)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 1c030ec2)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
@@ -1041,7 +1048,7 @@ nb__options as not materialized (select
         end
     end
         when 'date' then regexp_replace(cast(case when isfinite(cast(nb__class as timestamp)) then cast(nb__class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(nb__class as timestamp)) then cast(nb__class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(nb__class as varchar) as timestamp) as timestamp)) then cast(cast(cast(nb__class as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(nb__class as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else nb__class
     end
@@ -1339,11 +1346,11 @@ nb__categories as not materialized (select nb__row, feature, case form
         end
     end
         when 'date' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(text as varchar) as timestamp) as timestamp)) then cast(cast(cast(text as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else text
     end as key
-from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
+from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
     from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
@@ -1364,11 +1371,11 @@ nb__documents as materialized (select nb__row, feature, case form
         end
     end
         when 'date' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(text as varchar) as timestamp) as timestamp)) then cast(cast(cast(text as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else text
     end as key
-from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
+from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
     from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
@@ -1377,7 +1384,7 @@ join (from nb__read where kind = 'text') using (name)),
 
 nb__numbers as materialized (
     select nb__row, feature, kind = 'binned' as is_binned, x
-    from (select nb__row, nb__cell[1] as name, nb__cell[2] as x
+    from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as x
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
     from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case
@@ -1412,11 +1419,11 @@ nb__lists as materialized (
         end
     end
         when 'date' then regexp_replace(cast(case when isfinite(cast(nb__item as timestamp)) then cast(nb__item as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(nb__item as timestamp)) then cast(nb__item as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(nb__item as varchar) as timestamp) as timestamp)) then cast(cast(cast(nb__item as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(nb__item as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else nb__item
     end) as items, amounts
-from (select nb__row, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
+from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as texts, nb__cell[3] as amounts
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
     from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
@@ -1647,7 +1654,7 @@ select
         end
     end
         when 'date' then regexp_replace(cast(case when isfinite(cast(nb__class as timestamp)) then cast(nb__class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(nb__class as timestamp)) then cast(nb__class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(nb__class as varchar) as timestamp) as timestamp)) then cast(cast(cast(nb__class as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(nb__class as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else nb__class
     end
@@ -1674,7 +1681,7 @@ left join (
         end
     end
         when 'date' then regexp_replace(cast(case when isfinite(cast(nb__class as timestamp)) then cast(nb__class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(nb__class as timestamp)) then cast(nb__class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(nb__class as varchar) as timestamp) as timestamp)) then cast(cast(cast(nb__class as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(nb__class as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else nb__class
     end
@@ -1687,7 +1694,7 @@ left join (select position as nb__winner, class as nb__class from nb__priors) as
 cross join (select coalesce(
     (select coalesce(
     (select coalesce(
-    (select 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
+    (select coalesce(case when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order' end, 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
     when rows = 0 then 'is empty. Fit it on rows first.'
     when format > 1 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
@@ -1705,7 +1712,7 @@ cross join (select coalesce(
         and used_features >= 1 and features = feature_positions,
         false
     ) then 'is damaged: it holds values that no model has. Fit it again.'
-end as problem
+end) as problem
 from (select
     max(case when value = 'format' then number end) as format,
     max(case when value = 'size' then number end) as size,
@@ -1823,7 +1830,7 @@ cross join (
 )),
     (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
     (select min('''' || name || ''' holds ' || given_family || ', but the model learned it as ' || family || '. Cast it first.')
-from (select nb__cell[1] as name, nb__cell[2] as text
+from (select replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text
 from (
     select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
     from (select row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
@@ -1857,7 +1864,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 80237373)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 83dded9a)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
@@ -1878,7 +1885,7 @@ nb__options as not materialized (select
         end
     end
         when 'date' then regexp_replace(cast(case when isfinite(cast((cast(positive as varchar) collate "binary") as timestamp)) then cast((cast(positive as varchar) collate "binary") as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast((cast(positive as varchar) collate "binary") as timestamp)) then cast((cast(positive as varchar) collate "binary") as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast((cast(positive as varchar) collate "binary") as varchar) as timestamp) as timestamp)) then cast(cast(cast((cast(positive as varchar) collate "binary") as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast((cast(positive as varchar) collate "binary") as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else (cast(positive as varchar) collate "binary")
     end as chosen_class,
@@ -2175,11 +2182,11 @@ nb__categories as not materialized (select nb__row, feature, case form
         end
     end
         when 'date' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(text as varchar) as timestamp) as timestamp)) then cast(cast(cast(text as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else text
     end as key
-from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
+from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
     from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
@@ -2200,11 +2207,11 @@ nb__documents as materialized (select nb__row, feature, case form
         end
     end
         when 'date' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(text as varchar) as timestamp) as timestamp)) then cast(cast(cast(text as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else text
     end as key
-from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
+from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
     from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
@@ -2213,7 +2220,7 @@ join (from nb__read where kind = 'text') using (name)),
 
 nb__numbers as materialized (
     select nb__row, feature, kind = 'binned' as is_binned, x
-    from (select nb__row, nb__cell[1] as name, nb__cell[2] as x
+    from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as x
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
     from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case
@@ -2248,11 +2255,11 @@ nb__lists as materialized (
         end
     end
         when 'date' then regexp_replace(cast(case when isfinite(cast(nb__item as timestamp)) then cast(nb__item as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(nb__item as timestamp)) then cast(nb__item as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(nb__item as varchar) as timestamp) as timestamp)) then cast(cast(cast(nb__item as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(nb__item as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else nb__item
     end) as items, amounts
-from (select nb__row, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
+from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as texts, nb__cell[3] as amounts
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
     from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
@@ -2490,12 +2497,12 @@ nb__truths as (select
         end
     end
         when 'date' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(text as varchar) as timestamp) as timestamp)) then cast(cast(cast(text as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else text
     end end) as actual,
     case when bool_or(is_weight) then max(case when is_weight then try_cast(text as double) end) else 1 end as w
-from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
+from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
     from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from nb__judged_columns having count(*) > 0))
@@ -2643,7 +2650,7 @@ nb__sound as materialized (
 from nb__options),
     (select coalesce(
     (select coalesce(
-    (select 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
+    (select coalesce(case when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order' end, 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
     when rows = 0 then 'is empty. Fit it on rows first.'
     when format > 1 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
@@ -2661,7 +2668,7 @@ from nb__options),
         and used_features >= 1 and features = feature_positions,
         false
     ) then 'is damaged: it holds values that no model has. Fit it again.'
-end as problem
+end) as problem
 from (select
     max(case when value = 'format' then number end) as format,
     max(case when value = 'size' then number end) as size,
@@ -2779,7 +2786,7 @@ cross join (
 )),
     (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
     (select min('''' || name || ''' holds ' || given_family || ', but the model learned it as ' || family || '. Cast it first.')
-from (select nb__cell[1] as name, nb__cell[2] as text
+from (select replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text
 from (
     select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
     from (select row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
@@ -2938,7 +2945,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 5d1510a9)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, a5d97465)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -3240,11 +3247,11 @@ nb__categories as not materialized (select nb__row, feature, case form
         end
     end
         when 'date' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(text as varchar) as timestamp) as timestamp)) then cast(cast(cast(text as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else text
     end as key
-from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
+from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
     from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
@@ -3265,11 +3272,11 @@ nb__documents as materialized (select nb__row, feature, case form
         end
     end
         when 'date' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(text as varchar) as timestamp) as timestamp)) then cast(cast(cast(text as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else text
     end as key
-from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
+from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
     from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
@@ -3278,7 +3285,7 @@ join (from nb__read where kind = 'text') using (name)),
 
 nb__numbers as materialized (
     select nb__row, feature, kind = 'binned' as is_binned, x
-    from (select nb__row, nb__cell[1] as name, nb__cell[2] as x
+    from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as x
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
     from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case
@@ -3313,11 +3320,11 @@ nb__lists as materialized (
         end
     end
         when 'date' then regexp_replace(cast(case when isfinite(cast(nb__item as timestamp)) then cast(nb__item as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(nb__item as timestamp)) then cast(nb__item as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(nb__item as varchar) as timestamp) as timestamp)) then cast(cast(cast(nb__item as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(nb__item as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else nb__item
     end) as items, amounts
-from (select nb__row, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
+from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as texts, nb__cell[3] as amounts
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
     from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
@@ -3523,7 +3530,7 @@ nb__problem as (
         ),
         (select coalesce(
     (select coalesce(
-    (select 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
+    (select coalesce(case when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order' end, 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
     when rows = 0 then 'is empty. Fit it on rows first.'
     when format > 1 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
@@ -3541,7 +3548,7 @@ nb__problem as (
         and used_features >= 1 and features = feature_positions,
         false
     ) then 'is damaged: it holds values that no model has. Fit it again.'
-end as problem
+end) as problem
 from (select
     max(case when value = 'format' then number end) as format,
     max(case when value = 'size' then number end) as size,
@@ -3659,7 +3666,7 @@ cross join (
 )),
     (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
     (select min('''' || name || ''' holds ' || given_family || ', but the model learned it as ' || family || '. Cast it first.')
-from (select nb__cell[1] as name, nb__cell[2] as text
+from (select replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text
 from (
     select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
     from (select row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
@@ -3710,7 +3717,7 @@ nb__lines as (
         when slot = 'value' then value
         when slot = 'missing' then null
         when kind = 'gaussian' then case
-        when family in ('date', 'timestamp') then regexp_replace(cast(case when isfinite(cast(make_timestamp(cast(floor(x) as bigint) * 1000000) as timestamp)) then cast(make_timestamp(cast(floor(x) as bigint) * 1000000) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when family in ('date', 'timestamp') then regexp_replace(cast(case when isfinite(cast(cast(cast(make_timestamp(cast(floor(x) as bigint) * 1000000) as varchar) as timestamp) as timestamp)) then cast(cast(cast(make_timestamp(cast(floor(x) as bigint) * 1000000) as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when family = 'time' then right(cast(make_timestamp(cast(floor(x) as bigint) * 1000000) as varchar), 8)
         when x = floor(x) and abs(x) < 1e15 then cast(cast(x as bigint) as varchar)
         else cast(x as varchar)
@@ -3863,7 +3870,7 @@ nb__shown as (
         when slot = 'value' then value
         when slot = 'missing' then null
         when kind = 'gaussian' then case
-        when family in ('date', 'timestamp') then regexp_replace(cast(case when isfinite(cast(make_timestamp(cast(floor(x) as bigint) * 1000000) as timestamp)) then cast(make_timestamp(cast(floor(x) as bigint) * 1000000) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when family in ('date', 'timestamp') then regexp_replace(cast(case when isfinite(cast(cast(cast(make_timestamp(cast(floor(x) as bigint) * 1000000) as varchar) as timestamp) as timestamp)) then cast(cast(cast(make_timestamp(cast(floor(x) as bigint) * 1000000) as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when family = 'time' then right(cast(make_timestamp(cast(floor(x) as bigint) * 1000000) as varchar), 8)
         when x = floor(x) and abs(x) < 1e15 then cast(cast(x as bigint) as varchar)
         else cast(x as varchar)
@@ -3894,7 +3901,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 77597784)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 226babce)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -3919,7 +3926,7 @@ from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2'
 where wanted not in (select column_name from (describe select * from nb__table))) as nb__check (problem))
 ),
 
-nb__checked as materialized (select (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
+nb__checked as materialized (select (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select coalesce(case when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order' end, 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
     when rows = 0 then 'is empty. Fit it on rows first.'
     when format > 1 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
@@ -3937,7 +3944,7 @@ nb__checked as materialized (select (select case when max(problem) is null then 
         and used_features >= 1 and features = feature_positions,
         false
     ) then 'is damaged: it holds values that no model has. Fit it again.'
-end as problem
+end) as problem
 from (select
     max(case when value = 'format' then number end) as format,
     max(case when value = 'size' then number end) as size,
@@ -4095,7 +4102,7 @@ nb__priors as (
 )
 select class, n, p, bias from nb__priors order by position)
 $nb$);
-comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 2e892d32)';
+comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 9ed40242)';
 
 -- P(value | class) for every feature, value and class.
 create or replace macro nb_conditionals(model) as table
@@ -4120,7 +4127,7 @@ from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2'
 where wanted not in (select column_name from (describe select * from nb__table))) as nb__check (problem))
 ),
 
-nb__checked as materialized (select (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
+nb__checked as materialized (select (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select coalesce(case when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order' end, 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
     when rows = 0 then 'is empty. Fit it on rows first.'
     when format > 1 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
@@ -4138,7 +4145,7 @@ nb__checked as materialized (select (select case when max(problem) is null then 
         and used_features >= 1 and features = feature_positions,
         false
     ) then 'is damaged: it holds values that no model has. Fit it again.'
-end as problem
+end) as problem
 from (select
     max(case when value = 'format' then number end) as format,
     max(case when value = 'size' then number end) as size,
@@ -4476,7 +4483,7 @@ left join (select feature, position as feature_position from nb__features) as nb
 left join nb__bins using (feature, value)
 order by feature_position nulls last, feature, upper nulls last, value nulls last, position, mean nulls last)
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 3ebacda1)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 080e8980)';
 
 -- A cell as the value that nb_conditionals lists.
 create or replace macro nb_key(x) as case case when regexp_matches(typeof(x), '\]$') then 'list' when regexp_matches(typeof(x), '^VARCHAR') then 'text' when regexp_matches(typeof(x), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(typeof(x), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(typeof(x), '^DECIMAL') then 'decimal' when regexp_matches(typeof(x), '^BOOLEAN$') then 'boolean' when regexp_matches(typeof(x), '^ENUM') then 'enum' when regexp_matches(typeof(x), '^UUID$') then 'uuid' when regexp_matches(typeof(x), '^DATE$') then 'date' when regexp_matches(typeof(x), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(typeof(x), '^TIMESTAMP') then 'timestamp' when regexp_matches(typeof(x), '^TIME(_NS)?$') then 'time' when regexp_matches(typeof(x), '^INTERVAL$') then 'interval' when regexp_matches(typeof(x), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(typeof(x), '^STRUCT') then 'struct' when regexp_matches(typeof(x), '^"?NULL"?$') then 'null' else 'other' end
@@ -4493,11 +4500,11 @@ create or replace macro nb_key(x) as case case when regexp_matches(typeof(x), '\
         end
     end
         when 'date' then regexp_replace(cast(case when isfinite(cast((cast(x as varchar) collate "binary") as timestamp)) then cast((cast(x as varchar) collate "binary") as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast((cast(x as varchar) collate "binary") as timestamp)) then cast((cast(x as varchar) collate "binary") as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast((cast(x as varchar) collate "binary") as varchar) as timestamp) as timestamp)) then cast(cast(cast((cast(x as varchar) collate "binary") as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast((cast(x as varchar) collate "binary") as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else (cast(x as varchar) collate "binary")
     end;
-comment on macro nb_key is 'A cell as the value that nb_conditionals lists. (sqlnb 0.1.0, 7fa1671f)';
+comment on macro nb_key is 'A cell as the value that nb_conditionals lists. (sqlnb 0.1.0, bde95e22)';
 
 -- Text as the list of values that nb_conditionals lists.
 create or replace macro nb_tokens(text, "ngrams" := 1, "marks" := False) as list_filter(case when cast(text as varchar) is not null then list_concat(case

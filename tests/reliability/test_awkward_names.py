@@ -78,3 +78,12 @@ def test_a_reserved_name_is_never_mistaken_for_a_score(textbook, name):
     with pytest.raises(sqlnb.Error, match="keep"):
         textbook.predict(row)
     assert column(textbook.predict(row, keep=[]), "confidence") == [pytest.approx(0.8045, abs=5e-5)]
+
+
+def test_a_reserved_name_is_no_feature_and_no_column_of_a_view(db):
+    create(db, "t", {"x": ["u", "v"], "nb__row": [1, 1], "y": ["a", "b"]})
+    with pytest.raises(sqlnb.Error, match="'nb__row' are reserved"):
+        db.fit("m", "t", "y")
+    db.fit("m", "t", "y", exclude=["nb__row"])
+    with pytest.raises(sqlnb.Error, match="'nb__row' are reserved"):
+        db.engine.macros.long_predict("m", "t", keep=["x"])

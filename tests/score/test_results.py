@@ -2,7 +2,9 @@
 
 import datetime
 import math
+from functools import partial
 
+import duckdb
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -186,6 +188,30 @@ def test_a_collation_does_not_merge_values(db):
     db.sql("set default_collation = 'nocase'")
     rows = {"x": ["u", "U"], "t": [["u"], ["U"]], "y": ["a", "b"]}
     assert_close(column(db.fit("m", rows, "y").predict(rows), "p_a"), [0.8, 0.2])
+
+
+def test_a_session_that_sorts_downwards_is_refused(db, mixed):
+    expected = probabilities(mixed.predict("fresh"))
+    db.sql("set default_order = 'desc'")
+    for call in (mixed.predict, mixed.evaluate, partial(db.fit, "n", label="y")):
+        assert "reset default_order" in refusal(call, "fresh")
+    for call in ("nb_predict('m', 'fresh')", "nb_fit('fresh', 'y')"):
+        with pytest.raises(duckdb.Error, match="reset default_order"):
+            db.sql(f"from {call}").fetchall()
+    db.sql("reset default_order")
+    assert_close(probabilities(mixed.predict("fresh")), expected)
+
+
+def test_labels_less_than_a_microsecond_apart_are_refused(db):
+    moments = "['2020-01-01 00:00:00.000000001', '2020-01-01 00:00:00.000000002']::timestamp_ns[]"
+    rows = db.sql(f"select unnest(['u', 'v']) as x, unnest({moments}) as y")
+    assert "Several values of the label" in refusal(db.fit, "m", rows, "y")
+
+
+def test_a_tiny_number_names_its_class(db):
+    model = db.fit("m", {"x": ["u", "v", "w"], "y": [1e-7, -2.5e-12, 1.0]}, "y")
+    scores = model.predict({"x": "u"}, keep=[], probabilities=[1e-7, -2.5e-12])
+    assert scores.columns[2:] == ["p_0.0000001", "p_-0.0000000000025"]
 
 
 def test_a_date_is_the_timestamp_of_its_midnight(db):

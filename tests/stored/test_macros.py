@@ -10,7 +10,7 @@ from sqlnb.engines.duckdb import stored_macros
 from sqlnb.macros import literal
 from tests.support.checks import assert_close, assert_same
 from tests.support.rows import mixed_rows
-from tests.support.tables import create, probabilities
+from tests.support.tables import column, create, probabilities
 
 SCRIPT = stored_macros.script()
 CLASSES = "['c00', 'c01', 'c02']"
@@ -182,8 +182,17 @@ def test_a_class_may_be_named_in_any_spelling_of_its_value(db):
 def test_collation_merges_neither_values_nor_classes(db):
     sql(db, "create table cased (x varchar collate nocase, y varchar collate nocase)")
     sql(db, "insert into cased values ('a', 'u'), ('A', 'U'), ('a', 'v'), ('a', 'u')")
-    fit_both(db, "cased", "y")
+    expected = fit_both(db, "cased", "y").predict("cased", probabilities=False)
+    assert_same(sql(db, "from nb_predict('by_sql', 'cased')"), expected)
     assert sql(db, "select count(distinct nb_key(x)) from cased").fetchall() == [(2,)]
+
+
+def test_nanoseconds_are_cut_as_in_python(db):
+    moments = "['2020-01-01 00:00:00.123456789', '1960-01-01 00:00:00.123456789']::timestamp_ns[]"
+    create(db, "fine", f"select unnest({moments}) as x, unnest(['a', 'b']) as y")
+    model = fit_both(db, "fine", "y", kinds={"x": "categorical"})
+    assert_scores_alike(db, model, "fine")
+    assert {value[-7:] for value in column(model.conditionals, "value")} == {".123456"}
 
 
 def test_scoring_matches_names_and_types_as_python_does(db):

@@ -35,6 +35,13 @@
     {{ return(found) }}
 {% endmacro %}
 
+{#- A query could mistake such a column for one of its own. -#}
+{% macro check_not_reserved(columns, otherwise) %}
+    {%- for column in columns if column and column.name.lower().startswith('nb__') -%}
+        {{ sqlnb.refuse("Names such as '" ~ column.name ~ "' are reserved for sqlnb. Rename the column, or leave it out " ~ otherwise ~ '.') }}
+    {%- endfor -%}
+{% endmacro %}
+
 {#- PostgreSQL can tell such names apart, and a model could not. -#}
 {% macro check_names_differ(columns) %}
     {%- set seen = {} -%}

@@ -2,7 +2,7 @@
 
 {#- The column as it should be grouped or compared. -#}
 {% macro exact(column) -%}
-    {{ sqlnb.bytewise(column.sql) if column.form == 'text' else column.sql }}
+    {{ sqlnb.key(column.sql, 'text') if column.form == 'text' else column.sql }}
 {%- endmacro %}
 
 {#- One text for each value: 1, 1.0 and 1.00 share a key, and distinct values never do. -#}
@@ -16,7 +16,7 @@
     {%- elif form == 'float' -%}
         {{ sqlnb.float_key(x) }}
     {%- elif form in ('date', 'timestamp', 'zoned') -%}
-        {{ sqlnb.replace_matches(sqlnb.moment_text(sqlnb.in_utc(x, form)), ' 00:00:00$', '') }}
+        {{ sqlnb.replace_matches(sqlnb.moment_text(sqlnb.in_utc(sqlnb.without_nanoseconds(x) if form == 'timestamp' else x, form)), ' 00:00:00$', '') }}
     {%- else -%}
         {{ sqlnb.as_text(x) }}
     {%- endif -%}
@@ -52,6 +52,9 @@
         {{ return(class | string | lower) }}
     {%- elif class is number and (class | float) | abs < 1e300 and class == class | int -%}
         {{ return(class | int | string) }}
+    {%- elif class is number and 'e-' in class | string | lower -%}
+        {%- set digits, exponent = (class | abs | string | lower).split('e-') -%}
+        {{ return(('-0.' if class < 0 else '0.') ~ '0' * (exponent | int - 1) ~ digits | replace('.', '')) }}
     {%- endif -%}
     {{ return(modules.re.sub('([.][0-9]*[1-9])0+$| 00:00:00$', '\\1', class | string)) }}
 {% endmacro %}

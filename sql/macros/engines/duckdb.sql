@@ -49,6 +49,10 @@
 
 {% macro duckdb__fail(message) %}error('sqlnb: ' || {{ message }}){% endmacro %}
 
+{% macro duckdb__session_problem() -%}
+    case when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order' end
+{%- endmacro %}
+
 
 {% macro duckdb__column_types(relation) %}
     {%- set pairs = [] -%}
@@ -100,6 +104,9 @@
         cast({{ x }} as {{ form }})
     {%- endif -%}
 {%- endmacro %}
+
+{#- A direct cast rounds in some versions. One from text always cuts. -#}
+{% macro duckdb__without_nanoseconds(x) %}cast(cast({{ x }} as varchar) as timestamp){% endmacro %}
 
 {% macro duckdb__seconds(x) %}epoch({{ x }}){% endmacro %}
 

@@ -80,6 +80,10 @@
 {% macro retyped(x, form) %}{{ return(adapter.dispatch('retyped', 'sqlnb')(x, form)) }}{% endmacro %}
 {% macro default__retyped(x, form) %}{{ x }}{% endmacro %}
 
+{#- A timestamp with any digits past the microsecond dropped. -#}
+{% macro without_nanoseconds(x) %}{{ return(adapter.dispatch('without_nanoseconds', 'sqlnb')(x)) }}{% endmacro %}
+{% macro default__without_nanoseconds(x) %}{{ x }}{% endmacro %}
+
 {% macro as_real(x) %}{{ return(adapter.dispatch('as_real', 'sqlnb')(x)) }}{% endmacro %}
 
 {% macro as_text(x) %}{{ return(adapter.dispatch('as_text', 'sqlnb')(x)) }}{% endmacro %}
@@ -226,6 +230,10 @@
 {#- An inner or left join of two relations that may both be large, whatever the planner guesses of them. -#}
 {% macro joined_in_bulk(left, right, keys, keeps_left=false) %}{{ return(adapter.dispatch('joined_in_bulk', 'sqlnb')(left, right, keys, keeps_left)) }}{% endmacro %}
 {% macro default__joined_in_bulk(left, right, keys, keeps_left) %}{{ left }} {{ 'left ' if keeps_left }}join {{ right }} using ({{ keys }}){% endmacro %}
+
+{#- A message if the session has a setting under which our queries would go wrong, or else NULL. -#}
+{% macro session_problem() %}{{ return(adapter.dispatch('session_problem', 'sqlnb')()) }}{% endmacro %}
+{% macro default__session_problem() %}{{ sqlnb.as_text('null') }}{% endmacro %}
 
 {#- Sets what our queries need of the session, for the rest of dbt's transaction. -#}
 {% macro prepare_planner() %}{{ return(adapter.dispatch('prepare_planner', 'sqlnb')()) }}{% endmacro %}

@@ -25,7 +25,7 @@
 {%- set choices = sqlnb.option_choices() -%}
 {%- set keys = 'select value from ' ~ model ~ " where part = 'class'" -%}
 {%- set discrete = 'select feature from ' ~ model ~ " where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned')" -%}
-select 'The model ''' || {{ name }} || ''' ' || case
+select coalesce({{ sqlnb.session_problem() }}, 'The model ''' || {{ name }} || ''' ' || case
     when rows = 0 then 'is empty. Fit it on rows first.'
     when format > {{ sqlnb.format_version() }} or tokeniser > {{ sqlnb.tokeniser_version() }}
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
@@ -43,7 +43,7 @@ select 'The model ''' || {{ name }} || ''' ' || case
         and used_features >= 1 and features = feature_positions,
         false
     ) then 'is damaged: it holds values that no model has. Fit it again.'
-end as problem
+end) as problem
 from ({{ sqlnb.settings(model) }}) as nb__stated
 cross join (
     select

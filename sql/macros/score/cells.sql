@@ -4,6 +4,7 @@
     as text is slow, so where kinds are unknown it has a key only if a number is among `keyed`. -#}
 {% macro raw_cells(columns, keyed="nb__features where kind not in ('binned', 'gaussian')") -%}
 {%- do sqlnb.check_names_differ(columns) -%}
+{%- do sqlnb.check_not_reserved(columns, 'of the source') -%}
 {%- set cells, alike, selects = [], {}, [] -%}
 {%- for column in columns -%}
     {%- if column.family == 'list' and (column.get('kind') or column.form != 'struct') -%}

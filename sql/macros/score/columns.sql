@@ -70,12 +70,11 @@
 {% endmacro %}
 
 {% macro check_output_names(kept, added) %}
+    {%- do sqlnb.check_not_reserved(kept, 'with keep') -%}
     {%- set seen = {} -%}
     {%- for name in kept | map(attribute='name') | list + added -%}
         {%- set kept_name = sqlnb.name_as_kept(name) | lower -%}
-        {%- if kept_name.startswith('nb__') -%}
-            {{ sqlnb.refuse("Names such as '" ~ name ~ "' are reserved for sqlnb. Rename the column, or leave it out with keep.") }}
-        {%- elif seen.get(kept_name) == name -%}
+        {%- if seen.get(kept_name) == name -%}
             {{ sqlnb.refuse("The result would have two columns named '" ~ name
                 ~ "'. Were these rows scored before? Choose the columns you want with keep or probabilities.") }}
         {%- elif kept_name in seen -%}

@@ -56,10 +56,10 @@ from (
 {%- endmacro %}
 
 {#- A row for each cell of `rows`: the `carried` columns, name, and each of `fields`, which are
-    expressions of `any_cell`. -#}
+    expressions of `any_cell`. A column's name would inherit its collation. -#}
 {% macro each_cell(rows, carried, fields) -%}
 {%- set also = (carried + ['']) | join(', ') -%}
-select {{ also }}nb__cell[1] as name {%- for name in fields %}, nb__cell[{{ loop.index + 1 }}] as {{ name }}{% endfor %}
+select {{ also }}{{ sqlnb.uncollated('nb__cell[1]') }} as name {%- for name in fields %}, nb__cell[{{ loop.index + 1 }}] as {{ name }}{% endfor %}
 from (
     select {{ also }}unnest([*{{ sqlnb.any_cell() }}]) as nb__cell
     {#- In a struct with named fields, alias() would give the field's name. #}

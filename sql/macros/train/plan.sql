@@ -68,6 +68,7 @@
         )) -%}
     {%- endfor -%}
     {%- do sqlnb.check_names_differ(features) -%}
+    {%- do sqlnb.check_not_reserved(features + [plan.label, plan.weight], 'with exclude') -%}
     {%- if features | length > sqlnb.limits().features -%}
         {{ sqlnb.refuse('There are ' ~ features | length ~ ' features, and the limit is ' ~ sqlnb.limits().features
             ~ '. Choose some with features, or pack them into one map column of the kind tokens.') }}

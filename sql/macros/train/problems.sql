@@ -1,10 +1,17 @@
 {#- Why rows cannot be learned from: their classes, their weights, or priors that do not match them. -#}
 
 {% macro training_problems() -%}
-select 1 as rank, detail as problem from nb__statistics where part = 'problem'
+select 0 as rank, {{ sqlnb.session_problem() }} as problem
+union all
+select 1, detail from nb__statistics where part = 'problem'
 union all
 select 2, {{ sqlnb.class_problem('count(class)', 'sum(row_count)', 'max(label)') }}
 from nb__settings left join nb__classes on true
+union all
+select 2.5, 'Several values of the label are read as ''' || value || '''. Make them one, or part them by a microsecond or more.'
+from nb__classes
+group by value
+having count(*) > 1
 union all
 select 3, case
     when nb__classes.value is null then 'priors names ''' || given.value || ''', which is not a class of the label.'

@@ -51,6 +51,12 @@ def test_session_settings_change_nothing(pg, client, postgres_url):
         assert_same_cells(odd.execute(query).fetchall(), client.execute(query).fetchall(), 1e-13)
 
 
+def test_a_padded_label_loses_its_padding(pg, client):
+    client.execute("create table padded as select sky, label::char(9) as label from weather")
+    model = fit(pg, source="padded", features=["sky"])
+    assert_same_rows(model.priors, fit(pg, "plain", features=["sky"]).priors)
+
+
 def test_its_own_types_mean_what_plain_ones_do(pg, client):
     client.execute("""
         create type mood as enum ('sun', 'rain');
