@@ -182,3 +182,13 @@ def test_wide_tables_are_summed_in_blocks(db):
 def test_columns_that_are_empty_at_scoring(db):
     model = db.fit("m", mixed_rows(), "y", kinds={"height": "gaussian"}, **GAPS)
     assert_equals_long_form(db, model, mixed_rows(count=3, gaps=1))
+
+
+@pytest.mark.parametrize(("classes", "options"), [(12, {}), (130, {"alpha": 0})])
+def test_many_channels_are_summed_apart(db, classes, options):
+    """A veto is a channel too. Standalone SQL is written for many rows."""
+    rng = np.random.default_rng(7)
+    y = np.arange(4 * classes) % classes
+    rows = {"x": rng.choice([*"uvw", None], len(y)), "words": rng.choice(["a b", "b b c"], len(y))}
+    model = db.fit("m", pa.table(rows | {"y": y}), "y", kinds={"words": "text"}, **options)
+    assert_equals_long_form(db, model, {name: cells[:12] for name, cells in rows.items()})

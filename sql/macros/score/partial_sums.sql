@@ -14,8 +14,9 @@
     group by nb__row
 {%- endmacro %}
 
-{#- A list with the one lookup that sums every `cell` and `cells` of `lookups`, if they have any. -#}
-{% macro cell_lookup(lookups, plan) %}
+{#- The lookups that sum every `cell` and `cells` of `lookups`, if they have any. A batch of rows with
+    a sum for each of hundreds of classes outgrows the cache, so `in_bulk` each takes only some channels. -#}
+{% macro cell_lookups(lookups, plan, in_bulk) %}
     {%- set cells = lookups | selectattr('cells', 'defined') | map(attribute='cells') | list -%}
     {#- Stacked, a row's cells stay together, and its sums are finished before the next row's begin. -#}
     {%- set single_cells = lookups | selectattr('cell', 'defined') | map(attribute='cell') | list -%}
@@ -24,7 +25,29 @@
     {%- endif -%}
     {%- set is_weighted = lookups | selectattr('is_weighted', 'defined') | selectattr('is_weighted') | list -%}
     {%- set remark = 'Each token, or value, is joined to its evidence, and that is summed by row.' -%}
-    {{ return([sqlnb.joined_by_row(sqlnb.summed_terms(cells, is_weighted, plan), 'nb__summed', remark, plan.channels)] if cells else []) }}
+    {%- set count = plan.channels | length -%}
+    {%- set width = [100, count // 10 + 1] | max if in_bulk and count > 250 else count -%}
+    {%- set summed = [] -%}
+    {%- for channels in plan.channels | batch(width) if cells -%}
+        {%- set sums = sqlnb.summed_terms(cells, is_weighted, dict(plan, channels=channels)) -%}
+        {%- do summed.append(sqlnb.joined_by_row(sums, 'nb__summed' ~ ('' if loop.first else loop.index), remark, channels)) -%}
+    {%- endfor -%}
+    {{ return(summed) }}
+{% endmacro %}
+
+{#- Whether joined terms have enough channels, and the source perhaps enough rows, to repay the longer
+    planning of `cell_lookups` and `pins_terms`. A view is not looked at, since that may be slow. -#}
+{% macro sums_in_bulk(plan, source) %}
+    {%- if not (plan.joined_terms and plan.channels | length > 8 and sqlnb.traits().is_vectorised) or 'example' in source -%}
+        {{ return(false) }}
+    {%- endif -%}
+    {{ return(source.get('is_computed', not source.get('is_table')) or not sqlnb.has_few_rows(source.sql, 5000)) }}
+{% endmacro %}
+
+{#- Whether to insist that the terms are the hashed side of their join. Wide ones look the larger, and
+    hashing the cells instead scatters each row's. Insisting holds the terms in memory. -#}
+{% macro pins_terms(plan) %}
+    {{ return(plan.channels | length * plan.features | rejectattr('inlined') | sum(attribute='value_count') <= 1e7) }}
 {% endmacro %}
 
 {#- Each row's sum over the `cells` of all lookups. -#}

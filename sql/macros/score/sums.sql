@@ -8,7 +8,8 @@
 {%- set is_table = sqlnb.shows_row_ids(source, columns) -%}
 {%- set lookups = sqlnb.all_lookups(plan, inputs) -%}
 {%- set reads_terms = lookups | selectattr('join', 'defined') | list -%}
-{%- set summed = sqlnb.cell_lookup(lookups, plan) -%}
+{%- set in_bulk = sqlnb.sums_in_bulk(plan, source) -%}
+{%- set summed = sqlnb.cell_lookups(lookups, plan, in_bulk) -%}
 {%- set broadcasts = sqlnb.traits().broadcasts -%}
 {%- set needs_sorting = source.get('ordered') and (summed if broadcasts else not plan.avoids_joins or source.get('may_reorder')) -%}
 {%- set blocked = sqlnb.blockable(lookups, plan) if is_table and not plan.avoids_joins else [] -%}
@@ -20,8 +21,9 @@
 
 {%- set ctes -%}
 {% if reads_terms or summed -%}
+{%- set is_pinned = summed and in_bulk and sqlnb.pins_terms(plan) -%}
 -- The evidence of the features that have too many values to list one by one.
-nb__joined as {{ sqlnb.materialized(false) }} ({{ sqlnb.looked_up(joined) if broadcasts else joined }}),
+nb__joined as {{ sqlnb.materialized(is_pinned or summed | length > 1) }} ({{ sqlnb.looked_up(joined) if broadcasts or is_pinned else joined }}),
 
 {% endif -%}
 {% if is_numbered -%}
