@@ -198,10 +198,10 @@ nb__grids as materialized (
     left join (
         with nb__first as materialized (
             select name as feature, x, count(*) as repeats
-            from (select replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as x
+            from (select nb__cell[1] as name, nb__cell[2] as x
 from (
     select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case
+    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) end
@@ -248,10 +248,10 @@ nb__groups as materialized (
         var_pop(deviation) * sum(nb__weight) as m2
     from (
         select *, (x * stretch - (x * stretch - x)) as edge, x > edge as is_above, case when is_gaussian then x - edge end as deviation
-        from (select nb__class, nb__weight, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text, nb__cell[3] as x
+        from (select nb__class, nb__weight, nb__cell[1] as name, nb__cell[2] as text, nb__cell[3] as x
 from (
     select nb__class, nb__weight, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__class, nb__weight, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else case when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) > 9e15 then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") end end end, case
+    from (select nb__class, nb__weight, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else case when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) > 9e15 then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") end end end, case
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) end
@@ -349,10 +349,10 @@ nb__lists as materialized (
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(nb__item as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else nb__item
     end) as items, amounts
-from (select nb__class, nb__weight, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as texts, nb__cell[3] as amounts
+from (select nb__class, nb__weight, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
 from (
     select nb__class, nb__weight, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__class, nb__weight, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+    from (select nb__class, nb__weight, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar[])
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
@@ -1025,7 +1025,7 @@ select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 1c030ec2)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 53fa5c8c)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
@@ -1350,10 +1350,10 @@ nb__categories as not materialized (select nb__row, feature, case form
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else text
     end as key
-from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text
+from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
 ))
 join (from nb__read where kind = 'categorical') using (name)),
 
@@ -1375,19 +1375,19 @@ nb__documents as materialized (select nb__row, feature, case form
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else text
     end as key
-from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text
+from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
 ))
 join (from nb__read where kind = 'text') using (name)),
 
 nb__numbers as materialized (
     select nb__row, feature, kind = 'binned' as is_binned, x
-    from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as x
+    from (select nb__row, nb__cell[1] as name, nb__cell[2] as x
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) end
@@ -1423,10 +1423,10 @@ nb__lists as materialized (
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(nb__item as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else nb__item
     end) as items, amounts
-from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as texts, nb__cell[3] as amounts
+from (select nb__row, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar[])
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
@@ -1830,10 +1830,10 @@ cross join (
 )),
     (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
     (select min('''' || name || ''' holds ' || given_family || ', but the model learned it as ' || family || '. Cast it first.')
-from (select replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text
+from (select nb__cell[1] as name, nb__cell[2] as text
 from (
     select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
+    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
 ))
 join (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
 where case form when 'float' then abs(cast(text as double)) < 1e100 else text is not null end)
@@ -1864,7 +1864,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 83dded9a)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 46f19188)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
@@ -2186,10 +2186,10 @@ nb__categories as not materialized (select nb__row, feature, case form
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else text
     end as key
-from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text
+from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
 ))
 join (from nb__read where kind = 'categorical') using (name)),
 
@@ -2211,19 +2211,19 @@ nb__documents as materialized (select nb__row, feature, case form
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else text
     end as key
-from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text
+from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
 ))
 join (from nb__read where kind = 'text') using (name)),
 
 nb__numbers as materialized (
     select nb__row, feature, kind = 'binned' as is_binned, x
-    from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as x
+    from (select nb__row, nb__cell[1] as name, nb__cell[2] as x
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) end
@@ -2259,10 +2259,10 @@ nb__lists as materialized (
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(nb__item as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else nb__item
     end) as items, amounts
-from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as texts, nb__cell[3] as amounts
+from (select nb__row, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar[])
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
@@ -2502,10 +2502,10 @@ nb__truths as (select
         else text
     end end) as actual,
     case when bool_or(is_weight) then max(case when is_weight then try_cast(text as double) end) else 1 end as w
-from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text
+from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from nb__judged_columns having count(*) > 0))
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from nb__judged_columns having count(*) > 0))
 )) as nb__each
 join nb__judged_columns using (name)
 group by nb__row),
@@ -2786,10 +2786,10 @@ cross join (
 )),
     (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
     (select min('''' || name || ''' holds ' || given_family || ', but the model learned it as ' || family || '. Cast it first.')
-from (select replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text
+from (select nb__cell[1] as name, nb__cell[2] as text
 from (
     select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
+    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
 ))
 join (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
 where case form when 'float' then abs(cast(text as double)) < 1e100 else text is not null end)
@@ -2945,7 +2945,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, a5d97465)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, d327e5d9)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -3251,10 +3251,10 @@ nb__categories as not materialized (select nb__row, feature, case form
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else text
     end as key
-from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text
+from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
 ))
 join (from nb__read where kind = 'categorical') using (name)),
 
@@ -3276,19 +3276,19 @@ nb__documents as materialized (select nb__row, feature, case form
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else text
     end as key
-from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text
+from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
 ))
 join (from nb__read where kind = 'text') using (name)),
 
 nb__numbers as materialized (
     select nb__row, feature, kind = 'binned' as is_binned, x
-    from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as x
+    from (select nb__row, nb__cell[1] as name, nb__cell[2] as x
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) end
@@ -3324,10 +3324,10 @@ nb__lists as materialized (
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(nb__item as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else nb__item
     end) as items, amounts
-from (select nb__row, replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as texts, nb__cell[3] as amounts
+from (select nb__row, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar[])
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
@@ -3666,10 +3666,10 @@ cross join (
 )),
     (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
     (select min('''' || name || ''' holds ' || given_family || ', but the model learned it as ' || family || '. Cast it first.')
-from (select replace_type(replace_type(nb__cell[1], null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as name, nb__cell[2] as text
+from (select nb__cell[1] as name, nb__cell[2] as text
 from (
     select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select row(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
+    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
 ))
 join (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
 where case form when 'float' then abs(cast(text as double)) < 1e100 else text is not null end)
@@ -3901,7 +3901,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 226babce)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, db5c5eaa)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table

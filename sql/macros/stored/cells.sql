@@ -59,11 +59,11 @@ from (
     expressions of `any_cell`. A column's name would inherit its collation. -#}
 {% macro each_cell(rows, carried, fields) -%}
 {%- set also = (carried + ['']) | join(', ') -%}
-select {{ also }}{{ sqlnb.uncollated('nb__cell[1]') }} as name {%- for name in fields %}, nb__cell[{{ loop.index + 1 }}] as {{ name }}{% endfor %}
+select {{ also }}nb__cell[1] as name {%- for name in fields %}, nb__cell[{{ loop.index + 1 }}] as {{ name }}{% endfor %}
 from (
     select {{ also }}unnest([*{{ sqlnb.any_cell() }}]) as nb__cell
     {#- In a struct with named fields, alias() would give the field's name. #}
-    from (select {{ also }}row(alias({{ sqlnb.any_cell() }}), {{ fields.values() | join(', ') }}) from {{ rows }})
+    from (select {{ also }}row({{ sqlnb.uncollated('alias(' ~ sqlnb.any_cell() ~ ')') }}, {{ fields.values() | join(', ') }}) from {{ rows }})
 )
 {%- endmacro %}
 
