@@ -37,6 +37,7 @@ OTHERS = {
     "wide-binned": Shape("binned", 100_000, features=500),
     "classes-100": Shape("categorical", 200_000, classes=100),
     "classes-1000": Shape("categorical", 100_000, classes=1000),
+    "gaussian-classes": Shape("gaussian", 100_000, features=100, classes=300),
     "narrow": Shape("categorical", 5_000_000, features=3),
     "million-values": Shape("categorical", 4_000_000, features=5, rows_per_value=4),
     "integers": Shape("integers", 2_000_000),

@@ -91,7 +91,7 @@ class Model(Generic[UsualResult]):
             output = {"keep": keep, "probabilities": probabilities, **decision}
             row = None if table or reading else single_row(source)
             with self._current() as snapshot:
-                if row and snapshot.can_prepare(probabilities):
+                if row and snapshot.can_prepare(**output):
                     return snapshot.score_single(row, **output)
                 query = snapshot.scoring_query(snapshot.open(source, reading), **output)
                 if table:

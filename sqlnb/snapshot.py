@@ -73,25 +73,25 @@ class Snapshot(Generic[Result]):
     def scoring_query(self, source: Source, **output: Any) -> str:
         """It is good for this call only."""
         macros, rows = self.engine.macros, asdict(source)
-        if self.suits_long_form(source, output.get("probabilities", True)):
+        if self.suits_long_form(source, **output):
             self.explain_threshold(output)
             return str(macros.held_predict(self.lent_copy(), self.description, rows, **output))
         rows["may_reorder"] = source.ordered and not self.engine.keeps_order()
         return self._rendered(rows, output)
 
-    def suits_long_form(self, source: Source, probabilities: object) -> bool:
+    def suits_long_form(self, source: Source, **output: Any) -> bool:
         macros = self.engine.macros
         return bool(
-            macros.suits_long_form(self.description, asdict(source), probabilities)
+            macros.suits_long_form(self.description, asdict(source), output)
             or macros.is_too_large(self.plan)
         )
 
-    def can_prepare(self, probabilities: object) -> bool:
+    def can_prepare(self, **output: Any) -> bool:
         """Whether one row is worth a query in the wide form, which later rows can share."""
         macros, description = self.engine.macros, self.description
         return self.engine.can_prepare and not (
             macros.has_many_parabolas(description)
-            or macros.has_too_many_columns(description, probabilities)
+            or macros.has_too_many_columns(description, output)
         )
 
     def score_single(self, row: SingleRow, **output: Any) -> Result:

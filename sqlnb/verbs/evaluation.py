@@ -76,7 +76,7 @@ def evaluate(
     opened = snapshot.open(source, reading, labelled=True)
     rows = asdict(opened) | {"columns": macros.columns(opened.sql)}
     columns = macros.judged_columns(description, rows["columns"], opened.sql, judging)
-    if snapshot.suits_long_form(opened, probabilities=False):
+    if snapshot.suits_long_form(opened, keep=[], probabilities=False, **given):
         query = macros.held_verdicts(snapshot.table, description, rows, columns, judging)
         shapes = macros.held_shapes(engine.staged(query), snapshot.table)
     else:

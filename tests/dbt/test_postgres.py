@@ -34,8 +34,9 @@ def project(example, postgres_url):
     numbered = "select id, id % 7 as x, id % 300 as y from generate_series(1, 900) as id"
     project.add_model("numbered", repr(numbered))
     project.add_model("many", "sqlnb.fit(ref('numbered'), 'y', features=['x'])")
-    project.add_model("many_scored", "sqlnb.predict(ref('many'), ref('numbered'), keep=['id'])")
-    project.add_model("many_judged", "sqlnb.evaluate(ref('many'), ref('numbered'))")
+    many = "ref('many'), ref('numbered'), top_k=4"
+    project.add_model("many_scored", f"sqlnb.predict({many}, keep=['id'])")
+    project.add_model("many_judged", f"sqlnb.evaluate({many})")
     project.add_model("following", SCORING.replace(MODEL, "ref('churn_incremental')"), "view")
     settings = "select current_setting('jit') as jit from ({{ %s }}) as scored limit 1"
     project.write("models/planned.sql", "{{ config(materialized='table') }}" + settings % SCORING)
@@ -87,7 +88,7 @@ def test_more_classes_than_the_wide_form_has_columns_for(built):
     rows = built.sql("table built.numbered").df()
     with sqlnb.connect() as db:
         model = db.fit("many", rows, "y", features=["x"])
-        scores = model.predict(rows, keep=["id"], probabilities=False)
+        scores = model.predict(rows, keep=["id"], probabilities=False, top_k=4)
         assert_same_rows(built.sql("table built.many_scored"), scores)
         judged = built.sql("select accuracy, log_loss from built.many_judged")
         assert_same_rows(judged, model.evaluate(rows).summary.select("accuracy, log_loss"))

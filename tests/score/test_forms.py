@@ -13,7 +13,7 @@ from tests.support.tables import create, probabilities
 
 def takes_long_form(model, source):
     with model.snapshot("Testing") as snapshot:
-        return snapshot.suits_long_form(snapshot.open(source, {}), True)
+        return snapshot.suits_long_form(snapshot.open(source, {}))
 
 
 def gaussians(features, classes, apart=0.0):

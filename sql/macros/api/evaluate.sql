@@ -19,7 +19,7 @@
     {%- if runs_once and not sqlnb.is_ephemeral(table ~ rows) and sqlnb.has_rows(table) and not sqlnb.is_dry_run() -%}
         {%- set opened = {'sql': rows, 'is_table': sqlnb.is_whole_table(source, rows)} -%}
         {%- set description = sqlnb.described(table, name) -%}
-        {%- set plan = sqlnb.plan_if_wide(table, description, opened) -%}
+        {%- set plan = sqlnb.plan_if_wide(table, description, opened, dict(options, keep=[], probabilities=false)) -%}
         {%- if plan %}{{ return(sqlnb.inlined_evaluation(table, description, plan, opened, options, results[detail])) }}{% endif -%}
     {%- endif -%}
     {%- set weight = sqlnb.as_text('null') if judging.weight is none else sqlnb.literal(judging.weight or 'false') -%}

@@ -27,7 +27,7 @@
     {%- endif -%}
     {%- set opened = {'sql': rows, 'is_table': sqlnb.is_whole_table(source, rows), 'ordered': false} -%}
     {%- set description = sqlnb.described(table, name) -%}
-    {%- set plan = sqlnb.plan_if_wide(table, description, opened) -%}
+    {%- set plan = sqlnb.plan_if_wide(table, description, opened, output) -%}
     {%- if not plan %}{{ return(sqlnb.held_predict(table, description, opened, **output)) }}{% endif -%}
     {{ return(sqlnb.wide_predict(plan, opened, '(' ~ plan.joined_terms ~ ')' if plan.joined_terms else none, **output)) }}
 {% endmacro %}

@@ -1,9 +1,10 @@
 {#- Choosing how to score. The wide form is slow to plan and quick to run, and the long form the reverse. -#}
 
-{#- Whether the wide form is ruled out, or would lose on these rows. If not, ask `is_too_large` of its plan. -#}
-{% macro suits_long_form(description, source, probabilities) %}
+{#- Whether the wide form is ruled out, or would lose on these rows. If not, ask `is_too_large` of its plan.
+    `output` has the call's `keep`, `probabilities` and decision options, which are not yet checked. -#}
+{% macro suits_long_form(description, source, output) %}
     {%- set has_many_parabolas = sqlnb.has_many_parabolas(description) -%}
-    {%- if sqlnb.has_too_many_columns(description, probabilities) -%}
+    {%- if sqlnb.has_too_many_columns(description, output) -%}
         {{ return(true) }}
     {%- elif not sqlnb.traits().is_vectorised -%}
         {{ return(has_many_parabolas) }}
@@ -13,11 +14,15 @@
     {{ return(few > 0 and (has_many_parabolas or not source.is_computed) and sqlnb.has_few_rows(source.sql, few)) }}
 {% endmacro %}
 
-{#- The wide form has several columns for each class and feature. -#}
-{% macro has_too_many_columns(description, probabilities) %}
+{#- The wide form has two columns for each class and feature, one for each class and rank of a
+    decision, and those that are kept. -#}
+{% macro has_too_many_columns(description, output) %}
     {%- set classes, most = description.classes | length, sqlnb.traits().most_columns -%}
-    {%- set columns = 6 * classes + 2 * description.features | length + sqlnb.gaussians_of(description) | length -%}
-    {{ return((classes > 2000 and probabilities is not true) or (most is not none and columns > most)) }}
+    {%- set decides = ['threshold', 'costs', 'min_confidence', 'top_k'] | select('in', output) | list -%}
+    {%- set ranks = output.top_k if output.get('top_k') is number else 1 if decides else 0 -%}
+    {%- set kept = output.keep | length if output.get('keep') is sequence else sqlnb.gaussians_of(description) | length -%}
+    {%- set columns = (2 + ranks) * classes + 2 * description.features | length + kept -%}
+    {{ return((classes > 2000 and output.get('probabilities', true) is not true) or (most is not none and columns > most)) }}
 {% endmacro %}
 
 {% macro gaussians_of(model) %}{{ return(model.features | selectattr('kind', 'eq', 'gaussian') | list) }}{% endmacro %}
@@ -52,9 +57,9 @@
 {% endmacro %}
 
 {#- For dbt: the plan of the wide form, or none where the long form suits and the engine can plan that. -#}
-{% macro plan_if_wide(model, description, source) %}
+{% macro plan_if_wide(model, description, source, output) %}
     {%- set may_be_long = sqlnb.traits().shares_ctes -%}
-    {%- if may_be_long and sqlnb.suits_long_form(description, dict(source, is_computed=not source.is_table), false) -%}
+    {%- if may_be_long and sqlnb.suits_long_form(description, dict(source, is_computed=not source.is_table), output) -%}
         {{ return(none) }}
     {%- endif -%}
     {%- set plan = sqlnb.scoring_plan(model, description) -%}

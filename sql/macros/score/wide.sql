@@ -59,11 +59,13 @@ order by nb__row
         sqlnb.chosen('nb__rank' ~ rank, outcomes), sqlnb.chosen('nb__rank' ~ rank, odds) ~ ' / ' ~ total,
     ]) -%}
 {%- endfor -%}
+{#- Every class reads the best score and the total, and each of those reads every class. -#}
+{%- set once = sqlnb.fenced() if plan.classes | length > 6 else '' -%}
 {%- set ctes -%}
 -- Odds are taken against the best class, so that none overflows.
 nb__best as (
     select *, greatest({{ log_scores | join(', ') }}) as nb__best
-    from nb__scores
+    from nb__scores{{ once }}
 ),
 
 nb__odds as (
@@ -75,7 +77,7 @@ nb__odds as (
     {{- sqlnb.fenced() }}
 )
 {%- endset -%}
-{%- set totals = '(select *, ' ~ sqlnb.added(odds) ~ ' as nb__total from nb__odds) as nb__totals' -%}
+{%- set totals = '(select *, ' ~ sqlnb.added(odds) ~ ' as nb__total from nb__odds' ~ once ~ ') as nb__totals' -%}
 {%- set rows = totals if decision.is_plain else sqlnb.wide_choices(decision, plan.classes | map(attribute='key') | list, totals) -%}
 {{ return({'ctes': ctes, 'rows': rows, 'p': p, 'likeliest': likeliest, 'ranked': ranked}) }}
 {% endmacro %}
