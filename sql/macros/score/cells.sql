@@ -17,7 +17,10 @@
 {%- endfor -%}
 {%- set spelling = '' if columns | selectattr('kind', 'defined') | list else
     " cross join (select count(*) > 0 as nb__spells_numbers from " ~ keyed ~ " and family not in ('text', 'list')) as nb__spelling" -%}
-{%- if cells %}{% do selects.append(sqlnb.raw_select(sqlnb.stacked(cells), 'nb__input' ~ spelling)) %}{% endif -%}
+{#- On batches of rows, a cell takes longer to stack the more columns there are. -#}
+{%- for block in cells | batch(100 if sqlnb.traits().is_vectorised else cells | length) -%}
+    {%- do selects.append(sqlnb.raw_select(sqlnb.stacked(block), 'nb__input' ~ spelling)) -%}
+{%- endfor -%}
 {#- These keys are slow to plan, so columns of one type are stacked first and share theirs. -#}
 {%- for group in alike.values() -%}
     {%- set stack = [] -%}
