@@ -62,6 +62,8 @@ def _described(shape: Shape) -> str:
     if shape.rows_per_value:
         return f"{shape.rows // shape.rows_per_value:,} values"
     size = f"{shape.features} features" if shape.features != 20 else f"{shape.classes:,} classes"
+    if shape.features != 20 and shape.classes != 2:
+        size += f", {shape.classes:,} classes"
     return f"{shape.kind.capitalize()}, {size}"
 
 
