@@ -54,6 +54,11 @@
     sum({{ weight }} * {{ x }}) over ({{ window }}) / {{ sqlnb.nonzero('sum(' ~ weight ~ ') over (' ~ window ~ ')') }}
 {%- endmacro %}
 
+{#- A select list, from expressions by name. -#}
+{% macro aliased(expressions) -%}
+    {% for name, expression in expressions.items() %}{{ expression }} as {{ name }}{{ ', ' if not loop.last }}{% endfor %}
+{%- endmacro %}
+
 {#- ln(x), or 0 where there is none. Callers treat an impossible outcome separately. -#}
 {% macro ln_or_zero(x) -%}
     case when {{ x }} > 0 then ln({{ x }}) else 0 end

@@ -44,7 +44,7 @@ nb__source as (select * from {{ rows }}),
 {%- set judging = sqlnb.judging(options, keys) -%}
 {%- set judged = sqlnb.judged_columns(description, sqlnb.columns(source.sql), source.sql, judging) -%}
 with nb__scored as {{ sqlnb.materialized() }} (
-{{ sqlnb.wide_verdicts(plan, source, '(' ~ plan.joined_terms ~ ')' if plan.joined_terms else none, judged, judging, keys, as_text=true) }}
+{{ sqlnb.wide_verdicts(plan, source, sqlnb.computed_terms(plan), judged, judging, keys, as_text=true) }}
 ),
 
 {{ sqlnb.wide_shapes('nb__scored', '(select part, number, value, value as class from ' ~ table ~ ') as nb__model', keys, judging) }},

@@ -29,5 +29,5 @@
     {%- set description = sqlnb.described(table, name) -%}
     {%- set plan = sqlnb.plan_if_wide(table, description, opened, output) -%}
     {%- if not plan %}{{ return(sqlnb.held_predict(table, description, opened, **output)) }}{% endif -%}
-    {{ return(sqlnb.wide_predict(plan, opened, '(' ~ plan.joined_terms ~ ')' if plan.joined_terms else none, **output)) }}
+    {{ return(sqlnb.wide_predict(plan, opened, sqlnb.computed_terms(plan), **output)) }}
 {% endmacro %}

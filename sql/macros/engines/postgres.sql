@@ -271,7 +271,7 @@
             from (
                 select {{ keys | join(', ') }}, class, count(*) as row_count, {{ 'sum(nb__w)' if rows.weight else rows.n }} as n
                 from (
-                    select {% for name, key in keys.items() %}{{ key }} as {{ name }}, {% endfor -%}
+                    select {{ sqlnb.aliased(keys) }},
                         {{ rows.weight ~ ' as nb__w, ' if rows.weight }}{{ rows.class }} as class
                     from (select * from {{ rows.from }} order by {{ sqlnb.real(0) }} {{ sqlnb.fenced() }}) as nb__undivided
                     where num_nulls({{ rows.class }}) = 0 and num_nonnulls({{ rows.class }}) = 1

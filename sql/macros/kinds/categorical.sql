@@ -10,7 +10,7 @@
         {%- set select -%}
             select {{ sqlnb.stacked(grouping.cells) }}, class, row_count, n
             from (
-                select {% for name, column in grouping['keys'].items() %}{{ column }} as {{ name }}, {% endfor -%}
+                select {{ sqlnb.aliased(grouping['keys']) }},
                     {{ rows.class }} as class, count(*) as row_count, {{ rows.n }} as n
                 from {{ rows.from }}
                 group by {{ range(1, grouping.cells | length + 2) | join(', ') }}

@@ -1,5 +1,7 @@
 {#- Gaussian features: each class keeps a count, a mean and a sum of squared deviations (m2). -#}
 
+{% macro gaussians_of(features) %}{{ return(features | selectattr('kind', 'eq', 'gaussian') | list) }}{% endmacro %}
+
 {#- A few columns at a time stay in the cache, and the blocks run side by side. A row store
     pays for each block's scan. -#}
 {% macro gaussian_counts(rows, features) %}

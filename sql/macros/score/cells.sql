@@ -46,10 +46,6 @@
     }) }}
 {% endmacro %}
 
-{% macro aliased(expressions) -%}
-    {% for name, expression in expressions.items() %}{{ expression }} as {{ name }}{{ ', ' if not loop.last }}{% endfor %}
-{%- endmacro %}
-
 {% macro raw_select(cells, rows, items=none, amounts=none) -%}
     select nb__row, {{ cells }}, {{ items or sqlnb.no_list('text') }} as items, {{ amounts or sqlnb.no_list('real') }} as amounts
     from {{ rows }}

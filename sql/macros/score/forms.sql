@@ -10,8 +10,7 @@
         {{ return(has_many_parabolas) }}
     {%- endif -%}
     {%- set few = sqlnb.rows_before_wide_pays(description) -%}
-    {#- A look at a view's first rows may cost as much as all of them. -#}
-    {{ return(few > 0 and (has_many_parabolas or not source.is_computed) and sqlnb.has_few_rows(source.sql, few)) }}
+    {{ return(few > 0 and (has_many_parabolas or not sqlnb.is_computed(source)) and sqlnb.has_few_rows(source.sql, few)) }}
 {% endmacro %}
 
 {#- The wide form has two columns for each class and feature, one for each class and rank of a
@@ -20,24 +19,22 @@
     {%- set classes, most = description.classes | length, sqlnb.traits().most_columns -%}
     {%- set decides = ['threshold', 'costs', 'min_confidence', 'top_k'] | select('in', output) | list -%}
     {%- set ranks = output.top_k if output.get('top_k') is number else 1 if decides else 0 -%}
-    {%- set kept = output.keep | length if output.get('keep') is sequence else sqlnb.gaussians_of(description) | length -%}
+    {%- set kept = output.keep | length if output.get('keep') is sequence else sqlnb.gaussians_of(description.features) | length -%}
     {%- set columns = (2 + ranks) * classes + 2 * description.features | length + kept -%}
     {{ return((classes > 2000 and output.get('probabilities', true) is not true) or (most is not none and columns > most)) }}
 {% endmacro %}
-
-{% macro gaussians_of(model) %}{{ return(model.features | selectattr('kind', 'eq', 'gaussian') | list) }}{% endmacro %}
 
 {#- Planning more Gaussian terms than this, each written out, takes half a minute and gigabytes. -#}
 {% macro most_parabolas() %}{{ return(25000) }}{% endmacro %}
 
 {% macro has_many_parabolas(model) %}
-    {{ return(sqlnb.gaussians_of(model) | length * model.classes | length > sqlnb.most_parabolas()) }}
+    {{ return(sqlnb.gaussians_of(model.features) | length * model.classes | length > sqlnb.most_parabolas()) }}
 {% endmacro %}
 
 {#- Dot products (products.sql) spare the writing out, but for parabolas that keep their own form. -#}
 {% macro is_too_large(plan) %}
     {%- set counted, counts = 'own' if sqlnb.suits_products(plan) else 'shapes', [] -%}
-    {%- for feature in (sqlnb.gaussians_of(plan) if sqlnb.has_many_parabolas(plan) else []) -%}
+    {%- for feature in (sqlnb.gaussians_of(plan.features) if sqlnb.has_many_parabolas(plan) else []) -%}
         {%- do counts.append(sqlnb.parabolas(feature)[counted] | length) -%}
     {%- endfor -%}
     {{ return(counts | sum > sqlnb.most_parabolas()) }}
@@ -46,11 +43,14 @@
 {#- How many rows the long form scores while the wide one is planned. Costs are rough microseconds on DuckDB. -#}
 {% macro rows_before_wide_pays(description) %}
     {%- set features, classes = description.features | length, description.classes | length -%}
-    {%- set planning_wide = 3500 * features + 100 * classes * sqlnb.gaussians_of(description) | length -%}
+    {%- set planning_wide = 3500 * features + 100 * classes * sqlnb.gaussians_of(description.features) | length -%}
     {%- set starting_long = 400000 + 1.5 * classes * description.features | sum(attribute='value_count') -%}
     {%- set each_row = 0.15 * features * (classes + 1) -%}
     {{ return(((planning_wide - starting_long) / each_row) | int if planning_wide > starting_long else 0) }}
 {% endmacro %}
+
+{#- Whether a look at a source's first rows may cost as much as all of them, as a view's does. -#}
+{% macro is_computed(source) %}{{ return(source.get('is_computed', not source.get('is_table'))) }}{% endmacro %}
 
 {% macro has_few_rows(rows, most) %}
     {{ return(run_query('select 1 from ' ~ rows ~ ' limit 1 offset ' ~ most) | length == 0) }}
@@ -59,7 +59,7 @@
 {#- For dbt: the plan of the wide form, or none where the long form suits and the engine can plan that. -#}
 {% macro plan_if_wide(model, description, source, output) %}
     {%- set may_be_long = sqlnb.traits().shares_ctes -%}
-    {%- if may_be_long and sqlnb.suits_long_form(description, dict(source, is_computed=not source.is_table), output) -%}
+    {%- if may_be_long and sqlnb.suits_long_form(description, source, output) -%}
         {{ return(none) }}
     {%- endif -%}
     {%- set plan = sqlnb.scoring_plan(model, description) -%}

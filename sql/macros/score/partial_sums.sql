@@ -36,12 +36,12 @@
 {% endmacro %}
 
 {#- Whether joined terms have enough channels, and the source perhaps enough rows, to repay the longer
-    planning of `cell_lookups` and `pins_terms`. A view is not looked at, since that may be slow. -#}
+    planning of `cell_lookups` and `pins_terms`. -#}
 {% macro sums_in_bulk(plan, source) %}
     {%- if not (plan.joined_terms and plan.channels | length > 8 and sqlnb.traits().is_vectorised) or 'example' in source -%}
         {{ return(false) }}
     {%- endif -%}
-    {{ return(source.get('is_computed', not source.get('is_table')) or not sqlnb.has_few_rows(source.sql, 5000)) }}
+    {{ return(sqlnb.is_computed(source) or not sqlnb.has_few_rows(source.sql, 5000)) }}
 {% endmacro %}
 
 {#- Whether to insist that the terms are the hashed side of their join. Wide ones look the larger, and

@@ -162,6 +162,9 @@ from (
 {%- endif %}
 {%- endmacro %}
 
+{#- The joined terms, if there are any, for a query that works them out itself. -#}
+{% macro computed_terms(plan) %}{{ return('(' ~ plan.joined_terms ~ ')' if plan.joined_terms else none) }}{% endmacro %}
+
 {#- The joined terms as constants, for a query that must stand alone. -#}
 {% macro fetched_terms(plan, terms) %}
     {%- set types = {'feature': 'real', 'value': 'text'} -%}

@@ -3,7 +3,7 @@
 
 {#- Building each row's list pays once a few classes share it. -#}
 {% macro suits_products(plan) %}
-    {{ return(sqlnb.traits().is_vectorised and sqlnb.gaussians_of(plan) | length >= 4 and plan.classes | length > 3) }}
+    {{ return(sqlnb.traits().is_vectorised and sqlnb.gaussians_of(plan.features) | length >= 4 and plan.classes | length > 3) }}
 {% endmacro %}
 
 {#- One lookup in place of `lookups`, which have `factors`, and for each channel their `coefficients`. -#}

@@ -6,7 +6,7 @@
     `strict`, come back as rows of the part 'problem', which leaves an open transaction usable.
     `subtracted` is the plan of any rows that are negated, and `problems` selects more (rank, problem). -#}
 {% macro assembled(statistics, bins='learned', strict=true, subtracted=none, problems=none) -%}
-{%- set judges_variances = subtracted and subtracted.features | selectattr('kind', 'eq', 'gaussian') | list -%}
+{%- set judges_variances = subtracted and sqlnb.gaussians_of(subtracted.features) -%}
 {%- set counted = ['feature', 'value', 'class', 'row_count', 'n'] -%}
 -- A sqlnb model. First the rows are counted by class, and the settings are listed beside the counts.
 with nb__statistics as {{ sqlnb.computed_once(statistics) }},

@@ -10,7 +10,7 @@
     {%- for pair in about.pairs -%}
         {%- do pairs.append(dict(pair, members=[features[pair.members[0].name], features[pair.members[1].name]])) -%}
     {%- endfor -%}
-    {%- do sqlnb.centre_gaussians(source, features.values() | selectattr('kind', 'eq', 'gaussian') | list) -%}
+    {%- do sqlnb.centre_gaussians(source, sqlnb.gaussians_of(features.values())) -%}
     {{ return({
         'model': model,
         'about': about,
