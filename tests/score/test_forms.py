@@ -40,6 +40,15 @@ def test_few_features_take_the_wide_form(mixed):
     assert not takes_long_form(mixed, "fresh")
 
 
+def test_very_many_gaussians_and_classes_take_the_long_form_for_a_few_rows(db):
+    rows, y = gaussians(100, 260)
+    model = db.fit("m", rows.assign(y=y), "y", numeric="gaussian")
+    new = rows.head(5) / 10
+    expected = GaussianNB(var_smoothing=0).fit(rows, y).predict_proba(new)
+    assert takes_long_form(model, new)
+    assert_close(probabilities(model.predict(new)), expected)
+
+
 @pytest.mark.parametrize(("apart", "is_long"), [(0, False), (1e4, True)])
 def test_many_parabolas_are_wide_only_as_dot_products(db, apart, is_long):
     db.engine.macros = db.engine.macros.with_stand_ins({"most_parabolas": lambda: 40})

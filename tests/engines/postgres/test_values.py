@@ -133,6 +133,7 @@ def test_many_classes(pg, db, classes):
     ours, theirs = (each.fit("m", rows, "label") for each in (pg, db))
     new = {"x": ["v1", "v6"], "label": [1, 2]}
 
+    assert_same_rows(ours.predict(new), theirs.predict(new))
     # With four ranks, 260 classes are more than the wide form has columns for.
     assert_same_rows(ours.predict(new, top_k=4), theirs.predict(new, top_k=4))
     assert ours.evaluate(new).log_loss == pytest.approx(theirs.evaluate(new).log_loss)
