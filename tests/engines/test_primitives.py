@@ -27,3 +27,8 @@ def test_no_aggregate_has_a_window_without_keys():
     """`over_all` says why. Numbering rows takes another path, which is safe."""
     assert set(re.findall(r"(\w+)\([^()]*\) over \( *\)", SOURCE)) == {"row_number"}
     assert re.findall(r"\)\) over \( *\)", SOURCE) == []
+
+
+def test_every_primitive_bears_the_package_name():
+    """dbt looks in the user's project first, so `default__seconds` there would replace ours."""
+    assert re.findall(r"adapter\.dispatch\('(?!sqlnb_)(\w+)", SOURCE) == []

@@ -1,11 +1,11 @@
 {#- The primitives on DuckDB. Their contracts are in primitives.sql. -#}
 
-{% macro duckdb__traits() %}{{ return(dict(sqlnb.default__traits(), has_row_ids=true, is_vectorised=true, hoists_lists=true, sees_columns=true)) }}{% endmacro %}
+{% macro duckdb__sqlnb_traits() %}{{ return(dict(sqlnb.default__sqlnb_traits(), has_row_ids=true, is_vectorised=true, hoists_lists=true, sees_columns=true)) }}{% endmacro %}
 
-{% macro duckdb__quoted(name) %}"{{ name | replace('"', '""') }}"{% endmacro %}
+{% macro duckdb__sqlnb_quoted(name) %}"{{ name | replace('"', '""') }}"{% endmacro %}
 
 {#- A model may have many thousands, so they are escaped in one go where none is NULL or holds a NUL. -#}
-{% macro duckdb__literals(texts) -%}
+{% macro duckdb__sqlnb_literals(texts) -%}
     {%- set all = texts | join('\x00') | replace("'", "''") -%}
     {%- if none not in texts and all.count('\x00') == texts | length - 1 -%}
         '{{ all | replace('\x00', "', '") }}'
@@ -18,7 +18,7 @@
 {%- endmacro %}
 
 {#- An exponent makes a constant DOUBLE, and is cheaper to plan than a cast. -#}
-{% macro duckdb__real(number) -%}
+{% macro duckdb__sqlnb_real(number) -%}
     {%- set text = number | string -%}
     {%- if text in ('inf', '-inf', 'nan') -%}
         cast('{{ text }}' as double)
@@ -28,7 +28,7 @@
     {%- endif -%}
 {%- endmacro %}
 
-{% macro duckdb__constant_rows(types, rows) -%}
+{% macro duckdb__sqlnb_constant_rows(types, rows) -%}
 (
     select
     {%- for name, type in types.items() %}
@@ -47,14 +47,14 @@
 )
 {%- endmacro %}
 
-{% macro duckdb__fail(message) %}error('sqlnb: ' || {{ message }}){% endmacro %}
+{% macro duckdb__sqlnb_fail(message) %}error('sqlnb: ' || {{ message }}){% endmacro %}
 
-{% macro duckdb__session_problem() -%}
+{% macro duckdb__sqlnb_session_problem() -%}
     case when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order' end
 {%- endmacro %}
 
 
-{% macro duckdb__column_types(relation) %}
+{% macro duckdb__sqlnb_column_types(relation) %}
     {%- set pairs = [] -%}
     {%- for row in run_query('describe select * from ' ~ relation) -%}
         {%- do pairs.append([row[0], row[1]]) -%}
@@ -62,7 +62,7 @@
     {{ return(pairs) }}
 {% endmacro %}
 
-{% macro duckdb__form_patterns() %}
+{% macro duckdb__sqlnb_form_patterns() %}
     {{ return([
         ['list', '\\]$'],
         ['text', '^VARCHAR'],
@@ -83,19 +83,19 @@
     ]) }}
 {% endmacro %}
 
-{% macro duckdb__as_real(x) %}cast({{ x }} as double){% endmacro %}
+{% macro duckdb__sqlnb_as_real(x) %}cast({{ x }} as double){% endmacro %}
 
-{% macro duckdb__as_text(x) %}cast({{ x }} as varchar){% endmacro %}
+{% macro duckdb__sqlnb_as_text(x) %}cast({{ x }} as varchar){% endmacro %}
 
-{% macro duckdb__as_type_or_null(x, type) %}try_cast({{ x }} as {{ type }}){% endmacro %}
+{% macro duckdb__sqlnb_as_type_or_null(x, type) %}try_cast({{ x }} as {{ type }}){% endmacro %}
 
-{% macro duckdb__bytewise(text) %}({{ text }} collate "binary"){% endmacro %}
+{% macro duckdb__sqlnb_bytewise(text) %}({{ text }} collate "binary"){% endmacro %}
 
-{% macro duckdb__natural_order(x) -%}
+{% macro duckdb__sqlnb_natural_order(x) -%}
     case when typeof({{ x }}) like 'ENUM%' then cast({{ x }} as varchar) end, {{ x }}
 {%- endmacro %}
 
-{% macro duckdb__in_utc(x, form) -%}
+{% macro duckdb__sqlnb_in_utc(x, form) -%}
     {%- if form == 'zoned' -%}
         make_timestamp(epoch_us(cast({{ x }} as timestamptz)))
     {%- elif form in ('date', 'timestamp') -%}
@@ -106,57 +106,57 @@
 {%- endmacro %}
 
 {#- A direct cast rounds in some versions. One from text always cuts. -#}
-{% macro duckdb__without_nanoseconds(x) %}cast(cast({{ x }} as varchar) as timestamp){% endmacro %}
+{% macro duckdb__sqlnb_without_nanoseconds(x) %}cast(cast({{ x }} as varchar) as timestamp){% endmacro %}
 
-{% macro duckdb__seconds(x) %}epoch({{ x }}){% endmacro %}
+{% macro duckdb__sqlnb_seconds(x) %}epoch({{ x }}){% endmacro %}
 
-{% macro duckdb__from_seconds(x) %}make_timestamp(cast(floor({{ x }}) as bigint) * 1000000){% endmacro %}
+{% macro duckdb__sqlnb_from_seconds(x) %}make_timestamp(cast(floor({{ x }}) as bigint) * 1000000){% endmacro %}
 
-{% macro duckdb__digest(x) %}hash({{ x }}){% endmacro %}
+{% macro duckdb__sqlnb_digest(x) %}hash({{ x }}){% endmacro %}
 
-{% macro duckdb__uniform(digest) %}hash({{ digest }}) / {{ sqlnb.real(2 ** 64) }}{% endmacro %}
+{% macro duckdb__sqlnb_uniform(digest) %}hash({{ digest }}) / {{ sqlnb.real(2 ** 64) }}{% endmacro %}
 
-{% macro duckdb__decayed(x) %}exp({{ x }}){% endmacro %}
+{% macro duckdb__sqlnb_decayed(x) %}exp({{ x }}){% endmacro %}
 
-{% macro duckdb__bit_difference(a, b) %}xor({{ a }}, {{ b }}){% endmacro %}
+{% macro duckdb__sqlnb_bit_difference(a, b) %}xor({{ a }}, {{ b }}){% endmacro %}
 
 
-{% macro duckdb__matches(text, pattern) %}regexp_matches({{ text }}, {{ sqlnb.literal(pattern) }}){% endmacro %}
+{% macro duckdb__sqlnb_matches(text, pattern) %}regexp_matches({{ text }}, {{ sqlnb.literal(pattern) }}){% endmacro %}
 
-{% macro duckdb__all_matches(text, pattern) %}regexp_extract_all({{ text }}, {{ sqlnb.literal(pattern) }}){% endmacro %}
+{% macro duckdb__sqlnb_all_matches(text, pattern) %}regexp_extract_all({{ text }}, {{ sqlnb.literal(pattern) }}){% endmacro %}
 
-{% macro duckdb__replace_matches(text, pattern, replacement) -%}
+{% macro duckdb__sqlnb_replace_matches(text, pattern, replacement) -%}
     regexp_replace({{ text }}, {{ sqlnb.literal(pattern) }}, {{ sqlnb.literal(replacement) }}, 'g')
 {%- endmacro %}
 
-{% macro duckdb__is_ascii(text) %}strlen({{ text }}) = length({{ text }}){% endmacro %}
+{% macro duckdb__sqlnb_is_ascii(text) %}strlen({{ text }}) = length({{ text }}){% endmacro %}
 
 {#- Normalising stops at a NUL. -#}
-{% macro duckdb__composed(text) %}nfc_normalize(replace({{ text }}, chr(0), ' ')){% endmacro %}
+{% macro duckdb__sqlnb_composed(text) %}nfc_normalize(replace({{ text }}, chr(0), ' ')){% endmacro %}
 
 {#- Engines disagree on the Greek final sigma, so it is folded too. -#}
-{% macro duckdb__lower_case(text) %}replace(lower({{ text }}), 'ς', 'σ'){% endmacro %}
+{% macro duckdb__sqlnb_lower_case(text) %}replace(lower({{ text }}), 'ς', 'σ'){% endmacro %}
 
 {#- Splitting each run is three times as fast as a match for each character. -#}
-{% macro duckdb__characters_and_pairs(text, alphabet) -%}
+{% macro duckdb__sqlnb_characters_and_pairs(text, alphabet) -%}
     {%- set runs = 'list_transform(' ~ sqlnb.all_matches(text, '[' ~ alphabet ~ ']+') ~ ", lambda nb__run: string_split(nb__run, ''))" -%}
     {%- set pairs = 'list_transform(nb__each[2:], lambda nb__next, nb__at: nb__each[nb__at] || nb__next)' -%}
     flatten(list_transform({{ runs }}, lambda nb__each: list_concat(nb__each, {{ pairs }})))
 {%- endmacro %}
 
-{% macro duckdb__split_at_spaces(text) %}string_split({{ text }}, ' '){% endmacro %}
+{% macro duckdb__sqlnb_split_at_spaces(text) %}string_split({{ text }}, ' '){% endmacro %}
 
 
-{% macro duckdb__concatenated(lists) %}list_concat({{ lists | join(', ') }}){% endmacro %}
+{% macro duckdb__sqlnb_concatenated(lists) %}list_concat({{ lists | join(', ') }}){% endmacro %}
 
-{% macro duckdb__list_length(list) %}len({{ list }}){% endmacro %}
+{% macro duckdb__sqlnb_list_length(list) %}len({{ list }}){% endmacro %}
 
-{% macro duckdb__without_repeats(list) %}list_distinct({{ list }}){% endmacro %}
+{% macro duckdb__sqlnb_without_repeats(list) %}list_distinct({{ list }}){% endmacro %}
 
-{% macro duckdb__gathered(x, order) %}list({{ x }} order by {{ order }}){% endmacro %}
+{% macro duckdb__sqlnb_gathered(x, order) %}list({{ x }} order by {{ order }}){% endmacro %}
 
 {#- The one-element list binds `words` to a name, so that it is computed once. -#}
-{% macro duckdb__phrases(words, longest, unless) -%}
+{% macro duckdb__sqlnb_phrases(words, longest, unless) -%}
     {%- set phrases -%}
     list_transform([{{ words }}], lambda nb__words: list_concat(
         {%- for size in range(2, (longest if longest is number else sqlnb.limits().ngrams) + 1) %}
@@ -177,7 +177,7 @@
 {%- endmacro %}
 
 {#- A dict that has the same keys in every row arrives as a struct. -#}
-{% macro duckdb__entries(x, form) %}
+{% macro duckdb__sqlnb_entries(x, form) %}
     {%- if form == 'list' -%}
         {{ return(['list_transform(' ~ x ~ ', lambda nb__item: ' ~ sqlnb.any_key('nb__item') ~ ')', none]) }}
     {%- endif -%}
@@ -186,19 +186,19 @@
 {% endmacro %}
 
 
-{% macro duckdb__exploded(lists) -%}
+{% macro duckdb__sqlnb_exploded(lists) -%}
     {%- for name, list in lists.items() -%}
         unnest({{ list }}) as {{ name }}{{ ', ' if not loop.last }}
     {%- endfor -%}
 {%- endmacro %}
 
-{% macro duckdb__stacked(rows) -%}
+{% macro duckdb__sqlnb_stacked(rows) -%}
     {%- for name in rows[0] -%}
         unnest([{{ rows | map(attribute=name) | join(', ') }}]) as {{ name }}{{ ', ' if not loop.last }}
     {%- endfor -%}
 {%- endmacro %}
 
-{% macro duckdb__numbered(source, columns, is_table) -%}
+{% macro duckdb__sqlnb_numbered(source, columns, is_table) -%}
     {{ 'not ' if is_table }}materialized (
     select {{ (columns + [('rowid + 1' if is_table else 'row_number() over ()') ~ ' as nb__row']) | join(', ') }}
     from {{ source }}
@@ -206,20 +206,20 @@
 {%- endmacro %}
 
 {#- A thread takes a whole row group, of 122,880 rows. -#}
-{% macro duckdb__is_read_by_one_thread(table) %}{{ return(run_query('select count(*) from ' ~ table)[0][0] < 150000) }}{% endmacro %}
+{% macro duckdb__sqlnb_is_read_by_one_thread(table) %}{{ return(run_query('select count(*) from ' ~ table)[0][0] < 150000) }}{% endmacro %}
 
 {#- In DuckDB 1.4, threads race in a window that has no keys, and now and then crash the database. -#}
-{% macro duckdb__over_all() %}over (partition by 1){% endmacro %}
+{% macro duckdb__sqlnb_over_all() %}over (partition by 1){% endmacro %}
 
 {#- DuckDB overrates a model's rows, and underrates cells. What is packed into one row passes for one. -#}
-{% macro duckdb__looked_up(query) -%}
+{% macro duckdb__sqlnb_looked_up(query) -%}
     select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from ({{ query }}) as nb__each)
 {%- endmacro %}
 
 
 {#- A cast to ENUM is a hash lookup that needs no join. With no arithmetic around it, DuckDB does it
     once for each value of a compressed column, so spare members take the first positions. -#}
-{% macro duckdb__position_among(key, texts) -%}
+{% macro duckdb__sqlnb_position_among(key, texts) -%}
     {%- if '\x00' in texts | join or 'nb__' in texts | join -%}
         (list_position([{{ sqlnb.literals(texts) }}], {{ key }}) + 2)
     {%- else -%}
@@ -228,14 +228,14 @@
 {%- endmacro %}
 
 {#- One string parses far faster than its numbers would. -#}
-{% macro duckdb__record_list(records, fields) -%}
+{% macro duckdb__sqlnb_record_list(records, fields) -%}
     cast('[({{ records | join('), (') }})]' as struct({{ fields | join(' double, ') }} double)[])
 {%- endmacro %}
 
-{% macro duckdb__real_list(numbers) %}cast('{{ numbers | map('float') | list }}' as double[]){% endmacro %}
+{% macro duckdb__sqlnb_real_list(numbers) %}cast('{{ numbers | map('float') | list }}' as double[]){% endmacro %}
 
-{% macro duckdb__repeated_integers(runs) -%}
+{% macro duckdb__sqlnb_repeated_integers(runs) -%}
     flatten(list_transform(cast('{{ runs }}' as bigint[][]), lambda nb__run: repeat([nb__run[1]], nb__run[2])))
 {%- endmacro %}
 
-{% macro duckdb__dot_product(list, numbers) %}list_inner_product({{ list }}, {{ sqlnb.real_list(numbers) }}){% endmacro %}
+{% macro duckdb__sqlnb_dot_product(list, numbers) %}list_inner_product({{ list }}, {{ sqlnb.real_list(numbers) }}){% endmacro %}

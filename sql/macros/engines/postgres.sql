@@ -5,14 +5,14 @@
     common ones have none. -#}
 
 {#- A select list holds 1,664 columns. -#}
-{% macro postgres__traits() %}{{ return(dict(sqlnb.default__traits(), has_structs=false, is_row_store=true, has_search=true, most_columns=1500)) }}{% endmacro %}
+{% macro postgres__sqlnb_traits() %}{{ return(dict(sqlnb.default__sqlnb_traits(), has_structs=false, is_row_store=true, has_search=true, most_columns=1500)) }}{% endmacro %}
 
-{% macro postgres__quoted(name) %}"{{ name | replace('"', '""') }}"{% endmacro %}
+{% macro postgres__sqlnb_quoted(name) %}"{{ name | replace('"', '""') }}"{% endmacro %}
 
-{% macro postgres__name_as_kept(name) %}{{ return(name.encode()[:63].decode('utf-8', 'ignore')) }}{% endmacro %}
+{% macro postgres__sqlnb_name_as_kept(name) %}{{ return(name.encode()[:63].decode('utf-8', 'ignore')) }}{% endmacro %}
 
 {#- Only an E string reads a backslash the same under either standard_conforming_strings. -#}
-{% macro postgres__literals(texts) -%}
+{% macro postgres__sqlnb_literals(texts) -%}
     {%- for text in texts -%}
         {%- if text is none -%}
             null
@@ -25,9 +25,9 @@
     {%- endfor -%}
 {%- endmacro %}
 
-{% macro postgres__real(number) %}float8 '{{ number }}'{% endmacro %}
+{% macro postgres__sqlnb_real(number) %}float8 '{{ number }}'{% endmacro %}
 
-{% macro postgres__constant_rows(types, rows) -%}
+{% macro postgres__sqlnb_constant_rows(types, rows) -%}
 (
     select * from unnest(
     {%- for type in types.values() %}
@@ -44,12 +44,12 @@
 
 {#- Plain SQL cannot raise, but a cast that fails repeats its text. Unlike `||`, concat is never
     worked out ahead by the planner. -#}
-{% macro postgres__fail(message) %}cast(concat('sqlnb: ', {{ message }}) as boolean){% endmacro %}
+{% macro postgres__sqlnb_fail(message) %}cast(concat('sqlnb: ', {{ message }}) as boolean){% endmacro %}
 
 
 {#- Read from a row of NULLs, so that a query does as well as a table. A domain counts as its base
     type, and an enum's name is written in full and in quotes, which is how its form is known. -#}
-{% macro postgres__column_types(relation) %}
+{% macro postgres__sqlnb_column_types(relation) %}
     {%- set blank = '(select nb__rows.* from (select 1) as nb__one left join (select * from ' ~ relation ~ ' limit 0) as nb__rows on true) as nb__blank' -%}
     {%- set names = run_query('select json_object_keys(row_to_json(nb__blank.*)) from ' ~ blank) | map('first') | list -%}
     {%- set aliases = [] -%}
@@ -71,7 +71,7 @@
     {{ return(pairs) }}
 {% endmacro %}
 
-{% macro postgres__form_patterns() %}
+{% macro postgres__sqlnb_form_patterns() %}
     {{ return([
         ['list', '\\]$'],
         ['text', '(?i)^(text|varchar|character varying|character|bpchar|name|"char"|(.*[.])?citext)$'],
@@ -90,22 +90,22 @@
     ]) }}
 {% endmacro %}
 
-{% macro postgres__forms_with_nan() %}{{ return(['float', 'decimal']) }}{% endmacro %}
+{% macro postgres__sqlnb_forms_with_nan() %}{{ return(['float', 'decimal']) }}{% endmacro %}
 
-{% macro postgres__type_name(kind) %}{{ return({'text': 'text', 'real': 'double precision', 'integer': 'bigint'}[kind]) }}{% endmacro %}
+{% macro postgres__sqlnb_type_name(kind) %}{{ return({'text': 'text', 'real': 'double precision', 'integer': 'bigint'}[kind]) }}{% endmacro %}
 
-{% macro postgres__type_of(x) %}format_type(pg_typeof(coalesce({{ x }}, null)), -1){% endmacro %}
+{% macro postgres__sqlnb_type_of(x) %}format_type(pg_typeof(coalesce({{ x }}, null)), -1){% endmacro %}
 
-{% macro postgres__retyped(x, form) -%}
+{% macro postgres__sqlnb_retyped(x, form) -%}
     cast(cast({{ x }} as text) as {{ {'decimal': 'numeric', 'float': 'float8', 'zoned': 'timestamptz'}.get(form, form) }})
 {%- endmacro %}
 
-{% macro postgres__as_real(x) %}cast({{ x }} as float8){% endmacro %}
+{% macro postgres__sqlnb_as_real(x) %}cast({{ x }} as float8){% endmacro %}
 
 {#- In bytes' order: a column's own collation may ignore case, or refuse regular expressions. -#}
-{% macro postgres__as_text(x) %}(cast({{ x }} as text) collate "C"){% endmacro %}
+{% macro postgres__sqlnb_as_text(x) %}(cast({{ x }} as text) collate "C"){% endmacro %}
 
-{% macro postgres__as_type_or_null(x, type) -%}
+{% macro postgres__sqlnb_as_type_or_null(x, type) -%}
     {%- set form = sqlnb.form(type) -%}
     {%- set limit = {'smallint': 2 ** 15, 'integer': 2 ** 31, 'bigint': 2 ** 63, 'real': 3e38}.get(type | lower) -%}
     {%- if form == 'enum' -%}
@@ -119,13 +119,13 @@
     {%- endif -%}
 {%- endmacro %}
 
-{% macro postgres__bytewise(text) %}{{ text if text.endswith(' collate "C")') else '(' ~ text ~ ' collate "C")' }}{% endmacro %}
+{% macro postgres__sqlnb_bytewise(text) %}{{ text if text.endswith(' collate "C")') else '(' ~ text ~ ' collate "C")' }}{% endmacro %}
 
-{% macro postgres__natural_order(x) -%}
+{% macro postgres__sqlnb_natural_order(x) -%}
     case when pg_typeof({{ x }}) in (select oid from pg_type where typcategory in ('E', 'S')) then {{ sqlnb.as_text(x) }} end, {{ x }}
 {%- endmacro %}
 
-{% macro postgres__in_utc(x, form) -%}
+{% macro postgres__sqlnb_in_utc(x, form) -%}
     {%- if form in ('date', 'timestamp', 'zoned') -%}
         {%- set moment = "(cast(" ~ x ~ " as timestamptz) at time zone 'UTC')" if form == 'zoned' else 'cast(' ~ x ~ ' as timestamp)' -%}
         nullif(nullif({{ moment }}, 'infinity'), '-infinity')
@@ -135,64 +135,64 @@
 {%- endmacro %}
 
 {#- JSON has ISO dates whatever DateStyle says. -#}
-{% macro postgres__moment_text(x) %}{{ sqlnb.bytewise("replace(to_jsonb(" ~ x ~ ") #>> '{}', 'T', ' ')") }}{% endmacro %}
+{% macro postgres__sqlnb_moment_text(x) %}{{ sqlnb.bytewise("replace(to_jsonb(" ~ x ~ ") #>> '{}', 'T', ' ')") }}{% endmacro %}
 
-{% macro postgres__seconds(x) %}date_part('epoch', {{ x }}){% endmacro %}
+{% macro postgres__sqlnb_seconds(x) %}date_part('epoch', {{ x }}){% endmacro %}
 
-{% macro postgres__from_seconds(x) %}(to_timestamp(floor({{ x }})) at time zone 'UTC'){% endmacro %}
+{% macro postgres__sqlnb_from_seconds(x) %}(to_timestamp(floor({{ x }})) at time zone 'UTC'){% endmacro %}
 
 {#- The hashes of numbers keep only 32 of their bits. -#}
-{% macro postgres__digest(x) %}hashtextextended(cast(row({{ x }}) as text), 0){% endmacro %}
+{% macro postgres__sqlnb_digest(x) %}hashtextextended(cast(row({{ x }}) as text), 0){% endmacro %}
 
-{% macro postgres__uniform(digest) %}({{ sqlnb.digest(digest) }} / {{ sqlnb.real(2 ** 64) }} + {{ sqlnb.real(0.5) }}){% endmacro %}
+{% macro postgres__sqlnb_uniform(digest) %}({{ sqlnb.digest(digest) }} / {{ sqlnb.real(2 ** 64) }} + {{ sqlnb.real(0.5) }}){% endmacro %}
 
 {#- An underflow is an error here. The cut leaves room to divide by the number of classes. -#}
-{% macro postgres__decayed(x) %}case when {{ x }} < -690 then 0 else exp({{ x }}) end{% endmacro %}
+{% macro postgres__sqlnb_decayed(x) %}case when {{ x }} < -690 then 0 else exp({{ x }}) end{% endmacro %}
 
-{% macro postgres__flushed(x) %}({{ x }} + {{ sqlnb.real(1e-100) }} - {{ sqlnb.real(1e-100) }}){% endmacro %}
+{% macro postgres__sqlnb_flushed(x) %}({{ x }} + {{ sqlnb.real(1e-100) }} - {{ sqlnb.real(1e-100) }}){% endmacro %}
 
 {#- `round` takes a double's halves to the even side. -#}
-{% macro postgres__rounded(x) %}trunc({{ x }} + sign({{ x }}) * {{ sqlnb.real(0.49999999999999994) }}){% endmacro %}
+{% macro postgres__sqlnb_rounded(x) %}trunc({{ x }} + sign({{ x }}) * {{ sqlnb.real(0.49999999999999994) }}){% endmacro %}
 
-{% macro postgres__bit_difference(a, b) %}({{ a }} # {{ b }}){% endmacro %}
+{% macro postgres__sqlnb_bit_difference(a, b) %}({{ a }} # {{ b }}){% endmacro %}
 
 
-{% macro postgres__matches(text, pattern) %}({{ sqlnb.bytewise(text) }} ~ {{ sqlnb.literal(pattern) }}){% endmacro %}
+{% macro postgres__sqlnb_matches(text, pattern) %}({{ sqlnb.bytewise(text) }} ~ {{ sqlnb.literal(pattern) }}){% endmacro %}
 
 {#- No pattern of ours matches a space, so spaces can part the matches. -#}
-{% macro postgres__all_matches(text, pattern) -%}
+{% macro postgres__sqlnb_all_matches(text, pattern) -%}
     array_remove({{ sqlnb.split_at_spaces(sqlnb.replace_matches(text, '(' ~ pattern ~ ')|.', '\\1 ')) }}, '')
 {%- endmacro %}
 
-{% macro postgres__replace_matches(text, pattern, replacement) -%}
+{% macro postgres__sqlnb_replace_matches(text, pattern, replacement) -%}
     regexp_replace({{ sqlnb.bytewise(text) }}, {{ sqlnb.literal(pattern) }}, {{ sqlnb.literal(replacement) }}, 'g')
 {%- endmacro %}
 
-{% macro postgres__is_ascii(text) %}octet_length({{ text }}) = length({{ text }}){% endmacro %}
+{% macro postgres__sqlnb_is_ascii(text) %}octet_length({{ text }}) = length({{ text }}){% endmacro %}
 
-{% macro postgres__composed(text) %}normalize({{ text }}, nfc){% endmacro %}
+{% macro postgres__sqlnb_composed(text) %}normalize({{ text }}, nfc){% endmacro %}
 
 {#- Only ICU lowers every script in any database. It would give İ a second dot, and Σ a final form. -#}
-{% macro postgres__lower_case(text) -%}
+{% macro postgres__sqlnb_lower_case(text) -%}
     replace(lower(replace({{ text }}, 'İ', 'i') collate "und-x-icu") collate "C", 'ς', 'σ')
 {%- endmacro %}
 
-{% macro postgres__split_at_spaces(text) %}string_to_array({{ text }}, ' '){% endmacro %}
+{% macro postgres__sqlnb_split_at_spaces(text) %}string_to_array({{ text }}, ' '){% endmacro %}
 
 
-{% macro postgres__list_of(items) %}array[{{ items | join(', ') }}]{% endmacro %}
+{% macro postgres__sqlnb_list_of(items) %}array[{{ items | join(', ') }}]{% endmacro %}
 
-{% macro postgres__list_item(list, position) %}({{ list }})[{{ position }}]{% endmacro %}
+{% macro postgres__sqlnb_list_item(list, position) %}({{ list }})[{{ position }}]{% endmacro %}
 
-{% macro postgres__concatenated(lists) %}({{ lists | join(' || ') }}){% endmacro %}
+{% macro postgres__sqlnb_concatenated(lists) %}({{ lists | join(' || ') }}){% endmacro %}
 
-{% macro postgres__list_length(list) %}cardinality({{ list }}){% endmacro %}
+{% macro postgres__sqlnb_list_length(list) %}cardinality({{ list }}){% endmacro %}
 
-{% macro postgres__without_repeats(list) %}array(select distinct nb__item from unnest({{ list }}) as nb__item){% endmacro %}
+{% macro postgres__sqlnb_without_repeats(list) %}array(select distinct nb__item from unnest({{ list }}) as nb__item){% endmacro %}
 
-{% macro postgres__gathered(x, order) %}array_agg({{ x }} order by {{ order }}){% endmacro %}
+{% macro postgres__sqlnb_gathered(x, order) %}array_agg({{ x }} order by {{ order }}){% endmacro %}
 
-{% macro postgres__phrases(words, longest, unless) -%}
+{% macro postgres__sqlnb_phrases(words, longest, unless) -%}
     array(
         select nb__phrase
         from (select {{ words }} as nb__words offset 0) as nb__bound
@@ -204,7 +204,7 @@
 {%- endmacro %}
 
 {#- A JSON object maps tokens to counts, and a JSON array lists tokens. -#}
-{% macro postgres__entries(x, form) %}
+{% macro postgres__sqlnb_entries(x, form) %}
     {%- if form == 'list' -%}
         {%- set keys = 'array(select ' ~ sqlnb.any_key('nb__item') ~ ' from unnest(' ~ x ~ ') as nb__item)' -%}
         {{ return(['case when ' ~ x ~ ' is not null then ' ~ keys ~ ' end', none]) }}
@@ -227,16 +227,16 @@
 {% endmacro %}
 
 
-{% macro postgres__exploded(lists) %}{{ return(sqlnb.duckdb__exploded(lists)) }}{% endmacro %}
+{% macro postgres__sqlnb_exploded(lists) %}{{ return(sqlnb.duckdb__sqlnb_exploded(lists)) }}{% endmacro %}
 
-{% macro postgres__stacked(rows) %}
+{% macro postgres__sqlnb_stacked(rows) %}
     {%- set lists = {} -%}
     {%- for name in rows[0] %}{% do lists.update({name: sqlnb.list_of(rows | map(attribute=name) | list)}) %}{% endfor -%}
     {{ return(sqlnb.exploded(lists)) }}
 {% endmacro %}
 
 {#- Rows that go by their place on disk can be read in parallel. Partitions repeat those places. -#}
-{% macro postgres__numbered(source, columns, is_table) -%}
+{% macro postgres__sqlnb_numbered(source, columns, is_table) -%}
     {%- set has_ids = is_table and run_query(
         "select 1 from pg_class where relkind = 'r' and not relhassubclass and oid = to_regclass(" ~ sqlnb.literal(source) ~ ')'
     ) | length -%}
@@ -246,7 +246,7 @@
 )
 {%- endmacro %}
 
-{% macro postgres__one_for_each(key, columns, rows) -%}
+{% macro postgres__sqlnb_one_for_each(key, columns, rows) -%}
     select distinct on ({{ key }}) {{ ([key] + columns) | join(', ') }} from {{ rows }}
 {%- endmacro %}
 
@@ -255,7 +255,7 @@
 
     The planner would rather sort than hash sets that it takes to be large. Both conditions say only
     that a row has a class, in a way that makes it expect few. -#}
-{% macro postgres__counted_together(rows, groupings) %}
+{% macro postgres__sqlnb_counted_together(rows, groupings) %}
     {%- set processes = run_query("select current_setting('max_parallel_workers_per_gather')")[0][0] | int + 1 -%}
     {%- set count = [[processes, groupings | length] | min, groupings | length // 12 + 1] | max -%}
     {%- set selects = [] -%}
@@ -286,7 +286,7 @@
 
 {#- The planner takes each step of a model for one row, and would loop over one side for each row of
     the other. A view cannot forbid that, but a full join is never made so. -#}
-{% macro postgres__joined_in_bulk(left, right, keys, keeps_left) -%}
+{% macro postgres__sqlnb_joined_in_bulk(left, right, keys, keeps_left) -%}
 (
     select *
     from (select *, 1 as nb__in_left from {{ left }}) as nb__left
@@ -297,20 +297,20 @@
 {%- endmacro %}
 
 {#- Compiling one of our long queries takes longer than running it. -#}
-{% macro postgres__prepare_planner() %}
+{% macro postgres__sqlnb_prepare_planner() %}
     {%- do run_query('set local jit = off; set local enable_nestloop = off; set local extra_float_digits = 3') -%}
 {% endmacro %}
 
 {#- Quoted, the 0 needs no cast. Behind one the planner would take it for a real offset, which workers cannot share. -#}
-{% macro postgres__fenced() %} offset '0'{% endmacro %}
+{% macro postgres__sqlnb_fenced() %} offset '0'{% endmacro %}
 
 
-{% macro postgres__text_hash(text) %}cast(hashtextextended({{ sqlnb.bytewise(text) }}, 0) as float8){% endmacro %}
+{% macro postgres__sqlnb_text_hash(text) %}cast(hashtextextended({{ sqlnb.bytewise(text) }}, 0) as float8){% endmacro %}
 
-{% macro postgres__edges_reached(x, edges) %}width_bucket({{ x }}, {{ sqlnb.real_list(edges) }}){% endmacro %}
+{% macro postgres__sqlnb_edges_reached(x, edges) %}width_bucket({{ x }}, {{ sqlnb.real_list(edges) }}){% endmacro %}
 
 {#- A JSON object is searched by halves, and an array only from its start. -#}
-{% macro postgres__position_among(key, texts) -%}
+{% macro postgres__sqlnb_position_among(key, texts) -%}
     {%- if texts | length <= 16 -%}
         case {{ key }} {%- for text in texts %} when {{ sqlnb.literal(text) }} then {{ loop.index + 2 }}{% endfor %} end
     {%- else -%}
@@ -318,4 +318,4 @@
     {%- endif -%}
 {%- endmacro %}
 
-{% macro postgres__real_list(numbers) %}cast('{{ '{' ~ numbers | join(',') ~ '}' }}' as float8[]){% endmacro %}
+{% macro postgres__sqlnb_real_list(numbers) %}cast('{{ '{' ~ numbers | join(',') ~ '}' }}' as float8[]){% endmacro %}

@@ -27,13 +27,13 @@
     {{ return({'steps': steps, 'rest': query[at.closed:]}) }}
 {% endmacro %}
 
-{% macro spark__assembly(query, is_long) %}
+{% macro spark__sqlnb_assembly(query, is_long) %}
     {%- if not is_long %}{{ return(query) }}{% endif -%}
     {%- set parts = sqlnb.spark_split(query) -%}
     {{ return(sqlnb.spark_fetched(parts.rest, sqlnb.spark_fetched_steps(parts.steps)).sql) }}
 {% endmacro %}
 
-{% macro spark__worked_ahead(ctes) -%}
+{% macro spark__sqlnb_worked_ahead(ctes) -%}
     {%- for name, sql in sqlnb.spark_fetched_steps(sqlnb.spark_split(ctes).steps).items() -%}
         {{ name }} as ({{ sql }}){{ ',\n' if not loop.last }}
     {%- endfor -%}
