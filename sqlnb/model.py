@@ -61,7 +61,7 @@ class Model(Generic[UsualResult]):
         """Each column's `kind`, the `reason` for it, its `importance`, and whether it `gives_away`
         the label.
         """
-        return self._learned("features")
+        return self._learned("importances")
 
     def predict(
         self,

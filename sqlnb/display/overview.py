@@ -53,7 +53,7 @@ def overview(snapshot: Snapshot) -> Overview:
             zip(description["classes"], priors, strict=True), 1
         )
     ]
-    ranked = engine.held(engine.macros.features(table))
+    ranked = engine.held(engine.macros.importances(table))
     names = ["feature", "kind", "reason", "importance", "gives_away"]
     columns = [dict(zip(names, row, strict=True)) for row in engine.cells(ranked, [], names)]
     used = {feature["name"]: feature for feature in description["features"]}
@@ -74,7 +74,7 @@ def overview(snapshot: Snapshot) -> Overview:
     telling = [repr(column["feature"]) for column in columns if column["gives_away"]]
     weight = description["settings"].get("weight")
     notes = [
-        *_sentence("Check for a leak. The label is nearly given away by", telling),
+        *_sentence(engine.macros.leak_warning(), telling),
         *_sentence("Rows are weighted by", [repr(weight)] if weight else []),
         *_sentence("Counted in pairs:", [repr(pair["name"]) for pair in description["pairs"]]),
         *_sentence("Left out:", ignored),

@@ -12,4 +12,4 @@ def drift(snapshot: Snapshot[Result], source: object, options: Mapping[str, Any]
     engine, rows = snapshot.engine, snapshot.countable(source, options, labelled=False)
     plan = engine.macros.drift_plan(snapshot.description, rows)
     counts = checked(engine, engine.macros.drift_counts(plan))
-    return engine.held(engine.macros.drift(snapshot.table, counts, plan))
+    return engine.held(engine.macros.drift_comparison(snapshot.table, counts, plan))

@@ -165,7 +165,7 @@ def _chosen_pairs(
         return []
     candidates = list(features)
     if len(candidates) > MOST_PAIR_MEMBERS:
-        ranked = [row[0] for row in engine.rows(engine.macros.features(model))]
+        ranked = [row[0] for row in engine.rows(engine.macros.importances(model))]
         candidates.sort(key=lambda position: ranked.index(features[position]["name"]))
         del candidates[MOST_PAIR_MEMBERS:]
 

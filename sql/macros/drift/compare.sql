@@ -1,9 +1,10 @@
 {#- A row for each feature: how the rows counted in `counts` differ from the model's.
-    Columns that end in _then are about training, and those in _now about the new rows. -#}
-{% macro drift(model, counts, plan) -%}
+    Columns that end in _then are about training, and those in _now about the new rows.
+    `earlier` has any CTEs that must come first, each with its comma. -#}
+{% macro drift_comparison(model, counts, plan, earlier='') -%}
 {%- set mass = 'n' if plan.weight else sqlnb.as_real('row_count') -%}
 {%- set sides = {'then': model, 'now': counts} -%}
-with nb__features as (select * from ({{ sqlnb.feature_settings(model) }}) as nb__all where kind <> 'ignored'),
+with {{ earlier }}nb__features as (select * from ({{ sqlnb.feature_settings(model) }}) as nb__all where kind <> 'ignored'),
 
 nb__both as {{ sqlnb.materialized(false) }} (
     {%- for side, table in sides.items() %}

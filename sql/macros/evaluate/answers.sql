@@ -25,7 +25,7 @@ group by actual, truth, predicted
     (select * from nb__tally where actual is not null and row_count > 0) as nb__counted
 {%- endmacro %}
 
-{% macro confusion() -%}
+{% macro confusion_table() -%}
 select actual, class as predicted, n
 from {{ sqlnb.counted_outcomes() }}
 left join nb__answerable on position = predicted
@@ -60,7 +60,7 @@ from (
 left join ({{ sqlnb.ranking() }}) as nb__ranking using (position)
 {%- endmacro %}
 
-{% macro per_class() -%}
+{% macro per_class_table() -%}
 select class, n, precision, recall, f1, auc, average_precision
 from nb__class_metrics
 order by position nulls last, class

@@ -17,7 +17,7 @@ from (
 group by 1
 {%- endmacro %}
 
-{% macro calibration() -%}
+{% macro calibration_table() -%}
 select (band - 1) / {{ sqlnb.real(10) }} as lower, band / {{ sqlnb.real(10) }} as upper, n, predicted, observed
 from nb__reliability
 order by band

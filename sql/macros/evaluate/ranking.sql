@@ -52,7 +52,7 @@ group by position
 {%- endmacro %}
 
 {#- The first point in each 200th of the curve's length, and both ends. -#}
-{% macro roc() -%}
+{% macro roc_table() -%}
 select class, threshold, false_positive_rate, true_positive_rate
 from (
     select position, p as threshold, fp / negatives as false_positive_rate, tp / positives as true_positive_rate
@@ -69,7 +69,7 @@ order by position, threshold desc
 {%- endmacro %}
 
 {#- Tenths of the rows, likeliest first. Rows that tie across a boundary are shared in proportion. -#}
-{% macro lift() -%}
+{% macro lift_table() -%}
 select
     class,
     decile,

@@ -13,12 +13,12 @@
 {#- The results, by name. Each follows the steps. `unscored_rows` had no label, and got no verdict. -#}
 {% macro evaluation_tables(judging, unscored_rows=0) %}
     {{ return({
-        'summary': sqlnb.summary(judging, unscored_rows),
-        'confusion': sqlnb.confusion(),
-        'per_class': sqlnb.per_class(),
-        'calibration': sqlnb.calibration(),
-        'lift': sqlnb.lift(),
-        'roc': sqlnb.roc(),
+        'summary': sqlnb.summary_table(judging, unscored_rows),
+        'confusion': sqlnb.confusion_table(),
+        'per_class': sqlnb.per_class_table(),
+        'calibration': sqlnb.calibration_table(),
+        'lift': sqlnb.lift_table(),
+        'roc': sqlnb.roc_table(),
     }) }}
 {% endmacro %}
 

@@ -1,6 +1,6 @@
 {#- One row of every scalar. Those of a class are the positive class's or, without one, the plain
     mean over the classes that occur. With two classes the Brier score runs from 0 to 1, not 2. -#}
-{% macro summary(judging, unscored_rows) -%}
+{% macro summary_table(judging, unscored_rows) -%}
 select
     cast(row_count as bigint) as {{ sqlnb.quoted('rows') }},
     {%- for name in sqlnb.metrics() %}

@@ -1,7 +1,7 @@
 {#- Which columns matter. -#}
 
 {#- Importance is the share of the label's entropy that a feature alone removes. -#}
-{% macro features(model) -%}
+{% macro importances(model) -%}
 with {{ sqlnb.estimates(model) }},
 
 nb__information as ({{ sqlnb.information() }}),

@@ -1,5 +1,8 @@
 {#- Finds leaks: features that would all but predict the label on their own. -#}
 
+{#- Their names follow. -#}
+{% macro leak_warning() %}Check for a leak. The label is nearly given away by{% endmacro %}
+
 {#- The features that nearly give the label away: alone, one would make under a tenth of the
     mistakes of always answering the commonest class. It reads only counts, and so is quick. -#}
 {% macro giveaways(model) -%}

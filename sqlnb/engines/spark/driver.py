@@ -91,10 +91,13 @@ class Driver:
         of_model: dict[str, Callable[..., Any]] = {
             "described": self._described,
             "scoring_plan": self._scoring_plan,
-            "drift": self._drift,
+            "drift_comparison": self._drift,
             "doubts": self._local.macros.doubts,
             "commonest_first": self._local.macros.commonest_first,
-            **{name: partial(self._query, name) for name in ("priors", "conditionals", "features")},
+            **{
+                name: partial(self._query, name)
+                for name in ("priors", "conditionals", "importances")
+            },
             **{
                 name: partial("nb__steps_of({}, {})".format, name)
                 for name in ("estimates", "terms")
@@ -125,7 +128,9 @@ class Driver:
     def _drift(self, model: str, counts: str, plan: Mapping[str, Any]) -> str:
         [(worth,)] = self._spark.rows(f"select {self._native.row_worth(plan)}")
         macros = Macros(self._local, {"row_worth": lambda _: self._local.macros.real(worth)})
-        return self._staged(macros.drift(model, self._fetched(f"select * from {counts}"), plan))
+        return self._staged(
+            macros.drift_comparison(model, self._fetched(f"select * from {counts}"), plan)
+        )
 
     def _query(self, macro: str, *arguments: Any, **options: Any) -> str:
         return self._staged(getattr(self._local.macros, macro)(*arguments, **options))
