@@ -22,6 +22,7 @@ class Chooser:
         self._has_date_format = bool(date_format)
         formatted = calendar.formatted(date_format)
         numbers = numeric.numbers(decimal)
+        self._fractions = numbers[1:]
         dates, timestamps = calendar.dates(date_format), calendar.timestamps(date_format)
         self._inferred = [
             *(readings.ONLY_MARKERS, *formatted, *numbers, *dates, *timestamps, calendar.TIME)
@@ -114,6 +115,22 @@ class Chooser:
                 cell = column.nearest_miss.example
                 wanted = "an interval" if family == "interval" else f"a {family}"
                 raise Error(f"{column.describe(cell)}, which is not {wanted}. Mend it{hint}.")
+
+    def may_merge_codes(self, column: Column) -> bool:
+        """As numbers, the categories 401.1 and 401.10 would be one."""
+        is_category = column.known is not None and column.known.role == "category"
+        is_fraction = any(reading in self._fractions for reading in column.fitting)
+        return is_category and is_fraction and column.own_family != "number"
+
+    def keep_codes_apart(self, table: str, columns: Sequence[Column]) -> None:
+        for column in filter(self.may_merge_codes, columns):
+            if self._con.execute(f"""
+                select 1 from ({distinct_cells(table, [column])})
+                where not {readings.is_missing("cell")}
+                group by {column.reading.value("cell")}
+                having count(distinct {readings.clean("cell")}) > 1 limit 1
+            """).fetchall():
+                column.candidates = []
 
     def find_short_years(self, table: str, columns: Sequence[Column]) -> None:
         for column in columns:

@@ -11,7 +11,7 @@ import re
 import shutil
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import dropwhile, islice
 from pathlib import Path
 
 from sqlnb.errors import Error, notices
@@ -60,13 +60,18 @@ class DelimitedGrid(Grid):
         self._quoting: _Quoting | None = None  # Set once Python has parsed the whole file.
         # DuckDB would take a line break in the first row for the file's line end.
         is_wrapped = any("\n" in cell or "\r" in cell for cell in self._layout.first.cells)
-        if is_wrapped or self.delimiter == " " or self._has_padded_quotes():
+        is_irregular = is_wrapped or self._layout.subheaders or self.delimiter == " "
+        if is_irregular or self._has_padded_quotes():
             self.repair()
         else:
             settings = f"header = {self._layout.has_header}, delim = {literal(self.delimiter)}"
             if path.stat().st_size > _LARGE_BUFFER // 2:
                 settings += f", buffer_size = {_LARGE_BUFFER}"
-            self.cells = select_csv(self._without_titles(), len(self.header), settings)
+            table = self._without_titles()
+            if _quotes_all_text(table):
+                settings += ", nullstr = ['', 'NA']"
+                self.can_mean_na = True
+            self.cells = select_csv(table, len(self.header), settings)
 
     def locate(self, position: int, cell: str) -> str | None:
         for line, cells in self._body(self._quoting or _LENIENT):
@@ -101,7 +106,7 @@ class DelimitedGrid(Grid):
             except Error as error:
                 errors.append(error)
             else:
-                self._quoting = quoting
+                self._quoting, self.can_mean_na = quoting, False
                 return True
         raise errors[0]
 
@@ -158,7 +163,8 @@ class DelimitedGrid(Grid):
         width = len(self.header)
         named = max((at + 1 for at, name in enumerate(self.header) if name.strip()), default=width)
         records = self._records(self.delimiter, quoting, self._layout.first.line - 1)
-        for line, cells in islice(records, self._layout.has_header, None):
+        data_line = self._layout.data_line
+        for line, cells in dropwhile(lambda record: record[0] < data_line, records):
             if len(cells) != width:
                 if len(cells) < named and not "".join(cells).strip():
                     continue
@@ -203,6 +209,15 @@ class DelimitedGrid(Grid):
                     f"Line {line} of {self.name} has a quote that is not closed at the end of its "
                     'field. Close it, and write a quote inside a quoted field as "".'
                 ) from None
+
+
+def _quotes_all_text(path: Path) -> bool:
+    """As R does, which leaves NA bare where a value is missing."""
+    lines = first_bytes(path, 1 << 16).rpartition(b"\n")[0]
+    pieces = lines.split(b'"')
+    bare_words = set(re.findall(rb"[A-Za-z\x80-\xff]{2,}", b" ".join(pieces[::2])))
+    has_quotes = not pieces[0] and b'"' in lines.partition(b"\n")[2]
+    return has_quotes and bare_words <= {b"NA", b"NaN", b"Inf", b"TRUE", b"FALSE"}
 
 
 def _plausibility(delimiter: str, layout: Layout) -> tuple[int, bool, float]:

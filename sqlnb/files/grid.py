@@ -23,6 +23,8 @@ class Grid(ABC):
     """Whether blank rows and totals can stand among the data."""
     is_laid_out = True
     """Whether a person arranged it, so that a blank row is spacing and not a row of NULLs."""
+    can_mean_na = False
+    """Whether missing values are written in a way of their own, so that the text NA is meant."""
     families: Mapping[int, str] = {}
     """The family that the format itself gives a column, by position."""
     nested_types: Mapping[int, str] = {}

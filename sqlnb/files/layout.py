@@ -1,4 +1,4 @@
-"""Where the table starts in a text file or a sheet, below any titles."""
+"""Where the header and the data start in a text file or a sheet."""
 
 import logging
 import re
@@ -9,11 +9,14 @@ from functools import cached_property
 from sqlnb.errors import Error, notices
 from sqlnb.files.names import folded, unnamed
 from sqlnb.files.options import FileOptions
+from sqlnb.files.readings import MISSING_MARKERS
 
 HEAD_ROWS = 50
 """How many rows at the top of a file decide its layout."""
 
+_MOST_SUBHEADERS = 3
 _NUMBER = re.compile(r"\s*-?\d+([.,]\d+)?\s*")
+_NUMBER_OR_DATE = re.compile(r"\W*(\d[\W\detz]*|inf|infinity)")
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,14 @@ class Layout:
     has_header: bool
     known_names: int
     titles: int
+    subheaders: list[Row]
+    """Further lines of the header, such as units or a survey's questions."""
     below: list[Row]
+
+    @property
+    def data_line(self) -> int:
+        """No record that starts above this line is data."""
+        return [self.first, *self.subheaders][-1].line + self.has_header
 
     @property
     def header(self) -> list[str]:
@@ -56,7 +66,10 @@ def find_layout(
     by_position = {unnamed(at) for at in range(len(first.cells))}
     # Asking only for names such as column4 says that the file has none of its own.
     has_header = options.get("header", bool(known_names or not wanted or wanted - by_position))
-    return Layout(first, has_header, known_names, start, list(head[start + 1 :]))
+    below = list(head[start + 1 :])
+    counts = range(_MOST_SUBHEADERS, 0, -1) if has_header and "header" not in options else []
+    count = next((n for n in counts if all(_heads(row, below[n:], first) for row in below[:n])), 0)
+    return Layout(first, has_header, known_names, start, below[:count], below[count:])
 
 
 def accept_layout(name: str, layout: Layout, options: FileOptions) -> None:
@@ -77,13 +90,24 @@ def accept_layout(name: str, layout: Layout, options: FileOptions) -> None:
             name,
             first.line,
         )
+    if layout.subheaders:
+        notices.warning(
+            "Left out line %s of %s, as more of the header. If that is data, give header=True"
+            " (--header).",
+            " and line ".join(str(row.line) for row in layout.subheaders),
+            name,
+        )
 
 
 def _first_table_row(head: Sequence[Row], wanted: set[str]) -> int:
     # A title may be a column's name too, but it stands alone on its line.
     scores = [(row.count_names(wanted), row.filled > 1) for row in head]
     best = scores.index(max(scores))
-    if scores[best][0] and _is_below_titles(head, best):
+    # A wanted name may also be a value, such as y, in a file that lacks the column.
+    if scores[best][0] and (
+        _is_below_titles(head, best)
+        or _heads(head[best], head[best + 1 :], head[0], evidence=scores[best][0])
+    ):
         return best
     widest = max(row.filled for row in head)
     comments = (at for at, row in enumerate(head) if not _is_comment(row))
@@ -101,6 +125,31 @@ def _is_below_titles(head: Sequence[Row], at: int) -> bool:
     return (after_gap and not spans_lines) or all(
         row.filled < head[at].filled or _is_comment(row) for row in head[:at]
     )
+
+
+def _heads(row: Row, below: Sequence[Row], above: Row, evidence: int = 0) -> bool:
+    """Whether a row describes the columns below it: none of its cells is like their data.
+
+    One odd cell could be a mistake in a row of data, so it takes several, or nothing else.
+    `evidence` is what speaks for it already.
+    """
+    is_units = len(row.cells) > 1
+    for at, cell in enumerate(cell.strip().lower() for cell in row.cells):
+        if cell in MISSING_MARKERS:
+            continue
+        column = ("".join(other.cells[at : at + 1]).strip().lower() for other in below)
+        data = [other for other in column if other not in MISSING_MARKERS]
+        if cell in data or _NUMBER_OR_DATE.fullmatch(cell):
+            return False
+        is_above_numbers = len(data) > 2 and all(map(_NUMBER_OR_DATE.fullmatch, data))
+        is_units &= is_above_numbers
+        if is_above_numbers:
+            evidence += 2
+        elif len(data) > 3 * len(set(data)):
+            # A question is longer than its answers, and a merged name fills both its rows.
+            is_name = [cell] == [name.strip().lower() for name in above.cells[at : at + 1]]
+            evidence += 2 if is_name else len(cell) > max(map(len, data))
+    return evidence >= (2 if is_units else 3)
 
 
 def _is_comment(row: Row) -> bool:

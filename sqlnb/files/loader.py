@@ -60,7 +60,8 @@ class Loader:
         stray_rows = self._delete_stray_rows(texts)
         self._chooser.set_aside_words(texts, self._columns)
         ambiguous = self._choose_readings(texts)
-        if is_whole or ambiguous or not self._convert_in_one_pass(texts, typed):
+        needs_every_row = ambiguous or any(map(self._chooser.may_merge_codes, self._columns))
+        if is_whole or needs_every_row or not self._convert_in_one_pass(texts, typed):
             if not is_whole:
                 self._store_texts(texts)
                 stray_rows = self._delete_stray_rows(texts)
@@ -80,7 +81,7 @@ class Loader:
             and column.known
             and (column.known.values or column.known.role == "label")
         ]
-        respell(self._con, typed, texts_known)
+        respell(self._con, typed, texts_known, all(grid.can_mean_na for grid in self._positions))
         kept = [column.sql for column in self._columns if self._is_kept(typed, column)]
         # Counting names its source for each column, and a select list would be bound each time.
         return (
@@ -123,6 +124,7 @@ class Loader:
 
     def _choose_readings(self, texts: str) -> Column | None:
         self._chooser.rule_out(texts, self._columns)
+        self._chooser.keep_codes_apart(texts, self._columns)
         ambiguous = settle_rivals(self._columns, self._delimiter)
         self._chooser.find_short_years(texts, self._columns)
         return ambiguous

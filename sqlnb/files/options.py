@@ -27,7 +27,8 @@ class Known:
     values: str | None = None
     """A SELECT of one text column: the model's own spellings."""
     role: str = "feature"
-    """'feature' is cleaned, 'prose' is left as it is, and 'label' also ignores letter case."""
+    """'feature' is cleaned, and 'prose' is left as it is. A 'category' is text where numbers
+    would merge its spellings. A 'label' ignores letter case and a closing full stop."""
 
 
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}

@@ -50,9 +50,9 @@ def scratch_file(scratch: Path) -> Path:
     return Path(tempfile.mkdtemp(dir=scratch)) / "file"
 
 
-def first_bytes(path: Path) -> bytes:
+def first_bytes(path: Path, count: int = 256) -> bytes:
     with path.open("rb") as file:
-        return file.read(256)
+        return file.read(count)
 
 
 def plain_file(name: str, scratch: Path) -> Path:

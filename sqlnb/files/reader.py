@@ -22,7 +22,11 @@ from sqlnb.macros import literal, quoted
 
 _PARQUET_SIGNATURE = b"PAR1"
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_JSON_START = re.compile(rb'\s*(\[\s*)?\{\s*["}]')
+_JSON_START = re.compile(rb'\s*(\[\s*)?\{\s*["\'}]')
+_OTHER_FORMATS = {
+    "Weka's ARFF": re.compile(rb"(?i)(\s|%.*\n)*@relation\s"),
+    "fastText's": re.compile(rb"\s*__label__[^\s,;]+ [^,;]"),
+}
 _JSON_NAME = re.compile(r"\.(json|jsonl|ndjson)(\.gz)?$", re.IGNORECASE)
 
 
@@ -107,7 +111,7 @@ def _grid(
     name: str,
     file: Path,
     options: FileOptions,
-    known: Collection[str],
+    known: Mapping[str, Known],
     scratch: Path,
 ) -> Grid:
     if first_bytes(file).startswith(_WORKBOOK_SIGNATURES):
@@ -116,5 +120,8 @@ def _grid(
         return WorkbookGrid(name, file, options, known, scratch)
     text = utf8_file(name, file, options.get("encoding"), scratch)
     if _JSON_NAME.search(name) or _JSON_START.match(first_bytes(text)):
-        return JsonGrid(name, text, options, con)
+        return JsonGrid(name, text, options, known, con)
+    for other, start in _OTHER_FORMATS.items():
+        if not options.keys() & {"skip", "delimiter"} and start.match(first_bytes(text, 1 << 16)):
+            raise Error(f"{name} is in {other} format, which sqlnb does not read. Save it as CSV.")
     return DelimitedGrid(name, text, options, known, scratch)

@@ -10,9 +10,13 @@ from sqlnb.files.readings import clean
 
 _NO_VALUES = "select cast(null as varchar) where false"
 _PROBES_AT_ONCE = 50
+# Fewer than among numbers, since `none` and `-` are common classes.
+_NO_LABEL = r"\?|NA|N/A|n/a|n\.a\.|<NA>|NaN|nan|NULL|null|\\N|#(N/A|NAME\?|[A-Z/0]+!)"
 
 
-def respell(con: duckdb.DuckDBPyConnection, table: str, columns: Sequence[Column]) -> None:
+def respell(
+    con: duckdb.DuckDBPyConnection, table: str, columns: Sequence[Column], can_mean_na: bool
+) -> None:
     """Mends the columns that hold a cell which the model does not."""
     probes = [
         f"""(select {at} from (select {column.sql} as cell from {table})
@@ -24,21 +28,50 @@ def respell(con: duckdb.DuckDBPyConnection, table: str, columns: Sequence[Column
         query = " union all ".join(probes[batch : batch + _PROBES_AT_ONCE])
         for (at,) in sorted(con.execute(query).fetchall()):
             _respell(con, table, columns[at])
+            if (known := columns[at].known) and known.role == "label":
+                _clear_markers(con, table, columns[at], can_mean_na)
 
 
 def _values(column: Column) -> str:
     return (column.known and column.known.values) or _NO_VALUES
 
 
+def _clear_markers(
+    con: duckdb.DuckDBPyConnection, table: str, label: Column, can_mean_na: bool
+) -> None:
+    """A marker is no class, unless the model has it, or it is like the others: NA beside EU."""
+    markers = con.execute(f"""
+        with
+        in_model as (from ({_values(label)}) as spellings (class)),
+        classes as (select {label.sql} as class from {table} union from in_model)
+        select class from classes anti join in_model using (class)
+        where regexp_full_match(class, '{_NO_LABEL}') and not case class
+            when 'NA' then {can_mean_na} or exists (
+                from classes
+                where regexp_full_match(class, '[A-Z]{{2,5}}')
+                    and not regexp_full_match(class, '{_NO_LABEL}|YES|NO|TRUE|FALSE'))
+            when '?' then exists (from classes where class in ('.', ',', '!'))
+            else false end
+        order by class""").fetchall()
+    for (marker,) in markers:
+        notices.warning("In column %r, %r is read as no label.", label.name, marker)
+        con.execute(
+            f"update {table} set {label.sql} = null where {label.sql} = ?", [marker]
+        ).fetchall()
+
+
 def _respell(con: duckdb.DuckDBPyConnection, table: str, column: Column) -> None:
     """Gives each cell the model's spelling: an exact match, else cleaned, else in any case.
 
     Failing that, a code that a spreadsheet stripped of its leading zeros gets them back.
-    A cell that the model lacks is cleaned, and if it is a label takes its commonest letter case.
+    A cell that the model lacks is cleaned, and if it is a label takes its commonest spelling.
     """
     assert column.known
     is_label = column.known.role == "label"
-    commonest = "first(cleaned) over (partition by lower(cleaned) order by n desc, cleaned)"
+    folded = (
+        r"regexp_replace(lower(cleaned), '([\pL\pN])\.$', '\1')" if is_label else "lower(cleaned)"
+    )
+    commonest = f"first(cleaned) over (partition by {folded} order by n desc, cleaned)"
     unmatched = commonest if is_label else "cleaned"
     changes = f"""
         with
@@ -57,7 +90,7 @@ def _respell(con: duckdb.DuckDBPyConnection, table: str, column: Column) -> None
         by_cleaned as (
             select cleaned, min(spelling) as spelling from in_model group by cleaned),
         by_case as (
-            select lower(cleaned) as lowered, min(spelling) as spelling
+            select {folded} as lowered, min(spelling) as spelling
             from in_model group by all having count(distinct cleaned) = 1),
         by_digits as (
             select ltrim(cleaned, '0') as digits, min(spelling) as spelling
@@ -68,7 +101,7 @@ def _respell(con: duckdb.DuckDBPyConnection, table: str, column: Column) -> None
                 coalesce(by_cleaned.spelling, by_case.spelling, by_digits.spelling) as spelling
             from in_file
             left join by_cleaned using (cleaned)
-            left join by_case on lower(cleaned) = lowered
+            left join by_case on {folded} = lowered
             left join by_digits on cleaned = digits)
         select * from (
             select cell, cleaned, coalesce(spelling, {unmatched}) as meant

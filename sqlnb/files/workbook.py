@@ -7,7 +7,13 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from sqlnb.errors import Error, notices, suggest
 from sqlnb.files.formulas import uncalculated
@@ -55,7 +61,7 @@ class WorkbookGrid(Grid):
             )
         accept_layout(self.name, layout, options)
         self.header = layout.header
-        self._first_row = layout.first.line + layout.has_header
+        self._first_row = layout.data_line
         self._body = sheets[title][self._first_row - 1 :]
         self._body = _with_one_decimal_mark(self._body)
         self.families = dict(enumerate(map(_family, zip(*self._body, strict=True))))
@@ -124,11 +130,19 @@ def _read_sheets(
                 hint = suggest(str(sheet), titles)
                 raise Error(f"{name} has no sheet {sheet!r}. Its sheets are {listed}.{hint}")
             titles = [str(title)]
-        return {
-            title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(
-                skip_empty_area=False
-            )
-            for title in titles
-        }
+        return {title: _cells(book, title) for title in titles}
     except CalamineError as error:
         raise Error(f"Cannot read {name} as a workbook: {error}.") from None
+
+
+def _cells(book: CalamineWorkbook, title: str) -> Sequence[Sequence[object]]:
+    """A merged cell's value holds for all its rows. Spread sideways, a title would be a header."""
+    try:
+        sheet = book.get_sheet_by_name(title, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return book.get_sheet_by_name(title, load_merged_cells=False).to_python(False)
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+        for row in rows[top + 1 : bottom + 1]:
+            row[left : left + 1] = rows[top][left : left + 1]
+    return rows

@@ -75,11 +75,8 @@ def report_choices(plan: Mapping[str, Any]) -> None:
 
 def _known(label: str, options: Mapping[str, Any]) -> dict[str, Known]:
     """What the options say about a file's columns."""
-    known = {
-        column: Known("text", role="prose")
-        for column, kind in options["kinds"].items()
-        if kind == "text"
-    }
+    by_kind = {"text": Known("text", role="prose"), "categorical": Known(None, role="category")}
+    known = {column: by_kind[kind] for column, kind in options["kinds"].items() if kind in by_kind}
     if options["weight"]:
         known[options["weight"]] = Known("number")
     return known | {label: Known(None, role="label")}

@@ -100,3 +100,11 @@ def test_the_export_of_a_table_scores_as_the_table_does():
     )
     assert from_table.count("\n") == 91
     assert from_file == from_table
+
+
+def test_codes_named_categorical_stay_apart():
+    Path("codes.csv").write_text("code,y\n" + "250.0,a\n250.00,b\n" * 2)
+    flags = ["--label", "y", "--kind", "code=categorical", "--no-probabilities"]
+    scored = printed("classify", "codes.csv", "codes.csv", *flags)
+    assert "250.0,a,a," in scored
+    assert "250.00,b,b," in scored

@@ -96,7 +96,12 @@ def test_json_lists_stay_lists_and_empty_records_stay_rows(read):
 @pytest.mark.parametrize(
     ("content", "name", "message"),
     [
-        ('{"x": 1}\n{"x": }\n', "a.jsonl", "Malformed JSON"),
+        ('{"x": 1}\n{"x": }\n', "a.jsonl", "malformed JSON on line 2, column 7"),
+        ('[\n{"x": 1}\n{"x": 2}\n]', "a.json", "line 3, column 1: Expecting ','"),
+        ("[{'x': 1}]", "a.txt", "double quotes"),
+        ('{"n": 1, "data": {"rows": [{"x": 1}]}}', "a.json", "inside 'data.rows'"),
+        ("% Trees\n\n@RELATION trees\n@attribute x {a,b}\n", "a.arff", "ARFF"),
+        ("__label__soil clay drains slowly\n", "a.txt", "fastText"),
         ("[1, 2]", "a.json", "JSON objects"),
         ("[]", "a.json", "JSON objects"),
         ('{"x": 1}\n{"x": "soon"}\n', "a.jsonl", "'soon' on record 2"),
@@ -175,3 +180,8 @@ def test_real_numbers_beside_numbers_typed_as_text(read, caplog, options):
     assert read(workbook(data=[list(record), list(record.values())]), **options) == table
     assert read(lines(record), **options) == table
     assert not caplog.text
+
+
+def test_json_of_columns_is_named(read):
+    with pytest.raises(Error, match="orient='records'"):
+        read('{"x": {"0": 1, "1": 2}, "y": {"0": "a", "1": "b"}}')

@@ -59,6 +59,9 @@ def test_a_file_reads_as_its_clean_twin(read, twin):
         "trailing_empty_columns.csv",
         "missing_markers.csv",
         "padded.csv",
+        "codes_above_header.csv",
+        "survey_export.csv",
+        "units_row.csv",
         "chinese_gbk.csv",
     ],
 )
@@ -88,6 +91,37 @@ def test_a_fault_is_named(read, text, message):
     with pytest.raises(Error, match=message) as caught:
         read(text)
     assert "\n" not in str(caught.value)
+
+
+ANSWERS = "".join(f"{'ab'[n % 2]},{'cd'[n % 2]},{n},{'pq'[n % 2]}\n" for n in range(10))
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "X1,X2,X3,X4\nu,v,n,y\n",
+        "u,v,n,y\n,,kg,\n",
+        "u,v,n,y\n-,-,%,-\n",
+        'u,v,n,y\n"Your\nu?",Your v?,Your n?,Your y?\nQID1,QID2,QID3,QID4\n',
+    ],
+)
+def test_a_header_of_several_lines(read, caplog, header):
+    caplog.set_level("INFO")
+    assert read(header + ANSWERS) == read("u,v,n,y\n" + ANSWERS)
+    assert "line 2" in caplog.text
+
+
+def test_questions_above_words_alone(read):
+    assert read("u,v,y\nWho?,How?,Why?\n" + "a,b,c\n" * 4)["y"] == [*"cccc"]
+
+
+@pytest.mark.parametrize("row", ["a,,many,", "new,new,1,new", "e,f,many,r", ",,NA,rare"])
+def test_an_odd_first_row_is_data(read, row):
+    assert len(read(f"u,v,n,y\n{row}\n{ANSWERS}")["y"]) == 11
+
+
+def test_header_says_that_the_second_line_is_data(read):
+    assert read("u,v,n,y\n,,many,\n" + ANSWERS, header=True)["n"][0] == "many"
 
 
 def test_a_file_without_a_header(read):

@@ -28,3 +28,13 @@ def test_a_code_gets_its_leading_zeros_back(read, caplog):
     known = {"zip": Known("text", "select unnest(['01067', '04109', '4109'])")}
     assert read("zip,z\n1067,a\n4109,b\n", known, scoring=True)["zip"] == ["01067", "4109"]
     assert "'1067' is read as '01067'" in caplog.text
+
+
+def test_a_merged_cell_holds_for_all_its_rows(read, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Title"], ["x", "y"], [1, "a"], [2], [3, "b"], [4], [5]):
+        book.active.append(row)
+    for cells in ("A1:B1", "B3:B4", "B5:B6"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "merged.xlsx")
+    assert read(tmp_path / "merged.xlsx") == {"x": [1, 2, 3, 4, 5], "y": [*"aabb", None]}

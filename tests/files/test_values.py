@@ -31,7 +31,9 @@ def typed(values):
         (["January 2, 2024", "03-Jan-24", "2024年1月4日"], [date(2024, 1, d) for d in (2, 3, 4)]),
         (["01/02/2024", "13/02/2024"], [date(2024, 2, 1), date(2024, 2, 13)]),
         (["01/02/24", "2/13/24"], [date(2024, 1, 2), date(2024, 2, 13)]),
-        (["01.02.2024"], [date(2024, 2, 1)]),
+        (["01.02.2024", "1. 2. 2024", "01.02.2024."], [date(2024, 2, 1)] * 3),
+        (["2024.03.05.", "2024. 3. 5.", "2024년 3월 5일"], [date(2024, 3, 5)] * 3),
+        (["2024. 03. 05. 9:30"], [datetime(2024, 3, 5, 9, 30)]),
         (
             ["2024-01-02", "2024-01-02T03:04:05"],
             [datetime(2024, 1, 2), datetime(2024, 1, 2, 3, 4, 5)],
@@ -120,12 +122,40 @@ def test_day_or_month(column, read):
         (["1.10", "1.1"], ["1.10", "1.1"]),
         (["t", "f"], ["t", "f"]),
         (["NA", "EU"], ["NA", "EU"]),
+        (["YES", "NO", "?", " NA", "N/A", "#REF!"], ["YES", "NO", None, None, None, None]),
+        (["None", "mild", "-"], ["None", "mild", "-"]),
+        (["?", "!", "."], ["?", "!", "."]),
+        (["yes", "yes.", "yes"], ["yes"] * 3),
         (["Yes", "yes ", " yes", "NO", " "], ["yes", "yes", "yes", "NO", None]),
         (["sí", "si\u0301"], ["sí", "sí"]),
     ],
 )
 def test_labels(read, cells, labels):
     assert typed(read("x,y\n" + "".join(f"1,{cell}\n" for cell in cells))["y"]) == typed(labels)
+
+
+def test_a_marker_is_a_label_if_the_model_has_it(read):
+    known = {"y": Known("text", "select unnest(['yes', 'N/A'])", role="label")}
+    assert read("x,y\n1,yes.\n2,N/A\n3,?\n", known, scoring=True)["y"] == ["yes", "N/A", None]
+
+
+def test_r_quotes_text_and_leaves_a_missing_value_bare(read):
+    table = read('"x","n","y"\n"NA",1,"NA"\nNA,NA,"Europe"\n"DE",2,NA\n')
+    assert table == {"x": ["NA", None, "DE"], "n": [1, None, 2], "y": ["NA", "Europe", None]}
+    assert read('"x","y"\nNA,1\n')["x"] == read('"x","y"\nNA,"a,b"\nDE,c\n')["x"][:1] == ["NA"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["250", "401.1", "401.10"], ["250", "401.1", "401.10"]),
+        (["1.50", "2.00", " 1.50", "NA"], [1.5, 2.0, 1.5, None]),
+        (["1", "2"], [1, 2]),
+    ],
+)
+def test_categories_are_numbers_unless_that_merges_them(column, cells, values):
+    known = {"x": Known(None, role="category")}
+    assert typed(column(*cells, known=known)) == typed(values)
 
 
 def test_a_forced_family_holds_in_training(read):

@@ -15,7 +15,7 @@ SPACE = r"[\s\pZ\x00\x{200b}\x{feff}]"
 # Marks, Hangul jamo and the few letters that NFC replaces, such as the ohm sign.
 _DECOMPOSED = r"\pM\x{1100}-\x{11ff}\x{1f71}-\x{2001}\x{2126}-\x{212b}\x{f900}-\x{fb4e}"
 _UNCLEAN = rf"^$|^{SPACE}|{SPACE}$|[\xa0{_DECOMPOSED}]"
-_MISSING_MARKERS = (
+MISSING_MARKERS = (
     *("", "na", "n/a", "n.a.", "<na>", "nan", "nat", "null", "none", "\\n", "?", "-", "--", "."),
     *("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),
 )
@@ -38,7 +38,7 @@ def is_blank(cell: str) -> str:
 
 def is_missing(cell: str) -> str:
     """Blank, or a marker that means so among numbers and dates."""
-    markers = "|".join(map(re.escape, _MISSING_MARKERS))
+    markers = "|".join(map(re.escape, MISSING_MARKERS))
     return f"coalesce(regexp_full_match({cell}, '(?i){SPACE}*({markers}){SPACE}*'), true)"
 
 

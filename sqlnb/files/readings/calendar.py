@@ -10,12 +10,13 @@ from sqlnb.macros import literal
 _CLOCK = r"\d{1,2}:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?"
 _ZONE = r" ?(z|utc|[+-]\d\d(:?\d\d)?)"
 _PLAIN_DATES = {
-    r"\d{4}(-\d\d?-|/\d\d?/|\.\d\d?\.)\d\d?|\d{4}年\d\d?月\d\d?日": ["%Y-%m-%d"],
+    r"\d{4}(-\d\d?-|/\d\d?/)\d\d?|\d{4}(\. ?\d\d?){2}\.?": ["%Y-%m-%d"],
+    r"\d{4}[年년] ?\d\d?[月월] ?\d\d?[日일]": ["%Y-%m-%d"],
     r"\d\d?[- ][a-z]{3,9}[- ](\d\d){1,2}": ["%d-%b-%y", "%d-%b-%Y", "%d-%B-%Y"],
     r"[a-z]{3,9}\.? \d\d?,? \d{4}": ["%b-%d-%Y", "%B-%d-%Y"],
 }
 _YEAR_LAST = r"\d\d?/\d\d?/(\d\d){1,2}|\d\d?-\d\d?-\d{4}"
-_DOTTED = r"\d\d?\.\d\d?\.\d{4}|\d\d\.\d\d\.\d\d"
+_DOTTED = r"(\d\d?\. ?){2}\d{4}\.?|\d\d\.\d\d\.\d\d"
 _SHORT_YEAR = r"(?i)^\W*\d\d?[-/. ](\d\d?|[a-z]+)[-/. ]\d\d(\D|$)"
 _DATE_SPELLINGS: dict[str | None, dict[str, list[str]]] = {
     None: _PLAIN_DATES,
@@ -41,7 +42,7 @@ def _utc(moment: str) -> str:
 
 
 def _date(text: str, order: str | None) -> str:
-    dashed = f"regexp_replace(rtrim({text}, '日'), '[-/., 年月]+', '-', 'g')"
+    dashed = f"regexp_replace(rtrim({text}, '.日일'), '[-/., 年月년월]+', '-', 'g')"
     spellings = (
         matching(text, f"(?i){pattern}", _strptime(dashed, formats))
         for pattern, formats in _DATE_SPELLINGS[order].items()
