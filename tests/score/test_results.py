@@ -29,6 +29,16 @@ def test_one_row_out_for_each_row_in(db, mixed):
     assert (nothing.columns, nothing.fetchall()) == (result.columns, [])
 
 
+def test_keep_matches_in_any_letter_case(db):
+    create(db, "t", {"City": ["u", "v"], "y": ["a", "b"]})
+    model = db.fit("m", "t", "y")
+    stored = (
+        db.sql(f"from nb_{verb}('m', 't', keep := ['CITY'])") for verb in ("predict", "explain")
+    )
+    for result in (model.predict("t", keep="CITY"), model.explain("t", keep="CITY"), *stored):
+        assert "City" in result.columns
+
+
 def test_keep_and_probabilities_choose_the_columns(textbook):
     def columns(**options):
         return textbook.predict(NEW_CUSTOMER, **options).columns
