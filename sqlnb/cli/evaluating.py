@@ -49,6 +49,7 @@ def evaluate(
     ] = None,
     no_weight: Annotated[bool, Option("--no-weight", help="Count every row once.")] = False,
     output: Output = None,
+    escape_formulas: options.EscapeFormulas = True,
     db: Db = DEFAULT_DATABASE,
     deciding: Keywords,
     reading: Keywords,
@@ -60,7 +61,7 @@ def evaluate(
         evaluation = database.model(name).evaluate(
             source, positive=positive, weight=False if no_weight else weight, **deciding, **reading
         )
-        _show(database, evaluation, table, output, [source, db])
+        _show(database, evaluation, table, output, [source, db], escape_formulas)
 
 
 @commands.command(epilog="Example: sqlnb cross-validate customers.csv --label churned --tune")
@@ -74,6 +75,7 @@ def cross_validate(
     table: Shown = None,
     positive: Positive = None,
     output: Output = None,
+    escape_formulas: options.EscapeFormulas = True,
     db: Db = DEFAULT_DATABASE,
     fitting: Keywords,
     deciding: Keywords,
@@ -86,7 +88,7 @@ def cross_validate(
         evaluation = database.cross_validate(
             source, label, folds, seed=seed, positive=positive, **fitting, **deciding, **reading
         )
-        _show(database, evaluation, table, output, [source, db])
+        _show(database, evaluation, table, output, [source, db], escape_formulas)
 
 
 def _show(
@@ -95,11 +97,18 @@ def _show(
     table: Judged | None,
     output: str | None,
     inputs: list[str],
+    escape_formulas: bool,
 ) -> None:
     if table is None and output is None and sys.stdout.isatty():
         print(evaluation)
         return
-    emit(database, lambda: getattr(evaluation, (table or Judged.summary).name), output, inputs)
+    emit(
+        database,
+        lambda: getattr(evaluation, (table or Judged.summary).name),
+        output,
+        inputs,
+        escape_formulas=escape_formulas,
+    )
     for note in evaluation.notes:
         # That one was a notice already.
         if note != left_out(evaluation.unlabelled_rows, evaluation.label):

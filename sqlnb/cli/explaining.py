@@ -39,6 +39,7 @@ def explain(
         ),
     ] = None,
     output: Output = None,
+    escape_formulas: options.EscapeFormulas = True,
     db: Db = DEFAULT_DATABASE,
     reading: Keywords,
 ) -> None:
@@ -69,7 +70,7 @@ def explain(
 
         # With every column, a line would not fit a terminal.
         brief = f"* exclude (weight, times{', p, evidence' if top else ''})"
-        emit(database, lines, output, [source, db], brief=brief)
+        emit(database, lines, output, [source, db], brief=brief, escape_formulas=escape_formulas)
 
 
 def worked_out(snapshot: Snapshot, rows: Source, **decision: Any) -> str:

@@ -49,6 +49,7 @@ def show(
         Option(help="Which table (default: all on a terminal, else conditionals)."),
     ] = None,
     output: Output = None,
+    escape_formulas: options.EscapeFormulas = True,
     db: Db = DEFAULT_DATABASE,
 ) -> None:
     """Show what a model has learned."""
@@ -57,7 +58,15 @@ def show(
         model = database.model(name)
         for shown in Learned if shows_all else [table or Learned.conditionals]:
             brief = _BRIEF_CONDITIONALS if shown is Learned.conditionals else "*"
-            emit(database, partial(getattr, model, shown), output, [db], shown.capitalize(), brief)
+            emit(
+                database,
+                partial(getattr, model, shown),
+                output,
+                [db],
+                shown.capitalize(),
+                brief,
+                escape_formulas=escape_formulas,
+            )
 
 
 # A bin's value spells its edges, and a Gaussian has no value of its own.
@@ -73,12 +82,14 @@ _BRIEF_CONDITIONALS = """
 
 
 @commands.command(epilog="Example: sqlnb models --db shop.duckdb")
-def models(output: Output = None, db: Db = DEFAULT_DATABASE) -> None:
+def models(
+    output: Output = None, escape_formulas: options.EscapeFormulas = True, db: Db = DEFAULT_DATABASE
+) -> None:
     """List the stored models."""
     with databases.existing(db) as database, connect() as local:
         names = ", ".join(map(literal, database.models()))
         query = f"select unnest(cast([{names}] as varchar[])) as name"
-        emit(local, partial(local.sql, query), output, [db])
+        emit(local, partial(local.sql, query), output, [db], escape_formulas=escape_formulas)
 
 
 @commands.command(epilog="Example: sqlnb copy churn --to postgresql://localhost/shop")

@@ -27,6 +27,7 @@ def drift(
         bool, Option("--check", help=f"Exit with status {DRIFTED_STATUS} if a feature has drifted.")
     ] = False,
     output: Output = None,
+    escape_formulas: options.EscapeFormulas = True,
     db: Db = DEFAULT_DATABASE,
     reading: Keywords,
 ) -> None:
@@ -35,7 +36,14 @@ def drift(
         result = database.model(name).drift(source, **reading)
         at = result.columns.index("drifted")
         flags = [row[at] for row in result.fetchall()]
-        emit(database, lambda: result, output, [source, db], brief=_BRIEF)
+        emit(
+            database,
+            lambda: result,
+            output,
+            [source, db],
+            brief=_BRIEF,
+            escape_formulas=escape_formulas,
+        )
     notices.info("Features that drifted: %d of %d.", sum(flags), len(flags))
     if check and any(flags):
         raise Exit(DRIFTED_STATUS)

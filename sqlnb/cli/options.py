@@ -34,6 +34,10 @@ Output = Annotated[
     Option("--output", "-o", metavar="FILE", help="Write a CSV, TSV, Parquet, JSON or xlsx file."),
 ]
 
+EscapeFormulas = Annotated[
+    bool, Option(help="In a CSV or TSV file, put ' before text that a spreadsheet would run.")
+]
+
 
 def flag(metavar: str, help: str, *names: str, offers: Sequence[str] = ()) -> Any:
     return Option(

@@ -30,6 +30,8 @@ def emit(
     inputs: Sequence[str] = (),
     title: str | None = None,
     brief: str = "*",
+    *,
+    escape_formulas: bool,
 ) -> None:
     """Computes a result and sends it on its way. It is never written over one of `inputs`.
 
@@ -42,7 +44,9 @@ def emit(
         if not is_for_terminal:
             local.connection.register("nb__result", relation)
             if output:
-                files.write_file(local.connection, "from nb__result", output, inputs)
+                files.write_file(
+                    local.connection, "from nb__result", output, inputs, escape_formulas
+                )
             else:
                 _write_stdout(local.connection, "from nb__result")
             return

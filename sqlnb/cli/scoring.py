@@ -43,6 +43,7 @@ def classify(
         bool, Option("--explain", help="Print each row's calculation instead of a table.")
     ] = False,
     output: Output = None,
+    escape_formulas: options.EscapeFormulas = True,
     fitting: Keywords,
     showing: Keywords,
     deciding: Keywords,
@@ -73,7 +74,7 @@ def classify(
                 calculation = worked_out(snapshot, snapshot.open(*to_score()), **deciding)
             print(calculation)
         else:
-            emit(db, scores, output, [train, new or train])
+            emit(db, scores, output, [train, new or train], escape_formulas=escape_formulas)
 
 
 @commands.command(epilog="Example: sqlnb predict churn new_customers --into scores")
@@ -86,6 +87,7 @@ def predict(
     replace: Annotated[bool, Option("--replace", help="Replace that table.")] = False,
     append: Annotated[bool, Option("--append", help="Add to that table.")] = False,
     output: Output = None,
+    escape_formulas: options.EscapeFormulas = True,
     db: Db = DEFAULT_DATABASE,
     showing: Keywords,
     deciding: Keywords,
@@ -101,7 +103,7 @@ def predict(
             return model.predict(source, into, replace, append, **showing, **deciding, **reading)
 
         if into is None:
-            emit(database, scores, output, [source, db])
+            emit(database, scores, output, [source, db], escape_formulas=escape_formulas)
         else:
             engine = database.engine
             with engine.working(f"Scoring with {name}"):

@@ -1,15 +1,16 @@
 """Writing a query's rows to a file or a stream."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import BinaryIO
 
 import duckdb
 
 from sqlnb.engines.duckdb.statements import batches, reason, run
-from sqlnb.errors import Error
+from sqlnb.errors import Error, notices
 from sqlnb.files.drafts import draft_of
-from sqlnb.macros import literal
+from sqlnb.macros import literal, quoted
 
 _COPY_OPTIONS = {
     ".csv": "format csv, header",
@@ -22,13 +23,22 @@ _COPY_OPTIONS |= {f"{end}.gz": f"{how}, compression gzip" for end, how in _COPY_
 _COPY_OPTIONS[".parquet"] = "format parquet"
 _NEVER_QUOTED = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|BOOLEAN|DATE")
 
+# What a spreadsheet would calculate. It reads a signed number as a number, and a lone sign as text.
+_FORMULA = r"^\s*[-+=@－＋＝＠]\s*\S"
+_DIGITS = r"([0-9.,'’]|[ \xa0][0-9]{3})+"
+_NUMBER = rf"(?i)^\s*[-+][$€£¥₹]?({_DIGITS}(e[-+]?[0-9]+)?[ \xa0]?[%$€£¥₹]?|inf|infinity)\s*$"
+
 
 def known_ending(path: str) -> str | None:
     return next((end for end in (*_COPY_OPTIONS, ".xlsx") if path.lower().endswith(end)), None)
 
 
 def write_file(
-    con: duckdb.DuckDBPyConnection, query: str, path: str, inputs: Sequence[str]
+    con: duckdb.DuckDBPyConnection,
+    query: str,
+    path: str,
+    inputs: Sequence[str],
+    escape_formulas: bool = True,
 ) -> None:
     """Writes the format that the path's extension names, whole or not at all."""
     ending = known_ending(path)
@@ -44,10 +54,39 @@ def write_file(
 
                 write_xlsx(con, query, draft)
             else:
-                copy = f"copy ({query}) to {literal(str(draft))} ({_COPY_OPTIONS[ending]})"
-                run(con, copy)
+                options = _COPY_OPTIONS[ending]
+                escapes = escape_formulas and options.startswith("format csv")
+                with _escaped(con, query) if escapes else nullcontext(query) as rows:
+                    run(con, f"copy ({rows}) to {literal(str(draft))} ({options})")
     except duckdb.IOException as error:
         raise Error(f"Cannot write {path}: {reason(error)}") from None
+
+
+@contextmanager
+def _escaped(con: duckdb.DuckDBPyConnection, query: str) -> Iterator[str]:
+    """The rows with an apostrophe before each formula, in their names too."""
+    result, count, cells = con.sql(query), 0, []
+    for at, (name, sql_type) in enumerate(zip(result.columns, result.types, strict=True), 1):
+        cell = f"#{at}"
+        if sql_type.id in ("varchar", "enum", "blob", "union"):
+            text = f"#{at}::varchar"
+            cell = f"""case
+                when not regexp_matches({text}, {literal(_FORMULA)}) then {text}
+                when regexp_matches({text}, {literal(_NUMBER)}) then {text}
+                when nextval('nb__formulas') > 0 then '''' || {text} end"""
+        if re.match(_FORMULA, name) and not re.match(_NUMBER, name):
+            name, count = f"'{name}", count + 1
+        cells.append(f"{cell} as {quoted(name)}")
+    # A sequence counts them as they are written, so the rows are computed once.
+    run(con, "create or replace temp sequence nb__formulas")
+    yield f"select {', '.join(cells)} from ({query})"
+    count += con.execute("select nextval('nb__formulas') - 1").fetchall()[0][0]
+    if count:
+        notices.warning(
+            "Put ' before %s that a spreadsheet would take for a formula. To write text unchanged,"
+            " give --no-escape-formulas.",
+            f"{count:,} cell{'s' * (count > 1)}",
+        )
 
 
 def write_csv(con: duckdb.DuckDBPyConnection, query: str, stream: BinaryIO) -> None:

@@ -108,3 +108,14 @@ def test_codes_named_categorical_stay_apart():
     scored = printed("classify", "codes.csv", "codes.csv", *flags)
     assert "250.0,a,a," in scored
     assert "250.00,b,b," in scored
+
+
+def test_formulas_are_escaped_in_a_file_unless_told_and_never_in_a_pipe():
+    Path("sums.csv").write_text("x,y\n=1+1,@a\n=1+1,@a\nb,c\n")
+    printed("fit", "m", "sums.csv", "--label", "y")
+    piped = printed("predict", "m", "sums.csv")
+    assert "\n=1+1,@a,@a," in piped
+    printed("predict", "m", "sums.csv", "-o", "out.csv")
+    assert "\n'=1+1,'@a,'@a," in Path("out.csv").read_text()
+    printed("predict", "m", "sums.csv", "-o", "out.csv", "--no-escape-formulas")
+    assert Path("out.csv").read_text() == piped

@@ -65,6 +65,17 @@ def test_a_sheet_keeps_text_as_text(con, tmp_path):
     assert {cell.data_type for cell in (header[0], *row[:9])} == {"s"}
 
 
+@pytest.mark.parametrize("ending", ["csv", "tsv.gz"])
+def test_delimited_text_is_never_a_formula(con, read, caplog, tmp_path, ending):
+    formulas = ['=HYPERLINK("a")', "+A1", "-1+A1", "@SUM(1)", "\t=1"]
+    others = ["-1.10", "+1 234,5", "-$5", "-1e3", "-", "a=b"]
+    con.execute('create table t as select unnest(?) as "=x", -1 as n', [formulas + others])
+    write_file(con, "from t", str(path := tmp_path / f"a.{ending}"), [])
+    written = read(path, scoring=True)
+    assert written == {"'=x": [f"'{text}" for text in formulas] + others, "n": [-1] * 11}
+    assert "before 6 cells" in caplog.text
+
+
 def test_a_sheet_refuses_what_it_would_cut_short(con, tmp_path):
     with pytest.raises(Error, match="32,767 characters"):
         write_file(con, "select repeat('a', 40000)", str(tmp_path / "a.xlsx"), [])
