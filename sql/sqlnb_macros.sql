@@ -2829,8 +2829,17 @@ from (
     when sum(bad_weights) > 0 then 'The weight is negative, NULL or not finite in ' || cast(sum(bad_weights) as varchar)
         || ' of the rows. Weights must be 0 or more.'
     when coalesce(sum(row_count), 0) = 0 then 'There are no rows to evaluate: the source is empty, or no row has a label and a weight above 0.'
+    when min(respelling) is not null then min(respelling)
+    when count(case when row_count > 0 then truth end) = 0
+        then 'No row has a class of the model. ' || 'The rows have ''' || min(cast(actual as varchar)) || ''' where the model has ''' || min(first_key) || '''. Spell the labels as in training.'
 end
 from nb__tally
+cross join (select min(key) as first_key from nb__answerable) as nb__first
+cross join (select min('The rows have ''' || label || ''' where the model has ''' || key || '''. Spell the labels as in training.') as respelling
+from (select cast(actual as varchar) as label from nb__tally where truth is null and row_count > 0) as nb__unseen
+join nb__answerable on regexp_replace(replace(lower(nfc_normalize(replace(label, chr(0), ' '))), 'ς', 'σ'), '[\s _"'']|[.]\s*$', '', 'g') = regexp_replace(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[\s _"'']|[.]\s*$', '', 'g')
+cross join (select count(*) - count(distinct regexp_replace(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[\s _"'']|[.]\s*$', '', 'g')) as lookalikes from nb__answerable) as nb__alike
+where lookalikes = 0) as nb__respelled
 where actual is not null)) as problem) as nb__check
 )
 
@@ -2945,7 +2954,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, d327e5d9)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 4d8e536e)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table

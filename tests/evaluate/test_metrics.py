@@ -207,6 +207,11 @@ def test_classes_keep_their_type_whatever_the_label_is_called(db, classes):
     assert (found.accuracy, found.auc) == (1, 1)
 
 
+def test_letter_case_makes_a_new_class_if_it_does_in_the_model(db):
+    model = db.fit("m", {"x": list("uvw"), "y": list("aAb")}, "y")
+    assert model.evaluate({"x": list("uw"), "y": list("aB")}).unseen_rows == 1
+
+
 def test_a_label_of_another_type_that_means_the_same(db):
     model = db.fit("m", {"a": ["u", "v"], "y": [0, 1]}, "y")
     found = model.evaluate(pa.table({"a": list("uvvv"), "Y": [0.0, 1.0, 0.5, math.nan]}))
@@ -220,6 +225,8 @@ REFUSED_ROWS = {
     "select a, b, 1 as y from fresh": "learned it as text",
     "select a, b, null::varchar as y from fresh": "no rows to evaluate",
     "from fresh limit 0": "no rows to evaluate",
+    "select a, b, 'x' || y as y from fresh": "rows have 'xc0' where the model has 'c0'",
+    "select a, b, replace(y, 'c1', ' C1.') as y from fresh": "' C1.' where the model has 'c1'",
 }
 
 

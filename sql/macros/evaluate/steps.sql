@@ -39,9 +39,33 @@ select case
     when sum(bad_weights) > 0 then 'The weight is negative, NULL or not finite in ' || {{ sqlnb.as_text('sum(bad_weights)') }}
         || ' of the rows. Weights must be 0 or more.'
     when coalesce(sum(row_count), 0) = 0 then '{{ sqlnb.nothing_to_judge() }}'
+    when min(respelling) is not null then min(respelling)
+    when count(case when row_count > 0 then truth end) = 0
+        then 'No row has a class of the model. ' || {{ sqlnb.two_spellings('min(' ~ sqlnb.as_text('actual') ~ ')', 'min(first_key)') }}
 end
 from nb__tally
+cross join (select min(key) as first_key from nb__answerable) as nb__first
+cross join ({{ sqlnb.respelled_label() }}) as nb__respelled
 where actual is not null
+{%- endmacro %}
+
+{#- A class spelled otherwise would count as a mistake in every row. It is a class of its own only
+    to a model whose classes differ by as little, such as 'a' and 'A'. -#}
+{% macro respelled_label() -%}
+select min({{ sqlnb.two_spellings('label', 'key') }}) as respelling
+from (select {{ sqlnb.as_text('actual') }} as label from nb__tally where truth is null and row_count > 0) as nb__unseen
+join nb__answerable on {{ sqlnb.bare_label('label') }} = {{ sqlnb.bare_label('key') }}
+cross join (select count(*) - count(distinct {{ sqlnb.bare_label('key') }}) as lookalikes from nb__answerable) as nb__alike
+where lookalikes = 0
+{%- endmacro %}
+
+{#- Without letter case, spaces, underscores, quotes or a closing full stop. -#}
+{% macro bare_label(text) -%}
+    {{ sqlnb.replace_matches(sqlnb.lower_case(sqlnb.composed(text)), '[\\s\xa0_"\']|[.]\\s*$', '') }}
+{%- endmacro %}
+
+{% macro two_spellings(label, class) -%}
+    'The rows have ''' || {{ label }} || ''' where the model has ''' || {{ class }} || '''. Spell the labels as in training.'
 {%- endmacro %}
 
 {#- The steps as CTEs, and then `result`, which stops with `problem` or one of its own. -#}

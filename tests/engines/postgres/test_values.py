@@ -146,3 +146,9 @@ def test_more_features_than_a_select_list_can_hold_twice(pg, db):
 
     assert_same_rows(ours.predict(rows), theirs.predict(rows), ordered=True)
     assert_same_rows(ours.evaluate(rows).summary, theirs.evaluate(rows).summary)
+
+
+def test_a_respelled_label_is_refused(pg):
+    model = pg.fit("m", {"x": ["u", "v"], "y": ["Sí", "no"]}, "y")
+    with pytest.raises(sqlnb.Error, match="'SÍ. ' where the model has 'Sí'"):
+        model.evaluate({"x": ["u", "v"], "y": ["SÍ. ", "no"]})
