@@ -32,7 +32,7 @@ from query($nb$
 with nb__statistics as (
 with nb__columns as materialized (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'json' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
 from (
-    select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches(column_type, '\]$') then 'list' when regexp_matches(column_type, '^VARCHAR') then 'text' when regexp_matches(column_type, '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(column_type, '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(column_type, '^DECIMAL') then 'decimal' when regexp_matches(column_type, '^BOOLEAN$') then 'boolean' when regexp_matches(column_type, '^ENUM') then 'enum' when regexp_matches(column_type, '^UUID$') then 'uuid' when regexp_matches(column_type, '^DATE$') then 'date' when regexp_matches(column_type, '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(column_type, '^TIMESTAMP') then 'timestamp' when regexp_matches(column_type, '^TIME(_NS)?$') then 'time' when regexp_matches(column_type, '^INTERVAL$') then 'interval' when regexp_matches(column_type, '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(column_type, '^STRUCT') then 'struct' when regexp_matches(column_type, '^"?NULL"?$') then 'null' else 'other' end as form
+    select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches((column_type collate "binary"), '\]$') then 'list' when regexp_matches((column_type collate "binary"), '^VARCHAR') then 'text' when regexp_matches((column_type collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((column_type collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((column_type collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((column_type collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((column_type collate "binary"), '^ENUM') then 'enum' when regexp_matches((column_type collate "binary"), '^UUID$') then 'uuid' when regexp_matches((column_type collate "binary"), '^DATE$') then 'date' when regexp_matches((column_type collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((column_type collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((column_type collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((column_type collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((column_type collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((column_type collate "binary"), '^STRUCT') then 'struct' when regexp_matches((column_type collate "binary"), '^"?NULL"?$') then 'null' else 'other' end as form
     from (describe select * from nb__source)
 )),
 
@@ -50,7 +50,7 @@ nb__given_edges as materialized (
     select name as feature, place, case
         when family in ('number', 'interval') then try_cast(edge as double)
         when family = 'time' then epoch(cast(try_cast(edge as time) as time))
-        when regexp_matches(edge, ':\d\d(\.\d+)?([-+]\d|Z)') then epoch(make_timestamp(epoch_us(cast(try_cast(edge as timestamptz) as timestamptz))))
+        when regexp_matches((edge collate "binary"), ':\d\d(\.\d+)?([-+]\d|Z)') then epoch(make_timestamp(epoch_us(cast(try_cast(edge as timestamptz) as timestamptz))))
         else epoch(case when isfinite(cast(try_cast(edge as timestamp) as timestamp)) then cast(try_cast(edge as timestamp) as timestamp) end)
     end as upper
     from (select name, family, unnest(edges) as edge, generate_subscripts(edges, 1) as place from nb__candidates where form <> 'null')
@@ -138,7 +138,7 @@ nb__checked as materialized (select (select case when max(problem) is null then 
     )
 )) as nb__check (problem)) as nb__passed),
 nb__labelled as not materialized (
-    select *, replace_type(replace_type("$nb$ || replace(coalesce(nullif(cast(label as varchar), ''), 'nb__none'), '"', '""') || $nb$", null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar) as nb__class, $nb$ || case when weight is null then '1e0' else $nb$cast("$nb$ || replace(coalesce(nullif(cast(weight as varchar), ''), 'nb__none'), '"', '""') || $nb$" as double)$nb$ end || $nb$ as nb__weight
+    select *, replace_type(replace_type("$nb$ || replace(coalesce(nullif(cast(label as varchar), ''), 'nb__none'), '"', '""') || $nb$", null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")) as nb__class, $nb$ || case when weight is null then '1e0' else $nb$cast("$nb$ || replace(coalesce(nullif(cast(weight as varchar), ''), 'nb__none'), '"', '""') || $nb$" as double)$nb$ end || $nb$ as nb__weight
     from (
         from nb__source
         union all by name select null as "$nb$ || replace(coalesce(nullif(cast(label as varchar), ''), 'nb__none'), '"', '""') || $nb$" where false
@@ -146,14 +146,14 @@ nb__labelled as not materialized (
     )
     where "$nb$ || replace(coalesce(nullif(cast(label as varchar), ''), 'nb__none'), '"', '""') || $nb$" is not null
 ),
-nb__rows as not materialized (
+nb__rows as materialized (
     select columns(lambda nb__name: $nb$ || case when features is null then 'true' else 'false' || coalesce(list_aggregate(list_transform(case when typeof(features) like '%]' then list_filter(try_cast(features as varchar[]), lambda nb__text: nb__text is not null) when features is not null then [cast(features as varchar)] end, lambda nb__each: $nb$ or nb__name = '$nb$ || replace(nb__each, '''', '''''') || $nb$'$nb$), 'string_agg', ''), '') end || $nb$ or nb__name in ('nb__class', 'nb__weight')), null as " "
     from (select columns(lambda nb__name: nb__name <> '$nb$ || replace(coalesce(nullif(cast(label as varchar), ''), 'nb__none'), '''', '''''') || $nb$'$nb$ || coalesce(list_aggregate(list_transform(case when typeof("exclude") like '%]' then list_filter(try_cast("exclude" as varchar[]), lambda nb__text: nb__text is not null) when "exclude" is not null then [cast("exclude" as varchar)] end, lambda nb__each: $nb$ and nb__name <> '$nb$ || replace(nb__each, '''', '''''') || $nb$'$nb$), 'string_agg', ''), '') || $nb$) from nb__labelled)
     cross join nb__checked
     where nb__passed
 ),
 nb__guesses as materialized (
-    select nb__candidates.*, kind, (regexp_matches(name, '[a-z](Id|ID)$|编号$|序号$') or regexp_matches(name, '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) as is_named_id,
+    select nb__candidates.*, kind, (regexp_matches((name collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((name collate "binary"), '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) as is_named_id,
         given_kind is null and (form in ('text', 'uuid', 'integer') or (form = 'float' and is_named_id)) as is_open
     from nb__candidates
     join (select
@@ -163,7 +163,7 @@ nb__guesses as materialized (
         when form = 'text' and distinct_count > 0.5 * filled and words >= 3 then 'text'
         when form = 'text' and distinct_count >= 200 and words >= 6 then 'text'
         when form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled then 'ignored'
-        when form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and (regexp_matches(feature, '[a-z](Id|ID)$|编号$|序号$') or regexp_matches(feature, '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) then 'ignored'
+        when form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and (regexp_matches((feature collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((feature collate "binary"), '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) then 'ignored'
         when form = 'integer' and filled > 1 and distinct_count = filled and filled >= 100 and filled >= 0.6 * (span + 1) then 'ignored'
         when form in ('integer', 'decimal', 'float') then (select "numeric" from nb__options)
         when form in ('integer', 'decimal', 'float', 'date', 'timestamp', 'zoned', 'time', 'interval') then 'binned'
@@ -177,7 +177,7 @@ nb__guesses as materialized (
         when form = 'text' and distinct_count > 0.5 * filled and words >= 3 then 'prose: mostly distinct, with several words'
         when form = 'text' and distinct_count >= 200 and words >= 6 then 'prose: many different sentences'
         when form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled then 'an identifier: nearly every value is different'
-        when form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and (regexp_matches(feature, '[a-z](Id|ID)$|编号$|序号$') or regexp_matches(feature, '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) then 'an identifier: named like one, and its values differ'
+        when form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and (regexp_matches((feature collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((feature collate "binary"), '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) then 'an identifier: named like one, and its values differ'
         when form = 'integer' and filled > 1 and distinct_count = filled and filled >= 100 and filled >= 0.6 * (span + 1) then 'an identifier: its values count the rows'
         when form in ('integer', 'decimal', 'float') then 'numbers'
         when form in ('integer', 'decimal', 'float', 'date', 'timestamp', 'zoned', 'time', 'interval') then 'dates or times'
@@ -201,16 +201,16 @@ nb__grids as materialized (
             from (select nb__cell[1] as name, nb__cell[2] as x
 from (
     select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) end
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^DECIMAL') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^DATE$') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIMESTAMP.*(ZONE|TZ)') then epoch(make_timestamp(epoch_us(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamptz))))
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIMESTAMP') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIME(_NS)?$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as time))
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^INTERVAL$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as interval))
+    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '\]$') then null
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) end
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^DECIMAL') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^DATE$') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then epoch(make_timestamp(epoch_us(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamptz))))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^TIMESTAMP') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^TIME(_NS)?$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as time))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^INTERVAL$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as interval))
         else null
     end) from (from nb__rows limit 2048))
 ))
@@ -251,16 +251,16 @@ nb__groups as materialized (
         from (select nb__class, nb__weight, nb__cell[1] as name, nb__cell[2] as text, nb__cell[3] as x
 from (
     select nb__class, nb__weight, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__class, nb__weight, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else case when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) > 9e15 then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") end end end, case
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) end
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^DECIMAL') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^DATE$') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIMESTAMP.*(ZONE|TZ)') then epoch(make_timestamp(epoch_us(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamptz))))
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIMESTAMP') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIME(_NS)?$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as time))
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^INTERVAL$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as interval))
+    from (select nb__class, nb__weight, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else case when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) > 9e15 then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") end end end, case
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '\]$') then null
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) end
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^DECIMAL') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^DATE$') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then epoch(make_timestamp(epoch_us(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamptz))))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^TIMESTAMP') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^TIME(_NS)?$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as time))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^INTERVAL$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as interval))
         else null
     end) from nb__rows cross join (select list(name) as nb__wanted from nb__grids where kind in ('categorical', 'text')))
 ))
@@ -300,7 +300,7 @@ nb__chosen as materialized (
         when form = 'text' and distinct_count > 0.5 * filled and words >= 3 then 'text'
         when form = 'text' and distinct_count >= 200 and words >= 6 then 'text'
         when form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled then 'ignored'
-        when form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and (regexp_matches(feature, '[a-z](Id|ID)$|编号$|序号$') or regexp_matches(feature, '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) then 'ignored'
+        when form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and (regexp_matches((feature collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((feature collate "binary"), '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) then 'ignored'
         when form = 'integer' and filled > 1 and distinct_count = filled and filled >= 100 and filled >= 0.6 * (span + 1) then 'ignored'
         when form in ('integer', 'decimal', 'float') then (select "numeric" from nb__options)
         when form in ('integer', 'decimal', 'float', 'date', 'timestamp', 'zoned', 'time', 'interval') then 'binned'
@@ -314,7 +314,7 @@ nb__chosen as materialized (
         when form = 'text' and distinct_count > 0.5 * filled and words >= 3 then 'prose: mostly distinct, with several words'
         when form = 'text' and distinct_count >= 200 and words >= 6 then 'prose: many different sentences'
         when form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled then 'an identifier: nearly every value is different'
-        when form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and (regexp_matches(feature, '[a-z](Id|ID)$|编号$|序号$') or regexp_matches(feature, '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) then 'an identifier: named like one, and its values differ'
+        when form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and (regexp_matches((feature collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((feature collate "binary"), '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) then 'an identifier: named like one, and its values differ'
         when form = 'integer' and filled > 1 and distinct_count = filled and filled >= 100 and filled >= 0.6 * (span + 1) then 'an identifier: its values count the rows'
         when form in ('integer', 'decimal', 'float') then 'numbers'
         when form in ('integer', 'decimal', 'float', 'date', 'timestamp', 'zoned', 'time', 'interval') then 'dates or times'
@@ -352,19 +352,19 @@ nb__lists as materialized (
 from (select nb__class, nb__weight, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
 from (
     select nb__class, nb__weight, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__class, nb__weight, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar[])
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+    from (select nb__class, nb__weight, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '\]$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar[])
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^STRUCT') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         else null
     end else null end, case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '\]$') then null
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^STRUCT') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         else null
     end else null end) from nb__rows cross join (select list(name) as nb__wanted from (from nb__guesses where kind = 'tokens') having count(*) > 0))
 ))
-join (select name, case when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '\]$') then 'list' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^VARCHAR') then 'text' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^DECIMAL') then 'decimal' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^BOOLEAN$') then 'boolean' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^ENUM') then 'enum' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^UUID$') then 'uuid' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^DATE$') then 'date' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP') then 'timestamp' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^TIME(_NS)?$') then 'time' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^INTERVAL$') then 'interval' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^STRUCT') then 'struct' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^"?NULL"?$') then 'null' else 'other' end as item_form from (from nb__guesses where kind = 'tokens')) using (name))
+join (select name, case when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '\]$') then 'list' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^VARCHAR') then 'text' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^ENUM') then 'enum' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^UUID$') then 'uuid' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^DATE$') then 'date' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^STRUCT') then 'struct' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^"?NULL"?$') then 'null' else 'other' end as item_form from (from nb__guesses where kind = 'tokens')) using (name))
     cross join nb__options
     where nb__weight > 0 and items is not null
 ),
@@ -409,7 +409,7 @@ nb__counted as (
     from (
         select feature, value, class, row_count, n, times
         from (
-            select *, 1 as times
+            select *, (nb__token collate "binary") as value, 1 as times
             from (
                 select feature, class, row_count, n, text_model, unnest(case when text_model = 'bernoulli' then list_distinct(case
                     -- Words, by a quick rule for ASCII, or else by the letters, marks and digits of Unicode.
@@ -450,7 +450,7 @@ nb__counted as (
             lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
         ),
         []
-    ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
+    ))[1], lambda nb__phrase: not regexp_matches((nb__phrase collate "binary"), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
                 end) else case
                     -- Words, by a quick rule for ASCII, or else by the letters, marks and digits of Unicode.
                     when strlen(text) = length(text) then case when cast(ngrams as integer) = 1 then string_split(regexp_replace(lower(text), '[^a-z0-9 ]+', ' ', 'g'), ' ') else list_concat(string_split(trim(regexp_replace(lower(text), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(text), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
@@ -490,38 +490,38 @@ nb__counted as (
             lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
         ),
         []
-    ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-                end end) as value
+    ))[1], lambda nb__phrase: not regexp_matches((nb__phrase collate "binary"), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
+                end end) as nb__token
                 from nb__used cross join nb__options where kind = 'text'
             ) as nb__exploded
-            where value <> ''
+            where (nb__token collate "binary") <> ''
         ) as nb__tokens
         union all
         select feature, value, class, row_count, n, times
         from (
-            select *, 1 as times
+            select *, (nb__token collate "binary") as value, 1 as times
             from (
-                select feature, class, row_count, n, text_model, unnest(case when text_model = 'bernoulli' then list_distinct(items) else items end) as value
+                select feature, class, row_count, n, text_model, unnest(case when text_model = 'bernoulli' then list_distinct(items) else items end) as nb__token
                 from nb__lists where amounts is null
             ) as nb__exploded
-            where value <> ''
+            where (nb__token collate "binary") <> ''
         ) as nb__tokens
         union all
         select feature, value, class, row_count, n, times
         from (
-            select *, case when text_model = 'bernoulli' then 1 else amount end as times
+            select *, (nb__token collate "binary") as value, case when text_model = 'bernoulli' then 1 else amount end as times
             from (
-                select feature, class, row_count, n, text_model, unnest(items) as value, unnest(amounts) as amount
+                select feature, class, row_count, n, text_model, unnest(items) as nb__token, unnest(amounts) as amount
                 from nb__lists where amounts is not null
             ) as nb__exploded
-            where value <> '' and amount > 0 and abs(amount) < 1e100
+            where (nb__token collate "binary") <> '' and amount > 0 and abs(amount) < 1e100
         ) as nb__tokens
 
     )
     group by feature, value, class
 )
 
-select * from nb__counted where case case when regexp_matches(typeof(class), '\]$') then 'list' when regexp_matches(typeof(class), '^VARCHAR') then 'text' when regexp_matches(typeof(class), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(typeof(class), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(typeof(class), '^DECIMAL') then 'decimal' when regexp_matches(typeof(class), '^BOOLEAN$') then 'boolean' when regexp_matches(typeof(class), '^ENUM') then 'enum' when regexp_matches(typeof(class), '^UUID$') then 'uuid' when regexp_matches(typeof(class), '^DATE$') then 'date' when regexp_matches(typeof(class), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(typeof(class), '^TIMESTAMP') then 'timestamp' when regexp_matches(typeof(class), '^TIME(_NS)?$') then 'time' when regexp_matches(typeof(class), '^INTERVAL$') then 'interval' when regexp_matches(typeof(class), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(typeof(class), '^STRUCT') then 'struct' when regexp_matches(typeof(class), '^"?NULL"?$') then 'null' else 'other' end
+select * from nb__counted where case case when regexp_matches((typeof(class) collate "binary"), '\]$') then 'list' when regexp_matches((typeof(class) collate "binary"), '^VARCHAR') then 'text' when regexp_matches((typeof(class) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((typeof(class) collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((typeof(class) collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((typeof(class) collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((typeof(class) collate "binary"), '^ENUM') then 'enum' when regexp_matches((typeof(class) collate "binary"), '^UUID$') then 'uuid' when regexp_matches((typeof(class) collate "binary"), '^DATE$') then 'date' when regexp_matches((typeof(class) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((typeof(class) collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((typeof(class) collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((typeof(class) collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((typeof(class) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((typeof(class) collate "binary"), '^STRUCT') then 'struct' when regexp_matches((typeof(class) collate "binary"), '^"?NULL"?$') then 'null' else 'other' end
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(class as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast(class as double)) < cast('inf' as double) then null
@@ -614,7 +614,7 @@ group by feature),
 nb__classes as (
     select
         class,
-        case case when regexp_matches(typeof(class), '\]$') then 'list' when regexp_matches(typeof(class), '^VARCHAR') then 'text' when regexp_matches(typeof(class), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(typeof(class), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(typeof(class), '^DECIMAL') then 'decimal' when regexp_matches(typeof(class), '^BOOLEAN$') then 'boolean' when regexp_matches(typeof(class), '^ENUM') then 'enum' when regexp_matches(typeof(class), '^UUID$') then 'uuid' when regexp_matches(typeof(class), '^DATE$') then 'date' when regexp_matches(typeof(class), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(typeof(class), '^TIMESTAMP') then 'timestamp' when regexp_matches(typeof(class), '^TIME(_NS)?$') then 'time' when regexp_matches(typeof(class), '^INTERVAL$') then 'interval' when regexp_matches(typeof(class), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(typeof(class), '^STRUCT') then 'struct' when regexp_matches(typeof(class), '^"?NULL"?$') then 'null' else 'other' end
+        case case when regexp_matches((typeof(class) collate "binary"), '\]$') then 'list' when regexp_matches((typeof(class) collate "binary"), '^VARCHAR') then 'text' when regexp_matches((typeof(class) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((typeof(class) collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((typeof(class) collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((typeof(class) collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((typeof(class) collate "binary"), '^ENUM') then 'enum' when regexp_matches((typeof(class) collate "binary"), '^UUID$') then 'uuid' when regexp_matches((typeof(class) collate "binary"), '^DATE$') then 'date' when regexp_matches((typeof(class) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((typeof(class) collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((typeof(class) collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((typeof(class) collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((typeof(class) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((typeof(class) collate "binary"), '^STRUCT') then 'struct' when regexp_matches((typeof(class) collate "binary"), '^"?NULL"?$') then 'null' else 'other' end
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(class as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast(class as double)) < cast('inf' as double) then null
@@ -989,7 +989,9 @@ nb__parts as (
 ),
 
 -- Any reason why these rows make no model.
-nb__problems as (select 0 as rank, case when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order' end as problem
+nb__problems as (select 0 as rank, case
+        when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order'
+    end as problem
 union all
 select 1, detail from nb__statistics where part = 'problem'
 union all
@@ -1025,7 +1027,7 @@ select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 53fa5c8c)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, e57e3fbb)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
@@ -1034,7 +1036,7 @@ nb__options as not materialized (select
     case when typeof(keep) like '%]' then list_filter(try_cast(keep as varchar[]), lambda nb__text: nb__text is not null) when keep is not null then [cast(keep as varchar)] end as kept,
     case when typeof(probabilities) <> 'BOOLEAN' then list_transform(
         case when typeof(probabilities) like '%]' then list_filter(try_cast(probabilities as varchar[]), lambda nb__text: nb__text is not null) when probabilities is not null then [cast(probabilities as varchar)] end,
-        lambda nb__class: case case when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '\]$') then 'list' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^VARCHAR') then 'text' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^DECIMAL') then 'decimal' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^BOOLEAN$') then 'boolean' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^ENUM') then 'enum' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^UUID$') then 'uuid' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^DATE$') then 'date' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP') then 'timestamp' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^TIME(_NS)?$') then 'time' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^INTERVAL$') then 'interval' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^STRUCT') then 'struct' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^"?NULL"?$') then 'null' else 'other' end
+        lambda nb__class: case case when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '\]$') then 'list' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^VARCHAR') then 'text' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^ENUM') then 'enum' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^UUID$') then 'uuid' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^DATE$') then 'date' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^STRUCT') then 'struct' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^"?NULL"?$') then 'null' else 'other' end
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(nb__class as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast(nb__class as double)) < cast('inf' as double) then null
@@ -1077,7 +1079,7 @@ where wanted not in (select column_name from (describe select * from nb__table))
 
 nb__columns as materialized (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'json' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
 from (
-    select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches(column_type, '\]$') then 'list' when regexp_matches(column_type, '^VARCHAR') then 'text' when regexp_matches(column_type, '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(column_type, '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(column_type, '^DECIMAL') then 'decimal' when regexp_matches(column_type, '^BOOLEAN$') then 'boolean' when regexp_matches(column_type, '^ENUM') then 'enum' when regexp_matches(column_type, '^UUID$') then 'uuid' when regexp_matches(column_type, '^DATE$') then 'date' when regexp_matches(column_type, '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(column_type, '^TIMESTAMP') then 'timestamp' when regexp_matches(column_type, '^TIME(_NS)?$') then 'time' when regexp_matches(column_type, '^INTERVAL$') then 'interval' when regexp_matches(column_type, '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(column_type, '^STRUCT') then 'struct' when regexp_matches(column_type, '^"?NULL"?$') then 'null' else 'other' end as form
+    select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches((column_type collate "binary"), '\]$') then 'list' when regexp_matches((column_type collate "binary"), '^VARCHAR') then 'text' when regexp_matches((column_type collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((column_type collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((column_type collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((column_type collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((column_type collate "binary"), '^ENUM') then 'enum' when regexp_matches((column_type collate "binary"), '^UUID$') then 'uuid' when regexp_matches((column_type collate "binary"), '^DATE$') then 'date' when regexp_matches((column_type collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((column_type collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((column_type collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((column_type collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((column_type collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((column_type collate "binary"), '^STRUCT') then 'struct' when regexp_matches((column_type collate "binary"), '^"?NULL"?$') then 'null' else 'other' end as form
     from (describe select * from nb__source)
 )),
 
@@ -1219,7 +1221,7 @@ nb__smoothed as not materialized (
     select
         feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
         case when exists (select 1 from nb__weights) then case when rule in ('categorical', 'bernoulli') then '' else
-        case when regexp_matches(value, ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
+        case when regexp_matches((value collate "binary"), ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
     end else '' end as band,
         case when has_estimate then least((hits + alpha) / (trials + alpha * choices), 1) end as p
     from (
@@ -1353,7 +1355,7 @@ nb__categories as not materialized (select nb__row, feature, case form
 from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
 ))
 join (from nb__read where kind = 'categorical') using (name)),
 
@@ -1378,7 +1380,7 @@ nb__documents as materialized (select nb__row, feature, case form
 from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
 ))
 join (from nb__read where kind = 'text') using (name)),
 
@@ -1387,16 +1389,16 @@ nb__numbers as materialized (
     from (select nb__row, nb__cell[1] as name, nb__cell[2] as x
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) end
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^DECIMAL') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^DATE$') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIMESTAMP.*(ZONE|TZ)') then epoch(make_timestamp(epoch_us(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamptz))))
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIMESTAMP') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIME(_NS)?$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as time))
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^INTERVAL$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as interval))
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '\]$') then null
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) end
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^DECIMAL') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^DATE$') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then epoch(make_timestamp(epoch_us(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamptz))))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^TIMESTAMP') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^TIME(_NS)?$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as time))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^INTERVAL$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as interval))
         else null
     end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind in ('binned', 'gaussian')) having count(*) > 0))
 ))
@@ -1426,19 +1428,19 @@ nb__lists as materialized (
 from (select nb__row, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar[])
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '\]$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar[])
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^STRUCT') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         else null
     end else null end, case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '\]$') then null
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^STRUCT') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         else null
     end else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'tokens') having count(*) > 0))
 ))
-join (select name, case when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '\]$') then 'list' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^VARCHAR') then 'text' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^DECIMAL') then 'decimal' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^BOOLEAN$') then 'boolean' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^ENUM') then 'enum' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^UUID$') then 'uuid' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^DATE$') then 'date' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP') then 'timestamp' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^TIME(_NS)?$') then 'time' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^INTERVAL$') then 'interval' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^STRUCT') then 'struct' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^"?NULL"?$') then 'null' else 'other' end as item_form from (from nb__read where kind = 'tokens')) using (name))
+join (select name, case when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '\]$') then 'list' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^VARCHAR') then 'text' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^ENUM') then 'enum' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^UUID$') then 'uuid' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^DATE$') then 'date' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^STRUCT') then 'struct' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^"?NULL"?$') then 'null' else 'other' end as item_form from (from nb__read where kind = 'tokens')) using (name))
     join nb__read using (name)
     where kind = 'tokens'
 ),
@@ -1456,7 +1458,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
     union all
     select * from (
     with nb__found_tokens as (select * from (
-            select *, 1 as times
+            select *, (nb__token collate "binary") as value, 1 as times
             from (
                 select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(case when key is not null then list_concat(case
                     -- Words, by a quick rule for ASCII, or else by the letters, marks and digits of Unicode.
@@ -1497,7 +1499,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
             lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
         ),
         []
-    ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
+    ))[1], lambda nb__phrase: not regexp_matches((nb__phrase collate "binary"), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
                 end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end) else case when key is not null then list_concat(case
                     -- Words, by a quick rule for ASCII, or else by the letters, marks and digits of Unicode.
                     when strlen(key) = length(key) then case when ngrams = 1 then string_split(regexp_replace(lower(key), '[^a-z0-9 ]+', ' ', 'g'), ' ') else list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
@@ -1537,11 +1539,11 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
             lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
         ),
         []
-    ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-                end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end end) as value
+    ))[1], lambda nb__phrase: not regexp_matches((nb__phrase collate "binary"), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
+                end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end end) as nb__token
                 from nb__documents cross join nb__settings
             ) as nb__exploded
-            where value <> ''
+            where (nb__token collate "binary") <> ''
         ) as nb__tokens)
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
@@ -1553,12 +1555,12 @@ select nb__row, feature, case when key is null then 'missing' else 'present' end
     union all
     select * from (
     with nb__found_tokens as (select * from (
-            select *, 1 as times
+            select *, (nb__token collate "binary") as value, 1 as times
             from (
-                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(items) else items end) as value
+                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(items) else items end) as nb__token
                 from nb__lists cross join nb__settings where amounts is null
             ) as nb__exploded
-            where value <> ''
+            where (nb__token collate "binary") <> ''
         ) as nb__tokens)
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
@@ -1568,12 +1570,12 @@ select nb__row, feature, case when key is null then 'missing' else 'present' end
 union all
 select * from (
     with nb__found_tokens as (select * from (
-            select *, case when text_model in ('bernoulli', 'tuned') then 1 else amount end as times
+            select *, (nb__token collate "binary") as value, case when text_model in ('bernoulli', 'tuned') then 1 else amount end as times
             from (
-                select nb__row, feature, text_model, unnest(items) as value, unnest(amounts) as amount
+                select nb__row, feature, text_model, unnest(items) as nb__token, unnest(amounts) as amount
                 from nb__lists cross join nb__settings where amounts is not null
             ) as nb__exploded
-            where value <> '' and amount > 0 and abs(amount) < 1e100
+            where (nb__token collate "binary") <> '' and amount > 0 and abs(amount) < 1e100
         ) as nb__tokens)
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
@@ -1602,7 +1604,7 @@ from (
         where feature in (select first from nb__pairings)
     ) as nb__halves
     join nb__pairings on first = member
-    offset 0
+    limit 1e18
 ) as nb__first_halves join (
     select nb__row, nb__pairings.feature, half as second
     from (
@@ -1611,7 +1613,7 @@ from (
         where feature in (select second from nb__pairings)
     ) as nb__halves
     join nb__pairings on second = member
-    offset 0
+    limit 1e18
 ) as nb__second_halves using (nb__row, feature)
 ) as nb__paired
 ),
@@ -1640,7 +1642,7 @@ select
     $nb$ || case when keep is null then 'nb__input.* exclude (nb__row), ' else coalesce(list_aggregate(list_transform(case when typeof(keep) like '%]' then list_filter(try_cast(keep as varchar[]), lambda nb__text: nb__text is not null) when keep is not null then [cast(keep as varchar)] end, lambda nb__each: $nb$nb__input."$nb$ || replace(nb__each, '"', '""') || $nb$", $nb$), 'string_agg', ''), '') end || $nb$nb__class as prediction,
     1 / nullif(nb__total, 0) as confidence$nb$ || coalesce(list_aggregate(list_transform(case when typeof(probabilities) <> 'BOOLEAN' then list_transform(
         case when typeof(probabilities) like '%]' then list_filter(try_cast(probabilities as varchar[]), lambda nb__text: nb__text is not null) when probabilities is not null then [cast(probabilities as varchar)] end,
-        lambda nb__class: case case when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '\]$') then 'list' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^VARCHAR') then 'text' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^DECIMAL') then 'decimal' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^BOOLEAN$') then 'boolean' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^ENUM') then 'enum' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^UUID$') then 'uuid' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^DATE$') then 'date' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP') then 'timestamp' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^TIME(_NS)?$') then 'time' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^INTERVAL$') then 'interval' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^STRUCT') then 'struct' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^"?NULL"?$') then 'null' else 'other' end
+        lambda nb__class: case case when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '\]$') then 'list' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^VARCHAR') then 'text' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^ENUM') then 'enum' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^UUID$') then 'uuid' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^DATE$') then 'date' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^STRUCT') then 'struct' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^"?NULL"?$') then 'null' else 'other' end
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(nb__class as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast(nb__class as double)) < cast('inf' as double) then null
@@ -1667,7 +1669,7 @@ left join (
         min(case when score >= best - 1e-9 then position end) as nb__winner,
         sum(odds) as nb__total$nb$ || coalesce(list_aggregate(list_transform(case when typeof(probabilities) <> 'BOOLEAN' then list_transform(
         case when typeof(probabilities) like '%]' then list_filter(try_cast(probabilities as varchar[]), lambda nb__text: nb__text is not null) when probabilities is not null then [cast(probabilities as varchar)] end,
-        lambda nb__class: case case when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '\]$') then 'list' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^VARCHAR') then 'text' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^DECIMAL') then 'decimal' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^BOOLEAN$') then 'boolean' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^ENUM') then 'enum' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^UUID$') then 'uuid' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^DATE$') then 'date' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP') then 'timestamp' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^TIME(_NS)?$') then 'time' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^INTERVAL$') then 'interval' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^STRUCT') then 'struct' when regexp_matches(regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g'), '^"?NULL"?$') then 'null' else 'other' end
+        lambda nb__class: case case when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '\]$') then 'list' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^VARCHAR') then 'text' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^ENUM') then 'enum' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^UUID$') then 'uuid' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^DATE$') then 'date' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^STRUCT') then 'struct' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^"?NULL"?$') then 'null' else 'other' end
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(nb__class as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast(nb__class as double)) < cast('inf' as double) then null
@@ -1694,7 +1696,15 @@ left join (select position as nb__winner, class as nb__class from nb__priors) as
 cross join (select coalesce(
     (select coalesce(
     (select coalesce(
-    (select coalesce(case when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order' end, 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
+    (select coalesce(case
+        when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order'
+        when exists (
+            select 1 from nb__model
+            where current_setting('default_collation') <> ''
+            group by value
+            having count(distinct encode(value)) > 1
+        ) then 'The session''s collation takes different values of this model for one. Run: reset default_collation'
+    end, 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
     when rows = 0 then 'is empty. Fit it on rows first.'
     when format > 1 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
@@ -1833,7 +1843,7 @@ cross join (
 from (select nb__cell[1] as name, nb__cell[2] as text
 from (
     select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
+    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
 ))
 join (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
 where case form when 'float' then abs(cast(text as double)) < 1e100 else text is not null end)
@@ -1864,14 +1874,14 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 46f19188)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 19b4be73)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
 with nb__table as not materialized (from query_table(model)),
 nb__options as not materialized (select
     cast(detail as varchar) as chosen_detail,
-    case case when regexp_matches(typeof(positive), '\]$') then 'list' when regexp_matches(typeof(positive), '^VARCHAR') then 'text' when regexp_matches(typeof(positive), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(typeof(positive), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(typeof(positive), '^DECIMAL') then 'decimal' when regexp_matches(typeof(positive), '^BOOLEAN$') then 'boolean' when regexp_matches(typeof(positive), '^ENUM') then 'enum' when regexp_matches(typeof(positive), '^UUID$') then 'uuid' when regexp_matches(typeof(positive), '^DATE$') then 'date' when regexp_matches(typeof(positive), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(typeof(positive), '^TIMESTAMP') then 'timestamp' when regexp_matches(typeof(positive), '^TIME(_NS)?$') then 'time' when regexp_matches(typeof(positive), '^INTERVAL$') then 'interval' when regexp_matches(typeof(positive), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(typeof(positive), '^STRUCT') then 'struct' when regexp_matches(typeof(positive), '^"?NULL"?$') then 'null' else 'other' end
+    case case when regexp_matches((typeof(positive) collate "binary"), '\]$') then 'list' when regexp_matches((typeof(positive) collate "binary"), '^VARCHAR') then 'text' when regexp_matches((typeof(positive) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((typeof(positive) collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((typeof(positive) collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((typeof(positive) collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((typeof(positive) collate "binary"), '^ENUM') then 'enum' when regexp_matches((typeof(positive) collate "binary"), '^UUID$') then 'uuid' when regexp_matches((typeof(positive) collate "binary"), '^DATE$') then 'date' when regexp_matches((typeof(positive) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((typeof(positive) collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((typeof(positive) collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((typeof(positive) collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((typeof(positive) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((typeof(positive) collate "binary"), '^STRUCT') then 'struct' when regexp_matches((typeof(positive) collate "binary"), '^"?NULL"?$') then 'null' else 'other' end
         when 'decimal' then regexp_replace(replace(regexp_replace(cast((cast(positive as varchar) collate "binary") as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast((cast(positive as varchar) collate "binary") as double)) < cast('inf' as double) then null
@@ -1913,7 +1923,7 @@ where wanted not in (select column_name from (describe select * from nb__table))
 
 nb__columns as materialized (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'json' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
 from (
-    select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches(column_type, '\]$') then 'list' when regexp_matches(column_type, '^VARCHAR') then 'text' when regexp_matches(column_type, '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(column_type, '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(column_type, '^DECIMAL') then 'decimal' when regexp_matches(column_type, '^BOOLEAN$') then 'boolean' when regexp_matches(column_type, '^ENUM') then 'enum' when regexp_matches(column_type, '^UUID$') then 'uuid' when regexp_matches(column_type, '^DATE$') then 'date' when regexp_matches(column_type, '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(column_type, '^TIMESTAMP') then 'timestamp' when regexp_matches(column_type, '^TIME(_NS)?$') then 'time' when regexp_matches(column_type, '^INTERVAL$') then 'interval' when regexp_matches(column_type, '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(column_type, '^STRUCT') then 'struct' when regexp_matches(column_type, '^"?NULL"?$') then 'null' else 'other' end as form
+    select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches((column_type collate "binary"), '\]$') then 'list' when regexp_matches((column_type collate "binary"), '^VARCHAR') then 'text' when regexp_matches((column_type collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((column_type collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((column_type collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((column_type collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((column_type collate "binary"), '^ENUM') then 'enum' when regexp_matches((column_type collate "binary"), '^UUID$') then 'uuid' when regexp_matches((column_type collate "binary"), '^DATE$') then 'date' when regexp_matches((column_type collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((column_type collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((column_type collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((column_type collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((column_type collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((column_type collate "binary"), '^STRUCT') then 'struct' when regexp_matches((column_type collate "binary"), '^"?NULL"?$') then 'null' else 'other' end as form
     from (describe select * from nb__source)
 )),
 
@@ -2055,7 +2065,7 @@ nb__smoothed as not materialized (
     select
         feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
         case when exists (select 1 from nb__weights) then case when rule in ('categorical', 'bernoulli') then '' else
-        case when regexp_matches(value, ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
+        case when regexp_matches((value collate "binary"), ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
     end else '' end as band,
         case when has_estimate then least((hits + alpha) / (trials + alpha * choices), 1) end as p
     from (
@@ -2189,7 +2199,7 @@ nb__categories as not materialized (select nb__row, feature, case form
 from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
 ))
 join (from nb__read where kind = 'categorical') using (name)),
 
@@ -2214,7 +2224,7 @@ nb__documents as materialized (select nb__row, feature, case form
 from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
 ))
 join (from nb__read where kind = 'text') using (name)),
 
@@ -2223,16 +2233,16 @@ nb__numbers as materialized (
     from (select nb__row, nb__cell[1] as name, nb__cell[2] as x
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) end
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^DECIMAL') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^DATE$') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIMESTAMP.*(ZONE|TZ)') then epoch(make_timestamp(epoch_us(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamptz))))
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIMESTAMP') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIME(_NS)?$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as time))
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^INTERVAL$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as interval))
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '\]$') then null
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) end
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^DECIMAL') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^DATE$') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then epoch(make_timestamp(epoch_us(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamptz))))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^TIMESTAMP') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^TIME(_NS)?$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as time))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^INTERVAL$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as interval))
         else null
     end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind in ('binned', 'gaussian')) having count(*) > 0))
 ))
@@ -2262,19 +2272,19 @@ nb__lists as materialized (
 from (select nb__row, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar[])
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '\]$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar[])
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^STRUCT') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         else null
     end else null end, case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '\]$') then null
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^STRUCT') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         else null
     end else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'tokens') having count(*) > 0))
 ))
-join (select name, case when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '\]$') then 'list' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^VARCHAR') then 'text' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^DECIMAL') then 'decimal' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^BOOLEAN$') then 'boolean' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^ENUM') then 'enum' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^UUID$') then 'uuid' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^DATE$') then 'date' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP') then 'timestamp' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^TIME(_NS)?$') then 'time' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^INTERVAL$') then 'interval' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^STRUCT') then 'struct' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^"?NULL"?$') then 'null' else 'other' end as item_form from (from nb__read where kind = 'tokens')) using (name))
+join (select name, case when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '\]$') then 'list' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^VARCHAR') then 'text' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^ENUM') then 'enum' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^UUID$') then 'uuid' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^DATE$') then 'date' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^STRUCT') then 'struct' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^"?NULL"?$') then 'null' else 'other' end as item_form from (from nb__read where kind = 'tokens')) using (name))
     join nb__read using (name)
     where kind = 'tokens'
 ),
@@ -2292,7 +2302,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
     union all
     select * from (
     with nb__found_tokens as (select * from (
-            select *, 1 as times
+            select *, (nb__token collate "binary") as value, 1 as times
             from (
                 select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(case when key is not null then list_concat(case
                     -- Words, by a quick rule for ASCII, or else by the letters, marks and digits of Unicode.
@@ -2333,7 +2343,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
             lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
         ),
         []
-    ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
+    ))[1], lambda nb__phrase: not regexp_matches((nb__phrase collate "binary"), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
                 end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end) else case when key is not null then list_concat(case
                     -- Words, by a quick rule for ASCII, or else by the letters, marks and digits of Unicode.
                     when strlen(key) = length(key) then case when ngrams = 1 then string_split(regexp_replace(lower(key), '[^a-z0-9 ]+', ' ', 'g'), ' ') else list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
@@ -2373,11 +2383,11 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
             lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
         ),
         []
-    ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-                end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end end) as value
+    ))[1], lambda nb__phrase: not regexp_matches((nb__phrase collate "binary"), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
+                end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end end) as nb__token
                 from nb__documents cross join nb__settings
             ) as nb__exploded
-            where value <> ''
+            where (nb__token collate "binary") <> ''
         ) as nb__tokens)
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
@@ -2389,12 +2399,12 @@ select nb__row, feature, case when key is null then 'missing' else 'present' end
     union all
     select * from (
     with nb__found_tokens as (select * from (
-            select *, 1 as times
+            select *, (nb__token collate "binary") as value, 1 as times
             from (
-                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(items) else items end) as value
+                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(items) else items end) as nb__token
                 from nb__lists cross join nb__settings where amounts is null
             ) as nb__exploded
-            where value <> ''
+            where (nb__token collate "binary") <> ''
         ) as nb__tokens)
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
@@ -2404,12 +2414,12 @@ select nb__row, feature, case when key is null then 'missing' else 'present' end
 union all
 select * from (
     with nb__found_tokens as (select * from (
-            select *, case when text_model in ('bernoulli', 'tuned') then 1 else amount end as times
+            select *, (nb__token collate "binary") as value, case when text_model in ('bernoulli', 'tuned') then 1 else amount end as times
             from (
-                select nb__row, feature, text_model, unnest(items) as value, unnest(amounts) as amount
+                select nb__row, feature, text_model, unnest(items) as nb__token, unnest(amounts) as amount
                 from nb__lists cross join nb__settings where amounts is not null
             ) as nb__exploded
-            where value <> '' and amount > 0 and abs(amount) < 1e100
+            where (nb__token collate "binary") <> '' and amount > 0 and abs(amount) < 1e100
         ) as nb__tokens)
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
@@ -2438,7 +2448,7 @@ from (
         where feature in (select first from nb__pairings)
     ) as nb__halves
     join nb__pairings on first = member
-    offset 0
+    limit 1e18
 ) as nb__first_halves join (
     select nb__row, nb__pairings.feature, half as second
     from (
@@ -2447,7 +2457,7 @@ from (
         where feature in (select second from nb__pairings)
     ) as nb__halves
     join nb__pairings on second = member
-    offset 0
+    limit 1e18
 ) as nb__second_halves using (nb__row, feature)
 ) as nb__paired
 ),
@@ -2505,7 +2515,7 @@ nb__truths as (select
 from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from nb__judged_columns having count(*) > 0))
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from nb__judged_columns having count(*) > 0))
 )) as nb__each
 join nb__judged_columns using (name)
 group by nb__row),
@@ -2650,7 +2660,15 @@ nb__sound as materialized (
 from nb__options),
     (select coalesce(
     (select coalesce(
-    (select coalesce(case when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order' end, 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
+    (select coalesce(case
+        when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order'
+        when exists (
+            select 1 from nb__model
+            where current_setting('default_collation') <> ''
+            group by value
+            having count(distinct encode(value)) > 1
+        ) then 'The session''s collation takes different values of this model for one. Run: reset default_collation'
+    end, 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
     when rows = 0 then 'is empty. Fit it on rows first.'
     when format > 1 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
@@ -2789,7 +2807,7 @@ cross join (
 from (select nb__cell[1] as name, nb__cell[2] as text
 from (
     select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
+    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
 ))
 join (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
 where case form when 'float' then abs(cast(text as double)) < 1e100 else text is not null end)
@@ -2809,7 +2827,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
     from (select label, (select chosen_weight from nb__options) as named from nb__settings) as nb__named
     cross join (select family from (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'json' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
 from (
-    select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches(column_type, '\]$') then 'list' when regexp_matches(column_type, '^VARCHAR') then 'text' when regexp_matches(column_type, '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(column_type, '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(column_type, '^DECIMAL') then 'decimal' when regexp_matches(column_type, '^BOOLEAN$') then 'boolean' when regexp_matches(column_type, '^ENUM') then 'enum' when regexp_matches(column_type, '^UUID$') then 'uuid' when regexp_matches(column_type, '^DATE$') then 'date' when regexp_matches(column_type, '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(column_type, '^TIMESTAMP') then 'timestamp' when regexp_matches(column_type, '^TIME(_NS)?$') then 'time' when regexp_matches(column_type, '^INTERVAL$') then 'interval' when regexp_matches(column_type, '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(column_type, '^STRUCT') then 'struct' when regexp_matches(column_type, '^"?NULL"?$') then 'null' else 'other' end as form
+    select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches((column_type collate "binary"), '\]$') then 'list' when regexp_matches((column_type collate "binary"), '^VARCHAR') then 'text' when regexp_matches((column_type collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((column_type collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((column_type collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((column_type collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((column_type collate "binary"), '^ENUM') then 'enum' when regexp_matches((column_type collate "binary"), '^UUID$') then 'uuid' when regexp_matches((column_type collate "binary"), '^DATE$') then 'date' when regexp_matches((column_type collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((column_type collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((column_type collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((column_type collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((column_type collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((column_type collate "binary"), '^STRUCT') then 'struct' when regexp_matches((column_type collate "binary"), '^"?NULL"?$') then 'null' else 'other' end as form
     from (describe select * from (select class from nb__model))
 ))) as nb__learned
     cross join (
@@ -2954,7 +2972,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 4d8e536e)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 346312a2)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -2987,7 +3005,7 @@ where wanted not in (select column_name from (describe select * from nb__table))
 
 nb__columns as materialized (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'json' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
 from (
-    select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches(column_type, '\]$') then 'list' when regexp_matches(column_type, '^VARCHAR') then 'text' when regexp_matches(column_type, '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(column_type, '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(column_type, '^DECIMAL') then 'decimal' when regexp_matches(column_type, '^BOOLEAN$') then 'boolean' when regexp_matches(column_type, '^ENUM') then 'enum' when regexp_matches(column_type, '^UUID$') then 'uuid' when regexp_matches(column_type, '^DATE$') then 'date' when regexp_matches(column_type, '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(column_type, '^TIMESTAMP') then 'timestamp' when regexp_matches(column_type, '^TIME(_NS)?$') then 'time' when regexp_matches(column_type, '^INTERVAL$') then 'interval' when regexp_matches(column_type, '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(column_type, '^STRUCT') then 'struct' when regexp_matches(column_type, '^"?NULL"?$') then 'null' else 'other' end as form
+    select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches((column_type collate "binary"), '\]$') then 'list' when regexp_matches((column_type collate "binary"), '^VARCHAR') then 'text' when regexp_matches((column_type collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((column_type collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((column_type collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((column_type collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((column_type collate "binary"), '^ENUM') then 'enum' when regexp_matches((column_type collate "binary"), '^UUID$') then 'uuid' when regexp_matches((column_type collate "binary"), '^DATE$') then 'date' when regexp_matches((column_type collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((column_type collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((column_type collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((column_type collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((column_type collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((column_type collate "binary"), '^STRUCT') then 'struct' when regexp_matches((column_type collate "binary"), '^"?NULL"?$') then 'null' else 'other' end as form
     from (describe select * from nb__source)
 )),
 
@@ -3129,7 +3147,7 @@ nb__smoothed as not materialized (
     select
         feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
         case when exists (select 1 from nb__weights) then case when rule in ('categorical', 'bernoulli') then '' else
-        case when regexp_matches(value, ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
+        case when regexp_matches((value collate "binary"), ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
     end else '' end as band,
         case when has_estimate then least((hits + alpha) / (trials + alpha * choices), 1) end as p
     from (
@@ -3263,7 +3281,7 @@ nb__categories as not materialized (select nb__row, feature, case form
 from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
 ))
 join (from nb__read where kind = 'categorical') using (name)),
 
@@ -3288,7 +3306,7 @@ nb__documents as materialized (select nb__row, feature, case form
 from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
 ))
 join (from nb__read where kind = 'text') using (name)),
 
@@ -3297,16 +3315,16 @@ nb__numbers as materialized (
     from (select nb__row, nb__cell[1] as name, nb__cell[2] as x
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) end
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^DECIMAL') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^DATE$') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIMESTAMP.*(ZONE|TZ)') then epoch(make_timestamp(epoch_us(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamptz))))
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIMESTAMP') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^TIME(_NS)?$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as time))
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^INTERVAL$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as interval))
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '\]$') then null
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) end
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^DECIMAL') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^DATE$') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then epoch(make_timestamp(epoch_us(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamptz))))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^TIMESTAMP') then epoch(case when isfinite(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp)) then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as timestamp) end)
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^TIME(_NS)?$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as time))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^INTERVAL$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as interval))
         else null
     end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind in ('binned', 'gaussian')) having count(*) > 0))
 ))
@@ -3336,19 +3354,19 @@ nb__lists as materialized (
 from (select nb__row, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar[])
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '\]$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar[])
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^STRUCT') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         else null
     end else null end, case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '\]$') then null
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
-        when regexp_matches(typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), '^STRUCT') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '\]$') then null
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
+        when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^STRUCT') then map_values(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         else null
     end else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'tokens') having count(*) > 0))
 ))
-join (select name, case when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '\]$') then 'list' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^VARCHAR') then 'text' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^DECIMAL') then 'decimal' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^BOOLEAN$') then 'boolean' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^ENUM') then 'enum' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^UUID$') then 'uuid' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^DATE$') then 'date' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^TIMESTAMP') then 'timestamp' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^TIME(_NS)?$') then 'time' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^INTERVAL$') then 'interval' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^STRUCT') then 'struct' when regexp_matches(regexp_replace(type, '\[[0-9]*\]$', '', 'g'), '^"?NULL"?$') then 'null' else 'other' end as item_form from (from nb__read where kind = 'tokens')) using (name))
+join (select name, case when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '\]$') then 'list' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^VARCHAR') then 'text' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^ENUM') then 'enum' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^UUID$') then 'uuid' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^DATE$') then 'date' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^STRUCT') then 'struct' when regexp_matches((regexp_replace(type, '\[[0-9]*\]$', '', 'g') collate "binary"), '^"?NULL"?$') then 'null' else 'other' end as item_form from (from nb__read where kind = 'tokens')) using (name))
     join nb__read using (name)
     where kind = 'tokens'
 ),
@@ -3366,7 +3384,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
     union all
     select * from (
     with nb__found_tokens as (select * from (
-            select *, 1 as times
+            select *, (nb__token collate "binary") as value, 1 as times
             from (
                 select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(case when key is not null then list_concat(case
                     -- Words, by a quick rule for ASCII, or else by the letters, marks and digits of Unicode.
@@ -3407,7 +3425,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
             lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
         ),
         []
-    ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
+    ))[1], lambda nb__phrase: not regexp_matches((nb__phrase collate "binary"), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
                 end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end) else case when key is not null then list_concat(case
                     -- Words, by a quick rule for ASCII, or else by the letters, marks and digits of Unicode.
                     when strlen(key) = length(key) then case when ngrams = 1 then string_split(regexp_replace(lower(key), '[^a-z0-9 ]+', ' ', 'g'), ' ') else list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
@@ -3447,11 +3465,11 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
             lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
         ),
         []
-    ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-                end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end end) as value
+    ))[1], lambda nb__phrase: not regexp_matches((nb__phrase collate "binary"), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
+                end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end end) as nb__token
                 from nb__documents cross join nb__settings
             ) as nb__exploded
-            where value <> ''
+            where (nb__token collate "binary") <> ''
         ) as nb__tokens)
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
@@ -3463,12 +3481,12 @@ select nb__row, feature, case when key is null then 'missing' else 'present' end
     union all
     select * from (
     with nb__found_tokens as (select * from (
-            select *, 1 as times
+            select *, (nb__token collate "binary") as value, 1 as times
             from (
-                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(items) else items end) as value
+                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(items) else items end) as nb__token
                 from nb__lists cross join nb__settings where amounts is null
             ) as nb__exploded
-            where value <> ''
+            where (nb__token collate "binary") <> ''
         ) as nb__tokens)
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
@@ -3478,12 +3496,12 @@ select nb__row, feature, case when key is null then 'missing' else 'present' end
 union all
 select * from (
     with nb__found_tokens as (select * from (
-            select *, case when text_model in ('bernoulli', 'tuned') then 1 else amount end as times
+            select *, (nb__token collate "binary") as value, case when text_model in ('bernoulli', 'tuned') then 1 else amount end as times
             from (
-                select nb__row, feature, text_model, unnest(items) as value, unnest(amounts) as amount
+                select nb__row, feature, text_model, unnest(items) as nb__token, unnest(amounts) as amount
                 from nb__lists cross join nb__settings where amounts is not null
             ) as nb__exploded
-            where value <> '' and amount > 0 and abs(amount) < 1e100
+            where (nb__token collate "binary") <> '' and amount > 0 and abs(amount) < 1e100
         ) as nb__tokens)
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
@@ -3512,7 +3530,7 @@ from (
         where feature in (select first from nb__pairings)
     ) as nb__halves
     join nb__pairings on first = member
-    offset 0
+    limit 1e18
 ) as nb__first_halves join (
     select nb__row, nb__pairings.feature, half as second
     from (
@@ -3521,7 +3539,7 @@ from (
         where feature in (select second from nb__pairings)
     ) as nb__halves
     join nb__pairings on second = member
-    offset 0
+    limit 1e18
 ) as nb__second_halves using (nb__row, feature)
 ) as nb__paired
 ),
@@ -3539,7 +3557,15 @@ nb__problem as (
         ),
         (select coalesce(
     (select coalesce(
-    (select coalesce(case when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order' end, 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
+    (select coalesce(case
+        when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order'
+        when exists (
+            select 1 from nb__model
+            where current_setting('default_collation') <> ''
+            group by value
+            having count(distinct encode(value)) > 1
+        ) then 'The session''s collation takes different values of this model for one. Run: reset default_collation'
+    end, 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
     when rows = 0 then 'is empty. Fit it on rows first.'
     when format > 1 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
@@ -3678,7 +3704,7 @@ cross join (
 from (select nb__cell[1] as name, nb__cell[2] as text
 from (
     select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
+    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
 ))
 join (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
 where case form when 'float' then abs(cast(text as double)) < 1e100 else text is not null end)
@@ -3910,7 +3936,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, db5c5eaa)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 0b480ffd)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -3935,7 +3961,15 @@ from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2'
 where wanted not in (select column_name from (describe select * from nb__table))) as nb__check (problem))
 ),
 
-nb__checked as materialized (select (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select coalesce(case when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order' end, 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
+nb__checked as materialized (select (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select coalesce(case
+        when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order'
+        when exists (
+            select 1 from nb__model
+            where current_setting('default_collation') <> ''
+            group by value
+            having count(distinct encode(value)) > 1
+        ) then 'The session''s collation takes different values of this model for one. Run: reset default_collation'
+    end, 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
     when rows = 0 then 'is empty. Fit it on rows first.'
     when format > 1 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
@@ -4111,7 +4145,7 @@ nb__priors as (
 )
 select class, n, p, bias from nb__priors order by position)
 $nb$);
-comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 9ed40242)';
+comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 78c027b0)';
 
 -- P(value | class) for every feature, value and class.
 create or replace macro nb_conditionals(model) as table
@@ -4136,7 +4170,15 @@ from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2'
 where wanted not in (select column_name from (describe select * from nb__table))) as nb__check (problem))
 ),
 
-nb__checked as materialized (select (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select coalesce(case when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order' end, 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
+nb__checked as materialized (select (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select coalesce(case
+        when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order'
+        when exists (
+            select 1 from nb__model
+            where current_setting('default_collation') <> ''
+            group by value
+            having count(distinct encode(value)) > 1
+        ) then 'The session''s collation takes different values of this model for one. Run: reset default_collation'
+    end, 'The model ''' || '$nb$ || replace(model, '''', '''''') || $nb$' || ''' ' || case
     when rows = 0 then 'is empty. Fit it on rows first.'
     when format > 1 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
@@ -4400,7 +4442,7 @@ nb__smoothed as not materialized (
     select
         feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
         case when exists (select 1 from nb__weights) then case when rule in ('categorical', 'bernoulli') then '' else
-        case when regexp_matches(value, ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
+        case when regexp_matches((value collate "binary"), ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
     end else '' end as band,
         case when has_estimate then least((hits + alpha) / (trials + alpha * choices), 1) end as p
     from (
@@ -4492,10 +4534,10 @@ left join (select feature, position as feature_position from nb__features) as nb
 left join nb__bins using (feature, value)
 order by feature_position nulls last, feature, upper nulls last, value nulls last, position, mean nulls last)
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 080e8980)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 1da2cd7f)';
 
 -- A cell as the value that nb_conditionals lists.
-create or replace macro nb_key(x) as case case when regexp_matches(typeof(x), '\]$') then 'list' when regexp_matches(typeof(x), '^VARCHAR') then 'text' when regexp_matches(typeof(x), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches(typeof(x), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches(typeof(x), '^DECIMAL') then 'decimal' when regexp_matches(typeof(x), '^BOOLEAN$') then 'boolean' when regexp_matches(typeof(x), '^ENUM') then 'enum' when regexp_matches(typeof(x), '^UUID$') then 'uuid' when regexp_matches(typeof(x), '^DATE$') then 'date' when regexp_matches(typeof(x), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches(typeof(x), '^TIMESTAMP') then 'timestamp' when regexp_matches(typeof(x), '^TIME(_NS)?$') then 'time' when regexp_matches(typeof(x), '^INTERVAL$') then 'interval' when regexp_matches(typeof(x), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches(typeof(x), '^STRUCT') then 'struct' when regexp_matches(typeof(x), '^"?NULL"?$') then 'null' else 'other' end
+create or replace macro nb_key(x) as case case when regexp_matches((typeof(x) collate "binary"), '\]$') then 'list' when regexp_matches((typeof(x) collate "binary"), '^VARCHAR') then 'text' when regexp_matches((typeof(x) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((typeof(x) collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((typeof(x) collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((typeof(x) collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((typeof(x) collate "binary"), '^ENUM') then 'enum' when regexp_matches((typeof(x) collate "binary"), '^UUID$') then 'uuid' when regexp_matches((typeof(x) collate "binary"), '^DATE$') then 'date' when regexp_matches((typeof(x) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((typeof(x) collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((typeof(x) collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((typeof(x) collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((typeof(x) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((typeof(x) collate "binary"), '^STRUCT') then 'struct' when regexp_matches((typeof(x) collate "binary"), '^"?NULL"?$') then 'null' else 'other' end
         when 'decimal' then regexp_replace(replace(regexp_replace(cast((cast(x as varchar) collate "binary") as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast((cast(x as varchar) collate "binary") as double)) < cast('inf' as double) then null
@@ -4513,7 +4555,7 @@ create or replace macro nb_key(x) as case case when regexp_matches(typeof(x), '\
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast((cast(x as varchar) collate "binary") as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else (cast(x as varchar) collate "binary")
     end;
-comment on macro nb_key is 'A cell as the value that nb_conditionals lists. (sqlnb 0.1.0, bde95e22)';
+comment on macro nb_key is 'A cell as the value that nb_conditionals lists. (sqlnb 0.1.0, cdb750f2)';
 
 -- Text as the list of values that nb_conditionals lists.
 create or replace macro nb_tokens(text, "ngrams" := 1, "marks" := False) as list_filter(case when cast(text as varchar) is not null then list_concat(case
@@ -4555,6 +4597,6 @@ create or replace macro nb_tokens(text, "ngrams" := 1, "marks" := False) as list
             lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
         ),
         []
-    ))[1], lambda nb__phrase: not regexp_matches(nb__phrase, '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
+    ))[1], lambda nb__phrase: not regexp_matches((nb__phrase collate "binary"), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
                 end, case when marks then regexp_extract_all(regexp_replace(cast(text as varchar), '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end, lambda nb__token: nb__token <> '');
-comment on macro nb_tokens is 'Text as the list of values that nb_conditionals lists. (sqlnb 0.1.0, 14309c4a)';
+comment on macro nb_tokens is 'Text as the list of values that nb_conditionals lists. (sqlnb 0.1.0, 861d1cb9)';

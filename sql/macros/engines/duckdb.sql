@@ -49,8 +49,19 @@
 
 {% macro duckdb__sqlnb_fail(message) %}error('sqlnb: ' || {{ message }}){% endmacro %}
 
-{% macro duckdb__sqlnb_session_problem() -%}
-    case when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order' end
+{#- The texts of a model that was fitted here compare by their bytes. One that came by a file has lost that. -#}
+{% macro duckdb__sqlnb_session_problem(model) -%}
+    case
+        when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order'
+        {%- if model %}
+        when exists (
+            select 1 from {{ model }}
+            where current_setting('default_collation') <> ''
+            group by value
+            having count(distinct encode(value)) > 1
+        ) then 'The session''s collation takes different values of this model for one. Run: reset default_collation'
+        {%- endif %}
+    end
 {%- endmacro %}
 
 
@@ -121,7 +132,8 @@
 {% macro duckdb__sqlnb_bit_difference(a, b) %}xor({{ a }}, {{ b }}){% endmacro %}
 
 
-{% macro duckdb__sqlnb_matches(text, pattern) %}regexp_matches({{ text }}, {{ sqlnb.literal(pattern) }}){% endmacro %}
+{#- Of the functions of patterns, only this one follows a collation. -#}
+{% macro duckdb__sqlnb_matches(text, pattern) %}regexp_matches({{ sqlnb.bytewise(text) }}, {{ sqlnb.literal(pattern) }}){% endmacro %}
 
 {% macro duckdb__sqlnb_all_matches(text, pattern) %}regexp_extract_all({{ text }}, {{ sqlnb.literal(pattern) }}){% endmacro %}
 
@@ -210,6 +222,9 @@
 
 {#- In DuckDB 1.4, threads race in a window that has no keys, and now and then crash the database. -#}
 {% macro duckdb__sqlnb_over_all() %}over (partition by 1){% endmacro %}
+
+{#- OFFSET 0 gives the same plan, and a warning about the order of rows. -#}
+{% macro duckdb__sqlnb_joined_first() %}limit 1e18{% endmacro %}
 
 {#- DuckDB overrates a model's rows, and underrates cells. What is packed into one row passes for one. -#}
 {% macro duckdb__sqlnb_looked_up(query) -%}

@@ -232,9 +232,13 @@
 {% macro joined_in_bulk(left, right, keys, keeps_left=false) %}{{ return(adapter.dispatch('sqlnb_joined_in_bulk', 'sqlnb')(left, right, keys, keeps_left)) }}{% endmacro %}
 {% macro default__sqlnb_joined_in_bulk(left, right, keys, keeps_left) %}{{ left }} {{ 'left ' if keeps_left }}join {{ right }} using ({{ keys }}){% endmacro %}
 
-{#- A message if the session has a setting under which our queries would go wrong, or else NULL. -#}
-{% macro session_problem() %}{{ return(adapter.dispatch('sqlnb_session_problem', 'sqlnb')()) }}{% endmacro %}
-{% macro default__sqlnb_session_problem() %}{{ sqlnb.as_text('null') }}{% endmacro %}
+{#- Ends a subquery whose joins must be done before those around it. -#}
+{% macro joined_first() %}{{ return(adapter.dispatch('sqlnb_joined_first', 'sqlnb')()) }}{% endmacro %}
+{% macro default__sqlnb_joined_first() %}offset 0{% endmacro %}
+
+{#- A message if the session has a setting under which our queries, or those on `model`, would go wrong, or else NULL. -#}
+{% macro session_problem(model=none) %}{{ return(adapter.dispatch('sqlnb_session_problem', 'sqlnb')(model)) }}{% endmacro %}
+{% macro default__sqlnb_session_problem(model) %}{{ sqlnb.as_text('null') }}{% endmacro %}
 
 {#- Sets what our queries need of the session, for the rest of dbt's transaction. -#}
 {% macro prepare_planner() %}{{ return(adapter.dispatch('sqlnb_prepare_planner', 'sqlnb')()) }}{% endmacro %}

@@ -102,8 +102,8 @@ nb__pair_estimates as (
         where feature in (select {{ side }} from nb__pairings)
     ) as nb__halves
     join nb__pairings on {{ side }} = member
-    {#- Keeps the optimiser from joining the halves before their pairs. #}
-    offset 0
+    {#- Or the optimiser would join the halves before their pairs. #}
+    {{ sqlnb.joined_first() }}
 ) as nb__{{ side }}_halves
 {%- endset -%}
 {%- do halves.append(half) -%}

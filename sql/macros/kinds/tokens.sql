@@ -5,18 +5,18 @@
     `once` is true, false or a SQL condition, and counts a token once however often it occurs. -#}
 {% macro token_rows(rows, carried, tokens, amounts=none, once=false) -%}
     {%- set distinct = sqlnb.without_repeats(tokens) -%}
-    {%- set lists = {'value':
+    {%- set lists = {'nb__token':
         tokens if amounts or once is false else distinct if once is true
         else 'case when ' ~ once ~ ' then ' ~ distinct ~ ' else ' ~ tokens ~ ' end'
     } -%}
     {%- if amounts %}{% do lists.update({'amount': amounts}) %}{% endif -%}
     (
-            select *, {{ ('case when ' ~ once | string | lower ~ ' then 1 else amount end') if amounts else 1 }} as times
+            select *, {{ sqlnb.bytewise('nb__token') }} as value, {{ ('case when ' ~ once | string | lower ~ ' then 1 else amount end') if amounts else 1 }} as times
             from (
                 select {{ carried }}, {{ sqlnb.exploded(lists) }}
                 from {{ rows }}
             ) as nb__exploded
-            where value <> '' {%- if amounts %} and amount > 0 and {{ sqlnb.is_usable('amount') }}{% endif %}
+            where {{ sqlnb.bytewise('nb__token') }} <> '' {%- if amounts %} and amount > 0 and {{ sqlnb.is_usable('amount') }}{% endif %}
         ) as nb__tokens
 {%- endmacro %}
 
@@ -44,12 +44,12 @@
             {#- No token holds a space, so only the distinct stretches between spaces need splitting. -#}
             {%- set stretches -%}
                 (
-                    select stretch, class, count(*) as row_count, {{ 'sum(n)' if rows.weight else sqlnb.as_real('count(*)') }} as n
+                    select {{ sqlnb.bytewise('stretch') }} as stretch, class, count(*) as row_count, {{ 'sum(n)' if rows.weight else sqlnb.as_real('count(*)') }} as n
                     from (
                         select {{ sqlnb.exploded({'stretch': sqlnb.split_at_spaces(sqlnb.document(feature))}) }}, {{ class_and_weight }}
                         from {{ rows.from }}
                     ) as nb__split
-                    group by stretch, class
+                    group by 1, class
                 ) as nb__stretches
             {%- endset -%}
             {%- set counted = sqlnb.token_rows(stretches, 'class, row_count, n', sqlnb.tokens('stretch')) -%}

@@ -25,7 +25,7 @@
 {%- set choices = sqlnb.option_choices() -%}
 {%- set keys = 'select value from ' ~ model ~ " where part = 'class'" -%}
 {%- set discrete = 'select feature from ' ~ model ~ " where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned')" -%}
-select coalesce({{ sqlnb.session_problem() }}, 'The model ''' || {{ name }} || ''' ' || case
+select coalesce({{ sqlnb.session_problem(model) }}, 'The model ''' || {{ name }} || ''' ' || case
     when rows = 0 then 'is empty. Fit it on rows first.'
     when format > {{ sqlnb.format_version() }} or tokeniser > {{ sqlnb.tokeniser_version() }}
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'

@@ -53,7 +53,7 @@
 {% macro is_computed(source) %}{{ return(source.get('is_computed', not source.get('is_table'))) }}{% endmacro %}
 
 {% macro has_few_rows(rows, most) %}
-    {{ return(run_query('select 1 from ' ~ rows ~ ' limit 1 offset ' ~ most) | length == 0) }}
+    {{ return(run_query('select count(*) from (select 1 from ' ~ rows ~ ' limit ' ~ (most + 1) ~ ') as nb__first')[0][0] <= most) }}
 {% endmacro %}
 
 {#- For dbt: the plan of the wide form, or none where the long form suits and the engine can plan that. -#}

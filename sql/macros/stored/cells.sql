@@ -34,7 +34,7 @@ from (
 {#- A value of any type, which compares byte by byte if it is text. COLLATE accepts only text, and
     a cast to varchar keeps a collation, but a round trip through another type does not. -#}
 {% macro uncollated(x) -%}
-    replace_type(replace_type({{ x }}, null::varchar, null::union(text varchar)), null::union(text varchar), null::varchar)
+    replace_type(replace_type({{ x }}, null::varchar, null::union(text varchar)), null::union(text varchar), {{ sqlnb.bytewise('null::varchar') }})
 {%- endmacro %}
 
 {% macro any_number(x) -%}

@@ -26,8 +26,9 @@ nb__labelled as not materialized (
     where {{ label }} is not null
 ),
 
-{#- Columns that cannot be features are never read. #}
-nb__rows as not materialized (
+{#- The source is read once, since a view that samples gives other rows each time. Columns that cannot
+    be features are never read. #}
+nb__rows as materialized (
     select columns(lambda nb__name: {{ sqlnb.spliced(
         "case when features is null then 'true' else 'false' || " ~ sqlnb.repeated(sqlnb.as_texts('features'), ' or nb__name = ' ~ sqlnb.spliced_literal('nb__each')) ~ ' end'
     ) }} or nb__name in ('nb__class', 'nb__weight')), null as " "

@@ -210,7 +210,8 @@ class DuckDBEngine(Engine[Relation]):
             return None
         try:
             return self.rows(
-                f"select sum(hash(nb__t)), min(typeof(nb__t)), {self.macros.session_problem()}"
+                f"select sum(hash(nb__t)), min(typeof(nb__t)), {self.macros.session_problem()},"
+                " current_setting('default_collation')"
                 f" from {self.sql_name(model)} nb__t"
             )
         except (duckdb.CatalogException, duckdb.BinderException):
