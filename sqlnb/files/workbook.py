@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from python_calamine import (
     CalamineError,
@@ -54,16 +55,22 @@ class WorkbookGrid(Grid):
 
         self.name = f"{name}, sheet {title!r}"
         if cells := uncalculated(path, title):
+            from xlsxwriter.utility import xl_cell_to_rowcol  # type: ignore[import-untyped]
+
+            for line, column in map(xl_cell_to_rowcol, cells):
+                # The sheet ends at its last value, so a formula may lie beyond it.
+                for row in sheets[title][line : line + 1]:
+                    if column < len(row):
+                        row[column] = ""
             notices.warning(
-                "In %s, the formula in %s%s was never calculated, and reads as empty or 0. Open the"
+                "In %s, the formula in %s%s was never calculated, and reads as empty. Open the"
                 " workbook in a spreadsheet program, recalculate it, and save it again.",
                 *(self.name, cells[0], f" (like {len(cells) - 1:,} more)" if cells[1:] else ""),
             )
         accept_layout(self.name, layout, options)
         self.header = layout.header
         self._first_row = layout.data_line
-        self._body = sheets[title][self._first_row - 1 :]
-        self._body = _with_one_decimal_mark(self._body)
+        self._body = _with_one_decimal_mark(sheets[title][self._first_row - 1 :])
         self.families = dict(enumerate(map(_family, zip(*self._body, strict=True))))
         self.cells = select_rows(map(self._texts, self._body), len(self.header), scratch)
 
@@ -110,9 +117,7 @@ def _family(values: Iterable[object]) -> str:
     return families.pop() if len(families) == 1 else "text"
 
 
-def _read_sheets(
-    name: str, path: Path, sheet: str | int | None
-) -> dict[str, Sequence[Sequence[object]]]:
+def _read_sheets(name: str, path: Path, sheet: str | int | None) -> dict[str, list[list[Any]]]:
     """The cells of the sheet asked for, or else of every visible one."""
     try:
         with path.open("rb") as file:
@@ -135,11 +140,12 @@ def _read_sheets(
         raise Error(f"Cannot read {name} as a workbook: {error}.") from None
 
 
-def _cells(book: CalamineWorkbook, title: str) -> Sequence[Sequence[object]]:
+def _cells(book: CalamineWorkbook, title: str) -> list[list[Any]]:
     """A merged cell's value holds for all its rows. Spread sideways, a title would be a header."""
     try:
         sheet = book.get_sheet_by_name(title, load_merged_cells=True)
     except MergedCellsNotSupported:
+        # OpenDocument sheets do not tell.
         return book.get_sheet_by_name(title, load_merged_cells=False).to_python(False)
     rows = sheet.to_python(skip_empty_area=False)
     for (top, left), (bottom, _) in sheet.merged_cell_ranges:

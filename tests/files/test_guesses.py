@@ -30,7 +30,7 @@ def test_a_formula_with_no_value_is_named(read, caplog):
 
 
 def test_a_formula_with_a_stand_in_value_is_named(read, caplog):
-    read(with_formulas((), ()))
+    assert read(with_formulas((), ()))["x"] == [None, None]
     assert "'Rows', the formula in B2 (like 1 more) was never calculated" in caplog.text
 
 
