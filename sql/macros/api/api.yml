@@ -32,7 +32,7 @@ macros:
         description: "Column to upper edges: `{'age': [30, 40]}` gives `<=30`, `(30, 40]` and `>40`. By default they are learned."
       - name: alpha
         type: float
-        description: Additive smoothing, 0 or more. The default is 1.
+        description: Additive smoothing, 0 or more. Without it, 1 for a feature of up to 32 values, and less where values are many.
       - name: priors
         type: any
         description: "`'uniform'`, or class to probability. By default, the classes' frequencies."

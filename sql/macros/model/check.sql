@@ -35,7 +35,7 @@ select coalesce({{ sqlnb.session_problem(model) }}, 'The model ''' || {{ name }}
         and min_count >= 1 and ngrams between 1 and {{ sqlnb.limits().ngrams }}
         and priors in ('counted', 'uniform', 'given')
         and missing in ('{{ choices.missing | join("', '") }}')
-        and smoothing in ('even', 'prior') and token_alpha >= 0
+        and smoothing in ('even', 'adaptive', 'prior', 'adaptive prior') and token_alpha >= 0
         and text_model in ('tuned', '{{ choices.text_model | join("', '") }}')
         and classes between 2 and {{ sqlnb.limits().classes }} and classes = positions and classes = last_position
         and classes = class_keys and classes = class_values

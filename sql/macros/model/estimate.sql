@@ -53,7 +53,8 @@ nb__bins as (select feature, value, {{ sqlnb.lower_edge() }} as lower, upper fro
 nb__presence as (
     select
         feature, kind, position, mean, m2,
-        count(*) over (partition by feature) * n / sum(n) over (partition by feature) as class_size,
+        count(*) over (partition by feature) as class_count,
+        n / sum(n) over (partition by feature) as class_share,
         coalesce(present, 0) as present,
         case when coalesce(present_rows, 0) < row_count then greatest(n - coalesce(present, 0), 0) else 0 end as absent
     from (select feature, kind from nb__features) as nb__used
@@ -98,13 +99,12 @@ nb__values as {{ sqlnb.materialized(false) }} (select * from nb__pooled_values w
 
 -- What each class's counts are divided by: its trials, and alpha for each choice.
 nb__totals as (
-    select feature, rule, position, max(alpha) as alpha, max(trials) as trials, max(choices) as choices,
-        min(max(trials + alpha)) over (partition by feature, rule) > 0 as has_estimate
+    select feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices,
+        min(max(trials + pseudo_count)) over (partition by feature, rule) > 0 as has_estimate
     from (
         select
             feature, rule, position,
-            {#- Spread by the size of each class, smoothing favours none of them for a rare value. #}
-            case when rule <> 'categorical' then token_alpha when smoothing = 'prior' then alpha * class_size else alpha end as alpha,
+            {{ sqlnb.pseudo_count('coalesce(total, 0) / sum(total) over (partition by feature, rule)') }} as pseudo_count,
             case rule
                 when 'bernoulli' then present
                 when 'complement' then sum(coalesce(total, 0)) over (partition by feature, rule) - coalesce(total, 0)
@@ -188,6 +188,21 @@ nb__gaussians as ({{ sqlnb.gaussian_estimates('nb__presence') }})
     } -%}
     {{ return(has.items() | rejectattr(1) | map('first') | list) }}
 {% endmacro %}
+
+{#- What is added to each of a class's counts. Over thousands of values, 1 each would swamp a small
+    class's own counts, so adaptive smoothing adds less beyond 32 values. `share` is the class's share
+    of the feature's counts. Spread by prior, smoothing favours no class for a rare value. -#}
+{% macro pseudo_count(share) -%}
+            case
+                when smoothing = 'adaptive' and rule in ('categorical', 'multinomial')
+                    then least(1, 2 * {{ share }} + {{ sqlnb.real(32) }} / value_count)
+                when rule <> 'categorical' then token_alpha
+                when smoothing = 'adaptive prior'
+                    then class_share * least(class_count, 2 + class_count * {{ sqlnb.real(32) }} / value_count)
+                when smoothing = 'prior' then class_share * class_count * alpha
+                else alpha
+            end
+{%- endmacro %}
 
 {% macro smoothed(hits, trials, alpha) -%}
     least(({{ hits }} + {{ alpha }}) / ({{ trials }} + {{ alpha }} * choices), 1)

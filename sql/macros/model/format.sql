@@ -1,6 +1,6 @@
 {#- The layout of a model table. docs/format.md describes it. -#}
 
-{% macro format_version() %}{{ return(1) }}{% endmacro %}
+{% macro format_version() %}{{ return(2) }}{% endmacro %}
 
 {% macro model_columns() %}
     {{ return(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2', 'upper', 'number', 'detail']) }}
@@ -67,10 +67,15 @@ from (select feature, {{ sqlnb.stacked(rows) }} from {{ features }}) as nb__stac
 where number is not null or detail is not null
 {%- endmacro %}
 
-{#- The settings of a new model as rows. `chosen` maps their names to expressions. -#}
+{#- The settings of a new model as rows. `chosen` maps their names to expressions. Its alpha is NULL
+    unless the user gave one. -#}
 {% macro setting_rows(chosen) -%}
-{%- set all = {'format': sqlnb.format_version(), 'tokeniser': sqlnb.tokeniser_version(), 'smoothing': "'even'", 'token_alpha': chosen.alpha} -%}
-{%- do all.update(chosen) -%}
+{%- set alpha = 'coalesce(' ~ chosen.alpha ~ ', 1)' -%}
+{%- set all = {
+    'format': sqlnb.format_version(), 'tokeniser': sqlnb.tokeniser_version(), 'token_alpha': alpha,
+    'smoothing': 'case when ' ~ chosen.alpha ~ " is null then 'adaptive' else 'even' end",
+} -%}
+{%- do all.update(chosen, alpha=alpha) -%}
 {%- set rows = [] -%}
 {%- for name, setting in all.items() -%}
     {%- set is_number = name in ('format', 'tokeniser', 'alpha', 'token_alpha', 'ngrams', 'min_count') -%}

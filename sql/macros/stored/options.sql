@@ -6,6 +6,7 @@ select
     cast(label as varchar) as label,
     cast(weight as varchar) as weight,
     cast(tune as varchar) as tune,
+    cast(alpha as varchar) as alpha,
     {%- for name in ('features', 'exclude') %}
     {{ sqlnb.as_texts(sqlnb.quoted(name)) }} as {{ sqlnb.quoted(name) }},
     {%- endfor %}
@@ -67,7 +68,7 @@ select coalesce(
             {%- endfor %}
             {%- for name, least, most, is_whole in sqlnb.option_ranges() %}
             {%- set number = 'try_cast(' ~ name ~ ' as double)' %}
-            when ({{ number }} between {{ least }} and {{ most or 1e100 }}{{ ' and ' ~ number ~ ' % 1 = 0' if is_whole }}) is not true
+            when {{ name }} is not null and ({{ number }} between {{ least }} and {{ most or 1e100 }}{{ ' and ' ~ number ~ ' % 1 = 0' if is_whole }}) is not true
                 then '{{ sqlnb.must_be_number(name, least, most, is_whole) }}, not ' || {{ name }} || '.'
             {%- endfor %}
             when kinds is null and given_kinds is not null then 'kinds must be written like {''age'': ''gaussian''}.'

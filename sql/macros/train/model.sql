@@ -25,18 +25,16 @@
     {%- do priors.append([sqlnb.class_key(class), p | float]) -%}
 {%- endfor -%}
 
-{{ sqlnb.setting_rows({
+{{ sqlnb.setting_rows(dict({
     'label': sqlnb.literal(plan.label.name),
     'weight': sqlnb.literal(plan.weight.name) if plan.weight else 'null',
     'priors': sqlnb.literal('given' if priors else options.priors or 'counted'),
     'missing': sqlnb.literal(options.missing),
     'text_model': sqlnb.literal(options.text_model),
-    'alpha': sqlnb.real(options.alpha),
-    'smoothing': sqlnb.literal(options.get('smoothing', 'even')),
-    'token_alpha': sqlnb.real(options.get('token_alpha', options.alpha)),
+    'alpha': sqlnb.as_real('null') if options.alpha is none else sqlnb.real(options.alpha),
     'ngrams': sqlnb.real(options.ngrams),
     'min_count': sqlnb.real(options.min_count),
-}) }}
+}, **plan.get('tuned_settings', {}))) }}
 union all
 {{ sqlnb.feature_setting_rows(sqlnb.constant_rows(
     {'feature': 'text', 'position': 'real', 'kind': 'text', 'family': 'text', 'reason': 'text', 'grid_bits': 'real'},

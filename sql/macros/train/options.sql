@@ -2,7 +2,7 @@
 {% macro fit_options(given) %}
     {%- set options = {
         'features': none, 'exclude': [], 'kinds': {}, 'numeric': 'binned', 'bins': {},
-        'alpha': 1, 'priors': none, 'weight': none, 'missing': 'skip',
+        'alpha': none, 'priors': none, 'weight': none, 'missing': 'skip',
         'text_model': 'multinomial', 'ngrams': 1, 'min_count': 1, 'tune': false,
     } -%}
     {%- for name, option in given.items() -%}
@@ -28,7 +28,7 @@
     {%- if options.tune is not boolean -%}
         {{ sqlnb.refuse('tune must be True or False.') }}
     {%- endif -%}
-    {%- for name, least, most, is_whole in sqlnb.option_ranges() -%}
+    {%- for name, least, most, is_whole in sqlnb.option_ranges() if options[name] is not none -%}
         {%- do sqlnb.check_number(name, options[name], least, most, is_whole) -%}
     {%- endfor -%}
     {%- do sqlnb.check_priors(options.priors) -%}

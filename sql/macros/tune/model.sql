@@ -8,8 +8,8 @@
     {%- endif -%}
     {%- set options = dict(plan.options) -%}
     {%- for name, choice in choices.items() if given.get(name) is none %}{% do options.update({name: choice}) %}{% endfor -%}
-    {%- if given.get('alpha') is none %}{% do options.update({'smoothing': 'prior', 'token_alpha': 0.3}) %}{% endif -%}
-    {{ return(dict(plan, options=options)) }}
+    {%- set smoothing = {'smoothing': "'adaptive prior'", 'token_alpha': sqlnb.real(0.3)} -%}
+    {{ return(dict(plan, options=options, tuned_settings=smoothing if options.alpha is none else {})) }}
 {% endmacro %}
 
 {#- `model` with `pairs` counted. Its edges are fixed from here on: weights and pairs depend on them. -#}

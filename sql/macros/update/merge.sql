@@ -1,7 +1,8 @@
-{#- One model from several. Each of `models` is a [relation, description]. The first gives the
-    settings, and each feature's grid is the coarsest among them. -#}
+{#- One model from several. Each of `models` is a [relation, description]. The first of the
+    oldest format gives the settings, and each feature's grid is the coarsest among them. -#}
 {% macro merged(models, strict=true) %}
     {%- if not models %}{{ sqlnb.refuse('Give at least one model to merge, in a list.') }}{% endif -%}
+    {%- set models = models | sort(attribute='1.settings.format') -%}
     {%- set first = models[0][1] -%}
     {%- set holders, selects = [], [] -%}
     {%- for relation, about in models if about.is_tuned -%}
@@ -10,6 +11,8 @@
     {%- set shared = sqlnb.shared_settings(*models[0]) -%}
     {%- for relation, about in models -%}
         {%- set own = shared if loop.first else sqlnb.shared_settings(relation, about) -%}
+        {#- In format 1 the default was an even 1, and such a model keeps its own. -#}
+        {%- if first.settings.format == 1 and about.settings.smoothing == 'adaptive' %}{% do own.update(smoothing="'even'") %}{% endif -%}
         {%- for name in shared | list + own | list if shared.get(name) != own.get(name) -%}
             {{ sqlnb.refuse('The models differ in ' ~ name ~ ': ' ~ shared.get(name, 'none') ~ " in '" ~ first.name ~ "', and "
                 ~ own.get(name, 'none') ~ " in '" ~ about.name ~ "'. Fit them with the same options and kinds.") }}
