@@ -1,6 +1,7 @@
 """A reference for splitting text, and texts in many scripts."""
 
 import itertools
+import re
 import unicodedata
 from collections import Counter
 
@@ -24,6 +25,9 @@ SAMPLES = [
     "東京でラーメンを食べた。",
     "𠮷野家",
     "great👍🏽food ❤️ no\u00a0break",
+    "ข้าวผัดอร่อย ๕ ສະບາຍດີ",
+    "សួស្តី မင်္ဂလာပါ",
+    "🇹🇭🇫🇷 ⭐⭐ ❶",
     "nul\0inside",
 ]
 
@@ -36,14 +40,22 @@ def sort_of(character):
     return "cjk" if name.startswith(scripts) else "word"
 
 
+def is_unspaced(character):
+    scripts = ("THAI", "LAO", "KHMER", "MYANMAR")
+    is_letter = unicodedata.category(character)[0] in "LM"
+    return sort_of(character) == "cjk" or (
+        is_letter and unicodedata.name(character).startswith(scripts)
+    )
+
+
 def reference_tokens(text, ngrams):
     text = unicodedata.normalize("NFC", text).lower().replace("ς", "σ")
     runs = [(sort, "".join(run)) for sort, run in itertools.groupby(text, sort_of) if sort]
-    tokens = Counter()
-    for at, (sort, run) in enumerate(runs):
-        if sort == "cjk":
-            tokens.update([*run, *map("".join, itertools.pairwise(run))])
-        else:
+    tokens = Counter(re.findall("[👍❤⭐]|[🇦-🇿]{2}", text))
+    for run in (list(run) for wanted, run in itertools.groupby(text, is_unspaced) if wanted):
+        tokens.update([*run, *map("".join, itertools.pairwise(run))])
+    for at, (sort, _) in enumerate(runs):
+        if sort == "word":
             following = itertools.takewhile(lambda run: run[0] == "word", runs[at : at + ngrams])
             tokens.update(itertools.accumulate((word for _, word in following), "{} {}".format))
     return tokens

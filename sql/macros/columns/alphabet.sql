@@ -1,6 +1,6 @@
 {#- The characters that tokens are made of, as the insides of regular-expression classes.
     They are frozen ranges because engines disagree on named classes, and because a stored model
-    must split text the same way for ever. Changing them makes a new tokeniser version. -#}
+    must find its tokens for ever. A change that loses any makes a new tokeniser version. -#}
 
 {% macro tokeniser_version() %}{{ return(1) }}{% endmacro %}
 
@@ -9,6 +9,19 @@
     {{ return(
         '\u3005-\u3007\u3041-\u3096\u309d-\u309f\u30a1-\u30fa\u30fc-\u30ff\u31f0-\u31ff'
         '\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U000323af'
+    ) }}
+{% endmacro %}
+
+{#- Thai, Lao, Burmese and Khmer: alphabets that are written without spaces. Their runs are words too. -#}
+{% macro unspaced_letters() %}
+    {{ return('\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ece\u0edc-\u0edf\u1000-\u103f\u1050-\u108f\u1780-\u17d3') }}
+{% endmacro %}
+
+{#- A pattern for one emoji, without its skin tone, or for the two letters that make a flag. -#}
+{% macro emoji_pattern() %}
+    {{ return(
+        '[\u231a\u231b\u23e9-\u23fa\u2600-\u2775\u2794-\u27bf\u2b05-\u2b07\u2b1b\u2b1c\u2b50\u2b55'
+        '\U0001f191-\U0001f19a\U0001f300-\U0001f3fa\U0001f400-\U0001faff]|[\U0001f1e6-\U0001f1ff]{2}'
     ) }}
 {% endmacro %}
 

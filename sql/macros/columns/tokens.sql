@@ -1,5 +1,5 @@
-{#- Text as a list of tokens: lower-cased words, phrases of up to `ngrams` words, and the single
-    characters and pairs of Chinese and Japanese. The list may hold empty strings, which are
+{#- Text as a list of tokens: lower-cased words, phrases of up to `ngrams` words, emoji, and the single
+    characters and pairs of scripts without spaces. The list may hold empty strings, which are
     not tokens: dropping them after the list is exploded is cheaper. `marks` is true, false or a
     SQL condition, and adds punctuation and, as ###, the length of each run of digits. -#}
 {% macro tokens(text, ngrams=1, marks=false) -%}
@@ -7,7 +7,10 @@
     {%- set word = '[' ~ sqlnb.word_characters() ~ ']+' -%}
     {%- set lowered = sqlnb.lower_case(sqlnb.composed(text)) -%}
 
-    {%- set any_script = [sqlnb.all_matches(lowered, word), sqlnb.characters_and_pairs(lowered, sqlnb.cjk_characters())] -%}
+    {%- set any_script = [
+        sqlnb.all_matches(lowered, word ~ '|' ~ sqlnb.emoji_pattern()),
+        sqlnb.characters_and_pairs(lowered, sqlnb.cjk_characters() ~ sqlnb.unspaced_letters()),
+    ] -%}
     {%- set ascii = sqlnb.ascii_words('lower(' ~ text ~ ')') -%}
 
     {%- if ngrams != 1 -%}

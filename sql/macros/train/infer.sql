@@ -1,12 +1,15 @@
 {#- Which kind suits each column. Every interface decides here, and only when it first fits. -#}
 
 {#- `profile` has a row per column: feature, form, given_kind, and, where they could matter,
-    filled, distinct_count, span, is_whole and words. `numeric` is the kind that numbers get. -#}
-{% macro inferred(profile, numeric) -%}
+    filled, distinct_count, span, is_whole and words. `numeric` is the kind that numbers get, and
+    `are_listed` says whether the user listed the features. -#}
+{% macro inferred(profile, numeric, are_listed) -%}
 {%- set families = sqlnb.families() -%}
 {%- set ordered = [] -%}
 {%- for form, family in families.items() if family in sqlnb.ordered_families() %}{% do ordered.append(form) %}{% endfor -%}
 {%- set all_distinct = "form = 'integer' and filled > 1 and distinct_count = filled" -%}
+{%- set are_phrases = "form = 'text' and " ~ sqlnb.mostly_distinct('distinct_count', 'filled') ~ ' and words >= 1.5' -%}
+{%- set is_key = "form in ('integer', 'decimal', 'float') and is_whole and " ~ sqlnb.named_like_id('feature') -%}
 {%- set rules = [
     ['given_kind is not null', 'given_kind', 'chosen by you'],
     ["form = 'text' and " ~ sqlnb.mostly_distinct('distinct_count', 'filled') ~ ' and words >= 3',
@@ -15,8 +18,9 @@
         "'text'", 'prose: many different sentences'],
     ["form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled",
         "'ignored'", 'an identifier: nearly every value is different'],
-    ["form in ('integer', 'float') and is_whole and filled > 1 and distinct_count >= 0.9 * filled and " ~ sqlnb.named_like_id('feature'),
-        "'ignored'", 'an identifier: named like one, and its values differ'],
+    [are_phrases, "'text'", 'short phrases: mostly distinct'],
+    [is_key ~ ' and filled > 1 and distinct_count >= 0.9 * filled', "'ignored'", 'an identifier: named like one, and its values differ'],
+    [is_key, "'categorical'", 'a key: named like one, and its values repeat'],
     [all_distinct ~ ' and filled >= 100 and ' ~ sqlnb.fills_range('filled', 'span'),
         "'ignored'", 'an identifier: its values count the rows'],
     ["form in ('integer', 'decimal', 'float')", numeric, 'numbers'],
@@ -26,19 +30,27 @@
     ["form = 'null'", "'ignored'", 'it has no values'],
     ['true', "'ignored'", 'no kind suits its type'],
 ] -%}
-select
-    feature,
-    case
-        {%- for condition, kind, reason in rules %}
-        when {{ condition }} then {{ kind }}
-        {%- endfor %}
-    end as kind,
-    case
-        {%- for condition, kind, reason in rules %}
-        when {{ condition }} then '{{ reason }}'
-        {%- endfor %}
-    end as reason
-from {{ profile }}
+select feature, case when is_wanted then 'text' else kind end as kind, case when is_wanted then 'short phrases: nearly all distinct' else reason end as reason
+from (
+    {#- Phrases that are nearly all distinct may be people's names, so they are learned only if wanted. #}
+    select *, kind = 'ignored' and are_phrases and ({{ are_listed }} or bool_and(kind = 'ignored') {{ sqlnb.over_all() }}) as is_wanted
+    from (
+        select
+            feature,
+            case
+                {%- for condition, kind, reason in rules %}
+                when {{ condition }} then {{ kind }}
+                {%- endfor %}
+            end as kind,
+            case
+                {%- for condition, kind, reason in rules %}
+                when {{ condition }} then '{{ reason }}'
+                {%- endfor %}
+            end as reason,
+            {{ are_phrases }} as are_phrases
+        from {{ profile }}
+    ) as nb__ruled
+) as nb__wanted_phrases
 {%- endmacro %}
 
 {#- Text that passes neither of these two tests is categorical, whatever else is true of it. -#}
@@ -89,10 +101,11 @@ from {{ profile }}
 {%- endmacro %}
 
 {#- In the first 100 characters. Only spaces and list separators part words here, so an address, URL
-    or UUID is one word. -#}
+    or UUID is one word. Five letters pass for one where a script has no spaces. -#}
 {% macro word_count(text) -%}
-    {%- set cjk = sqlnb.cjk_characters() -%}
-    {{ sqlnb.list_length(sqlnb.all_matches('left(' ~ text ~ ', 100)', '[' ~ cjk ~ ']|[^ \t\r\n,;|' ~ cjk ~ ']+')) }}
+    {%- set cjk, letters = sqlnb.cjk_characters(), sqlnb.unspaced_letters() -%}
+    {%- set word = ['[' ~ cjk ~ ']', '[' ~ letters ~ ']{1,5}', '[^ \t\r\n,;|' ~ cjk ~ letters ~ ']+'] | join('|') -%}
+    {{ sqlnb.list_length(sqlnb.all_matches('left(' ~ text ~ ', 100)', word)) }}
 {%- endmacro %}
 
 {#- How many rows make a glance, and how sparsely words are counted in a table with that many. -#}

@@ -11,7 +11,7 @@
     {%- for feature in features if feature.form in ('text', 'uuid') and not feature.given_kind -%}
         {%- do feature.update({'guessed': not feature.varied} if trust_glance else {'varied': true}) -%}
     {%- endfor -%}
-    {%- do sqlnb.choose_kinds(labelled, features, options.numeric) -%}
+    {%- do sqlnb.choose_kinds(labelled, features, options) -%}
 
     {%- set used = features | rejectattr('kind', 'eq', 'ignored') | list -%}
     {%- if not used -%}
@@ -77,7 +77,7 @@
 {% endmacro %}
 
 {#- Gives each feature its `kind` and `reason`. -#}
-{% macro choose_kinds(rows, features, numeric) %}
+{% macro choose_kinds(rows, features, options) %}
     {%- set described = [] -%}
     {%- set profiles = [] -%}
     {%- for feature in features -%}
@@ -99,7 +99,7 @@
         ) as nb__profiles using (feature)
     {%- endset -%}
     {%- set choices = {} -%}
-    {%- for row in run_query(sqlnb.inferred(profile, sqlnb.literal(numeric))) -%}
+    {%- for row in run_query(sqlnb.inferred(profile, sqlnb.literal(options.numeric), 'false' if options.features is none else 'true')) -%}
         {%- do choices.update({row[0]: {'kind': row[1], 'reason': row[2]}}) -%}
     {%- endfor -%}
     {%- for feature in features %}{% do feature.update(choices[feature.name]) %}{% endfor -%}
