@@ -50,3 +50,41 @@ def test_features_are_ranked_by_importance(db):
     importances = column(model.features.filter("kind <> 'ignored'"), "importance")
     assert importances == sorted(importances, reverse=True)
     assert flagged(model) == {"twin"}
+
+
+def importances(db, rows, **options):
+    return dict(
+        db.fit("m", rows, "y", **options).features.project("feature, importance").fetchall()
+    )
+
+
+@pytest.mark.parametrize(("values", "classes"), [(1000, 100), (2500, 2), (5, 2)])
+def test_importance_is_what_a_column_tells_of_other_rows(db, values, classes):
+    rng = np.random.default_rng(0)
+    x = np.arange(5000) % values
+    rows = {"x": x, "noise": rng.integers(0, values, 5000), "serial": np.arange(5000)}
+    kinds = dict.fromkeys(rows, "categorical")
+    rows |= {"w": rng.uniform(0.5, 2, 5000), "y": x % classes}
+    found = importances(db, rows, kinds=kinds, weight="w")
+    assert found == pytest.approx({"x": 1, "noise": 0, "serial": 0}, abs=0.02)
+
+
+@pytest.mark.parametrize("classes", [2, 10])
+def test_the_importance_of_text(db, classes):
+    rng = np.random.default_rng(0)
+    y = rng.integers(0, classes, 2000)
+    topics = np.where(rng.random(2000) < 0.4, rng.permutation(y), y)
+
+    def words(start, count, vocabulary):
+        return " ".join(f"{start}w{at}" for at in rng.integers(0, vocabulary, count))
+
+    rows = {
+        "noise": [words("", 20, 500) for _ in y],
+        "marked": [f"m{code} {words('', 9, 500)}" for code in y],
+        "sometimes": [f"m{code} " * (rng.random() < 0.3) + words("", 9, 500) for code in y],
+        "misleading": [words(topic, 10, 20) for topic in topics],
+    }
+    found = importances(db, rows | {"y": y})
+    assert found["noise"] < 0.02 and found["marked"] > 0.95
+    assert found["sometimes"] == pytest.approx(0.3, abs=0.05)
+    assert 0.2 < found["misleading"] < 0.7

@@ -69,14 +69,14 @@ nb__presence as (
 -- gap is one more outcome, set against 'present' where a feature has no single value.
 nb__outcomes as {{ sqlnb.materialized(false) }} (
     select feature, case when {{ sqlnb.holds('tokens') }} then text_model else 'categorical' end as rule,
-        'value' as slot, value, position, n
-    from (select feature, value, class, n from {{ model }} where part = 'count') as nb__counts
+        'value' as slot, value, position, n, row_count
+    from (select feature, value, class, n, row_count from {{ model }} where part = 'count') as nb__counts
     join (select feature, kind from nb__features) as nb__used using (feature)
     join (select class, position from nb__priors) as nb__classes using (class)
     cross join nb__settings
     {%- if 'gaps' not in lacks %}
     union all
-    select feature, 'categorical', slot, '', position, case slot when 'missing' then absent else present end
+    select feature, 'categorical', slot, '', position, case slot when 'missing' then absent else present end, null
     from nb__presence cross join (values ('missing'), ('present')) as nb__slots (slot)
     where (select missing from nb__settings) = 'value'
         and feature in (select feature from nb__presence where absent > 0)
