@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlnb.engines.base import Engine, Result
-from sqlnb.errors import Error
+from sqlnb.errors import Error, notices
 from sqlnb.options import JudgingOptions
 from sqlnb.snapshot import Snapshot
 from sqlnb.verbs import evaluation, training
@@ -75,10 +75,26 @@ def split(
     if problem:
         raise Error(problem)
     keys = [key for (key,) in engine.rows(f"select value from {classes} order by number")]
-    table = engine.staged(macros.folded(plan, classes, count, seed))
+    table = engine.staged(macros.folded(plan, classes, count, seed, _copies(engine, plan)))
     [(unlabelled,)] = engine.rows(macros.unlabelled_count(plan))
     columns = {column["name"]: column for column in plan["columns"]}
     return Folds(count, table, classes, keys, plan, columns, unlabelled)
+
+
+def _copies(engine: Engine, folded: Plan) -> dict[str, Any] | None:
+    """The rows that are copies of others, if any are. Telling takes a model of all the rows."""
+    macros = engine.macros
+    plan = macros.training_plan(folded["source"], folded["label"]["name"], folded["options"])
+    equal = engine.staged(macros.equal_rows(plan))
+    if engine.rows(macros.has_repeats(equal)) != [(True,)]:
+        return None
+    model = training.checked(engine, macros.fitted(plan, strict=False))
+    rows = engine.staged(macros.copied_rows(equal, model))
+    [(count,)] = engine.rows(f"select sum(row_count - 1) from {rows}")
+    if not count:
+        return None
+    notices.warning("%s of the rows are copies of others, and share their folds.", f"{count:,}")
+    return {"plan": plan, "rows": rows}
 
 
 def fold_models(engine: Engine, folds: Folds, options: Mapping[str, Any]) -> Iterator[str]:

@@ -66,7 +66,6 @@ def tuned(engine: Engine, plan: dict[str, Any], model: str) -> str:
     size = _sample_size(max(cells_a_row, len(groups)) * (rivals + 1), class_count)
     sample = engine.staged(macros.tuning_sample(plan, model, size))
     cells = engine.staged(macros.sample_cells(plan, model, sample))
-    sample = engine.staged(macros.with_copies_held_out(model, sample, cells))
     design = engine.staged(macros.empty_design(model, sample, rivals / (class_count - 1)))
     met = design if class_count > MANY_CLASSES else None
     held_out = engine.staged(macros.held_out_cells(model, sample, cells))

@@ -59,3 +59,9 @@ def test_house_votes_give_the_confusion_of_e1071(db, shared):
         ("republican", "democrat"): 13,
         ("republican", "republican"): 155,
     }
+
+
+def test_77_intents(db, shared):
+    rows = pd.read_csv(shared / "data/banking77.csv.gz")
+    model = db.fit("m", rows[rows["split"] == "train"], "category", exclude="split")
+    assert error_rate(model, rows[rows["split"] == "test"]) <= 0.172

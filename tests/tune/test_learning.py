@@ -193,7 +193,15 @@ def test_every_kind_beats_the_plain_model_when_columns_repeat(db, text_model):
 @pytest.mark.parametrize(
     ("given", "expected"),
     [
-        ({}, {"missing": "value", "smoothing": "prior", "token_alpha": "0.3", "ngrams": "2.0"}),
+        (
+            {},
+            {
+                "missing": "value",
+                "smoothing": "adaptive prior",
+                "token_alpha": "0.3",
+                "ngrams": "2.0",
+            },
+        ),
         (
             {"alpha": 2, "missing": "skip", "ngrams": 1, "min_count": 3},
             {"alpha": "2.0", "token_alpha": "2.0", "smoothing": "even", "missing": "skip"}

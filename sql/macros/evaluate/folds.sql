@@ -57,29 +57,46 @@ from (
 where value is not null
 {%- endmacro %}
 
+{#- One row: whether repeats, from `equal_rows`, are a hundredth of some class. Fewer cannot flatter. -#}
+{% macro has_repeats(equal) -%}
+select bool_or(repeats) from (select count(*) <= 0.99 * sum(row_count) as repeats from {{ equal }} group by class) as nb__classes
+{%- endmacro %}
+
+{% macro copied_rows(equal, model) -%}
+select * from ({{ sqlnb.with_copies(equal, model) }}) as nb__judged where are_copies
+{%- endmacro %}
+
 {#- The labelled rows with nb__fold, from 0, and nb__group, which numbers each fold and class.
 
     Each class is shuffled by a hash of what its rows hold, so their order cannot matter, and is then
     dealt out, going on from where the last class ended. Equal rows are hashed with their number among
-    the copies, so that they are dealt as any others. -#}
-{% macro folded(plan, classes, folds, seed) -%}
+    their equals, so that they are dealt as any others. Copies are dealt as one row: `copies` is none,
+    or has the training `plan` and the `rows` of `copied_rows`. -#}
+{% macro folded(plan, classes, folds, seed, copies=none) -%}
 {%- set rows = sqlnb.counted_rows(dict(plan, source='nb__input')) -%}
 {%- set names = plan.columns | map(attribute='sql') | list -%}
 with nb__input as {{ sqlnb.numbered(plan.source, names, plan.is_table) }},
 
-nb__copies as (
-    select nb__row, number, earlier, digest, row_number() over (partition by digest {{ sqlnb.as_they_come() }}) as copy
+nb__shuffled as (
+    {%- set place = sqlnb.digest(sqlnb.digest('digest, nb__among_equals')) %}
+    select nb__row, number, earlier,
+        {{ 'case when are_copies then ' ~ sqlnb.digest('nb__pattern, ' ~ seed) ~ ' else ' ~ place ~ ' end' if copies else place }} as place
     from (
-        select nb__row, {{ rows.class }} as class, {{ sqlnb.digest((names + [seed]) | join(', ')) }} as digest from {{ rows.from }}
-    ) as nb__hashed
+        select *, row_number() over (partition by digest {{ sqlnb.as_they_come() }}) as nb__among_equals
+        from (
+            select nb__row, {{ rows.class }} as class, {{ sqlnb.digest((names + [seed]) | join(', ')) }} as digest
+                {%- if copies %}, {{ sqlnb.pattern(copies.plan) }} as nb__pattern{% endif %}
+            from {{ rows.from }}
+        ) as nb__hashed
+    ) as nb__numbered
     join {{ classes }} as nb__classes using (class)
+    {%- if copies %}
+    left join (select nb__pattern, class, are_copies from {{ copies.rows }}) as nb__copies using (nb__pattern, class)
+    {%- endif %}
 ),
 
 nb__dealt as (
-    select nb__row, number, (earlier + row_number() over (
-        partition by number order by {{ sqlnb.digest(sqlnb.digest('digest, copy')) }}
-    ) - 1) % {{ folds }} as fold
-    from nb__copies
+    select nb__row, number, (earlier + dense_rank() over (partition by number order by place) - 1) % {{ folds }} as fold from nb__shuffled
 )
 
 select {{ names | join(', ') }}, nb__fold, nb__group

@@ -1,51 +1,28 @@
 {#- The rows that tuning learns from: all of them or, past `size`, a sample that holds every class.
 
     Rows are drawn by a hash of what they hold, so their order cannot matter. Equal rows are drawn
-    together, with a chance that grows with their weight, and come back as one. nb__all is what they
-    added to the model's counts and nb__own what one observation among them did. nb__weight is how
+    together, with a chance that grows with their weight, and come back as one. nb__own is what one
+    observation among them added to the model's counts. nb__weight is how
     much they count for in the sample, and nb__unit how much one draw of them does. -#}
 {% macro tuning_sample(plan, model, size) -%}
 {%- set rows = sqlnb.counted_rows(plan) -%}
 {%- set columns = plan.features | map(attribute='sql') | list -%}
-{%- set digest = sqlnb.digest((columns + [plan.label.sql]) | join(', ')) -%}
-with nb__equal as (
-    select {{ digest }} as nb__digest, {{ rows.class }} as class, count(*) as row_count, {{ rows.n }} as n
-    from {{ rows.from }}
-    group by 1, 2
-),
+{%- set digest = sqlnb.digest(sqlnb.pattern(plan) ~ ', ' ~ rows.class) -%}
+with nb__equal as ({{ sqlnb.equal_rows(plan) }}),
 
-{#- How many different rows there are, and the logarithm of how many there could be. #}
+{#- Whole weights on few-valued rows that never repeat may be counts from a GROUP BY. #}
 nb__variety as (
-    select ln(count(*)) as ln_seen, max(row_count) = 1 and max(n - {{ sqlnb.floored('n') }}) = 0 as could_be_tally, (
-        select coalesce(sum(ln(values_seen)), 0)
-        from (
-            select case when count(mean) > 0 then sum(case when mean is not null then row_count end)
-                else greatest(count(distinct value), count(distinct upper), 1) end as values_seen
-            from {{ model }}
-            where part in ('count', 'grid', 'present')
-            group by feature
-        ) as nb__by_feature
-    ) as ln_possible
+    select ln(count(*)) as ln_seen, max(row_count) = 1 and max(n - {{ sqlnb.floored('n') }}) = 0
+        and {{ 'true' if sqlnb.features_holding(plan.features, 'value') | length == plan.features | length else 'false' }}
+        and not exists (select 1 from {{ model }} where part = 'grid' group by feature having count(distinct upper) > 64) as could_be_tally
     from nb__equal
 ),
 
-{#- Observations are held out one at a time, so a copy that is taken for another would leak its label. #}
+{#- Observations are held out one at a time. A tally fills a twentieth or more of the possible rows. #}
 nb__distinct as (
-    select nb__digest, class, n, case
-        {#- Too many rows are possible for two to be equal by chance: these are copies of one. #}
-        when ln_possible > 2 * ln_seen + ln(1000) then 1
-        {#- Whole weights on rows that fill their grid are counts from a GROUP BY. #}
-        when could_be_tally and ln_possible <= ln_seen + ln(20)
-            and {{ 'true' if sqlnb.features_holding(plan.features, 'value') | length == plan.features | length else 'false' }}
-            and not exists (select 1 from {{ model }} where part = 'grid' group by feature having count(distinct upper) > 64)
-            then n
-        {#- Among many different rows some are alone, unless the whole class was repeated. #}
-        when ln_seen > ln(100) then row_count / fewest
-        else row_count
-    end as copies
-    from nb__equal
-    join (select class, {{ sqlnb.as_real('min(row_count)') }} as fewest from nb__equal group by class) as nb__classes using (class)
-    cross join nb__variety
+    select {{ sqlnb.digest('nb__pattern, class') }} as nb__digest, class, n,
+        case when are_copies then 1 when could_be_tally and -ln_chance <= ln_seen + ln(20) then n else row_count end as observations
+    from ({{ sqlnb.with_copies('nb__equal', model) }}) as nb__judged cross join nb__variety
 ),
 
 nb__rates as (
@@ -57,7 +34,7 @@ nb__rates as (
 ),
 
 nb__chances as {{ sqlnb.materialized(false) }} (
-    select *, case when (select count(*) from nb__distinct) <= {{ size }} then copies else least(n * rate, copies) end as expected
+    select *, case when (select count(*) from nb__distinct) <= {{ size }} then observations else least(n * rate, observations) end as expected
     from nb__distinct join nb__rates using (class)
 ),
 
@@ -65,20 +42,19 @@ nb__drawn as (
     {#- Each class keeps its true share, however many of its rows were drawn. #}
     select *, share * represents / sum(represents) over (partition by nb__truth) * least(sum(draws) {{ sqlnb.over_all() }}, 1e5) as weight
     from (
-        select nb__digest, nb__truth, n, copies, share, n / least(expected, 1) as represents, greatest(expected, 1) as draws
+        select nb__digest, nb__truth, n, observations, share, n / least(expected, 1) as represents, greatest(expected, 1) as draws
         from nb__chances
         where {{ sqlnb.uniform('nb__digest') }} < expected
     ) as nb__lucky
 )
 
-select nb__row, nb__truth, nb__all, nb__own, nb__weight, nb__unit, {{ columns | join(', ') }}
+select nb__row, nb__truth, nb__own, nb__weight, nb__unit, {{ columns | join(', ') }}
 from (
     select
         nb__digest,
         row_number() over (order by nb__digest, nb__truth) as nb__row,
         nb__truth,
-        n as nb__all,
-        n / copies as nb__own,
+        n / observations as nb__own,
         {{ sqlnb.on_lattice('weight', 20) }} as nb__weight,
         weight / draws as nb__unit
     from nb__drawn
@@ -91,25 +67,6 @@ join ({{ sqlnb.one_for_each('nb__digest', columns, drawn) }}) as nb__rows using 
 {% macro cells_a_row(model) -%}
 select sum(case when part = 'count' or mean is not null then row_count else 0 end) / {{ sqlnb.as_real("sum(case when part = 'class' then row_count end)") }}
 from {{ model }}
-{%- endmacro %}
-
-{#- The sample's bookkeeping, with copies held out together. Equal rows may be coincidences, which
-    new rows will repeat. But a few that have several cells, and share a value that no other row
-    has, are one row copied, as by oversampling or a join. -#}
-{% macro with_copies_held_out(model, sample, cells) -%}
-with nb__copied as (
-    select nb__row, true as is_copied
-    from {{ cells }}
-    join (select nb__row, nb__own, nb__all from {{ sample }}) as nb__sample using (nb__row)
-    join (select feature, value, sum(n) as n from {{ model }} where part = 'count' group by 1, 2) as nb__counts using (feature, value)
-    where nb__own < nb__all and nb__all < (select sum(n) / 50 from {{ model }} where part = 'class')
-    group by nb__row
-    having count(*) >= 3 and min(n / nb__all) < 1 + 1e-9
-)
-select nb__row, nb__truth, nb__weight,
-    case when is_copied then nb__all else nb__own end as nb__own,
-    case when is_copied then nb__weight else nb__unit end as nb__unit
-from {{ sample }} left join nb__copied using (nb__row)
 {%- endmacro %}
 
 {#- The sample's cells, before any pairs. -#}

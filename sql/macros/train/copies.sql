@@ -1,0 +1,62 @@
+{#- Which equal rows are copies of one observation, as oversampling and joins make them. A copy that is
+    taken for another observation leaks its label, so tuning and cross-validation hold copies out together. -#}
+
+{#- Equal for rows that have equal features. -#}
+{% macro pattern(plan) %}{{ sqlnb.digest(plan.features | map(attribute='sql') | join(', ')) }}{% endmacro %}
+
+{% macro equal_rows(plan) -%}
+{%- set rows = sqlnb.counted_rows(plan) -%}
+select {{ sqlnb.pattern(plan) }} as nb__pattern, {{ rows.class }} as class, count(*) as row_count, {{ rows.n }} as n
+from {{ rows.from }}
+where {{ plan.label.sql }} is not null
+group by 1, 2
+{%- endmacro %}
+
+{#- `equal` with `are_copies`, and the class's `ln_chance` that two of its rows are equal. `equal` is
+    from `equal_rows`, and `model` has counted the same rows. -#}
+{% macro with_copies(equal, model) -%}
+select nb__pattern, class, row_count, n, ln_chance,
+    row_count > 1 and class_patterns > 1 and patterns >= 30 and can_differ
+        -- The class has ten times the equal pairs that chance explains.
+        and {{ sqlnb.ln_or_zero('equal_pairs') }} > ln_chance + ln(10)
+        -- Rows that recur by nature, such as a shop's, also recur with other labels.
+        and mixed < 0.1
+        -- A row that is far commoner than the rest, such as one of zeros, will come again.
+        and row_count <= 10.0 * class_rows / class_patterns as are_copies
+from {{ equal }}
+join (
+    select class, count(*) as class_patterns, sum(row_count) as class_rows,
+        sum({{ sqlnb.as_real('row_count') }} * (row_count - 1)) / sum(row_count) / sum(row_count) as equal_pairs,
+        avg(case when row_count = 1 then null when labels > 1 then 1 else 0 end) as mixed
+    from (select *, count(*) over (partition by nb__pattern) as labels from {{ equal }}) as nb__labelled
+    group by class
+) as nb__repeats using (class)
+left join ({{ sqlnb.chance_of_equal_rows(model) }}) as nb__by_chance using (class)
+cross join (select count(*) as patterns from {{ equal }}) as nb__all_patterns
+{%- endmacro %}
+
+{#- For each class, as if features were independent. A row of one or two categories cannot be told from
+    a repeat of those values, so rows `can_differ` only with three cells, or a number. -#}
+{% macro chance_of_equal_rows(model) -%}
+select class, sum(ln(power(1 - filled, 2) + filled * filled * alike)) as ln_chance,
+    sum(filled * cells) > 2 or bool_or(kind in ('binned', 'gaussian')) as can_differ
+from (
+    select class, kind, present / class_rows as filled, coalesce(cells / present, 1) as cells,
+        case
+            when kind = 'gaussian' or grid_bits < 53 then 1 / all_rows
+            else exp(greatest(coalesce(cells / present * ln(squares / cells / cells), 0), -200))
+        end as alike
+    from (select feature, class, {{ sqlnb.as_real('row_count') }} as present from {{ model }} where part = 'present') as nb__present
+    join ({{ sqlnb.feature_settings(model) }}) as nb__features using (feature)
+    join (select class, row_count as class_rows from {{ model }} where part = 'class') as nb__classes using (class)
+    cross join (select {{ sqlnb.as_real('sum(row_count)') }} as all_rows from {{ model }} where part = 'class') as nb__all
+    left join (
+        select feature, class, part, sum(row_count) as cells, sum({{ sqlnb.as_real('row_count') }} * row_count) as squares
+        from {{ model }}
+        where part in ('count', 'grid')
+        group by feature, class, part
+    ) as nb__counts using (feature, class)
+    where part is null or (part = 'grid') = (kind = 'binned')
+) as nb__by_feature
+group by class
+{%- endmacro %}
