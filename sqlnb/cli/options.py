@@ -60,7 +60,9 @@ def fitting(
         ),
     ] = None,
     bins: Annotated[list[str] | None, flag("COLUMN=EDGES", "Upper edges, as in age=30,40.")] = None,
-    alpha: Annotated[float | None, flag("NUMBER", "Smoothing (default 1, less over 32 values).")] = None,
+    alpha: Annotated[
+        float | None, flag("NUMBER", "Smoothing (default 1, less over 32 values).")
+    ] = None,
     priors: Annotated[
         list[str] | None, flag("CLASS=P", "A probability for each class, or 'uniform'.")
     ] = None,

@@ -102,7 +102,7 @@ def test_a_row_with_no_evidence_gets_the_priors(db):
     model = db.fit("m", mixed_rows(), "y", kinds={"height": "gaussian"}, priors=priors)
     empty = dict.fromkeys(mixed_rows().column_names)
     rows = [empty, empty | {"colour": "unseen", "note": "never said", "tags": ["new"]}]
-    rows += [empty | {"spend": x, "height": x} for x in (math.nan, math.inf, -math.inf)]
+    rows += [empty | {"spend": math.nan, "height": x} for x in (math.nan, math.inf, -math.inf)]
     create(db, "t", rows)
     assert_close(probabilities(model.predict("t")), [[0.2, 0.5, 0.3]] * 5)
 

@@ -137,7 +137,7 @@ def test_edges_of_other_types(db, first, second, edge, label):
 def test_extreme_numbers_do_not_break_the_grid(db):
     x = [-1e99, -1e-300, -0.0, 0.0, 5e-324, 1e-300, 1e99, 1.7e308, math.inf, math.nan] * 20
     model = db.fit("m", {"x": x, "y": list("aaaabbbbbb") * 20}, "y")
-    assert sum(column(model.conditionals, "n")) == 7 * 20
+    assert sum(column(model.conditionals, "n")) == 9 * 20
     assert column(model.predict({"x": [-1e99, 1e99]}), "prediction") == ["a", "b"]
 
 

@@ -40,7 +40,8 @@
     {%- if kind in ('binned', 'gaussian') -%}
         {%- set edge = edges[0] if edges is sequence and edges else 0 -%}
         {%- set family = 'number' if edge is number else 'time' if modules.re.match('[0-9]+:', edge | string) else 'timestamp' -%}
-        {%- set column = {'form': 'float', 'family': family, 'cell': sqlnb.any_number(sql)} -%}
+        {%- set x = sqlnb.any_number(sql) -%}
+        {%- set column = {'form': 'float', 'family': family, 'cell': sqlnb.widened_if('typeof(' ~ sql ~ ") = 'FLOAT'", x) if edges else x} -%}
     {%- elif kind == 'tokens' -%}
         {%- set column = {'form': 'list', 'family': 'list', 'cell': sql} -%}
     {%- elif kind -%}

@@ -22,8 +22,8 @@
     {{ return(['date', 'timestamp']) }}
 {% endmacro %}
 
-{#- A relation's columns by name, each with its `name`, `sql`, `type`, `form` and `family`.
-    Some may have `codes` (train/codes.sql). -#}
+{#- A relation's columns by name, each with its `name`, `sql`, `type`, `form` and `family`, and
+    whether it `is_single`, a 4-byte float. Some may have `codes` (train/codes.sql). -#}
 {% macro columns(relation) %}
     {%- set columns = {} -%}
     {%- set forms = {} -%}
@@ -32,7 +32,7 @@
         {%- if type not in forms %}{% do forms.update({type: sqlnb.form(type)}) %}{% endif -%}
         {%- do columns.update({name: {
             'name': name, 'sql': sqlnb.column_sql(name, type), 'type': type,
-            'form': forms[type], 'family': families[forms[type]],
+            'form': forms[type], 'family': families[forms[type]], 'is_single': type | lower in ('float', 'real'),
         }}) -%}
     {%- endfor -%}
     {%- for name, codes in sqlnb.lent_codes().items() if name in columns -%}

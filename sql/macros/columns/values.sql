@@ -82,6 +82,25 @@
     {%- endif -%}
 {%- endmacro %}
 
+{#- NaN sorts above infinity on every engine. -#}
+{% macro is_not_nan(x) %}{{ x }} <= {{ sqlnb.real('inf') }}{% endmacro %}
+
+{#- Stands in for every number that is too large to be usable. A power of two lies on every grid. -#}
+{% macro far() %}{{ sqlnb.real(2 ** 333) }}{% endmacro %}
+
+{#- A magnitude that is finite, and keeps its place among the usable ones. Only NaN is NULL. -#}
+{% macro bounded(x, form) -%}
+    {%- set magnitude = sqlnb.magnitude(x, form) -%}
+    {%- if form in sqlnb.forms_with_nan() -%}
+        case when {{ sqlnb.is_usable(magnitude) }} then {{ magnitude }} when {{ sqlnb.is_not_nan(magnitude) }} then sign({{ magnitude }}) * {{ sqlnb.far() }} end
+    {%- elif form in ('date', 'timestamp', 'zoned') -%}
+        {#- An infinite date has no magnitude, and its text is that of an infinite number. -#}
+        coalesce({{ magnitude }}, sign({{ sqlnb.as_real(sqlnb.as_text(x)) }}) * {{ sqlnb.far() }})
+    {%- else -%}
+        {{ magnitude }}
+    {%- endif -%}
+{%- endmacro %}
+
 {#- The key of a cell whose type is unknown when the query is written. -#}
 {% macro any_key(x) -%}
     case {{ sqlnb.form_of(x) }}

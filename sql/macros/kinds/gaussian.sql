@@ -126,7 +126,8 @@ where variance is not null
 {%- endmacro %}
 
 {% macro gaussian_cells(known) -%}
-select {{ sqlnb.cell(sqlnb.slot_of('x', 'present'), x='x') }} from {{ known }}
+{%- set x = 'case when ' ~ sqlnb.is_usable('x') ~ ' then x end' -%}
+select {{ sqlnb.cell(sqlnb.slot_of(x, 'present'), x=x) }} from {{ known }}
 {%- endmacro %}
 
 {#- Each class's parabola less that of a `base` class is a parabola, and costs two products. That

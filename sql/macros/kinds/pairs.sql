@@ -24,12 +24,11 @@
 {%- for pair in pairs %}{% for member in pair.members -%}
     {%- set name = 'nb__m' ~ member.position -%}
     {%- if member.kind == 'binned' -%}
-        {%- set x = sqlnb.magnitude(member.sql, member.form) -%}
         {%- set bins = range(member.bins | length) | list -%}
         {%- set value -%}
             case {{ name }} {%- for bin in member.bins %} when {{ loop.index0 }} then {{ sqlnb.literal(bin.value) }}{% endfor %} end
         {%- endset -%}
-        {%- do codes.update({name: 'case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ sqlnb.searched(x, member.bins[:-1] | map(attribute='upper') | list, bins) ~ ' end'}) -%}
+        {%- do codes.update({name: sqlnb.bin_of(member, member.bins[:-1] | map(attribute='upper') | list, bins)}) -%}
         {%- do values.update({name: value}) -%}
     {%- else -%}
         {%- do codes.update({name: sqlnb.exact(member)}) -%}

@@ -70,7 +70,7 @@ cross join (
                 and (mean is null or ({{ sqlnb.is_usable('mean') }} and abs(m2) < 1e300 and abs(m2) / n < 1e201))
             when part = 'pairing' then feature is not null and value <> detail
             when part = 'bin' then feature is not null and value is not null
-                and ({{ sqlnb.is_usable('upper') }} or upper = {{ sqlnb.real('inf') }})
+                and ({{ sqlnb.is_usable('upper') }} or upper in (-{{ sqlnb.far() }}, {{ sqlnb.real('inf') }}))
             when part = 'prior' then feature is null and number between 0 and 1
             when part = 'bias' then feature is null and abs(number) < 1e6
             when part = 'weight' then number between 0 and 1e6

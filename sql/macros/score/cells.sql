@@ -42,7 +42,8 @@
         'name': sqlnb.literal(column.name),
         'given_family': "'" ~ column.family ~ "'",
         'key': 'case when nb__spells_numbers then ' ~ key ~ ' end' if is_ordered and not column.get('kind') else key,
-        'x': sqlnb.number(column.sql, column.form) if is_ordered else sqlnb.as_real('null'),
+        'x': sqlnb.bounded(column.sql, column.form) if is_ordered else sqlnb.as_real('null'),
+        'is_single': 'true' if column.get('is_single') else 'false',
     }) }}
 {% endmacro %}
 
@@ -56,7 +57,7 @@
 {% macro long_cells(raw, kinds=none) -%}
 -- A row for each cell that the model has a feature for.
 nb__known as (
-    select nb__row, feature, kind, key, x, items, amounts
+    select nb__row, feature, kind, key, {{ sqlnb.widened_if("is_single and kind = 'binned'", 'x') }} as x, items, amounts
     from ({{ raw }}) as nb__raw
     join nb__features on {{ sqlnb.folded_name('name') }} = {{ sqlnb.folded_name('feature') }}
     where case

@@ -40,7 +40,7 @@ from (
 {% macro any_number(x) -%}
     {%- set numbers = {} -%}
     {%- for form, family in sqlnb.families().items() if family in sqlnb.ordered_families() -%}
-        {%- do numbers.update({form: sqlnb.number(x, form)}) -%}
+        {%- do numbers.update({form: sqlnb.bounded(x, form)}) -%}
     {%- endfor -%}
     {{ sqlnb.by_form('typeof(' ~ x ~ ')', numbers) }}
 {%- endmacro %}

@@ -42,7 +42,7 @@ nb__rows as materialized (
 {#- The kinds as far as types tell. The cells may yet show prose or an identifier. #}
 nb__guesses as materialized (
     select nb__candidates.*, kind, {{ sqlnb.named_like_id('name') }} as is_named_id,
-        given_kind is null and (form in ('text', 'uuid', 'integer') or (form = 'float' and is_named_id)) as is_open
+        given_kind is null and (form in ('text', 'uuid', 'integer') or (family = 'number' and is_named_id)) as is_open
     from nb__candidates
     join ({{ sqlnb.stored_inference('nb__candidates', '(select null as filled, null as distinct_count, null as span, null as is_whole, null as words)') }}) on feature = name
 ),
@@ -54,7 +54,8 @@ nb__grids as materialized (
         case when kind in ('binned', 'gaussian') and edges is null and bits <= 50 and not (is_open and (is_unique or is_named_id))
             then {{ sqlnb.stretch('bits') }} else 1
         end as stretch,
-        kind = 'gaussian' as is_gaussian
+        kind = 'gaussian' as is_gaussian,
+        kind in ('categorical', 'text') or (is_open and is_named_id) as needs_text
     from nb__guesses
     left join (
         with nb__first as materialized (
@@ -82,7 +83,7 @@ nb__groups as materialized (
     from (
         select *, {{ sqlnb.near_edge('x', 'stretch') }} as edge, x > edge as is_above, case when is_gaussian then x - edge end as deviation
         from ({{ sqlnb.each_cell(
-            "nb__rows cross join (select list(name) as nb__wanted from nb__grids where kind in ('categorical', 'text'))",
+            "nb__rows cross join (select list(name) as nb__wanted from nb__grids where needs_text)",
             ['nb__class', 'nb__weight'],
             {'text': sqlnb.if_wanted(sqlnb.cell_text(), large_integer), 'x': sqlnb.any_number(sqlnb.any_cell())}
         ) }})
@@ -134,9 +135,11 @@ nb__counted as (
     from (select *, {{ sqlnb.key_of_text('text', 'form') }} as value from nb__used where kind = 'categorical')
     where value is not null
     union all
-    select {{ sqlnb.model_row_of('grid', ['feature', 'class', 'row_count', 'n'], {'upper': 'cell'}) }} from nb__used where kind = 'binned'
+    select {{ sqlnb.model_row_of('grid', ['feature', 'class', 'row_count', 'n'], {'upper': sqlnb.widened_if("type = 'FLOAT' and edges is not null", 'cell')}) }}
+    from nb__used where kind = 'binned' and cell is not null
     union all
-    select {{ sqlnb.model_row_of('present', ['feature', 'class', 'row_count', 'n', 'mean', 'm2']) }} from nb__used where kind = 'gaussian'
+    select {{ sqlnb.model_row_of('present', ['feature', 'class', 'row_count', 'n', 'mean', 'm2']) }}
+    from nb__used where kind = 'gaussian' and {{ sqlnb.is_usable('cell') }}
     union all
     select {{ sqlnb.model_row_of('present', ['feature', 'class'], {'row_count': 'cast(sum(row_count) as bigint)', 'n': 'sum(n)'}) }}
     from (
@@ -191,7 +194,8 @@ where problem is not null
 {% macro stored_inference(columns, profile=none) -%}
 {{ sqlnb.inferred(
     '(select *, name as feature from ' ~ columns ~ (' cross join ' ~ profile if profile else '') ~ ')',
-    '(select "numeric" from nb__options)'
+    '(select "numeric" from nb__options)',
+    '(select features is not null from nb__options)'
 ) }}
 {%- endmacro %}
 

@@ -23,7 +23,7 @@ nb__documents as materialized ({{ sqlnb.keyed_cells('text') }}),
 
 nb__numbers as materialized (
     {%- set columns = "(from nb__read where kind in ('binned', 'gaussian'))" %}
-    select nb__row, feature, kind = 'binned' as is_binned, x
+    select nb__row, feature, kind = 'binned' as is_binned, {{ sqlnb.widened_if("is_binned and type = 'FLOAT'", 'x') }} as x
     from ({{ sqlnb.each_cell(sqlnb.wanting('nb__input', columns), ['nb__row'], {'x': sqlnb.any_number(sqlnb.any_cell())}) }})
     join {{ columns }} using (name)
 ),

@@ -20,7 +20,7 @@ nb__bits as (
 ),
 
 nb__fixed_edges as (
-    select distinct feature, upper
+    select distinct feature, upper, value
     from nb__statistics join nb__features using (feature)
     where part = 'bin' and grid_bits is null
 ),
@@ -65,14 +65,12 @@ nb__learned_grid as (
 {{ sqlnb.learned_cuts('nb__learned_grid') }},
 {%- endif %}
 
--- The upper edge of each bin, given or learned.
+-- The upper edge of each bin, given or learned, and any label that does not follow from the edges.
 nb__edges as (
-    select feature, upper from nb__fixed_edges
+    select feature, upper, value from nb__fixed_edges
     {%- if learn %}
     union all
-    select feature, upper from nb__cuts
-    union all
-    select feature, {{ sqlnb.real('inf') }} from nb__bits
+    {{ sqlnb.learned_edges() }}
     {%- endif %}
 ),
 
@@ -92,7 +90,36 @@ nb__bin_counts as (
 )
 {%- endmacro %}
 
-{#- `edges` has feature, family and upper. A label is rounded unless that would blur two edges. -#}
+{#- The cuts as edges, and the last cell as infinity. A flag of 0 and 1 has a bin for each, named so.
+
+    On an exact grid a cut sits on a value. Where all are 4-byte floats, it moves up to take in the
+    doubles that round to it, unless it is a round number or the next value is near. -#}
+{% macro learned_edges() -%}
+{%- set raised = sqlnb.rounding_limit('upper', direction=1) -%}
+select
+    feature,
+    case
+        when next_cell is null then {{ sqlnb.real('inf') }}
+        when bits = 53 and are_single and family = 'number' and next_cell - upper > abs(upper) * {{ sqlnb.real(2 ** -22) }}
+            and not {{ sqlnb.has_bits('upper', 16) }} and (upper <> {{ sqlnb.floored('upper') }} or abs(upper) > {{ 2 ** 24 }}) then {{ raised }}
+        else upper
+    end,
+    case when is_flag and family = 'number' then case when next_cell is null then '1' else '0' end end
+from (select feature, bits, family from nb__bits join nb__features using (feature)) as nb__learned
+left join (
+    select
+        feature, upper, lead(upper) over (partition by feature order by upper) as next_cell,
+        bool_and({{ sqlnb.has_bits('upper', 24) }}) over (partition by feature) as are_single,
+        bool_and(upper in (0, 1)) over (partition by feature) and count(*) over (partition by feature) = 2 as is_flag
+    from nb__steps
+) as nb__neighbours using (feature)
+left join (select feature, upper, true as is_cut from nb__cuts) as nb__chosen using (feature, upper)
+where is_cut or next_cell is null or (is_flag and family = 'number')
+{%- endmacro %}
+
+{% macro has_bits(x, bits) %}({{ x }} = {{ sqlnb.near_edge(x, sqlnb.stretch(bits)) }}){% endmacro %}
+
+{#- `edges` has feature, family, upper and perhaps a value. A label is rounded unless that would blur two edges. -#}
 {% macro labelled_bins(edges) -%}
 {%- set previous = 'over (partition by feature order by upper)' -%}
 {%- set moment = sqlnb.moment_text(sqlnb.from_seconds('upper')) -%}
@@ -101,6 +128,7 @@ select
     {{ sqlnb.lower_edge() }} as lower,
     upper,
     coalesce(
+        value,
         '(' || lag(shown) {{ previous }} || ', ' || shown || ']',
         '<=' || shown,
         '>' || lag(shown) {{ previous }},
@@ -110,21 +138,23 @@ from (
     select
         feature,
         upper,
+        value,
         case when count(*) over (partition by feature, rounded) = 1 then rounded else exact end as shown
     from (
         select
             feature,
             upper,
+            value,
             {{ sqlnb.float_key('upper') }} as exact,
             case
-                when not {{ sqlnb.is_usable('upper') }} then null
+                when not {{ sqlnb.is_usable('upper') }} then case when upper < 0 then '-inf' end
                 when family = 'date' then left({{ moment }}, 10)
                 when family = 'timestamp' then {{ moment }}
                 when family = 'time' and upper < 86400 then right({{ moment }}, 8)
                 else {{ sqlnb.float_key('short') }}
             end as rounded
         from (
-            select feature, family, upper, case
+            select feature, family, upper, value, case
                 when upper = {{ sqlnb.floored('upper') }} or abs(upper) < 1e-15 then upper
                 else {{ sqlnb.rounded('upper * ' ~ sqlnb.decimal_shift('upper')) }} / {{ sqlnb.decimal_shift('upper') }}
             end as short

@@ -29,7 +29,7 @@
     {%- set features = [] -%}
     {%- for feature, column in zip(about.features, sqlnb.feature_columns(about.features, columns, source)) -%}
         {%- do features.append(dict(
-            feature, sql=column.sql, form=column.form, family=column.family, codes=column.get('codes'),
+            feature, sql=column.sql, form=column.form, family=column.family, is_single=column.is_single, codes=column.get('codes'),
             glanced_values=feature.value_count, centre=none,
             grid_bits=feature.grid_bits | int if feature.grid_bits else none,
             edges=none if feature.grid_bits else feature.bins[:-1] | map(attribute='upper') | list
