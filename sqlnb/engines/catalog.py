@@ -45,6 +45,10 @@ class Catalog(ABC):
         """The columns that an append may leave out, because the engine fills them in."""
         return []
 
+    def declared_types(self, table: Table) -> dict[str, str]:
+        """Columns' types with their lengths and precisions, where a query's types lack those."""
+        return {}
+
     @abstractmethod
     def table_names(self, having_columns: list[str] | None = None) -> list[str]:
         """Sorted names that `find` accepts, of the tables and views that have these columns."""

@@ -5,6 +5,7 @@ from sqlnb.engines.base import Engine, Result
 from sqlnb.errors import Error
 from sqlnb.files.writer import known_ending
 from sqlnb.names import Table
+from sqlnb.verbs.appending import append_rows
 
 
 def place_for_result(engine: Engine, into: str | None, replace: bool, append: bool) -> Table | None:
@@ -37,29 +38,7 @@ def place_for_result(engine: Engine, into: str | None, replace: bool, append: bo
 
 def write_result(engine: Engine[Result], query: str, table: Table, append: bool) -> Result:
     if append and table.exists:
-        engine.append(table, query, _matched_columns(engine, query, table))
+        append_rows(engine, query, table)
     else:
         engine.create("table", table, query, replace=table.exists)
     return engine.whole_table(table)
-
-
-def _matched_columns(engine: Engine, query: str, table: Table) -> dict[str, str]:
-    """An insert would leave a forgotten column NULL, and round a value to fit its column."""
-    theirs, ours = (
-        {name.lower(): column for name, column in engine.macros.columns(relation).items()}
-        for relation in (engine.sql_name(table), f"({query}) as nb__added")
-    )
-    for name in {name.lower() for name in engine.catalog.self_filling(table)} - ours.keys():
-        del theirs[name]
-    if odd := sorted(theirs.keys() ^ ours.keys()):
-        raise Error(
-            f"Cannot append to {table.name!r}: only one of it and the result has the column"
-            f" {odd[0]!r}. Match them with keep and probabilities."
-        )
-    for name, column in ours.items():
-        if theirs[name]["form"] == "integer" and column["form"] in ("float", "decimal"):
-            raise Error(
-                f"Cannot append to {table.name!r}: its column {name!r} holds whole numbers, and"
-                f" the result's is {column['type']}. Cast one to match the other."
-            )
-    return {column["sql"]: ours[name]["sql"] for name, column in theirs.items()}

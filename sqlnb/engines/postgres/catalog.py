@@ -48,6 +48,14 @@ class PostgresCatalog(Catalog):
         """)
         return [name for (name,) in found]
 
+    def declared_types(self, table: Table) -> dict[str, str]:
+        found = self._rows(f"""
+            select attname, format_type(atttypid, atttypmod)
+            from pg_attribute join pg_type on pg_type.oid = atttypid
+            where attrelid = {self.oid(table)} and (atttypmod >= 0 or typtype = 'd')
+        """)
+        return dict(found)
+
     def oid(self, table: Table) -> str:
         """SQL for the table's number in the catalog, which is NULL if there is none."""
         return f"to_regclass({self._macros.literal(self.sql_name(table))})"
