@@ -69,6 +69,11 @@ def to_sql(snapshot: Snapshot, source: str, dialect: str | None, output: Mapping
         for empty in (column for column in inputs if column.get("is_empty")):
             columns[empty["name"]]["family"] = "null"
         plan = plan | _classes_in(other, snapshot.description)
+    elif plan["class_type"].startswith("ENUM("):
+        # The type would spell out members that are no class, such as one that was forgotten.
+        [(members,)] = engine.rows(f"select len(enum_range(null::{plan['class_type']}))")
+        if members > len(plan["classes"]):
+            plan = plan | {"class_type": macros.type_name("text")}
     rows = {"sql": ".".join(map(macros.quoted, engine.catalog.written_parts(source)))}
     terms = snapshot.lent_terms()
     if terms:

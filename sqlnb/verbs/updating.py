@@ -74,7 +74,7 @@ def add_or_forget(
     if engine.catalog.beside(table, table.name).is_view:
         raise Error(f"The model {snapshot.name!r} is a view. Copy it into a table to change it.")
     rows = snapshot.countable(source, options, labelled=True)
-    plan = engine.macros.batch_plan(snapshot.table, about, rows)
+    plan = engine.macros.batch_plan(snapshot.table, about, rows, forgets)
     model = training.checked(engine, engine.macros.with_batch(plan, forgets, strict=False))
     training.report_unlabelled(engine, plan)
     with _sole_writer(engine, snapshot.name):

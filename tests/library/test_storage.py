@@ -224,3 +224,21 @@ def test_a_damaged_model_is_refused(db, textbook, damage, cause):
     db.sql(damage)
     assert cause in refusal(db.model, "buys")
     assert cause in refusal(textbook.predict, "customers")
+
+
+def test_a_forgotten_class_leaves_no_trace_in_an_enum(db):
+    labels = "unnest(['a', 'a', 'b', 'secret']::enum('secret', 'b', 'a')[])"
+    create(db, "t", f"select unnest(['u', 'v', 'u', 'v']) as x, {labels} as y")
+    rest = db.sql("from t where y <> 'secret'")
+    assert "secret" not in db.fit("unused", rest, "y").to_sql("t", keep=[])
+    db.drop("unused")
+
+    model = db.fit("m", "t", "y").forget(db.sql("from t limit 1"))
+    assert model.priors.types[0].id == "enum"
+    model.forget(db.sql("from t where y = 'secret'")).update(rest)
+    with sqlnb.connect() as other:
+        results = [model.predict("t", keep=[]), model.explain("t"), model.copy_to(other).priors]
+        shown = [(result.types, result.fetchall()) for result in results]
+    shown += db.sql("from duckdb_columns() where table_name like 'm%' and not internal").fetchall()
+    assert "secret" not in f"{shown} {model.to_sql('t', keep=[])}"
+    assert column(model.priors, "class") == ["a", "b"]

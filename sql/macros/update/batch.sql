@@ -1,7 +1,7 @@
 {#- A model with a batch of rows added or taken away: its own rows and the batch's, added up. -#}
 
 {#- How to count `source` just as the model's own rows were counted. `about` is from `described`. -#}
-{% macro batch_plan(model, about, source) %}
+{% macro batch_plan(model, about, source, forgets=false) %}
     {%- set columns = sqlnb.columns(source) -%}
     {%- set label = sqlnb.batch_column(columns, about.settings.label, 'the label', about.class_column.family, source) -%}
     {%- set weight = about.settings.get('weight') -%}
@@ -11,7 +11,7 @@
         {%- do pairs.append(dict(pair, members=[features[pair.members[0].name], features[pair.members[1].name]])) -%}
     {%- endfor -%}
     {%- do sqlnb.centre_gaussians(source, sqlnb.gaussians_of(features.values())) -%}
-    {{ return({
+    {%- set plan = {
         'model': model,
         'about': about,
         'source': source,
@@ -21,7 +21,25 @@
         'features': features.values() | list,
         'pairs': pairs,
         'class_type': sqlnb.class_type([[model, about.class_column], [source, label]], label.name),
-    }) }}
+    } -%}
+    {#- An enum would go on listing a class that is forgotten. -#}
+    {%- if forgets and sqlnb.form(plan.class_type) == 'enum' and sqlnb.empties_a_class(plan) -%}
+        {%- do plan.update({'class_type': sqlnb.type_name('text')}) -%}
+    {%- endif -%}
+    {{ return(plan) }}
+{% endmacro %}
+
+{% macro empties_a_class(plan) %}
+    {%- set query -%}
+        select value from {{ plan.model }}
+        join (
+            select {{ sqlnb.key(plan.label.sql, plan.label.form) }} as value, count(*) as leaving
+            from {{ sqlnb.counted_rows(plan).from }}
+            group by 1
+        ) as nb__batch using (value)
+        where part = 'class' and row_count = leaving
+    {%- endset -%}
+    {{ return(run_query(query) | length > 0) }}
 {% endmacro %}
 
 {#- A described model's features as a plan has them, to be counted in more rows. -#}
