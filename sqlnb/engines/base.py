@@ -224,7 +224,7 @@ class Engine(ABC, Generic[Result]):
             self.create("view", view, query, replace=True)
 
     def append(self, table: Table, query: str, columns: Mapping[str, str]) -> None:
-        """`columns` maps each quoted column of the table, in order, to that of the query."""
+        """`columns` maps each quoted column of the table, in order, to SQL on the query's."""
         self.execute(
             f"insert into {self.sql_name(table)}"
             f" select {', '.join(columns.values())} from ({query}) as nb__added"
@@ -239,7 +239,3 @@ class Engine(ABC, Generic[Result]):
     def name_in_view(self, table: Table) -> str:
         """How a view beside the table refers to it."""
         return self.sql_name(table)
-
-    def files(self) -> list[str]:
-        """The local files that hold the database, which no output may overwrite."""
-        return []

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from sqlnb.engines.duckdb.locks import check_not_in_use
 from sqlnb.errors import Error
 from sqlnb.files.paths import is_among
 
@@ -17,6 +18,7 @@ def draft_of(path: str, inputs: Sequence[str]) -> Iterator[Path]:
         target = Path(path).expanduser().resolve()
         if target.exists() and is_among(target, inputs):
             raise Error(f"{path} is also an input. Write to another file.")
+        check_not_in_use([str(target)])
         # A rename is atomic only within one file system, so the draft sits beside the target.
         with tempfile.TemporaryDirectory(prefix=".sqlnb-", dir=target.parent) as directory:
             draft = Path(directory) / "draft"

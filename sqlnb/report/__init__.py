@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from sqlnb import extras
 from sqlnb.display.overview import overview
 from sqlnb.errors import Error
-from sqlnb.files import matching_files
 from sqlnb.files.drafts import draft_of
 from sqlnb.snapshot import Snapshot
 
@@ -37,7 +36,8 @@ def write(
     _check_charts_can_be_drawn()
     from sqlnb.report import evidence, page
 
-    with draft_of(name, _inputs(snapshot, source)) as draft:
+    inputs = [os.fspath(source)] if isinstance(source, str | os.PathLike) else []
+    with draft_of(name, inputs) as draft:
         evaluation = None if source is None else model.evaluate(source, **options)
         found = overview(snapshot)
         text = page.rendered(
@@ -62,8 +62,3 @@ def _check_charts_can_be_drawn() -> None:
                 f"Drawing charts reserves {ADDRESS_SPACE >> 30} GB of address space, though it uses"
                 " little. Write the report in a process that `ulimit -v` does not limit."
             )
-
-
-def _inputs(snapshot: Snapshot, source: object) -> list[str]:
-    files = matching_files(os.fspath(source)) if isinstance(source, str | os.PathLike) else []
-    return snapshot.engine.files() + files

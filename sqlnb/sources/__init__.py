@@ -9,7 +9,7 @@ from typing import Any
 from sqlnb import files
 from sqlnb.addresses import is_remote
 from sqlnb.engines.base import Engine
-from sqlnb.engines.duckdb import codes
+from sqlnb.engines.duckdb import codes, locks
 from sqlnb.engines.duckdb.engine import DuckDBEngine, Relation
 from sqlnb.errors import Error, suggest
 from sqlnb.macros import Macros
@@ -48,6 +48,7 @@ def open_source(
                 " give the table's schema."
             )
         if paths:
+            locks.check_not_in_use(paths)
             with _reader(engine) as local:
                 sql = files.read_files(
                     local.connection,

@@ -98,12 +98,9 @@ def test_it_is_written_whole_or_not_at_all_and_never_over_an_input(tmp_path):
     with sqlnb.connect("db.html") as db:
         model = db.fit("m", TEXTBOOK, "buys_computer")
         before = sorted(tmp_path.iterdir())
-        for path, source in [
-            ("rows.html", "rows.*"),
-            ("link.html", "rows.html"),
-            ("db.html", None),
-        ]:
+        for path, source in [("rows.html", "rows.*"), ("link.html", "rows.html")]:
             assert "also an input" in refusal(model.report, path, source)
+        assert "open database" in refusal(model.report, "db.html")
         assert "needs the label" in refusal(model.report, "old.html", EXAMPLES / "new_customer.csv")
         assert "ends in .html" in refusal(model.report, "rows.csv")
         assert "ends in .html" in refusal(model.report, None)

@@ -150,7 +150,8 @@ def test_numpy_values_are_good_options():
         assert column(result, "prediction") == [1, 0, 1, 0]
 
 
-def test_a_data_file_is_not_a_database(tmp_path):
-    (tmp_path / "rows.csv").write_text("x,y\nu,a\nv,b\n")
-    with pytest.raises(sqlnb.Error, match="not a DuckDB database"):
-        sqlnb.connect(tmp_path / "rows.csv")
+@pytest.mark.parametrize("read_only", [False, True])
+@pytest.mark.parametrize("name", ["rows.csv", "rows.txt"])
+def test_a_data_file_is_not_a_database(tmp_path, name, read_only):
+    (tmp_path / name).write_text("x,y\nu,a\nv,b\n")
+    assert "not a DuckDB database" in refusal(sqlnb.connect, tmp_path / name, read_only)

@@ -3,10 +3,11 @@
 import duckdb
 import pytest
 
+import sqlnb
 from sqlnb.engines.duckdb import stored_macros
 from tests.support.checks import assert_same_cells, refusal
 from tests.support.rows import mixed_rows
-from tests.support.tables import column, create
+from tests.support.tables import catalog, column, create
 
 # Classes, values and tokens that differ only in case or accent.
 ROWS = """
@@ -88,3 +89,23 @@ def test_no_query_gives_a_warning(db):
     model.evaluate("t")
     for call in ("nb_fit('t', 'y')", "nb_explain('m', 't')", "nb_evaluate('m', 't')"):
         assert db.sql(f"from {call}").fetchall()
+
+
+def test_verbs_work_without_external_access(db):
+    frame = mixed_rows(count=60).select(["colour", "note", "y"])
+    row = {"colour": "red", "note": "bad kol"}
+    create(db, "t", frame)
+
+    def answers():
+        model = db.fit("m", frame, "y").update(db.sql("from t limit 5"))
+        with sqlnb.connect() as other:
+            model = model.copy_to(other).copy_to(db)
+        results = [model.predict(source) for source in ("t", frame, row, row | {"note": "mis"})]
+        results += [model.explain("t"), model.evaluate("t").summary, model.drift(frame)]
+        return [result.fetchall() for result in [*results, db.sql(model.to_sql("t"))]]
+
+    expected, tables = answers(), catalog(db)
+    db.sql("set enable_external_access = false")
+    for ours, theirs in zip(answers(), expected, strict=True):
+        assert_same_cells(ours, theirs)
+    assert catalog(db) == tables

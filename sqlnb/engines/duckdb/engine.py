@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import duckdb
 
 from sqlnb.engines.base import READ_ONLY, Engine
-from sqlnb.engines.duckdb import stored_macros
+from sqlnb.engines.duckdb import locks, stored_macros
 from sqlnb.engines.duckdb.catalog import DuckDBCatalog
 from sqlnb.engines.duckdb.codes import Codes
 from sqlnb.engines.duckdb.statements import in_transaction, waited
@@ -40,11 +40,13 @@ class DuckDBEngine(Engine[Relation]):
     ) -> None:
         super().__init__(read_only)
         self.connection = connection
+        locks.connections.add(connection)
         self.catalog = DuckDBCatalog(self.rows)
         self._is_ours = is_ours
         self._worker = ThreadPoolExecutor(1)
         self._prepared: dict[str, str] = {}
         self._lent: dict[str, object] = {}
+        self._registered: set[str] = set()
         # What the spare columns of the lent frame mean.
         self.codes: dict[str, Codes] = {}
         self.macros = Macros(self, {"lent_codes": self.codes.copy})
@@ -61,10 +63,7 @@ class DuckDBEngine(Engine[Relation]):
                 duckdb.connect(
                     database, config={"storage_compatibility_version": OLDEST_READER}
                 ).close()
-            elif not in_memory and _is_other_file(Path(database)):
-                # DuckDB would open a data file as a database in memory, and store nothing.
-                raise Error(f"{database!r} is not a DuckDB database. Name a .duckdb file.")
-            connection = duckdb.connect(database, read_only=read_only and not in_memory)
+            connection = duckdb.connect() if in_memory else _connected(database, read_only)
             # DuckDB's own bar goes to stdout, where results go.
             connection.execute("set enable_progress_bar = true")
             connection.execute("set enable_progress_bar_print = false")
@@ -92,8 +91,11 @@ class DuckDBEngine(Engine[Relation]):
     def _clean_up(self, scratch: Sequence[str]) -> None:
         self._lent.clear()
         self.codes.clear()
+        # A failed transaction refuses these, and its rollback does the same job.
+        while self._registered:
+            with suppress(duckdb.Error):
+                self.connection.unregister(self._registered.pop())
         for name in scratch:
-            # A failed transaction refuses this, and its rollback does the same job.
             with suppress(duckdb.Error):
                 self.execute(f"drop table if exists {name}")
 
@@ -120,7 +122,7 @@ class DuckDBEngine(Engine[Relation]):
 
     def relation(self, query: str) -> Relation:
         """A result that runs when it is read, or now if it reads scratch that will be gone."""
-        if self._scratch and self._depth == 1:
+        if (self._scratch or self._registered) and self._depth == 1:
             return self.held(query)
         return self._waited(lambda: _call(self.connection.sql, query, **self._lent))
 
@@ -151,7 +153,15 @@ class DuckDBEngine(Engine[Relation]):
         return waited(self.connection, self._worker, work)
 
     def lend(self, name: str, rows: object) -> str:
-        self._lent[name] = rows
+        [(sees_variables,)] = self.connection.execute("""
+            select current_setting('enable_external_access')
+                and current_setting('python_enable_replacements')
+        """).fetchall()
+        if sees_variables:
+            self._lent[name] = rows
+        else:
+            self._registered.add(name)
+            self.connection.register(name, rows)
         return name
 
     def own_rows(self, source: object) -> str | None:
@@ -200,10 +210,6 @@ class DuckDBEngine(Engine[Relation]):
         # A bare name resolves beside the view, even once the file is renamed or attached.
         return quoted(table.name)
 
-    def files(self) -> list[str]:
-        found = self.rows("select path from duckdb_databases() where path is not null")
-        return [path for (path,) in found]
-
     def fingerprint(self, model: Table, may_fail: bool) -> object:
         # Reading it is quicker than looking it up, but a failure aborts the transaction.
         if not (may_fail or self.catalog.beside(model, model.name).exists):
@@ -221,9 +227,22 @@ class DuckDBEngine(Engine[Relation]):
         return bool(self.rows("select current_setting('preserve_insertion_order')")[0][0])
 
 
-def _is_other_file(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(12)[8:] != b"DUCK"
+def _connected(path: str, read_only: bool) -> duckdb.DuckDBPyConnection:
+    refusal = Error(f"{path!r} is not a DuckDB database. Name a .duckdb file.")
+    try:
+        connection = duckdb.connect(locks.shared_name(path), read_only=read_only)
+    except duckdb.Error as error:
+        if re.search("not a valid DuckDB database|in-memory database in read-only", str(error)):
+            raise refusal from error
+        raise
+    # DuckDB opens a data file as a database in memory, which would store nothing.
+    if not connection.execute("""
+        from duckdb_databases()
+        where database_name = current_database() and type = 'duckdb' and path is not null
+    """).fetchall():
+        connection.close()
+        raise refusal
+    return connection
 
 
 def _call(
