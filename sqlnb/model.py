@@ -95,7 +95,7 @@ class Model(Generic[UsualResult]):
                     return snapshot.score_single(row, **output)
                 query = snapshot.scoring_query(snapshot.open(source, reading), **output)
                 if table:
-                    return results.write_result(engine, query, table, append)
+                    return results.store_scores(snapshot, query, table, append)
                 return engine.relation(query)
 
     def explain(

@@ -36,6 +36,10 @@ class Snapshot(Generic[Result]):
         return plan
 
     @cached_property
+    def blank_posteriors(self) -> object:
+        return self.engine.macros.blank_posteriors(self.table)
+
+    @cached_property
     def joined_terms(self) -> object:
         query = self.plan["joined_terms"]
         return self.engine.set_aside(query) if query else None

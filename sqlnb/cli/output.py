@@ -32,15 +32,22 @@ def emit(
     brief: str = "*",
     *,
     escape_formulas: bool,
+    check: Callable[[DuckDBEngine, str], None] | None = None,
 ) -> None:
     """Computes a result and sends it on its way. It is never written over one of `inputs`.
 
-    A terminal gets only the columns that `brief` selects.
+    A terminal gets only the columns that `brief` selects. `check` gets a table of the rows to send.
     """
     is_for_terminal = not output and sys.stdout.isatty()
     inputs = [path for path in inputs if not is_remote(path)]
     # Within one piece of work, a result streams from a file that was read for it.
     with db.engine.working("Working"), _local(db, result(), is_for_terminal) as (local, relation):
+        if check:
+            wanted = relation.limit(TERMINAL_ROWS + 1) if is_for_terminal else relation
+            local.connection.register("nb__result", wanted)
+            table = local.staged("from nb__result")
+            check(local, f"(from {table} limit {TERMINAL_ROWS})" if is_for_terminal else table)
+            relation = local.connection.sql(f"from {table}")
         if not is_for_terminal:
             local.connection.register("nb__result", relation)
             if output:
@@ -52,9 +59,9 @@ def emit(
             return
         relation = relation.project(brief)
         columns = relation.columns
-        rows = _plain(relation).limit(TERMINAL_ROWS + 1).fetchall()
-    print_table(columns, rows[:TERMINAL_ROWS], title)
-    if len(rows) > TERMINAL_ROWS:
+        first = _plain(relation).limit(TERMINAL_ROWS + 1).fetchall()
+    print_table(columns, first[:TERMINAL_ROWS], title)
+    if len(first) > TERMINAL_ROWS:
         notices.info("These are the first %d rows. Pipe them, or use --output.", TERMINAL_ROWS)
 
 

@@ -3,6 +3,7 @@
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -19,7 +20,7 @@ from sqlnb.errors import Error, notices
 from sqlnb.macros import quoted
 from sqlnb.model import Model
 from sqlnb.names import Table
-from sqlnb.verbs import training
+from sqlnb.verbs import results, training
 
 commands = Typer()
 
@@ -74,7 +75,8 @@ def classify(
                 calculation = worked_out(snapshot, snapshot.open(*to_score()), **deciding)
             print(calculation)
         else:
-            emit(db, scores, output, [train, new or train], escape_formulas=escape_formulas)
+            inputs, check = [train, new or train], _evidence_check(model)
+            emit(db, scores, output, inputs, escape_formulas=escape_formulas, check=check)
 
 
 @commands.command(epilog="Example: sqlnb predict churn new_customers --into scores")
@@ -103,12 +105,21 @@ def predict(
             return model.predict(source, into, replace, append, **showing, **deciding, **reading)
 
         if into is None:
-            emit(database, scores, output, [source, db], escape_formulas=escape_formulas)
+            inputs, check = [source, db], _evidence_check(model)
+            emit(database, scores, output, inputs, escape_formulas=escape_formulas, check=check)
         else:
             engine = database.engine
             with engine.working(f"Scoring with {name}"):
                 [(count,)] = engine.rows(f"select count(*) from {engine.own_rows(scores())}")
             notices.info("The table %r has %s rows.", into, f"{count:,}")
+
+
+def _evidence_check(model: Model) -> Callable[[Engine, str], None]:
+    def check(engine: Engine, scores: str) -> None:
+        with model.snapshot("Reading") as snapshot:
+            results.report_no_evidence(engine, scores, snapshot.blank_posteriors)
+
+    return check
 
 
 def _throwaway(engine: Engine, source: str, label: str, given: Keywords) -> Model:

@@ -15,11 +15,11 @@ Column = Mapping[str, Any]
 NESTED = ("map", "struct", "json", "other")
 
 
-def append_rows(engine: Engine, query: str, table: Table) -> None:
+def append_rows(engine: Engine, rows: str, table: Table) -> None:
     macros = engine.macros
     theirs, ours = (
         {name.lower(): column for name, column in macros.columns(relation).items()}
-        for relation in (engine.sql_name(table), f"({query}) as nb__added")
+        for relation in (engine.sql_name(table), rows)
     )
     for name in {name.lower() for name in engine.catalog.self_filling(table)} - ours.keys():
         del theirs[name]
@@ -37,11 +37,8 @@ def append_rows(engine: Engine, query: str, table: Table) -> None:
             converted.append((ours[name], target))
             cells[target["sql"]] = _cast(macros, ours[name]["sql"], ours[name], target)
     if converted:
-        # The rows that are checked must be the rows that are stored.
-        rows = engine.staged(query)
         _refuse_losses(engine, rows, converted, table)
-        query = f"select * from {rows}"
-    engine.append(table, query, cells)
+    engine.append(table, f"select * from {rows}", cells)
 
 
 def _refuse_losses(

@@ -108,7 +108,7 @@ def fold_models(engine: Engine, folds: Folds, options: Mapping[str, Any]) -> Ite
         return macros.tuned_plan(plan, options) if options.get("tune") else plan
 
     plans = [planned(fold, trust_glance=True) for fold in range(folds.count)]
-    training.report_choices(plans[0])
+    training.report_choices(engine, plans[0])
     counted: dict[object, str] = {}
     for fold, plan in enumerate(plans):
         kinds = _kinds(plan)

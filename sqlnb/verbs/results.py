@@ -2,9 +2,10 @@
 
 from sqlnb import store
 from sqlnb.engines.base import Engine, Result
-from sqlnb.errors import Error
+from sqlnb.errors import Error, notices
 from sqlnb.files.writer import known_ending
 from sqlnb.names import Table
+from sqlnb.snapshot import Snapshot
 from sqlnb.verbs.appending import append_rows
 
 
@@ -36,9 +37,19 @@ def place_for_result(engine: Engine, into: str | None, replace: bool, append: bo
     return table
 
 
-def write_result(engine: Engine[Result], query: str, table: Table, append: bool) -> Result:
+def store_scores(snapshot: Snapshot[Result], query: str, table: Table, append: bool) -> Result:
+    engine = snapshot.engine
     if append and table.exists:
-        append_rows(engine, query, table)
+        # The rows that are checked must be the rows that are stored.
+        scores = engine.staged(query)
+        append_rows(engine, scores, table)
     else:
+        scores = engine.sql_name(table)
         engine.create("table", table, query, replace=table.exists)
+    report_no_evidence(engine, scores, snapshot.blank_posteriors)
     return engine.whole_table(table)
+
+
+def report_no_evidence(engine: Engine, scores: str, blank_posteriors: object) -> None:
+    if count := engine.macros.count_without_evidence(scores, blank_posteriors):
+        notices.warning("%s", engine.macros.no_evidence_notice(count))

@@ -36,7 +36,7 @@ def train(engine: Engine, rows: str, label: str, options: Mapping[str, Any]) -> 
         model = checked(engine, engine.macros.fitted(plan, strict=False))
         if not engine.macros.doubts(model, plan):
             break
-    report_choices(plan)
+    report_choices(engine, plan)
     report_lookalikes(engine, model, plan)
     report_unlabelled(engine, plan)
     if options.get("tune"):
@@ -61,7 +61,7 @@ def report_unlabelled(engine: Engine, plan: Mapping[str, Any]) -> None:
         notices.warning("%s", left_out(count, plan["label"]["name"]))
 
 
-def report_choices(plan: Mapping[str, Any]) -> None:
+def report_choices(engine: Engine, plan: Mapping[str, Any]) -> None:
     by_kind: dict[str, list[str]] = {}
     for feature in plan["candidates"]:
         if feature["kind"] == "ignored":
@@ -71,6 +71,8 @@ def report_choices(plan: Mapping[str, Any]) -> None:
             by_kind.setdefault(feature["kind"], []).append(feature["name"])
     for kind, names in by_kind.items():
         notices.info("%s: %s", kind.capitalize(), ", ".join(names))
+    for notice in engine.macros.lone_bin_notices(plan):
+        notices.warning("%s", notice)
 
 
 def _known(label: str, options: Mapping[str, Any]) -> dict[str, Known]:

@@ -20,6 +20,7 @@
     {%- endif -%}
     {%- set plan = sqlnb.training_plan(rows, label, options) -%}
     {%- do sqlnb.log_omissions(plan) -%}
+    {%- for notice in sqlnb.lone_bin_notices(plan) %}{% do log('sqlnb: ' ~ notice, info=true) %}{% endfor -%}
     {{ return(sqlnb.assembly(sqlnb.fitted(plan), sqlnb.bins_needed(plan.features))) }}
 {% endmacro %}
 

@@ -5,6 +5,28 @@ select count(*) from {{ plan.source }}
 where {{ sqlnb.number(plan.label.sql, plan.label.form) if plan.label.form in sqlnb.forms_with_nan() or plan.label.family in sqlnb.calendar_families() else plan.label.sql }} is null
 {%- endmacro %}
 
+{#- A message for each column whose given edges leave all its rows in one bin, as wrong units do.
+    The first rows clear most columns. -#}
+{% macro lone_bin_notices(plan) %}
+    {%- set notices = [] -%}
+    {%- for feature in plan.features if feature.edges -%}
+        {%- set bin = sqlnb.bin_of(feature, feature.edges, range(feature.edges | length + 1) | list) -%}
+        {%- set labelled = 'select ' ~ bin ~ ' as bin, ' ~ feature.sql ~ ' as x from ' ~ plan.source ~ ' where ' ~ plan.label.sql ~ ' is not null' -%}
+        {%- set ends -%}
+            select {{ sqlnb.as_text('min(x)') }}, {{ sqlnb.as_text('max(x)') }}
+            from ({{ labelled }}) as nb__bins
+            where bin is not null
+            having min(bin) = max(bin)
+        {%- endset -%}
+        {%- set is_cleared = run_query('select min(bin) from (' ~ labelled ~ ' limit ' ~ sqlnb.sampling().rows ~ ') as nb__bins having min(bin) < max(bin)') | length -%}
+        {%- for row in ([] if is_cleared else run_query(ends)) -%}
+            {%- do notices.append("The bins of '" ~ feature.name ~ "' put every row in one, so it tells nothing. Its values run from "
+                ~ row[0] ~ ' to ' ~ row[1] ~ ': are the edges in the same units?') -%}
+        {%- endfor -%}
+    {%- endfor -%}
+    {{ return(notices) }}
+{% endmacro %}
+
 {#- The [feature, value] pairs of those of the features `names` that have at `most` so many values. -#}
 {% macro commonest_first(model, names, most) %}
     {%- set counts = 'from ' ~ model ~ " where part = 'count' and feature in (" ~ sqlnb.literals(names) ~ ')' -%}
