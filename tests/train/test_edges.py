@@ -42,6 +42,7 @@ def test_floats_and_doubles_agree(db, x, options):
             scores = model.predict(scored).order("x")
             assert column(scores, "prediction") == y
             found.append(probabilities(scores))
+            assert column(model.drift(scored.removeprefix("new_")), "drifted") == [False]
     assert np.ptp(found, axis=0).max() < (0.01 if "tune" in options else 1e-9)
     assert_equals_long_form(db, model, db.sql("from new_floats").to_arrow_table())
     if "bins" in options:

@@ -15,13 +15,26 @@ nb__both as {{ sqlnb.materialized(false) }} (
     {%- endfor %}
 ),
 
-{#- Numbers are compared on the grid, which is finer than the bins. #}
+{#- Numbers are compared on the grid, which is finer than the bins. Where one side is all 4-byte
+    floats, the other's doubles are rounded to those. #}
 nb__value_counts as {{ sqlnb.materialized() }} (
     select feature, value, upper, {{ sqlnb.by_side('mass', 'mass') }}, {{ sqlnb.by_side('row_count', 'count') }}, sum(row_count) as count_both
     from (
         select side, feature, value, mass, row_count,
-            case when grid_bits is null then upper else {{ sqlnb.rounded_up('upper', 'grid_bits') }} end as upper
-        from nb__both join nb__features using (feature)
+            case
+                when grid_bits is null then upper
+                when grid_bits = 53 and are_single and family = 'number' then {{ sqlnb.near_edge('upper', sqlnb.stretch(24)) }}
+                else {{ sqlnb.rounded_up('upper', 'grid_bits') }}
+            end as upper
+        from nb__both
+        join nb__features using (feature)
+        left join (
+            select distinct feature, true as are_single
+            from nb__both
+            where part = 'grid'
+            group by feature, side
+            having bool_and({{ sqlnb.has_bits('upper', 24) }})
+        ) as nb__single using (feature)
         where part = case kind when 'binned' then 'grid' else 'count' end
     ) as nb__cells
     group by feature, value, upper
