@@ -130,9 +130,20 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return probabilities
 
     def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
-        """The log of `predict_proba`: -inf where a probability is too small for a float."""
+        """The log of `predict_proba`, even where a probability is too small for a float."""
         with np.errstate(divide="ignore"):
-            return np.log(self.predict_proba(X))
+            logs = np.log(self.predict_proba(X))
+        [small] = np.nonzero(logs.min(axis=1) < np.log(np.finfo(float).tiny))
+        if len(small):
+            with self._opened() as model:
+                evidence = model.explain(self._rows(inputs.checked(X)).take(small), prior=True)
+                # The best score is -inf in a row that has fallen back on the priors.
+                gaps = evidence.aggregate('"row", class, sum(evidence) as score').select(
+                    '"row", class, score - max(score) over (partition by "row") as gap'
+                )
+                rows, codes, gap = gaps.filter("not isnan(gap)").fetchnumpy().values()
+            logs[small[rows - 1], codes] = logs.max(axis=1)[small[rows - 1]] + gap
+        return logs
 
     @property
     def model_(self) -> sqlnb.Model:

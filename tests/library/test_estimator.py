@@ -65,6 +65,15 @@ def test_weighted_probabilities_equal_scikit_learn(counts, ours, theirs, contain
     assert (ours.predict(sparse.coo_array(X)) == theirs.predict(X)).all()
 
 
+def test_a_probability_too_small_for_a_float_has_its_log(counts):
+    X, y, _ = counts
+    long = X[:4] * np.array([[1], [5000], [1], [9000]])
+    expected = MultinomialNB().fit(X, y).predict_log_proba(long)
+    assert expected.min() < -1000
+    ours = NaiveBayes(alpha=1).fit(sparse.csr_array(X), y)
+    np.testing.assert_allclose(ours.predict_log_proba(long), expected, rtol=1e-9, atol=1e-9)
+
+
 @pytest.mark.parametrize("container", [pd.DataFrame, pl.from_pandas, pa.table])
 def test_mixed_frames_equal_the_python_api(db, customers, container):
     X, y = customers
