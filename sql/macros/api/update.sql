@@ -29,7 +29,7 @@
     {%- set rows = sqlnb.input_sql(source, 'the rows') -%}
     {%- set stand_in = sqlnb.stand_in(table, rows) -%}
     {%- if stand_in %}{{ return(stand_in) }}{% endif -%}
-    {%- set plan = sqlnb.batch_plan(table, sqlnb.described(table, table if model is string else model.identifier), rows) -%}
+    {%- set plan = sqlnb.batch_plan(table, sqlnb.described(table, table if model is string else model.identifier), rows, forgets and not sqlnb.is_own_table(table)) -%}
     {%- if sqlnb.is_own_table(table) -%}
         {%- do sqlnb.check_replaces_rows() -%}
         {%- if plan.class_type != plan.about.class_column.type -%}
