@@ -39,7 +39,7 @@ def results(db):
         model.predict("t", keep=["id"], probabilities=["Yes"]),
         db.sql("from nb_fit('t', 'y', exclude := ['id'], kinds := {'note': 'text'})"),
         db.sql("from nb_predict('m', 't', keep := ['id'], probabilities := ['Yes'])"),
-        db.sql("from nb_evaluate('m', 't')"),
+        db.cross_validate("t", "y", folds=2, features=["code"]).summary,
     ]
     return [relation.fetchall() for relation in relations]
 

@@ -84,7 +84,7 @@ nb__shuffled as (
     from (
         select *, row_number() over (partition by digest {{ sqlnb.as_they_come() }}) as nb__among_equals
         from (
-            select nb__row, {{ rows.class }} as class, {{ sqlnb.digest((names + [seed]) | join(', ')) }} as digest
+            select nb__row, {{ rows.class }} as class, {{ sqlnb.digest(sqlnb.exact_cells(plan.columns) ~ ', ' ~ seed) }} as digest
                 {%- if copies %}, {{ sqlnb.pattern(copies.plan) }} as nb__pattern{% endif %}
             from {{ rows.from }}
         ) as nb__hashed

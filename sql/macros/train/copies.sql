@@ -2,7 +2,10 @@
     taken for another observation leaks its label, so tuning and cross-validation hold copies out together. -#}
 
 {#- Equal for rows that have equal features. -#}
-{% macro pattern(plan) %}{{ sqlnb.digest(plan.features | map(attribute='sql') | join(', ')) }}{% endmacro %}
+{% macro pattern(plan) %}{{ sqlnb.digest(sqlnb.exact_cells(plan.features)) }}{% endmacro %}
+
+{#- A hash follows a collation, as equality does. -#}
+{% macro exact_cells(columns) %}{% for column in columns %}{{ sqlnb.exact(column) }}{{ ', ' if not loop.last }}{% endfor %}{% endmacro %}
 
 {% macro equal_rows(plan) -%}
 {%- set rows = sqlnb.counted_rows(plan) -%}
