@@ -54,7 +54,7 @@ order by nb__so_far.nb__row, nb__so_far.position
     the choice among those has the same best weights as the choice among all. -#}
 {% macro empty_design(model, sample, share) -%}
 select nb__row, position, nb__truth, nb__weight, {{ sqlnb.on_lattice('ln(n / true_n)', 30) }} as prior
-from {{ sample }}
+from (select nb__row, nb__truth, nb__weight from {{ sample }}) as nb__sample
 join (select cast(number as integer) as nb__truth, n as true_n from {{ model }} where part = 'class') as nb__right using (nb__truth)
 cross join (select cast(number as integer) as position, n from {{ model }} where part = 'class') as nb__wrong
 where position <> nb__truth and {{ sqlnb.uniform(sqlnb.digest('nb__row, position')) }} <= {{ sqlnb.real(share) }}
