@@ -24,6 +24,12 @@ test-oldest: $(OLDEST)/installed .venv/installed-test
 	PYTHONPATH=$(abspath $(OLDEST)) $(BIN)/python -m pytest -n 2 --dist loadgroup \
 		-k 'not postgres and not spark' $(CORE_TESTS) $(ARGS)
 
+# The oldest dbt that sql/dbt_project.yml allows.
+.PHONY: test-oldest-dbt
+test-oldest-dbt: .venv/installed-test
+	$(BIN)/uv pip install --quiet --python .venv --target .venv/oldest-dbt dbt-core==1.8.0 dbt-duckdb==1.8.0
+	PYTHONPATH=$(abspath .venv/oldest-dbt) $(BIN)/python -m pytest tests/dbt/test_macros.py $(ARGS)
+
 lint: $(LINT)/installed
 	$(LINT)/bin/ruff check .
 	$(LINT)/bin/ruff format --check .

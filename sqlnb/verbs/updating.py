@@ -30,6 +30,8 @@ def merge(db: Database[Any], name: str, models: Iterable[Model[Any] | str]) -> T
                 f"That would replace {name!r} with a copy of one other model. The first name is"
                 f" only where the result goes: to add to {name!r}, name it among the models too."
             )
+        if any("watermark" in about["settings"] for _, about in parts):
+            notices.warning("A merged model has no watermark, so dbt cannot add to it.")
         merged = engine.macros.merged(parts, strict=False)
         return store.save(engine, name, target, training.checked(engine, merged))
 
@@ -77,6 +79,12 @@ def add_or_forget(
     plan = engine.macros.batch_plan(snapshot.table, about, rows, forgets)
     model = training.checked(engine, engine.macros.with_batch(plan, forgets, strict=False))
     training.report_unlabelled(engine, plan)
+    if "watermark" in about["settings"] and not forgets:
+        notices.warning(
+            "dbt trained %r incrementally, and could count these rows again. It will not add to"
+            " this table until you forget them, or run it with --full-refresh.",
+            snapshot.name,
+        )
     with _sole_writer(engine, snapshot.name):
         if plan["class_type"] != about["class_column"]["type"]:
             store.save(engine, join_name(list(table.parts)), table, model)

@@ -29,6 +29,14 @@ BOUNDS = {
     "wrong_way": ({"metric": "log_loss", "at_least": 0.1}, "error"),
     "no_such_metric": ({"metric": "acuracy", "at_least": 0.1}, "error"),
 }
+# By model: the arguments of `promoted`, how it is materialized, and what it fails with.
+PROMOTIONS = {
+    "by_ephemeral": (f"{MODEL}, ref('passing'), 'recall', 1, threshold=0", "table", None),
+    "too_lossy": (f"{MODEL}, {ROWS}, 'log_loss', at_most=0.1", "table", "must be at most 0.1"),
+    "unjudged": (f"{MODEL}, '(from customers limit 0)', 'auc', 0.5", "table", "no rows to eval"),
+    "hollow": (f"'(from ' ~ {MODEL} ~ ' limit 0)', {ROWS}, 'auc', 0.5", "table", "is empty"),
+    "unkept": (f"{MODEL}, {ROWS}, 'auc', 0.5", "view", "Use materialized='table'"),
+}
 
 
 @pytest.fixture(scope="module")
@@ -40,14 +48,16 @@ def project(example):
     for name, (rows, materialized, detail, options) in EVALUATIONS.items():
         call = f"sqlnb.evaluate({MODEL}, {rows}, '{detail}', **{options})"
         project.add_model(name, call, materialized)
-    project.add_model("bounded", f"sqlnb.fit({ROWS}, 'churned')")
+    for name, (arguments, materialized, _) in PROMOTIONS.items():
+        project.add_model(name, f"sqlnb.promoted({arguments})", materialized)
+    project.add_model("bounded", f"'from ' ~ {MODEL}")
     tests = [
         {"sqlnb.metric": {"name": name, "arguments": {"source": ROWS, **arguments}}}
         for name, (arguments, _) in BOUNDS.items()
     ]
     project.write("models/bounds.yml", {"models": [{"name": "bounded", "data_tests": tests}]})
     project.dbt("compile", "--select", "as_table", "as_view")
-    project.dbt("build", succeeds=False)
+    project.dbt("build", "--exclude", "churn_incremental", "scores", succeeds=False)
     return project
 
 
@@ -65,8 +75,16 @@ def test_a_metric_out_of_bounds_fails_the_build(project):
     assert "give its bound as at_most" in project.printed
 
 
+@pytest.mark.parametrize("name", PROMOTIONS)
+def test_only_a_candidate_that_passes_is_promoted(project, name):
+    if problem := PROMOTIONS[name][2]:
+        assert problem in project.outcomes[name].message
+    else:
+        assert project.rows(f"from {name} order by all") == project.rows("from churn order by all")
+
+
 def test_a_dry_run_passes(project, new_example):
     twin = new_example()
     shutil.copytree(project.folder, twin.folder, symlinks=True, dirs_exist_ok=True)
-    twin.dbt("build", "--empty", "--select", "churn.sql", "as_table", "as_view", "over_the_floor")
+    twin.dbt("build", "--empty", "--select", "as_table", "as_view", "over_the_floor")
     assert twin.rows("from as_table") == []

@@ -9,8 +9,9 @@ import pytest
 
 import sqlnb
 from sqlnb.macros import Macros
-from tests.support import ROOT
+from tests.support import EXAMPLES, ROOT, internal_macros
 from tests.support.checks import assert_close
+from tests.support.updating import assert_same_model
 
 SCORES = "select id, prediction, p_yes from scores order by id"
 
@@ -42,55 +43,89 @@ def test_before_any_build(new_example):
     }
     assert documented["fit"] == {"source", "label", *Macros().fit_options({})}
     assert all("model" in documented[name] for name in ("predict", "priors", "conditionals"))
+    shown = {
+        macro["name"]
+        for macro in manifest["macros"].values()
+        if macro["package_name"] == "sqlnb" and macro["docs"]["show"]
+    }
+    assert shown == {
+        *("fit", "fit_incrementally", "updated", "update", "forget", "merge", "promoted"),
+        *("predict", "explain", "evaluate", "test_metric", "drift"),
+        *("priors", "conditionals", "features"),
+    }
 
     project.dbt("compile")
-    placeholders = [project.compiled(name) for name in ("churn", "scores")]
+    placeholders = [project.compiled(name) for name in ("churn_candidate", "churn", "scores")]
     project.dbt("docs", "generate")
     for query in placeholders:
         with pytest.raises(duckdb.CatalogException):
             project.rows(f"create view early as {query}")
-    project.rows("create table customers (x int); create table churn (x int)")
+    for name in ("customers", "churn_candidate", "churn", "holdout"):
+        project.rows(f"create table {name} (x int)")
     for query in placeholders:
         with pytest.raises(duckdb.Error, match="was not built when this was compiled"):
             project.rows(query)
 
 
-def test_only_new_rows_are_scored_until_a_full_refresh(example):
-    project = example()
-    project.dbt("build")
-    assert_scored_as_in_python(project)
-    before, columns = project.rows(SCORES), project.rows("describe scores")
-
-    for id in range(501, 521):
-        append(project, "customers", f"{id},pro,annual,west,60,95.5,9,2021-01-01,On hold.,paused")
-    append(project, "new_customers", "406,pro,annual,west,60,95.5,9,2021-01-01,On hold.")
-    project.dbt("build")
-    *old, new = project.rows(SCORES)
-    assert (old, new[:2]) == (before, (406, "paused"))
-    assert project.rows("describe scores") == columns
-
-    project.dbt("build", "--full-refresh")
-    assert_scored_as_in_python(project)
-    assert project.rows(SCORES)[:5] != before
-
-
-def test_a_dry_run_empties_the_model_which_then_refuses_rows(example):
+def test_from_a_dry_run_to_a_full_refresh(example):
     project = example()
     project.dbt("build", "--empty")
     assert project.rows("from churn") == project.rows(SCORES) == []
     columns = [project.rows(f"describe {name}") for name in ("churn", "scores")]
-
     project.dbt("compile")
-    project.dbt("build", "--select", "new_customers", "scores", succeeds=False)
+    project.dbt("run", "--select", "scores", succeeds=False)
     assert "is empty. Fit it on rows first." in project.outcomes["scores"].message
 
-    project.dbt("build", "--full-refresh")
+    project.dbt("build", "--select", "+scores", "churn_incremental")
+    assert_scored_as_in_python(project)
+    before = project.rows(SCORES)
+
+    # A scored row without a key must not hide the new ones.
+    project.rows("insert into scores (prediction) values ('no')")
+    for id in range(501, 521):
+        append(project, "customers", f"{id},pro,annual,west,60,95.5,9,2021-01-01,On hold.,paused")
+    append(project, "new_customers", "406,pro,annual,west,60,95.5,9,2021-01-01,On hold.")
+    selected = ("--select", "+scores", "churn_incremental", "--exclude-resource-type", "test")
+    project.dbt("build", *selected)
+    *old, new, _ = project.rows(SCORES)
+    assert (old, new[:2]) == (before, (406, "paused"))
+    assert project.rows("describe scores") == columns[1]
+    with sqlnb.connect(project.database) as db:
+        # Merging one model drops its watermark.
+        db.merge("unmarked", ["churn_incremental"])
+        assert_same_model(db, "unmarked", "churn")
+
+    project.dbt("run", "--full-refresh", "--select", "scores")
+    assert_scored_as_in_python(project)
+    assert project.rows(SCORES)[:5] != before
     assert [project.rows(f"describe {name}") for name in ("churn", "scores")] == columns
 
-    scores = project.rows(SCORES)
-    project.dbt("run", "--empty")
-    assert project.rows("from churn") == []
-    assert project.rows(SCORES) == scores != []
+    tables = ("churn", "churn_candidate", "churn_incremental", "scores")
+    live, candidate, *_ = kept = [f"from {name} order by all" for name in tables]
+    held = [project.rows(query) for query in kept]
+    project.dbt("build", "--empty")
+    project.dbt("run", "--empty", "--full-refresh", "--select", "churn_incremental")
+    assert [project.rows(query) for query in kept] == held
+
+    swapped = "select * replace (if(churned = 'yes', 'no', 'yes') as churned) from holdout"
+    project.rows(f"create or replace table holdout as {swapped}")
+    project.rows("delete from customers where id > 500")
+    project.dbt("run", "--select", "+scores", succeeds=False)
+    assert "not promoted: its accuracy is 0." in project.outcomes["churn"].message
+    assert project.outcomes["scores"].status == "skipped"
+    assert project.rows(live) == held[0] != project.rows(candidate)
+
+
+def test_the_example_survives_a_plain_copy():
+    for name in ("customers.csv", "new_customers.csv"):
+        seed = EXAMPLES / "dbt/seeds" / name
+        assert not seed.is_symlink()
+        assert seed.read_bytes() == (EXAMPLES / name).read_bytes()
+
+
+def test_the_list_of_internal_macros_is_current():
+    listed = (ROOT / "sql/macros/internal.yml").read_text(encoding="utf-8")
+    assert listed == internal_macros.listing(), internal_macros.__doc__
 
 
 def test_install_from_git(new_example, tmp_path):
@@ -102,5 +137,5 @@ def test_install_from_git(new_example, tmp_path):
     project = new_example()
     project.write("packages.yml", {"packages": [package]})
     project.dbt("deps")
-    project.dbt("build")
+    project.dbt("build", "--select", "+scores")
     assert_scored_as_in_python(project)

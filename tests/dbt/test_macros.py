@@ -64,6 +64,11 @@ REFUSALS = {
     f"sqlnb.predict(ref('inferred'), {FRESH}, treshold=1)": "treshold",
     "sqlnb.predict(ref('inferred'), ref('unseen'))": "The model needs the column",
     "sqlnb.predict(ref('unseen_bins'), ref('passing_id'))": "The model needs the column",
+    f"sqlnb.predict(ref('inferred'), {FRESH}, new_by='colour')": "The key 'colour' is NULL",
+    f"sqlnb.predict(ref('inferred'), {FRESH}, new_by='id', keep=[])": "keep must name it",
+    f"sqlnb.predict(ref('inferred'), {FRESH}, new_by='di')": "There is no column 'di'",
+    f"sqlnb.drift(ref('inferred'), '(from ' ~ {FRESH} ~ ' limit 0)')": "no rows to compare",
+    f"sqlnb.features({FRESH})": "'fresh' is not a sqlnb model",
 }
 # Text that dbt would take for a number, a date, NULL or Jinja, if it could.
 AWKWARD = ["007", "7", "null", "", "true", "2020-01-01", "it's", "{{ 1 }}", "a;--b", "50%s"]
@@ -105,6 +110,28 @@ def project(example):
     project.add_model("from_ephemeral", "'select * from ' ~ ref('as_ephemeral')")
     for view in ("priors", "conditionals"):
         project.add_model(view, f"sqlnb.{view}(ref('inferred'))", "view")
+    project.add_model("features", "sqlnb.features(ref('inferred'))", "view")
+    project.add_model("moved", f"sqlnb.drift(ref('inferred'), {FRESH})")
+    call = "sqlnb.predict(ref('inferred'), {}, new_by=['id', 'colour'], where='colour is not null')"
+    for name, rows in {"topped_up": FRESH, "topped_up_unseen": "ref('passing_fresh')"}.items():
+        project.add_model(name, call.format(rows), "incremental")
+        project.rows(f"""
+            create table {name} as select *, 'old' as prediction, 1.0::double as confidence
+            from raw.fresh where id < 30 and colour is not null
+        """)
+    # The macro's inputs are tables here, and only the query around it reads an ephemeral model.
+    scores = f"'select * from (' ~ {predict('inferred', FRESH)} ~ ') as scores'"
+    project.add_model(
+        "beside", f"{scores} ~ ' cross join (from ' ~ ref('passing_id') ~ ')'", "view"
+    )
+    project.add_model("judged", "sqlnb.evaluate(ref('inferred'), ref('passing_train'))")
+    project.add_model("reasons", "sqlnb.explain(ref('inferred'), ref('passing_fresh'))")
+    leaky = "'(select colour, y, upper(y) as twin from raw.train)'"
+    project.add_model("leaky", f"sqlnb.fit({leaky}, 'y')", post_hook="create table hooked (x int)")
+    # A project's own macro, named as one of ours once was, must change no result.
+    (project.folder / "macros").mkdir()
+    project.write("macros/own.sql", "{% macro default__seconds(x) %}0{% endmacro %}"
+        "{% macro duckdb__seconds(x) %}0{% endmacro %}")  # fmt: skip
     awkward = "source('raw', 'awkward')"
     project.add_model("odd", f"sqlnb.fit({awkward}, 'null')")
     project.add_model("odd_scores", predict("odd", awkward, ["007", "7", "null"]))
@@ -201,6 +228,25 @@ def test_views_follow_a_refit(db):
 
 def test_text_stays_text(db):
     assert_scores(db, "odd_scores", db.fit("expected", "raw.awkward", "null"), "raw.awkward")
+
+
+def test_features_and_drift_equal_those_of_python(db):
+    model = db.model("main_ml.inferred")
+    assert_same(db.sql("from features"), model.features)
+    assert_same(db.sql("from moved"), model.drift("raw.fresh"))
+
+
+@pytest.mark.parametrize("name", ["topped_up", "topped_up_unseen"])
+def test_only_rows_with_new_keys_are_scored(db, name):
+    scored = db.sql(f"select id, prediction = 'old' from {name} order by id")
+    expected = db.sql("select id, id < 30 from raw.fresh where colour is not null order by id")
+    assert scored.fetchall() == expected.fetchall()
+
+
+def test_a_leak_is_reported_beside_the_models_own_hook(project):
+    assert "leaky: Check for a leak. The label is nearly given away by 'twin'." in project.printed
+    assert "churn_candidate: Check" not in project.printed
+    assert project.rows("from hooked") == []
 
 
 def test_omitted_columns_are_reported(project):

@@ -3,6 +3,7 @@
 import pytest
 
 import sqlnb
+from tests.support import watermarks
 from tests.support.checks import assert_same_cells, assert_same_rows
 
 MODEL, OLD, NEW = "ref('churn')", "ref('customers')", "ref('new_customers')"
@@ -11,11 +12,21 @@ BOTH_WAYS = {
     "scored": SCORING,
     "reasons": f"sqlnb.explain({MODEL}, {NEW}, top=2, keep=['id'])",
     "judged": f"sqlnb.evaluate({MODEL}, {OLD}, threshold=0.3)",
+    "moved": f"sqlnb.drift({MODEL}, {NEW})",
 }
 TABLES = {
     "doubled": f"sqlnb.merge([{MODEL}, {MODEL}])",
     "grown": f"sqlnb.updated({MODEL}, {OLD})",
     "shrunk": f"sqlnb.forget(ref('grown'), '(select * from ' ~ {OLD} ~ ')')",
+    "ranked": f"sqlnb.features({MODEL})",
+    "leaky": f"sqlnb.fit('(select churned, churned as twin from ' ~ {OLD} ~ ')', 'churned')",
+}
+ONLY_YES = f'"(select * from " ~ {OLD} ~ " where churned = \'yes\')"'
+MISTAKES = {
+    "unseen": (f"sqlnb.predict({MODEL}, ref('passing'))", "Materialize it as a view or a table"),
+    "lonely": (f"sqlnb.fit({ONLY_YES}, label='churned')", "has only one class"),
+    "keyless": (f"sqlnb.predict({MODEL}, {NEW}, new_by='age')", "The key 'age' is NULL"),
+    "weak": (f"sqlnb.promoted({MODEL}, {OLD}, 'auc', at_least=0.99)", "its auc is 0."),
 }
 
 
@@ -43,7 +54,12 @@ def project(example, postgres_url):
     bound = {"source": OLD, "metric": "accuracy", "at_least": 0.6}
     checked = {"name": "doubled", "data_tests": [{"sqlnb.metric": {"arguments": bound}}]}
     project.write("models/checks.yml", {"version": 2, "models": [checked]})
+    with sqlnb.connect(postgres_url) as db:
+        db.sql("create schema built")
+        for name, case in watermarks.CASES.items():
+            watermarks.set_up(project, db, name, case, "built")
     project.dbt("build")
+    assert "The label is nearly given away by 'twin'." in project.printed
     return project
 
 
@@ -105,31 +121,60 @@ def test_changed_models(built, reference):
         assert_same_cells(built.model(f"built.{name}").priors.fetchall(), twice)
 
 
-def test_a_view_follows_an_incremental_model(project, built):
+def test_features_and_drift(built, reference):
+    assert_same_rows(built.sql("table built.ranked"), reference.features)
+    for kind in ("table", "view"):
+        assert_same_rows(built.sql(f"table built.moved_{kind}"), reference.drift(newcomers(built)))
+
+
+@pytest.fixture(scope="module")
+def second_run(project, built):
+    """Gives the rows that the view `following` had before it."""
     before = built.sql("table built.following").fetchall()
+    for name, case in watermarks.CASES.items():
+        watermarks.change(built, name, case.changes, "built")
+    project.write("models/passing.sql", "{{ config(materialized='ephemeral') }} select 1")
+    for name, (call, _) in MISTAKES.items():
+        project.add_model(name, call)
     built.sql("""
         create table built.later as select * from built.customers where churned = 'yes';
         update built.later set id = id + 100000;
-        insert into built.customers select * from built.later
+        insert into built.customers select * from built.later;
+        update built.scores set id = null where id = 401
     """)
     try:
-        project.dbt("run", "--select", "churn_incremental")
-        [(count,)] = built.sql("select count(*) from built.customers").fetchall()
+        selected = ["churn_incremental", "scores", "tag:marked", *MISTAKES]
+        project.dbt("run", "--select", *selected, succeeds=False)
     finally:
         built.sql("delete from built.customers where id > 100000")
+    return before
 
+
+def test_a_view_follows_an_incremental_model(built, second_run):
     model = built.model("built.churn_incremental")
-    assert sum(n for _, n, *_ in model.priors.fetchall()) == count
-    assert built.sql("table built.following").fetchall() != before
+    assert sum(n for _, n, *_ in model.priors.fetchall()) == 550
+    assert built.sql("table built.following").fetchall() != second_run
     assert_same_rows(built.sql("table built.following"), expected_scores(built, model))
 
 
-def test_mistakes_are_named(project):
-    project.write("models/passing.sql", "{{ config(materialized='ephemeral') }} select 1")
-    project.add_model("unseen", f"sqlnb.predict({MODEL}, ref('passing'))")
-    only_yes = f'"(select * from " ~ {OLD} ~ " where churned = \'yes\')"'
-    project.add_model("lonely", f"sqlnb.fit({only_yes}, label='churned')")
-    project.dbt("run", "--select", "lonely", succeeds=False)
-    assert "has only one class" in project.printed
-    project.dbt("run", "--select", "unseen", succeeds=False)
-    assert "Materialize it as a view or a table" in project.printed
+@pytest.mark.parametrize("name", watermarks.CASES)
+def test_an_added_row_is_counted_once_or_the_run_fails(project, built, second_run, name):
+    found = watermarks.outcome(project, built, name, "built")
+    watermarks.assert_outcome(found, watermarks.CASES[name].outcome)
+
+
+def test_only_rows_with_new_keys_are_scored_and_by_one_join(project, built, second_run):
+    keys = built.sql("select id from built.scores order by id").fetchall()
+    assert keys == [(401,), (402,), (403,), (404,), (405,), (None,)]
+    assert "Anti Join" in str(built.sql(f"explain {project.compiled('scores')}").fetchall())
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_mistakes_are_named(project, second_run, name):
+    assert MISTAKES[name][1] in project.outcomes[name].message
+
+
+def test_a_dry_run_keeps_the_model(project, built):
+    project.dbt("run", "--empty", "--select", "churn_candidate", "grown")
+    for name, rows in {"churn_candidate": 400, "grown": 800}.items():
+        assert sum(n for _, n, *_ in built.model(f"built.{name}").priors.fetchall()) == rows

@@ -32,6 +32,8 @@ def project(example, spark_session):
     project.use(type="spark", method="session", host="unused", schema="built")
     for name, call in (TABLES | FURTHER).items():
         project.add_model(name, call)
+    # The example promotes its model, which would make every test here wait for an evaluation.
+    project.add_model("churn", f"sqlnb.fit({OLD}, label='churned', exclude=['id'])")
     project.add_model("following", TABLES["scored"], "view")
     project.add_model("binned_view", f"sqlnb.fit({OLD}, label='churned')", "view")
     project.dbt(
@@ -97,3 +99,25 @@ def test_the_other_macros(project, built, reference, spark_session):
         )
     assert_same_rows(grown, doubled)
     assert_same_rows(shrunk, unbinned)
+
+
+@pytest.mark.skipif(not os.environ.get("SQLNB_SLOW"), reason="takes minutes: set SQLNB_SLOW=1")
+def test_the_macros_for_production(project, built, spark_session):
+    """dbt-spark drops a table before it builds the next, which must lose no model."""
+    project.add_model("small", f"sqlnb.fit({OLD}, 'churned', features=['contract', 'plan'])")
+    project.add_model("ranked", "sqlnb.features(ref('small'))")
+    project.add_model("moved", f"sqlnb.drift(ref('small'), {NEW})")
+    project.add_model("live", f"sqlnb.promoted(ref('small'), {OLD}, 'auc', var('floor', 0.5))")
+    project.add_model("once", f"sqlnb.predict(ref('small'), {NEW}, new_by='id')", "incremental")
+    project.dbt("run", "--select", "small+")
+    project.dbt("run", "--select", "live", "once", "--vars", "floor: 1", succeeds=False)
+    assert "not promoted" in project.outcomes["live"].message
+    assert project.outcomes["once"].status == "success"
+    project.dbt("run", "--empty", "--select", "small", "live")
+
+    assert built("once").count() == 5
+    assert_same_rows(built("live"), built("small"))
+    with sqlnb.connect(spark_session) as db:
+        model = db.model("built.small")
+        assert_same_rows(built("ranked"), model.features)
+        assert_same_rows(built("moved"), model.drift("built.new_customers"))

@@ -1,38 +1,12 @@
 """Updating, forgetting and merging under real dbt."""
 
+import shutil
+
+import duckdb
+import pytest
+
 import sqlnb
 from tests.support.updating import assert_same_model
-
-
-def assert_same_models(project, *pairs):
-    with sqlnb.connect(project.database) as db:
-        for name, fresh in pairs:
-            # Merging one model drops its watermark.
-            db.merge("unmarked", [name])
-            assert_same_model(db, "unmarked", fresh)
-            db.drop("unmarked")
-
-
-def test_the_incremental_model_counts_each_row_once(example):
-    project = example()
-    run = ("run", "--select", "churn", "churn_incremental")
-    project.dbt("seed")
-    project.rows("create table later as from customers where id > 250")
-    project.rows("delete from customers where id > 250")
-    project.dbt(*run, "--empty")
-    project.dbt(*run)
-
-    project.rows("update later set churned = 'paused' where id % 9 = 0")
-    project.rows("insert into customers from later")
-    for _ in range(2):
-        project.dbt(*run)
-        assert_same_models(project, ("churn_incremental", "churn"))
-
-    project.dbt("run", "--select", "churn_incremental", "--empty")
-    project.rows("insert into customers select * replace (null as id) from later limit 1")
-    project.dbt("run", "--select", "churn_incremental", succeeds=False)
-    assert "The watermark 'id' is NULL" in project.printed
-    assert_same_models(project, ("churn_incremental", "churn"))
 
 
 def test_update_forget_and_merge(example):
@@ -42,11 +16,17 @@ def test_update_forget_and_merge(example):
         project.add_model(f"{name}_model", f"sqlnb.fit(ref('{name}'), 'churned', exclude=['id'])")
     project.add_model("grown", "sqlnb.updated(ref('early_model'), ref('late'))")
     project.add_model("grown_too", "sqlnb['update'](ref('late_model'), ref('early'))", "view")
-    project.add_model("shrunk", "sqlnb.forget(ref('churn'), ref('late'))")
+    project.add_model("shrunk", "sqlnb.forget(ref('whole'), ref('late'))")
     project.add_model("merged", "sqlnb.merge([ref('early_model'), ref('late_model')])")
+    project.add_model("whole", "sqlnb.fit(ref('customers'), 'churned', exclude=['id'])")
+    project.add_model("moved", "sqlnb.drift(ref('early_model'), ref('late'))")
+    for model in project.folder.glob("models/*"):
+        if model.stem.startswith(("churn", "scores", "models")):
+            model.unlink()
+    shutil.rmtree(project.folder / "tests")
     project.dbt("compile")
-    project.dbt("seed")
-    project.dbt("run", "--empty")
+    project.dbt("build", "--empty")
+    columns = project.rows("describe moved")
     project.dbt("docs", "generate")
     project.dbt("run", "--select", "merged", succeeds=False)
     assert "early_model is empty. Fit it on rows first." in project.printed
@@ -60,8 +40,18 @@ def test_update_forget_and_merge(example):
     assert "below zero" in failures["overdrawn"]
     assert "unique_key='part'" in failures["appended"]
 
+    assert project.rows("describe moved") == columns
+
+    project.dbt("run", "--empty", "--select", "grown", "shrunk", "merged")
     with sqlnb.connect(project.database) as db:
         db.sql("create table copied as from late_model")
         db.model("copied").update("early")
-    fresh = [(name, "churn") for name in ("grown", "grown_too", "merged", "copied")]
-    assert_same_models(project, ("shrunk", "early_model"), *fresh)
+        assert_same_model(db, "shrunk", "early_model")
+        for name in ("grown", "grown_too", "merged", "copied"):
+            assert_same_model(db, name, "whole")
+
+        db.model("late_model").update("late")
+        assert db.sql("select sum(n) from grown_too where part = 'class'").fetchall() == [(600,)]
+        db.fit("late_model", "late", "churned", exclude=["id"], ngrams=2)
+    with pytest.raises(duckdb.Error, match="than when this view was built"):
+        project.rows("from grown_too")

@@ -1,3 +1,3 @@
 {{ config(materialized='table') }}
 
-{{ sqlnb.fit(ref('customers'), label='churned', exclude=['id']) }}
+{{ sqlnb.promoted(ref('churn_candidate'), ref('holdout'), metric='accuracy', at_least=0.7) }}

@@ -1,8 +1,10 @@
 version: 2
 
 models:
+  - name: churn_candidate
+    description: A naive Bayes model of who leaves, fitted afresh at each run.
   - name: churn
-    description: A naive Bayes model of who leaves.
+    description: The latest candidate that did well enough on the held-out customers.
   - name: churn_incremental
     description: The same model, which reads only the customers that are new since its last run.
   - name: churn_priors

@@ -76,7 +76,10 @@ macros:
         description: The classes that get a `p_` column. By default none, so that columns never depend on the data.
       - name: where
         type: string
-        description: A SQL condition that chooses the rows to score, such as the new ones in an incremental run.
+        description: A SQL condition that chooses the rows to score.
+      - name: new_by
+        type: any
+        description: A key column, or a list of them. An incremental model scores only the rows whose key it lacks. A NULL key is an error.
       - name: threshold
         type: any
         description: "For two classes, the probability from which one is predicted, such as `{'yes': 0.3}`. A bare number is for the class that sorts last."
@@ -107,3 +110,20 @@ macros:
       - name: ordered
         type: bool
         description: Whether to sort the rows by feature, value and class. The default is false.
+
+  - name: features
+    description: >
+      A row for each column that training considered, with its `kind`, the `reason` for that, its
+      `importance`, and whether it `gives_away` the label.
+    arguments:
+      - *model
+
+  - name: drift
+    description: >
+      A row for each feature: whether it has `drifted` since training, the `reason`, its `psi`, and
+      its rates of NULL and of unseen values. Inputs cannot be ephemeral.
+    arguments:
+      - *model
+      - name: source
+        type: relation
+        description: The rows to compare, as a `ref()`, a `source()` or a query in brackets. They need no label.

@@ -1,8 +1,7 @@
 {#- One row of metrics for a model on labelled rows or, with `detail`, one of the other tables.
     Further options are those of `judging` (evaluate/options.sql). -#}
 {% macro evaluate(model, source, detail='summary') %}
-    {%- if not execute %}{{ return('') }}{% endif -%}
-    {{ return(sqlnb.evaluation_query(model, source, detail, kwargs, sqlnb.is_stored())) }}
+    {{ return(sqlnb.past_sqlparse(sqlnb.evaluation_query(model, source, detail, kwargs, sqlnb.is_stored())) if execute else '') }}
 {% endmacro %}
 
 {#- Only a query that `runs_once` may hold the model. Any other reads it as it runs. -#}
@@ -52,22 +51,58 @@ with nb__scored as {{ sqlnb.materialized() }} (
 {{ sqlnb.evaluated(judging, result) }}
 {%- endmacro %}
 
-{#- The generic test `sqlnb.metric`: a row, and so a failure, unless the metric keeps to its bound. -#}
+{#- The generic test `sqlnb.metric`. -#}
 {% macro test_metric(model, source, metric, at_least=none, at_most=none,
     positive=none, weight=none, threshold=none, costs=none, min_confidence=none, top_k=none) %}
+    {%- set options = {
+        'positive': positive, 'weight': weight, 'threshold': threshold, 'costs': costs, 'min_confidence': min_confidence, 'top_k': top_k,
+    } -%}
+    {{ return(sqlnb.past_sqlparse(sqlnb.shortfall(model, source, metric, at_least, at_most, options)) if execute else '') }}
+{% endmacro %}
+
+{#- The rows of `candidate`, if it passes that test. A query that fails leaves the node's table as it was. -#}
+{% macro promoted(candidate, source, metric, at_least=none, at_most=none) %}
     {%- if not execute %}{{ return('') }}{% endif -%}
+    {%- if model.get('config', {}).get('materialized') != 'table' -%}
+        {{ sqlnb.refuse("Only a table can keep its model while a candidate fails. Use materialized='table'.") }}
+    {%- endif -%}
+    {%- set table = sqlnb.input_sql(candidate, 'the candidate') -%}
+    {%- set placeholder = sqlnb.placeholder(table ~ ' ' ~ source) -%}
+    {%- if placeholder %}{{ return(placeholder) }}{% endif -%}
+    {%- set shortfall = sqlnb.shortfall(candidate, source, metric, at_least, at_most, kwargs) -%}
+    {%- set rows = 'select ' ~ sqlnb.model_columns() | join(', ') ~ ' from ' ~ table -%}
+    {%- if sqlnb.is_dry_run() %}{{ return(sqlnb.kept_model(rows)) }}{% endif -%}
+    {%- set verdict -%}
+nb__verdict as (
+    select {{ sqlnb.fail(
+        "'The candidate is not promoted: its " ~ metric ~ " is ' || coalesce(" ~ sqlnb.real_text('value') ~ ", 'undefined')"
+        ~ " || ', and must be " ~ ('at most ' ~ at_most if at_least is none else 'at least ' ~ at_least) ~ ".'"
+    ) }} as has_failed
+    from ({{ shortfall }}) as nb__shortfall
+)
+    {%- endset -%}
+    {%- set query -%}
+{#- dbt-spark drops the table first, so there the verdict must come while compiling. -#}
+with {{ sqlnb.worked_ahead(verdict) }}
+
+{{ rows }}
+union all
+select {{ sqlnb.model_row('problem', {}) }} from nb__verdict where has_failed
+    {%- endset -%}
+    {{ return(sqlnb.past_sqlparse(query)) }}
+{% endmacro %}
+
+{#- A row, unless the metric keeps to its bound. -#}
+{% macro shortfall(model, source, metric, at_least, at_most, options) %}
     {%- do sqlnb.check_choice('metric', metric, sqlnb.metrics() | list) -%}
     {%- set more_is_better = sqlnb.metrics()[metric] -%}
     {%- set name, bound, other = ('at_least', at_least, at_most) if more_is_better else ('at_most', at_most, at_least) -%}
     {%- if bound is none or other is not none -%}
         {{ sqlnb.refuse(('Higher' if more_is_better else 'Lower') ~ ' ' ~ metric ~ ' is better, so give its bound as ' ~ name ~ '.') }}
-    {%- elif (metric == 'cost' and costs is none) or (metric == 'top_k_accuracy' and (top_k or 1) == 1) -%}
+    {%- elif (metric == 'cost' and options.get('costs') is none) or (metric == 'top_k_accuracy' and (options.get('top_k') or 1) == 1) -%}
         {{ sqlnb.refuse(metric ~ ' needs the option ' ~ ('costs.' if metric == 'cost' else 'top_k, of 2 or more.')) }}
     {%- endif -%}
     {%- do sqlnb.check_number(name, bound, -1e100 if metric == 'cost' else 0, 1 if more_is_better else none) -%}
-    {%- set options = {
-        'positive': positive, 'weight': weight, 'threshold': threshold, 'costs': costs, 'min_confidence': min_confidence, 'top_k': top_k,
-    } -%}
 select '{{ metric }}' as metric, {{ metric }} as value, {{ sqlnb.real(bound) }} as {{ name }}
 from (
 {{ sqlnb.evaluation_query(model, source, 'summary', options, runs_once=true) }}

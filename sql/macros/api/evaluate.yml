@@ -50,15 +50,37 @@ macros:
     arguments:
       - *model
       - *source
-      - name: metric
+      - &metric
+        name: metric
         type: string
         description: One of the metrics that `evaluate` gives, such as `accuracy`, `auc` or `log_loss`.
-      - name: at_least
+      - &at_least
+        name: at_least
         type: float
         description: The floor, for a metric where higher is better.
-      - name: at_most
+      - &at_most
+        name: at_most
         type: float
         description: The ceiling, for `log_loss`, `brier`, `calibration_error` and `cost`.
+      - *positive
+      - *weight
+      - *threshold
+      - *costs
+      - *min_confidence
+      - *top_k
+
+  - name: promoted
+    description: >
+      Selects a candidate model if a metric on labelled rows keeps to its bound, and fails if not.
+      Materialize it as a table: that then keeps its last good model, and dbt skips all that reads it.
+    arguments:
+      - name: candidate
+        type: relation
+        description: A model table.
+      - *source
+      - *metric
+      - *at_least
+      - *at_most
       - *positive
       - *weight
       - *threshold

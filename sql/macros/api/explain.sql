@@ -1,6 +1,9 @@
 {#- The evidence of each row of `source`, for each feature and class. -#}
 {% macro explain(model, source, top=none, keep=none, prior=false) %}
-    {%- if not execute %}{{ return('') }}{% endif -%}
+    {{ return(sqlnb.past_sqlparse(sqlnb.explanation_query(model, source, top, keep, prior)) if execute else '') }}
+{% endmacro %}
+
+{% macro explanation_query(model, source, top, keep, prior) %}
     {%- set options = sqlnb.explain_options(top, prior) -%}
     {%- set table, rows = sqlnb.input_sql(model, 'the model'), sqlnb.input_sql(source, 'the rows to explain') -%}
     {%- set placeholder = sqlnb.placeholder(table ~ ' ' ~ rows) -%}

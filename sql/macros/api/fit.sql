@@ -1,7 +1,10 @@
 {#- A model, as one SELECT over `source`. The options are in train/options.sql. -#}
 {% macro fit(source, label) %}
-    {%- if not execute %}{{ return('') }}{% endif -%}
-    {%- set options = sqlnb.fit_options(kwargs) -%}
+    {{ return(sqlnb.past_sqlparse(sqlnb.training_query(source, label, kwargs)) if execute else sqlnb.watch_for_leaks()) }}
+{% endmacro %}
+
+{% macro training_query(source, label, given) %}
+    {%- set options = sqlnb.fit_options(given) -%}
     {%- set rows = sqlnb.input_sql(source, 'the training rows') -%}
     {%- if label is undefined -%}
         {{ sqlnb.refuse("Name the column to learn, such as label='churned'.") }}
@@ -11,23 +14,19 @@
     {%- set placeholder = sqlnb.placeholder(rows) -%}
     {%- if placeholder -%}
         {{ return(placeholder) }}
+    {%- elif sqlnb.is_dry_run() -%}
+        {%- set class = sqlnb.as_text(sqlnb.quoted(label)) if sqlnb.is_ephemeral(rows) else sqlnb.checked_plan(rows, label, given).label.sql -%}
+        {{ return(sqlnb.kept_model('select ' ~ sqlnb.model_row('class', {'class': class}) ~ ' from ' ~ rows)) }}
     {%- elif sqlnb.is_ephemeral(rows) -%}
         {{ return(sqlnb.fitted_unseen(rows, label, options)) }}
     {%- elif not sqlnb.has_rows(rows) -%}
-        {%- set column = sqlnb.label_column(sqlnb.columns(rows), label) -%}
-        {{ return(sqlnb.empty_model(rows, column) if sqlnb.is_dry_run()
-            else sqlnb.failing('There are no rows to learn from: the source is empty.', rows)) }}
+        {{ return(sqlnb.failing('There are no rows to learn from: the source is empty.', rows)) }}
     {%- endif -%}
     {%- set plan = sqlnb.training_plan(rows, label, options) -%}
     {%- do sqlnb.log_omissions(plan) -%}
     {%- for notice in sqlnb.lone_bin_notices(plan) %}{% do log('sqlnb: ' ~ notice, info=true) %}{% endfor -%}
     {{ return(sqlnb.assembly(sqlnb.fitted(plan), sqlnb.bins_needed(plan.features))) }}
 {% endmacro %}
-
-{#- A model's columns, with their true types, and no rows. -#}
-{% macro empty_model(rows, label) -%}
-select {{ sqlnb.model_row('class', {'class': label.sql}) }} from {{ rows }} limit 0
-{%- endmacro %}
 
 {% macro log_omissions(plan) %}
     {%- for feature in plan.candidates if feature.kind == 'ignored' -%}

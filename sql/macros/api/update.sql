@@ -17,10 +17,11 @@
     {%- for model in models -%}
         {%- set table = sqlnb.input_sql(model, 'each model') -%}
         {%- set stand_in = sqlnb.stand_in(table) -%}
-        {%- if stand_in %}{{ return(stand_in) }}{% endif -%}
-        {%- do described.append([table, sqlnb.described(table, table if model is string else model.identifier)]) -%}
+        {%- if stand_in or sqlnb.is_dry_run() %}{{ return(stand_in or sqlnb.kept_model('select * from ' ~ table)) }}{% endif -%}
+        {%- set about = sqlnb.described(table, table if model is string else model.identifier) -%}
+        {%- do described.append([sqlnb.as_compiled(table), about]) -%}
     {%- endfor -%}
-    {{ return(sqlnb.assembly(sqlnb.merged(described), sqlnb.bins_needed(described[0][1].features))) }}
+    {{ return(sqlnb.past_sqlparse(sqlnb.assembly(sqlnb.merged(described), sqlnb.bins_needed(described[0][1].features)))) }}
 {% endmacro %}
 
 {% macro changed_by(model, source, forgets) %}
@@ -28,8 +29,10 @@
     {%- set table = sqlnb.input_sql(model, 'the model') -%}
     {%- set rows = sqlnb.input_sql(source, 'the rows') -%}
     {%- set stand_in = sqlnb.stand_in(table, rows) -%}
-    {%- if stand_in %}{{ return(stand_in) }}{% endif -%}
-    {%- set plan = sqlnb.batch_plan(table, sqlnb.described(table, table if model is string else model.identifier), rows, forgets and not sqlnb.is_own_table(table)) -%}
+    {%- if stand_in or sqlnb.is_dry_run() %}{{ return(stand_in or sqlnb.kept_model('select * from ' ~ table)) }}{% endif -%}
+    {%- set about = sqlnb.described(table, table if model is string else model.identifier) -%}
+    {#- A table that replaces its own rows cannot change its types. -#}
+    {%- set plan = sqlnb.batch_plan(table, about, rows, forgets and not sqlnb.is_own_table(table)) -%}
     {%- if sqlnb.is_own_table(table) -%}
         {%- do sqlnb.check_replaces_rows() -%}
         {%- if plan.class_type != plan.about.class_column.type -%}
@@ -37,23 +40,7 @@
         {%- endif -%}
     {%- endif -%}
     {%- do sqlnb.log_omissions(dict(plan, candidates=[])) -%}
-    {{ return(sqlnb.assembly(sqlnb.with_batch(plan, forgets), forgets or sqlnb.bins_needed(plan.features))) }}
-{% endmacro %}
-
-{#- A query to give instead when the inputs cannot be read yet, or none. -#}
-{% macro stand_in(table, rows='') %}
-    {%- do sqlnb.check_inspectable(table ~ rows) -%}
-    {%- set placeholder = sqlnb.placeholder(table ~ ' ' ~ rows) -%}
-    {%- if placeholder or sqlnb.has_rows(table) %}{{ return(placeholder) }}{% endif -%}
-    {#- What a dry run leaves behind must still compile, as for `dbt docs generate`. -#}
-    {{ return('select * from ' ~ table if sqlnb.is_dry_run()
-        else sqlnb.failing('The model ' ~ sqlnb.unquoted(table) ~ ' is empty. Fit it on rows first.', table)) }}
-{% endmacro %}
-
-{% macro check_inspectable(sql) %}
-    {%- if sqlnb.is_ephemeral(sql) -%}
-        {{ sqlnb.refuse('The columns of an ephemeral model or a unit-test fixture cannot be inspected. To change a model, materialize the inputs.') }}
-    {%- endif -%}
+    {{ return(sqlnb.past_sqlparse(sqlnb.assembly(sqlnb.with_batch(dict(plan, model=sqlnb.as_compiled(table)), forgets), forgets or sqlnb.bins_needed(plan.features)))) }}
 {% endmacro %}
 
 {% macro is_own_table(table) %}{{ return(table == this | string) }}{% endmacro %}

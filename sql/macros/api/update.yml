@@ -3,7 +3,8 @@ version: 2
 macros:
   - name: fit_incrementally
     description: >
-      Fits on the first run, and afterwards adds only the rows that are new. It takes the options
+      Fits on the first run, and afterwards adds only the rows that are new. A run fails
+      if rows came too late to be counted, or if the label or an option has changed. It takes the options
       of `fit`, and needs `materialized='incremental', incremental_strategy='delete+insert',
       unique_key='part'`. It is not available on Spark, whose adapter lacks that strategy.
     arguments:
@@ -15,7 +16,7 @@ macros:
         description: The column to learn. Rows where it is NULL are left out.
       - name: watermark
         type: string
-        description: A column that is higher in each new row than in any row of an earlier run, and never NULL.
+        description: A column that is higher in each new row than in any row of an earlier run, and never NULL in a labelled row.
 
   - name: updated
     description: A model with more rows added to it, as one SELECT of the whole model.

@@ -2,7 +2,7 @@
     model has counted. The highest is kept among its settings, and is read and written by the
     statement that counts, so no run can count a row again. -#}
 {% macro fit_incrementally(source, label, watermark) %}
-    {%- if not execute %}{{ return('') }}{% endif -%}
+    {%- if not execute %}{{ return(sqlnb.watch_for_leaks()) }}{% endif -%}
     {%- do sqlnb.check_replaces_rows() -%}
     {%- if watermark is undefined -%}
         {{ sqlnb.refuse("Name a column that is higher in newer rows, such as watermark='loaded_at'.") }}
@@ -12,45 +12,184 @@
     {%- if stand_in %}{{ return(stand_in) }}{% endif -%}
     {%- do sqlnb.check_inspectable(rows) -%}
     {%- set column = sqlnb.named_column(sqlnb.columns(rows), watermark, 'the watermark') -%}
-
-    {%- if is_incremental() and sqlnb.has_rows(this | string) -%}
-        {%- set stated = 'select detail from ' ~ this ~ " where part = 'setting' and feature is null and value = " -%}
-        {%- if run_query(stated ~ "'watermark_column'") | map('first') | list != [watermark] -%}
-            {{ sqlnb.refuse("The model does not know which values of '" ~ watermark ~ "' it has counted. Run with --full-refresh.") }}
-        {%- endif -%}
-        {%- set highest = 'cast((' ~ stated ~ "'watermark') as " ~ column.type ~ ')' -%}
-        {%- set rows = '(select * from ' ~ rows ~ ' where ' ~ column.sql ~ ' > ' ~ highest ~ ' or ' ~ column.sql ~ ' is null) as nb__new' -%}
-        {{ return(sqlnb.watermarked(sqlnb.updated(this, rows), rows, column, highest)) }}
-    {%- endif -%}
-
     {%- set options = sqlnb.fit_options(kwargs) -%}
     {%- set is_named = watermark in (options.features or []) + options.kinds | list + options.bins | list -%}
-    {%- set fitted = sqlnb.fit(source, label, **dict(kwargs, exclude=options.exclude + ([] if is_named else [watermark]))) -%}
-    {{ return(sqlnb.watermarked(fitted, rows, column, 'null') if sqlnb.has_rows(rows) else fitted) }}
+    {%- set given = dict(kwargs, exclude=options.exclude + ([] if is_named else [watermark])) -%}
+    {%- set plan = sqlnb.checked_plan(rows, label, given) -%}
+
+    {%- if sqlnb.is_dry_run() or not (is_incremental() and sqlnb.has_rows(this | string)) -%}
+        {%- set fitted = sqlnb.training_query(source, label, given) -%}
+        {{ return(fitted if sqlnb.is_dry_run() or not sqlnb.has_rows(rows) else sqlnb.watermarked(fitted, plan, column)) }}
+    {%- endif -%}
+
+    {%- set about = sqlnb.described(this | string, this.identifier) -%}
+    {%- if about.settings.get('watermark_column') != watermark or about.settings.get('watermark_family', column.family) != column.family -%}
+        {{ return(sqlnb.failing("The model does not know which values of '" ~ watermark ~ "' it has counted: the watermark or its type"
+            ~ ' has changed, or a fit or merge has replaced the model. Run with --full-refresh.', this)) }}
+    {%- endif -%}
+    {%- set changed = (sqlnb.changed_settings(about, plan, given.get('alpha')) + sqlnb.changed_features(about, plan)) | join(', ') -%}
+    {%- if changed -%}
+        {{ return(sqlnb.failing('This call differs from the one that fitted the model, in ' ~ changed ~ '. Run with --full-refresh.', this)) }}
+    {%- endif -%}
+    {%- set new = '(select * from ' ~ rows ~ ' where ' ~ column.sql ~ ' > ' ~ sqlnb.stored_watermark(this, column) ~ ') as nb__new' -%}
+    {{ return(sqlnb.watermarked(sqlnb.updated(this, new), plan, column, about)) }}
 {% endmacro %}
 
-{#- `model`, stating the highest value of `column` in `rows`, or else `highest`. -#}
-{% macro watermarked(model, rows, column, highest) -%}
-with nb__trained as (
+{#- The label and options of `plan` that the described model was not fitted with. -#}
+{% macro changed_settings(about, plan, alpha) %}
+    {%- set stored, priors, changed = about.settings, plan.options.priors, [] -%}
+    {%- set wanted = dict(plan.options, label=plan.label.name, priors='given' if priors is mapping else priors or 'counted') -%}
+    {%- for name in ('label', 'weight', 'priors', 'missing', 'text_model', 'ngrams', 'min_count') if wanted[name] != stored.get(name) -%}
+        {%- do changed.append(name) -%}
+    {%- endfor -%}
+    {#- Format 1 does not tell a given alpha of 1 from the default. -#}
+    {%- set given = stored.alpha if stored.smoothing == 'even' else none -%}
+    {%- if alpha != given and not (alpha is none and given == 1 and stored.format == 1) -%}
+        {%- do changed.append('alpha') -%}
+    {%- endif -%}
+    {%- if priors is mapping -%}
+        {%- set by_key = {} -%}
+        {%- for class, p in priors.items() %}{% do by_key.update({sqlnb.class_key(class): p}) %}{% endfor -%}
+        {%- for key, p in run_query('select value, ' ~ sqlnb.as_text('number') ~ ' from ' ~ this ~ " where part = 'prior'") if by_key.get(key) != p | float -%}
+            {%- do changed.append("the prior of '" ~ key ~ "'") -%}
+        {%- endfor -%}
+    {%- endif -%}
+    {{ return(changed) }}
+{% endmacro %}
+
+{#- The same for what the options say of each column. What inference chose is no option, and a
+    column that the source has gained stays out, as in any update. -#}
+{% macro changed_features(about, plan) %}
+    {%- set excluded, changed = fromjson(about.settings.get('watermark_excluded', '[]')), [] -%}
+    {%- set considered = run_query('select feature from ' ~ this ~ " where part = 'setting' and value = 'kind'") | map('first') | list -%}
+    {%- for name in plan.columns -%}
+        {%- set now = plan.candidates | selectattr('name', 'eq', name) | first -%}
+        {%- set then = about.features | selectattr('name', 'eq', name) | first -%}
+        {%- if now and then -%}
+            {%- set kind = now.given_kind or {'chosen by you': none, 'numbers': plan.options.numeric}.get(then.reason, then.kind) -%}
+            {%- if kind != then.kind -%}
+                {%- do changed.append("the kind of '" ~ name ~ "'") -%}
+            {%- elif kind == 'binned' and now.edges != (none if then.grid_bits else then.bins[:-1] | map(attribute='upper') | list) -%}
+                {%- do changed.append("the bins of '" ~ name ~ "'") -%}
+            {%- endif -%}
+        {%- elif then or now and (now.given_kind or name in excluded or plan.options.features and name not in considered) -%}
+            {%- do changed.append("whether '" ~ name ~ "' is a feature") -%}
+        {%- elif now and name not in considered -%}
+            {%- do log("sqlnb: Left out '" ~ name ~ "' (the model was fitted without it).", info=true) -%}
+        {%- endif -%}
+    {%- endfor -%}
+    {{ return(changed) }}
+{% endmacro %}
+
+{% macro stored_watermark(model, column) -%}
+    cast((select detail from {{ model }} where part = 'setting' and value = 'watermark') as {{ column.type }})
+{%- endmacro %}
+
+{#- `model`, with the highest watermark of the plan's rows and the number of those rows of each age.
+    More rows of an age than the last run saw have come too late to be counted. Old rows that are
+    pruned hide only late ones of their own age. `about` describes the model of the last run. -#}
+{% macro watermarked(model, plan, column, about=none) -%}
+{%- set rows, name = sqlnb.counted_rows(plan), "'" ~ column.name ~ "'" -%}
+{%- set has_ages = not about or 'watermark_rows' in about.settings -%}
+{%- set stated = {
+    'watermark_column': column.name,
+    'watermark_family': column.family,
+    'watermark_excluded': tojson(plan.columns | reject('in', plan.candidates | map(attribute='name') | list) | list),
+} -%}
+with nb__trained as {{ sqlnb.materialized() }} (
 {{ model }}
 ),
 
-nb__watermark as (
+nb__before as (
+    select part, value, detail, upper, row_count from {{ this if about else 'nb__trained' }}
+    where part = 'class' or (part = 'setting' and value like 'watermark%')
+),
+
+nb__marks as {{ sqlnb.materialized(false) }} (
+    select {{ column.sql }} as mark from {{ rows.from }} where {{ sqlnb.key(plan.label.sql, plan.label.form) }} is not null
+),
+
+{%- set last = sqlnb.stored_watermark('nb__before', column) %}
+
+nb__watermark as {{ sqlnb.materialized() }} (
+    select {{ last }} as last_highest, coalesce(max(mark), {{ last }}) as highest from nb__marks {%- if about %} where mark > {{ last }}{% endif %}
+),
+
+nb__ages as {{ sqlnb.materialized() }} (
+    select
+        case when mark <= last_highest then {{ sqlnb.watermark_age('last_highest', column) if has_ages else 0 }} end as last_age,
+        case when mark is not null then {{ sqlnb.watermark_age('highest', column) }} end as age,
+        count(*) as row_count
+    from nb__marks cross join nb__watermark
+    group by 1, 2
+),
+
+nb__totals as (select sum(row_count) as total from nb__before where part = 'class'),
+
+nb__seen as (
+    {%- if has_ages %}
+    select upper as last_age, row_count from nb__before where value = 'watermark_rows'
+    {%- else %}
+    {#- A model without ages allows as many rows as it has counted. #}
+    select 0 as last_age, coalesce(max(row_count), (select total from nb__totals)) as row_count from nb__before where value = 'watermark_total'
+    {%- endif %}
+),
+
+nb__missed as (
+    select sum(surplus) as row_count
+    from (
+        select sum(row_count) as surplus
+        from (select last_age, row_count from nb__ages where last_age is not null union all select last_age, -row_count from nb__seen) as nb__both
+        group by last_age
+    ) as nb__by_age
+    where surplus > 0
+),
+
+nb__problem as (
     select case
-        when count({{ column.sql }}) < count(*)
-            then {{ sqlnb.as_text(sqlnb.fail(sqlnb.literal("The watermark '" ~ column.name ~ "' is NULL in some rows, so nothing says whether they are new. Fill it in."))) }}
-        else {{ sqlnb.as_text('coalesce(max(' ~ column.sql ~ '), ' ~ highest ~ ')') }}
-    end as highest
-    from {{ rows }}
+        when exists (select 1 from nb__ages where age is null)
+            then {{ sqlnb.literal('The watermark ' ~ name ~ ' is NULL in some labelled rows, so nothing says whether they are new. Fill it in.') }}
+        when (select total from nb__totals) > (select min(row_count) from nb__before where value = 'watermark_total')
+            then 'An update has added rows to the model since its last run, and they could be counted twice. Forget them, or run with --full-refresh.'
+        when row_count > 0
+            then {{ sqlnb.as_text('row_count') }} || {{ sqlnb.literal(' of the rows would never be counted: they arrived, or got their label, with ' ~ name ~ ' at or below ') }}
+                || {{ sqlnb.as_text('last_highest') }} || ', the highest of the last run.
+                {{- ' Text sorts 9 above 10, so cast digits to a number.' if column.family == 'text' }}
+                {{- ' Use a watermark that is higher in every new row, such as the time of loading, and run with --full-refresh.' }}'
+    end as problem
+    from nb__missed cross join nb__watermark
 ),
 
 nb__marked as (
-    select * from nb__trained where part <> 'setting' or value not in ('size', 'watermark', 'watermark_column')
+    select * from nb__trained
+    where part <> 'setting' or (value <> 'size' and value not like 'watermark%')
+        {#- A source that is emptied for a while may bring the same rows back. #}
+        or (value = 'watermark_rows' and not exists (select 1 from nb__ages))
     union all
-    select {{ sqlnb.model_row('setting', {'value': "'watermark'", 'detail': 'highest'}) }} from nb__watermark
+    select {{ sqlnb.model_row('setting', {'value': "'watermark'", 'detail': sqlnb.as_text('highest')}) }} from nb__watermark
     union all
-    select {{ sqlnb.model_row('setting', {'value': "'watermark_column'", 'detail': sqlnb.literal(column.name)}) }}
+    select {{ sqlnb.model_row('setting', {'value': "'watermark_rows'", 'upper': sqlnb.as_real('age'), 'row_count': 'cast(sum(row_count) as bigint)'}) }}
+    from nb__ages
+    group by age
+    {%- for setting, text in stated.items() %}
+    union all
+    select {{ sqlnb.model_row('setting', {'value': "'" ~ setting ~ "'", 'detail': sqlnb.literal(text)}) }}
+    {%- endfor %}
 )
 
 {{ sqlnb.with_size('nb__marked') }}
+union all
+select {{ sqlnb.model_row('problem', {}) }} from nb__problem
+where case when problem is null then false else {{ sqlnb.fail('problem') }} end
+{%- endmacro %}
+
+{#- How far `mark` lies from `highest`, in steps that grow by 6%. Text is measured by its digits: any
+    rule will do that parts old rows from recent ones, and that every run works out alike. -#}
+{% macro watermark_age(highest, column) -%}
+    {%- set ends = [] -%}
+    {%- for x in (highest, 'mark') -%}
+        {%- do ends.append(sqlnb.magnitude(x, column.form) if column.family in sqlnb.ordered_families()
+            else sqlnb.as_real("('0' || left(" ~ sqlnb.replace_matches(sqlnb.key(x, 'text'), '[^0-9]', '') ~ ', 30))')) -%}
+    {%- endfor -%}
+    case when mark = {{ highest }} then 0 else 1 + floor(16 * ln(1 + least(abs({{ ends | join(' - ') }}), {{ sqlnb.real(1e100) }}))) end
 {%- endmacro %}

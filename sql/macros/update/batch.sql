@@ -92,6 +92,15 @@
     {{ return(settings) }}
 {% endmacro %}
 
+{#- A model that dbt trains incrementally notes how many rows it had before a change, if that is the
+    fewest yet. dbt's next run thus sees any rows that an update has added, even after a forget. -#}
+{% macro total_before_change(model) -%}
+select {{ sqlnb.model_row('setting', {'value': "'watermark_total'", 'row_count': 'cast(total as bigint)'}) }}
+from (select sum(row_count) as total from {{ model }} where part = 'class') as nb__now
+cross join (select min(row_count) as fewest from {{ model }} where part = 'setting' and value = 'watermark_total') as nb__noted
+where fewest is null or total < fewest
+{%- endmacro %}
+
 {#- The numbers `x` in the first `count` rows. `feature` is an index into `features`. -#}
 {% macro first_numbers(rows, features, count) -%}
 {%- set cells = [] -%}
@@ -104,14 +113,14 @@ where x is not null
 
 {#- The model of `plan` with its batch added or, if `forgets`, taken away. -#}
 {% macro with_batch(plan, forgets=false, strict=true) -%}
-{%- set grids = [] if forgets else sqlnb.coarser_grids(plan) -%}
+{%- set settings = ([] if forgets else sqlnb.coarser_grids(plan)) + ([sqlnb.total_before_change(plan.model)] if 'watermark' in plan.about.settings else []) -%}
 {%- set statistics -%}
     {{ sqlnb.addends(plan.model, plan.class_type) }}
     union all
     {{ sqlnb.addends('(' ~ sqlnb.statistics(plan) ~ ') as nb__batch', plan.class_type, negated=forgets) }}
-    {%- if grids %}
+    {%- if settings %}
     union all
-    {{ sqlnb.addends('(' ~ sqlnb.unioned(grids) ~ ') as nb__grids', plan.class_type) }}
+    {{ sqlnb.addends('(' ~ sqlnb.unioned(settings) ~ ') as nb__added', plan.class_type) }}
     {%- endif %}
 {%- endset -%}
 {{ sqlnb.assembled(

@@ -22,7 +22,7 @@
     {%- set type = sqlnb.class_type(holders, first.settings.label) -%}
     {%- for relation, _ in models -%}
         {%- do selects.append(sqlnb.addends(relation, type) ~ (
-            "\nwhere part <> 'setting' or value not in ('watermark', 'watermark_column')" if loop.first
+            "\nwhere part <> 'setting' or value not like 'watermark%'" if loop.first
             else "\nwhere part in ('class', 'present', 'count', 'grid') or (part = 'setting' and value = 'grid_bits')"
         )) -%}
     {%- endfor -%}

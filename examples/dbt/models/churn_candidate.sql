@@ -1,0 +1,3 @@
+{{ config(materialized='table') }}
+
+{{ sqlnb.fit(ref('customers'), label='churned', exclude=['id']) }}

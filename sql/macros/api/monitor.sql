@@ -1,0 +1,54 @@
+{#- A row for each column that training considered. -#}
+{% macro features(model) %}
+    {%- if not execute %}{{ return('') }}{% endif -%}
+    {%- set table = sqlnb.input_sql(model, 'the model') -%}
+    {%- set placeholder = sqlnb.placeholder(table) -%}
+    {%- if not placeholder and not sqlnb.is_ephemeral(table) -%}
+        {%- do sqlnb.check_model_columns(sqlnb.columns(table), table if model is string else model.identifier) -%}
+    {%- endif -%}
+    {{ return(placeholder or sqlnb.past_sqlparse(sqlnb.importances(table))) }}
+{% endmacro %}
+
+{#- A row for each feature: how `source` differs from the training rows. -#}
+{% macro drift(model, source) %}
+    {%- if not execute %}{{ return('') }}{% endif -%}
+    {%- set table, rows = sqlnb.input_sql(model, 'the model'), sqlnb.input_sql(source, 'the rows to compare') -%}
+    {%- set stand_in = sqlnb.stand_in(table, rows) -%}
+    {%- if stand_in -%}
+        {{ return(stand_in) }}
+    {%- elif sqlnb.is_dry_run() -%}
+        {{ return(sqlnb.assembly(sqlnb.drift_comparison(table, table, {'weight': none}) ~ '\nlimit 0', true)) }}
+    {%- endif -%}
+    {%- set plan = sqlnb.drift_plan(sqlnb.described(table, table if model is string else model.identifier), rows) -%}
+    {%- set counted -%}
+nb__unchecked as {{ sqlnb.materialized() }} ({{ sqlnb.drift_counts(plan) }}),
+
+{#- A problem passes for a class, or the comparison would filter it out unread. #}
+nb__now as (
+    select * from nb__unchecked
+    union all
+    select {{ sqlnb.model_row('class', {}) }} from nb__unchecked where case when part = 'problem' then {{ sqlnb.fail('detail') }} else false end
+),
+
+{% endset -%}
+    {{ return(sqlnb.past_sqlparse(sqlnb.assembly(sqlnb.drift_comparison(sqlnb.as_compiled(table), 'nb__now', plan, counted), true))) }}
+{% endmacro %}
+
+{#- Only finished counts show a leak. So while dbt parses a node, this gives it a hook that will read them. -#}
+{% macro watch_for_leaks() %}
+    {%- if model.get('resource_type') == 'model' %}{% do config(post_hook='{{ sqlnb.log_leaks() }}') %}{% endif -%}
+    {{ return('') }}
+{% endmacro %}
+
+{% macro log_leaks() %}
+    {%- if execute and not sqlnb.is_dry_run() and (sqlnb.is_stored() or sqlnb.traits().shares_ctes) and sqlnb.holds_model(this) -%}
+        {%- do sqlnb.prepare_planner() -%}
+        {%- set query -%}
+            with nb__built as {{ sqlnb.materialized(not sqlnb.is_stored()) }} (select * from {{ this }})
+            select feature from ({{ sqlnb.giveaways('nb__built') }}) as nb__leaks order by feature
+        {%- endset -%}
+        {%- set names = run_query(query) | map('first') | join("', '") -%}
+        {%- if names %}{% do log('sqlnb: ' ~ this.identifier ~ ': ' ~ sqlnb.leak_warning() ~ " '" ~ names ~ "'.", info=true) %}{% endif -%}
+    {%- endif -%}
+    {{ return('') }}
+{% endmacro %}
