@@ -1,4 +1,4 @@
-"""sqlnb.explain gives what Python gives, however it is materialized."""
+"""sqlnb.explain, and the scores of a tuned model, equal Python's in a table or a view."""
 
 import pytest
 
@@ -45,8 +45,11 @@ def project(example):
         project.add_model(name, call, materialized)
     for at, call in enumerate(REFUSALS):
         project.add_model(f"refused{at}", call)
+    call = f"sqlnb.predict(source('raw', 'paired'), {FRESH}, probabilities=['c00'])"
+    for materialized in ("table", "view"):
+        project.add_model(f"scored_{materialized}", call, materialized)
     refused = [f"refused{at}" for at in range(len(REFUSALS))]
-    project.dbt("run", "--select", *EXPLAINED, *refused, succeeds=False)
+    project.dbt("run", "--select", *EXPLAINED, "scored_*", *refused, succeeds=False)
     return project
 
 
@@ -58,6 +61,14 @@ def test_dbt_explains_as_python_does(project, name):
     with sqlnb.connect(project.database) as db:
         expected = db.model(f"raw.{model}").explain("raw.fresh", **options)
         assert_same(db.sql(f"from {name}").order(order), expected.order(order))
+
+
+@pytest.mark.parametrize("materialized", ["table", "view"])
+def test_a_tuned_model_scores_the_same(project, materialized):
+    with sqlnb.connect(project.database) as db:
+        assert db.sql("from raw.paired where part = 'pairing'").fetchall()
+        expected = db.model("raw.paired").predict("raw.fresh", probabilities=["c00"])
+        assert_same(db.sql(f"from scored_{materialized}").order("all"), expected.order("all"))
 
 
 def test_only_a_table_holds_the_model(project):

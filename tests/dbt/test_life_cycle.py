@@ -30,8 +30,14 @@ def append(project, seed, line):
         file.write(line + "\n")
 
 
-def test_before_any_build(new_example):
+def test_from_git_to_the_first_build(new_example, tmp_path):
+    shutil.copytree(ROOT / "sql", tmp_path / "sql")
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    for command in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "sqlnb"], ["tag", "v1"]):
+        subprocess.run(["git", *identity, *command], cwd=tmp_path, check=True, capture_output=True)
+    package = {"git": tmp_path.as_uri(), "subdirectory": "sql", "revision": "v1"}
     project = new_example()
+    project.write("packages.yml", {"packages": [package]})
     project.dbt("deps")
     project.dbt("parse")
     manifest = json.loads((project.folder / "target/manifest.json").read_text())
@@ -65,6 +71,10 @@ def test_before_any_build(new_example):
     for query in placeholders:
         with pytest.raises(duckdb.Error, match="was not built when this was compiled"):
             project.rows(query)
+
+    project.database.unlink()
+    project.dbt("build", "--select", "+scores")
+    assert_scored_as_in_python(project)
 
 
 def test_from_a_dry_run_to_a_full_refresh(example):
@@ -126,16 +136,3 @@ def test_the_example_survives_a_plain_copy():
 def test_the_list_of_internal_macros_is_current():
     listed = (ROOT / "sql/macros/internal.yml").read_text(encoding="utf-8")
     assert listed == internal_macros.listing(), internal_macros.__doc__
-
-
-def test_install_from_git(new_example, tmp_path):
-    shutil.copytree(ROOT / "sql", tmp_path / "sql")
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
-    for command in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "sqlnb"], ["tag", "v1"]):
-        subprocess.run(["git", *identity, *command], cwd=tmp_path, check=True, capture_output=True)
-    package = {"git": tmp_path.as_uri(), "subdirectory": "sql", "revision": "v1"}
-    project = new_example()
-    project.write("packages.yml", {"packages": [package]})
-    project.dbt("deps")
-    project.dbt("build", "--select", "+scores")
-    assert_scored_as_in_python(project)

@@ -21,6 +21,8 @@ TABLES = {
     "ranked": f"sqlnb.features({MODEL})",
     "leaky": f"sqlnb.fit('(select churned, churned as twin from ' ~ {OLD} ~ ')', 'churned')",
 }
+# One for each type of watermark, and one without.
+CASES = {name: watermarks.CASES[name] for name in ("same_day", "digits", "replaced", "unmarked")}
 ONLY_YES = f'"(select * from " ~ {OLD} ~ " where churned = \'yes\')"'
 MISTAKES = {
     "unseen": (f"sqlnb.predict({MODEL}, ref('passing'))", "Materialize it as a view or a table"),
@@ -56,7 +58,7 @@ def project(example, postgres_url):
     project.write("models/checks.yml", {"version": 2, "models": [checked]})
     with sqlnb.connect(postgres_url) as db:
         db.sql("create schema built")
-        for name, case in watermarks.CASES.items():
+        for name, case in CASES.items():
             watermarks.set_up(project, db, name, case, "built")
     project.dbt("build")
     assert "The label is nearly given away by 'twin'." in project.printed
@@ -131,7 +133,7 @@ def test_features_and_drift(built, reference):
 def second_run(project, built):
     """Gives the rows that the view `following` had before it."""
     before = built.sql("table built.following").fetchall()
-    for name, case in watermarks.CASES.items():
+    for name, case in CASES.items():
         watermarks.change(built, name, case.changes, "built")
     project.write("models/passing.sql", "{{ config(materialized='ephemeral') }} select 1")
     for name, (call, _) in MISTAKES.items():
@@ -157,10 +159,10 @@ def test_a_view_follows_an_incremental_model(built, second_run):
     assert_same_rows(built.sql("table built.following"), expected_scores(built, model))
 
 
-@pytest.mark.parametrize("name", watermarks.CASES)
+@pytest.mark.parametrize("name", CASES)
 def test_an_added_row_is_counted_once_or_the_run_fails(project, built, second_run, name):
     found = watermarks.outcome(project, built, name, "built")
-    watermarks.assert_outcome(found, watermarks.CASES[name].outcome)
+    watermarks.assert_outcome(found, CASES[name].outcome)
 
 
 def test_only_rows_with_new_keys_are_scored_and_by_one_join(project, built, second_run):
