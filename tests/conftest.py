@@ -50,7 +50,13 @@ def postgres_url():
 
 @pytest.fixture(scope="session")
 def spark_session():
-    with needing(servers.spark(**servers.SPARK_FOR_TESTS)) as session:
+    with needing(servers.spark(**servers.SPARK_FOR_TESTS, **servers.serving_connect())) as session:
+        yield session
+
+
+@pytest.fixture(scope="session")
+def spark_connect(spark_session):
+    with needing(servers.connected_to(spark_session)) as session:
         yield session
 
 

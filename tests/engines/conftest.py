@@ -1,10 +1,14 @@
 """Every test that takes `anywhere` runs on each engine. Choose one with `-k postgres`."""
 
+import os
+
 import pytest
 
 import sqlnb
 
 SERVERS = {"postgres": "postgres_url", "spark": "spark_session"}
+if os.environ.get("SQLNB_CONNECT"):
+    SERVERS["spark"] = "spark_connect"
 # On small tables, Spark spends its time planning and compiling. The traps run without these.
 QUICK_SPARK = {
     "spark.sql.adaptive.enabled": "false",

@@ -1,5 +1,6 @@
 """What is Spark's alone. The shared behaviour is in test_conformance.py and test_traps.py."""
 
+import gc
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partialmethod
@@ -10,7 +11,7 @@ import pytest
 
 import sqlnb
 from tests.support.checks import assert_same_rows
-from tests.support.engines import store
+from tests.support.engines import placed, store
 from tests.support.tables import fetched
 
 ROWS = 3000
@@ -55,7 +56,7 @@ def model(db):
 @pytest.fixture(scope="module")
 def expected():
     with sqlnb.connect() as local:
-        yield local.fit("own", examples(), "y", **OPTIONS)
+        yield local.fit("own", store(local, "own_rows", examples()), "y", **OPTIONS)
 
 
 @contextmanager
@@ -78,6 +79,7 @@ def test_the_sessions_settings_change_nothing_and_are_not_changed(db, expected, 
     odd = {
         "spark.sql.ansi.enabled": "false",
         "spark.sql.caseSensitive": "true",
+        "spark.sql.parser.escapedStringLiterals": "true",
         "spark.sql.session.timeZone": "Europe/Berlin",
         "spark.sql.timestampType": "TIMESTAMP_NTZ",
     }
@@ -87,7 +89,39 @@ def test_the_sessions_settings_change_nothing_and_are_not_changed(db, expected, 
         assert_same_rows(model.conditionals, expected.conditionals)
         scores = model.predict("own_rows", keep=["id"])
         assert_same_rows(scores, expected.predict(examples(), keep=["id"]))
+        assert_same_rows(db.sql(expected.to_sql("own_rows", ["id"], dialect="spark")), scores)
         assert spark_session.conf.getAll == before
+
+
+NOTES = {"note": ["good cre\u0300me", "bad hen", "good fox", "bad"], "y": [1, 0, 1, 0]}
+
+
+@pytest.fixture(scope="module")
+def of_notes():
+    with sqlnb.connect() as local:
+        yield local.fit("notes", NOTES, "y", kinds={"note": "text"})
+
+
+def test_on_connect_a_result_outlives_its_call(spark_connect, of_notes):
+    """SQLNB_CONNECT=1 runs the shared tests there too."""
+    with sqlnb.connect(spark_connect) as remote:
+        model = placed(of_notes, remote, "notes")
+        scores, reasons = (verb(NOTES).select("*") for verb in (model.predict, model.explain))
+    gc.collect()
+    assert_same_rows(scores, of_notes.predict(NOTES), ordered=True)
+    assert_same_rows(reasons, of_notes.explain(NOTES), ordered=True)
+
+
+def test_without_java_method_text_works_and_a_notice_says_how(spark_session, of_notes, caplog):
+    session, rows = spark_session.newSession(), {"note": ["good crème"]}
+    # The settings that forbid it are the server's, and cannot change while it runs.
+    sql = session.sql
+    session.sql = lambda query, *more, **frames: sql(
+        query.replace("java_method", "forbidden"), *more, **frames
+    )
+    with sqlnb.connect(session) as db:
+        assert_same_rows(placed(of_notes, db, "notes").predict(rows), of_notes.predict(rows))
+    assert caplog.text.count("Normalise text to NFC") == 1
 
 
 def test_only_counts_reach_the_driver(db, spark_session, monkeypatch):
@@ -137,6 +171,20 @@ def test_a_failure_while_saving_leaves_the_earlier_model(db, model, spark_sessio
             other.copy_to(db)
     assert fetched(model.priors) == priors
     assert own_tables(spark_session) == tables
+
+
+def test_an_update_that_another_overtook_is_refused(db, spark_session, of_notes, monkeypatch):
+    model, store_model = placed(of_notes, db, "notes"), db.engine.store_model
+
+    def overtaken(*arguments):
+        with sqlnb.connect(spark_session) as other, sqlnb.connect() as local:
+            placed(local.fit("notes", {"x": ["p", "q"], "z": [1, 2]}, "z"), other, "notes")
+        store_model(*arguments)
+
+    monkeypatch.setattr(db.engine, "store_model", overtaken)
+    with pytest.raises(sqlnb.Error, match="Try it again"):
+        model.update(NOTES)
+    assert db.model("notes").label == "z"
 
 
 def test_a_failure_while_scoring_leaves_the_earlier_table(model, spark_session):

@@ -36,10 +36,13 @@ AWKWARD_TEXTS = [
     "",
     "--\n;",
     "{{ 1 }}",
+    "'a+b' %27 \\",
 ]
-# Spark has no function that composes accents, and PostgreSQL cannot hold a NUL.
-TEXTS = [text for text in SAMPLES if "\0" not in text and "\u0300" not in text]
+# PostgreSQL cannot hold a NUL.
+TEXTS = [text for text in SAMPLES if "\0" not in text]
 TEXTS += ["İSTANBUL ISPARTA", "น้ำที่ हिन्दी", "ÀÉ Straße"]
+# Hangul in pieces, marks out of order, and letters that NFC replaces.
+TEXTS += ["\u1100\u1161 e\u0302\u0323 \u09df \u212b \u304b\u3099"]
 
 # Each categorical column's cells, and the keys that they must get.
 KEYS = {
@@ -114,7 +117,12 @@ NATIVE = {
         },
     ),
     "spark": (
-        ["set spark.sql.session.timeZone = Asia/Tokyo", "set spark.sql.ansi.enabled = false"],
+        [
+            "set spark.sql.session.timeZone = Asia/Tokyo",
+            "set spark.sql.ansi.enabled = false",
+            "set spark.sql.parser.escapedStringLiterals = true",
+            "set spark.sql.orderByOrdinal = false",
+        ],
         {"case_blind": "case_blind collate utf8_lcase", "y": "y collate unicode"},
     ),
 }

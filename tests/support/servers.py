@@ -2,10 +2,11 @@
 
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import quote
@@ -83,6 +84,37 @@ def postgres(**settings):
             yield f"postgresql://{ROLE}:{PASSWORD}@{quote(folder, safe='')}/shop"
         finally:
             run("pg_ctl", "stop", "--wait", "--mode=immediate")
+
+
+def serving_connect():
+    """Settings with which a session also serves Spark Connect, on a free port of loopback."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address, port = probe.getsockname()
+    return {
+        "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
+        "spark.connect.grpc.binding.address": address,
+        "spark.connect.grpc.binding.port": str(port),
+    }
+
+
+@contextmanager
+def connected_to(session):
+    """Yields a Spark Connect session on the server that `session` runs."""
+    if not find_spec("grpc"):
+        raise Absent("needs pyspark[connect]")
+    from pyspark.sql.connect.session import SparkSession
+
+    port = session.conf.get("spark.connect.grpc.binding.port")
+    with ExitStack() as clients:
+        # A client that outlives the server keeps Python from exiting, as it tries to reach that.
+        def new_session():
+            # The usual builder would turn pyspark's functions to Connect for the whole process.
+            client = SparkSession.builder.remote(f"sc://127.0.0.1:{port}").create()
+            clients.callback(client.stop)
+            client.newSession = new_session
+            return client
+
+        yield new_session()
 
 
 @contextmanager

@@ -1,23 +1,28 @@
 {#- The primitives on Spark. Their contracts are in primitives.sql.
 
-    None may depend on the session's time zone, or on whether it is in ANSI mode. -#}
+    None may depend on the session's time zone, on whether it is in ANSI mode, or on how it reads
+    a backslash. -#}
 
 {% macro spark__sqlnb_traits() %}{{ return(dict(sqlnb.default__sqlnb_traits(), has_structs=false, shares_ctes=false, broadcasts=true)) }}{% endmacro %}
 
-{#- Spark replaces ${name} anywhere in a query, even between quotes. Text can escape the $, and a name
-    parts it from the bracket with a variable that is empty. -#}
+{#- Spark replaces ${name} anywhere in a query, even between quotes. A name parts the $ from the
+    bracket with a variable that is empty. -#}
 {% macro spark__sqlnb_quoted(name) %}`{{ name | replace('`', '``') | replace('${', '$${nb__unset}{') }}`{% endmacro %}
 
 {#- A cast keeps the padding of CHAR(n), so such a column has a mark that tells `as_text` to trim it. -#}
 {% macro spark__sqlnb_column_sql(name, type) %}{{ sqlnb.quoted(name) }}{{ sqlnb.spark_padding_mark() if type.startswith('char(') }}{% endmacro %}
 {% macro spark_padding_mark() %}/* padded */{% endmacro %}
 
+{#- No escape, doubled quote or raw string means the same under either escapedStringLiterals. Text
+    that would need one is percent-encoded, and the optimiser decodes it once. -#}
 {% macro spark__sqlnb_literals(texts) -%}
     {%- for text in texts -%}
         {%- if text is none -%}
             null
+        {%- elif '\\' in text | string or "'" in text | string or '${' in text | string -%}
+            url_decode('{{ text | replace('%', '%25') | replace('+', '%2B') | replace('\\', '%5C') | replace("'", '%27') | replace('${', '%24{') }}')
         {%- else -%}
-            '{{ text | replace('\\', '\\\\') | replace("'", "\\'") | replace('${', '\\u0024{') }}'
+            '{{ text }}'
         {%- endif -%}
         {{ ', ' if not loop.last }}
     {%- endfor -%}
@@ -42,7 +47,7 @@
     {%- if texts | length <= 32 or none in texts or '\x1f' in texts | join -%}
         cast(array({{ sqlnb.literals(texts) }}) as array<string>)
     {%- else -%}
-        split({{ sqlnb.literal(texts | join('\x1f')) }}, '\u001f')
+        split({{ sqlnb.literal(texts | join('\x1f')) }}, chr(31))
     {%- endif -%}
 {%- endmacro %}
 
@@ -158,15 +163,17 @@
 
 {% macro spark__sqlnb_is_ascii(text) %}octet_length({{ text }}) = length({{ text }}){% endmacro %}
 
-{#- Spark has no function for it. -#}
-{% macro spark__sqlnb_composed(text) %}{{ text }}{% endmacro %}
+{#- Spark has no function for it, but since 4.0 brings ICU for its collations. Of the JVM's ways to
+    normalise, only this one takes nothing but text and a boolean. -#}
+{% macro spark__sqlnb_composed(text) %}java_method('com.ibm.icu.text.Normalizer', 'compose', {{ text }}, false){% endmacro %}
 
 {#- `lower` would give İ a second dot, and Σ a final form. -#}
 {% macro spark__sqlnb_lower_case(text) %}replace(lower(replace({{ text }}, 'İ', 'i')), 'ς', 'σ'){% endmacro %}
 
 {#- Java tests one table for a class of single characters, and a chain of conditions for ranges. -#}
 {% macro spark__sqlnb_ascii_words(text) -%}
-    split({{ text }}, '[{% for code in range(128) if not modules.re.match('[a-zA-Z0-9]', '%c' % code) %}\\x{{ '%02x' % code }}{% endfor %}]')
+    {%- set others %}[{% for code in range(128) if not ('%c' % code).isalnum() %}\x{{ '%02x' % code }}{% endfor %}]{% endset -%}
+    split({{ text }}, {{ sqlnb.literal(others) }})
 {%- endmacro %}
 
 {% macro spark__sqlnb_split_at_spaces(text) %}split({{ text }}, ' '){% endmacro %}

@@ -52,10 +52,12 @@ where actual is not null
 {#- A class spelled otherwise would count as a mistake in every row. It is a class of its own only
     to a model whose classes differ by as little, such as 'a' and 'A'. -#}
 {% macro respelled_label() -%}
+{%- set label = sqlnb.as_text('actual') -%}
+{%- set known = '(select key, ' ~ sqlnb.bare_label('key') ~ ' as bare from nb__answerable) as nb__known' -%}
 select min({{ sqlnb.two_spellings('label', 'key') }}) as respelling
-from (select {{ sqlnb.as_text('actual') }} as label from nb__tally where truth is null and row_count > 0) as nb__unseen
-join nb__answerable on {{ sqlnb.bare_label('label') }} = {{ sqlnb.bare_label('key') }}
-cross join (select count(*) - count(distinct {{ sqlnb.bare_label('key') }}) as lookalikes from nb__answerable) as nb__alike
+from (select {{ label }} as label, {{ sqlnb.bare_label(label) }} as bare from nb__tally where truth is null and row_count > 0) as nb__unseen
+join {{ known }} using (bare)
+cross join (select count(*) - count(distinct bare) as lookalikes from {{ known }}) as nb__alike
 where lookalikes = 0
 {%- endmacro %}
 

@@ -42,7 +42,7 @@
         from ({{ sqlnb.in_channels('nb__wanted', channels) }}) as nb__packed
         union all
         select feature, 'curve', 's' || position, concat_ws(', ', curve, mean) from nb__wanted where curve is not null
-        order by 1, 2, 3
+        order by feature, slot, value
     {%- endset -%}
     {%- set priors = {'records': {'present': {}, 'missing': {}}} -%}
     {#- There may be a great many rows, so each run of one feature and slot is taken whole. -#}

@@ -6,18 +6,19 @@ import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from duckdb import DuckDBPyRelation
 from py4j.protocol import Py4JError
-from pyspark.errors import PySparkException
+from pyspark.errors import AnalysisException, PySparkException
 from pyspark.sql import DataFrame, SparkSession
 
 from sqlnb.engines.base import Engine
 from sqlnb.engines.spark.catalog import SparkCatalog
 from sqlnb.engines.spark.driver import FOR_DRIVER, Driver
-from sqlnb.engines.spark.frames import can_be_rescanned, from_arrow, from_duckdb
-from sqlnb.errors import Error
+from sqlnb.engines.spark.frames import can_be_rescanned, from_arrow, from_duckdb, holding
+from sqlnb.errors import Error, notices
 from sqlnb.macros import MESSAGE_PREFIX, Macros
 from sqlnb.names import Table
 
@@ -34,12 +35,14 @@ class SparkEngine(Engine[DataFrame]):
         super().__init__(read_only)
         self.session = session
         self.catalog = SparkCatalog(session, self.macros.quoted)
-        native = Macros(self, {"column_types": self._column_types})
+        native = Macros(self, {"column_types": self._column_types, "composed": self._composed})
         self._driver = Driver(self, native)
         self.macros = native.with_stand_ins(self._driver.stand_ins())
         self._frames: dict[str, DataFrame] = {}
         # The driver's copy of each model that has been read.
         self._copies: dict[tuple[str, ...], str] = {}
+        # The fingerprint of each model when this call first read it.
+        self._as_read: dict[tuple[str, ...], str] = {}
 
     @contextmanager
     def _translated(self) -> Iterator[None]:
@@ -51,6 +54,7 @@ class SparkEngine(Engine[DataFrame]):
 
     def _clean_up(self, scratch: Sequence[str]) -> None:
         self._frames.clear()
+        self._as_read.clear()
         for name in scratch:
             self._driver.forget(name)
 
@@ -71,7 +75,7 @@ class SparkEngine(Engine[DataFrame]):
             return self.session.sql(query)
         template = query.replace("{", "{{").replace("}", "}}")
         template = re.sub("|".join(frames), r"{\g<0>}", template)
-        return self.session.sql(template, None, **frames)
+        return holding(self.session.sql(template, None, **frames), frames)
 
     def _with_steps_staged(self, query: str) -> str:
         """Runs each materialized CTE first, since Spark would copy it into all its readers."""
@@ -92,6 +96,22 @@ class SparkEngine(Engine[DataFrame]):
             (field.name, field.metadata.get(_DECLARED_TYPE) or field.dataType.simpleString())
             for field in self.relation(f"select * from {relation}").schema
         ]
+
+    def _composed(self, text: str) -> str:
+        return str(Macros(self).composed(text)) if self._can_compose else text
+
+    @cached_property
+    def _can_compose(self) -> bool:
+        try:
+            self.session.sql(f"select {Macros(self).composed(self.macros.literal('e'))}")
+        except AnalysisException:
+            notices.warning(
+                "This Spark does not allow java_method, so accents in text stay as they were typed."
+                " Normalise text to NFC before loading it, or its tokens may differ from those on"
+                " other engines."
+            )
+            return False
+        return True
 
     def users_query(self, query: str) -> DataFrame:
         return self.session.sql(query)
@@ -168,6 +188,7 @@ class SparkEngine(Engine[DataFrame]):
             self._driver.forget(self._copies.get(model.parts, ""))
             self._driver.keep(name, frame.toArrow() if files else rows)
             self._copies[model.parts] = name
+        self._as_read.setdefault(model.parts, name)
         return name
 
     def pinned(self, model: Table, fingerprint: object) -> str:
@@ -206,6 +227,12 @@ class SparkEngine(Engine[DataFrame]):
         kept_format = self.catalog.format_to_replace(table) if exists else None
         try:
             rows.write.saveAsTable(self.catalog.path(*draft.parts), kept_format)
+            as_read = self._as_read.get(table.parts)
+            if as_read and as_read != self.fingerprint(table, may_fail=False):
+                raise Error(
+                    f"Another writer changed the model {table.name!r} meanwhile, so this call"
+                    " changed nothing. Try it again."
+                )
             # A cached view of the table would go on reading its earlier files.
             self.execute(f"uncache table if exists {self.sql_name(table)}")
             with ExitStack() as undo:

@@ -45,10 +45,24 @@ def from_arrow(session: SparkSession, table: pa.Table) -> DataFrame:
     return session.createDataFrame(table, schema)
 
 
+def holding(result: DataFrame, inputs: object) -> DataFrame:
+    """Spark Connect frees a checkpoint once Python does, though a query's result still reads it.
+
+    The plan holds the inputs, because what is derived from a DataFrame refers only to that.
+    """
+    if _is_remote(result):
+        vars(result._plan)["sqlnb_inputs"] = inputs
+    return result
+
+
+def _is_remote(frame: DataFrame) -> bool:
+    return not hasattr(type(frame), "_jseq")
+
+
 def can_be_rescanned(frame: DataFrame) -> bool:
     """Whether one column of it is cheap to read, and comes from the same rows each time."""
     # Spark Connect shows no plan.
-    if not hasattr(type(frame), "_jseq"):
+    if _is_remote(frame):
         return False
     plans = [frame._jdf.queryExecution().optimizedPlan()]
     if not plans[0].deterministic():
