@@ -1,7 +1,7 @@
 """Turns whatever holds a user's rows into something that SQL can select from."""
 
 import os
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
@@ -26,6 +26,8 @@ class Source:
     is_columnar: bool = False
     # Whether each reading runs a query of the user's.
     is_computed: bool = False
+    # The table's columns that this user may not read, which `sql` leaves out.
+    withheld: Sequence[str] = ()
 
 
 def open_source(
@@ -68,9 +70,11 @@ def open_source(
                 hint = " A string is never SQL: pass db.sql(query) instead."
             raise Error(f"There is no table, view or file named {path!r}.{hint}")
         _refuse_file_options(options)
+        name = engine.sql_name(table)
+        granted = Source(**engine.macros.granted(name), ordered=False)
         if table.is_view:
-            return Source(engine.sql_name(table), ordered=False, is_computed=True)
-        return Source(engine.sql_name(table), is_table=True, ordered=False, is_columnar=True)
+            return replace(granted, is_computed=True)
+        return replace(granted, is_table=granted.sql == name, is_columnar=True)
 
     _refuse_file_options(options)
     if own := engine.own_rows(source):
@@ -133,6 +137,10 @@ def columnar(
 
     `needed` names some of its columns. The rest are emptied, so that options can still name them.
     """
+    withheld = {name: {"name": name} for name in source.withheld}
+    if withheld and (unread := sorted(withheld.keys() - needed(withheld))):
+        blanks = ", ".join(f"null as {engine.macros.quoted(name)}" for name in unread)
+        source = replace(source, sql=f"(select *, {blanks} from {source.sql}) as nb__named")
     if source.is_columnar:
         return source.sql
     columns = engine.macros.columns(source.sql)

@@ -60,11 +60,12 @@ def to_sql(snapshot: Snapshot, source: str, dialect: str | None, output: Mapping
             "The SQL needs the name of a table or view in the model's database. An empty one with"
             f" the same columns will do.{suggest(str(source), engine.catalog.table_names())}"
         )
-    macros, columns = engine.macros, engine.macros.columns(engine.sql_name(table))
+    readable = engine.macros.granted(engine.sql_name(table))["sql"]
+    macros, columns = engine.macros, engine.macros.columns(readable)
     if dialect != engine.dialect:
         other = _Elsewhere(dialect)
         macros = other.macros
-        inputs = engine.macros.feature_columns(plan["features"], columns, engine.sql_name(table))
+        inputs = engine.macros.feature_columns(plan["features"], columns, readable)
         columns = {name: other.column(column) for name, column in columns.items()}
         for empty in (column for column in inputs if column.get("is_empty")):
             columns[empty["name"]]["family"] = "null"
@@ -75,6 +76,8 @@ def to_sql(snapshot: Snapshot, source: str, dialect: str | None, output: Mapping
         if members > len(plan["classes"]):
             plan = plan | {"class_type": macros.type_name("text")}
     rows = {"sql": ".".join(map(macros.quoted, engine.catalog.written_parts(source)))}
+    if macros is engine.macros:
+        rows["sql"] = readable.replace(engine.sql_name(table), rows["sql"])
     terms = snapshot.lent_terms()
     if terms:
         terms = macros.constant_rows(*engine.macros.fetched_terms(plan, terms))

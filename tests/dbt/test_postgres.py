@@ -3,7 +3,7 @@
 import pytest
 
 import sqlnb
-from tests.support import watermarks
+from tests.support import EXAMPLES, watermarks
 from tests.support.checks import assert_same_cells, assert_same_rows
 
 MODEL, OLD, NEW = "ref('churn')", "ref('customers')", "ref('new_customers')"
@@ -18,6 +18,7 @@ TABLES = {
     "doubled": f"sqlnb.merge([{MODEL}, {MODEL}])",
     "grown": f"sqlnb.updated({MODEL}, {OLD})",
     "shrunk": f"sqlnb.forget(ref('grown'), '(select * from ' ~ {OLD} ~ ')')",
+    "allowed": SCORING.replace(NEW, "ref('private')"),
     "ranked": f"sqlnb.features({MODEL})",
     "leaky": f"sqlnb.fit('(select churned, churned as twin from ' ~ {OLD} ~ ')', 'churned')",
 }
@@ -44,6 +45,10 @@ def project(example, postgres_url):
         project.add_model(f"{name}_view", call, "view")
     for name, call in TABLES.items():
         project.add_model(name, call)
+    columns = (EXAMPLES / "new_customers.csv").read_text().splitlines()[0]
+    grants = ["revoke all on {{ this }} from current_user"]
+    grants.append(f"grant select ({columns}) on {{{{ this }}}} to current_user")
+    project.add_model("private", f"'select *, 1 as secret from ' ~ {NEW}", post_hook=grants)
     numbered = "select id, id % 7 as x, id % 300 as y from generate_series(1, 900) as id"
     project.add_model("numbered", repr(numbered))
     project.add_model("many", "sqlnb.fit(ref('numbered'), 'y', features=['x'])")
@@ -110,6 +115,10 @@ def test_more_classes_than_the_wide_form_has_columns_for(built):
         assert_same_rows(built.sql("table built.many_scored"), scores)
         judged = built.sql("select accuracy, log_loss from built.many_judged")
         assert_same_rows(judged, model.evaluate(rows).summary.select("accuracy, log_loss"))
+
+
+def test_grants_on_columns_are_enough(built, reference):
+    assert_same_rows(built.sql("table built.allowed"), expected_scores(built, reference))
 
 
 def test_a_table_is_built_with_our_settings(built):

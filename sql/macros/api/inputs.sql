@@ -12,6 +12,7 @@
     {%- if sqlnb.is_ephemeral(sql) and not sqlnb.traits().sees_columns -%}
         {{ sqlnb.refuse('On this database, ' ~ purpose ~ ' cannot be an ephemeral model or a unit-test fixture, whose columns cannot be inspected. Materialize it as a view or a table.') }}
     {%- endif -%}
+    {%- if input is not string and sql == input.render() %}{{ return(sqlnb.granted(sql).sql) }}{% endif -%}
     {#- PostgreSQL needs a name for every subquery. Brackets that follow a name list its columns. -#}
     {%- set is_unnamed = sql[0] == '(' and sql[-1] == ')' and not modules.re.search('(?i)\\)\\s*as\\s+\\w+\\s*\\([^()]*\\)$', sql) -%}
     {{ return(sql ~ ' as nb__given' if is_unnamed else sql) }}

@@ -14,7 +14,9 @@
         {%- set digits = sqlnb.replace_matches(padded, '[.]0*$|([.][0-9]*[1-9])0+$', '\\1') -%}
         {{ 'case when ' ~ sqlnb.as_text(x) ~ " not in ('NaN', 'Infinity', '-Infinity') then " ~ digits ~ ' end' if form in sqlnb.forms_with_nan() else digits }}
     {%- elif form == 'float' -%}
-        {{ sqlnb.float_key(x) }}
+        {{ sqlnb.usually_spelled(sqlnb.float_key(x), form) }}
+    {%- elif form == 'interval' -%}
+        {{ sqlnb.usually_spelled(sqlnb.as_text(x), form) }}
     {%- elif form in ('date', 'timestamp', 'zoned') -%}
         {{ sqlnb.replace_matches(sqlnb.moment_text(sqlnb.in_utc(sqlnb.without_nanoseconds(x) if form == 'timestamp' else x, form)), ' 00:00:00$', '') }}
     {%- else -%}

@@ -71,6 +71,21 @@
     {{ return(pairs) }}
 {% endmacro %}
 
+{#- Grants on columns allow neither `select *`, unless they cover them all, nor `ctid`. -#}
+{% macro postgres__sqlnb_granted(table) %}
+    {%- set query -%}
+        select cast(attname as text), has_column_privilege(attrelid, attnum, 'select') from pg_attribute
+        where attrelid = to_regclass({{ sqlnb.literal(table) }}) and attnum > 0 and not attisdropped
+            and has_any_column_privilege(attrelid, 'select') and not has_table_privilege(attrelid, 'select')
+        order by attnum
+    {%- endset -%}
+    {%- set names, withheld = [], [] -%}
+    {%- for name, may_read in run_query(query) -%}
+        {%- do names.append(sqlnb.quoted(name)) if may_read else withheld.append(name) -%}
+    {%- endfor -%}
+    {{ return({'sql': '(select ' ~ names | join(', ') ~ ' from ' ~ table ~ ') as nb__granted' if names else table, 'withheld': withheld}) }}
+{% endmacro %}
+
 {% macro postgres__sqlnb_form_patterns() %}
     {{ return([
         ['list', '\\]$'],
@@ -104,6 +119,13 @@
 
 {#- In bytes' order: a column's own collation may ignore case, or refuse regular expressions. -#}
 {% macro postgres__sqlnb_as_text(x) %}(cast({{ x }} as text) collate "C"){% endmacro %}
+
+{#- A view or a saved query cannot choose its reader's settings. -#}
+{% macro postgres__sqlnb_usually_spelled(text, form) -%}
+    {%- set name, usual = {'float': ['extra_float_digits', ['1', '2', '3']], 'interval': ['intervalstyle', ['postgres']]}[form] -%}
+    {%- set remedy = 'This session spells ' ~ form ~ 's otherwise than models do. Run: set ' ~ name ~ ' = ' ~ usual[0] -%}
+    case when current_setting('{{ name }}') in ({{ sqlnb.literals(usual) }}) then {{ text }} when {{ sqlnb.fail(sqlnb.literal(remedy)) }} then null end
+{%- endmacro %}
 
 {% macro postgres__sqlnb_as_type_or_null(x, type) -%}
     {%- set form = sqlnb.form(type) -%}
@@ -298,7 +320,7 @@
 
 {#- Compiling one of our long queries takes longer than running it. -#}
 {% macro postgres__sqlnb_prepare_planner() %}
-    {%- do run_query('set local jit = off; set local enable_nestloop = off; set local extra_float_digits = 3') -%}
+    {%- do run_query('set local jit = off; set local enable_nestloop = off; set local extra_float_digits = 3; set local intervalstyle = postgres') -%}
 {% endmacro %}
 
 {#- Quoted, the 0 needs no cast. Behind one the planner would take it for a real offset, which workers cannot share. -#}

@@ -62,6 +62,10 @@
 {#- A relation's [name, type] pairs. -#}
 {% macro column_types(relation) %}{{ return(adapter.dispatch('sqlnb_column_types', 'sqlnb')(relation)) }}{% endmacro %}
 
+{#- What this user may read of a table: its `sql`, to follow FROM, and the names of the `withheld` columns. -#}
+{% macro granted(table) %}{{ return(adapter.dispatch('sqlnb_granted', 'sqlnb')(table)) }}{% endmacro %}
+{% macro default__sqlnb_granted(table) %}{{ return({'sql': table, 'withheld': []}) }}{% endmacro %}
+
 {#- [form, pattern] pairs that sort the engine's type names into forms. The first match wins. -#}
 {% macro form_patterns() %}{{ return(adapter.dispatch('sqlnb_form_patterns', 'sqlnb')()) }}{% endmacro %}
 
@@ -88,6 +92,10 @@
 {% macro as_real(x) %}{{ return(adapter.dispatch('sqlnb_as_real', 'sqlnb')(x)) }}{% endmacro %}
 
 {% macro as_text(x) %}{{ return(adapter.dispatch('sqlnb_as_text', 'sqlnb')(x)) }}{% endmacro %}
+
+{#- `text`, which spells a float or an interval, or a failure if the session would spell it otherwise. -#}
+{% macro usually_spelled(text, form) %}{{ return(adapter.dispatch('sqlnb_usually_spelled', 'sqlnb')(text, form)) }}{% endmacro %}
+{% macro default__sqlnb_usually_spelled(text, form) %}{{ text }}{% endmacro %}
 
 {#- A double for people to read, which has an exponent only if it is very small or very large. -#}
 {% macro real_text(x) %}{{ return(adapter.dispatch('sqlnb_real_text', 'sqlnb')(x)) }}{% endmacro %}
@@ -148,7 +156,8 @@
 
 {% macro is_ascii(text) %}{{ return(adapter.dispatch('sqlnb_is_ascii', 'sqlnb')(text)) }}{% endmacro %}
 
-{#- Unicode NFC, so that an accent is the same however it was typed. -#}
+{#- Unicode NFC, so that an accent is the same however it was typed. Spark allows it only in a select
+    list or a filter, and not in a join's condition or an aggregate. -#}
 {% macro composed(text) %}{{ return(adapter.dispatch('sqlnb_composed', 'sqlnb')(text)) }}{% endmacro %}
 
 {% macro lower_case(text) %}{{ return(adapter.dispatch('sqlnb_lower_case', 'sqlnb')(text)) }}{% endmacro %}

@@ -29,7 +29,7 @@ class PostgresCatalog(Catalog):
         found = self._rows(f"""
             select is_visible, schema, name from {_RELATIONS}
             where schema not in ('pg_catalog', 'information_schema')
-                and not starts_with(name, 'nb__') and has_table_privilege(oid, 'select')
+                and not starts_with(name, 'nb__') and has_any_column_privilege(oid, 'select')
                 and {len(wanted)} = (
                     select count(*) from pg_attribute
                     where attrelid = oid and attname in ({self._macros.literals(wanted or [""])})
@@ -103,11 +103,16 @@ class PostgresCatalog(Catalog):
         return str(reason) if reason else None
 
     def has_attachments(self, table: Table) -> bool:
-        """Whether a view, index, constraint, trigger or policy would be lost with the table."""
+        """Whether more than its own grants would be lost with the table, such as an index."""
         [(found,)] = self._rows(f"""
-            select count(*) > 0 from pg_depend
-            where refclassid = cast('pg_class' as regclass) and refobjid = {self.oid(table)}
-                and deptype <> 'i'
+            select (tableoid, oid) in (
+                select refclassid, refobjid from pg_depend where deptype <> 'i'
+                union all select classoid, objoid from pg_description
+            ) or reloptions is not null or exists (
+                select from pg_attribute
+                where attrelid = pg_class.oid and attnum > 0 and (attacl is not null or attnotnull)
+            )
+            from pg_class where oid = {self.oid(table)}
         """)
         return bool(found)
 

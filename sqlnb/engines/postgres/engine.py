@@ -230,14 +230,16 @@ class PostgresEngine(Engine[Rows]):
         # To a snapshot from before a table was rewritten, it would look empty.
         locks.lock_if_there(self.connection, self.sql_name(model), "access share")
         layout = self.rows(f"""
-            select relkind, oid, attname, atttypid from pg_class join pg_attribute on attrelid = oid
+            select relkind = 'r' and has_table_privilege(oid, 'select'), oid, attname, atttypid
+            from pg_class join pg_attribute on attrelid = oid
             where oid = {self.catalog.oid(model)} order by attnum
         """)
         if not layout:
             return None
-        # A changed row is stored anew, which is quicker to see than what it holds.
+        # A changed row is stored anew, which is quicker to see than what it holds. Grants on
+        # columns do not show where a row is stored.
         stored = "hash_record_extended(row(xmin, ctid), 0)"
-        digest = stored if layout[0][0] == "r" else self.macros.digest("nb__t")
+        digest = stored if layout[0][0] else self.macros.digest("nb__t")
         return layout, self.rows(f"select sum({digest}) from {self.sql_name(model)} as nb__t")
 
     def create(self, kind: str, table: Table, query: str, replace: bool) -> None:

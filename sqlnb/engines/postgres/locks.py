@@ -27,5 +27,6 @@ def turn_at(connection: Connection, model: str) -> Iterator[None]:
 
 def lock_if_there(connection: Connection, table: str, mode: str) -> None:
     absent = (errors.UndefinedTable, errors.InvalidSchemaName, errors.WrongObjectType)
-    with suppress(*absent), connection.transaction():
+    # Grants on columns allow no such lock. Whoever lacks more is refused by the next statement.
+    with suppress(*absent, errors.InsufficientPrivilege), connection.transaction():
         connection.execute(f"lock table {table} in {mode} mode")

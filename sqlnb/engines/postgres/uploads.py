@@ -56,7 +56,9 @@ def _converted(cell: str, type: str) -> tuple[str, str]:
         escaped = Macros().replace_matches(item, r'["\\]', r"\\\0")
         element = f"""coalesce('"' || {escaped} || '"', 'NULL')"""
         items = f"list_transform({cell}, lambda nb__item: {element})"
-        return f"{item_type}[]", f"'{{' || array_to_string({items}, ',') || '}}'"
+        # DuckDB 1.4 joins an empty list into NULL.
+        joined = f"if(len({cell}) = 0, '', array_to_string({items}, ','))"
+        return f"{item_type}[]", f"'{{' || {joined} || '}}'"
     theirs = next(
         (name for pattern, name in _TYPES.items() if re.fullmatch(pattern, type, re.DOTALL)), "text"
     )

@@ -99,3 +99,8 @@ def test_uploaded_rows_last_as_long_as_their_results(pg):
     gc.collect()
     pg.models()
     assert pg.sql(TEMP_TABLES).fetchall() == [(0,)]
+
+
+def test_an_uploaded_list_may_be_empty(pg):
+    rows = {"sky": ["sky0"] * 3, "tags": [[], None, ["a", None]]}
+    assert [row[0] for row in fit(pg).predict(rows, keep=["tags"]).fetchall()] == rows["tags"]

@@ -44,10 +44,13 @@ def test_session_settings_change_nothing(pg, client, postgres_url):
         assert_same_rows(again.predict("events", keep=["id"]), expected, 1e-13)
 
     # A query that runs in the user's own session has none of our settings.
-    query = fit(pg, source="events", **options | {"exclude": ["id", "took"]}).to_sql(
-        "events", ["id"]
-    )
-    with psycopg.connect(with_settings(postgres_url, **ODD)) as odd:
+    query = model.to_sql("events", ["id"])
+    with psycopg.connect(with_settings(postgres_url, **ODD), autocommit=True) as odd:
+        odd.execute("set extra_float_digits = 0")
+        for _ in range(2):
+            with pytest.raises(psycopg.Error, match="Run: set") as refused:
+                odd.execute(query)
+            odd.execute(refused.value.diag.message_primary.split("Run: ")[1].rstrip('"'))
         assert_same_cells(odd.execute(query).fetchall(), client.execute(query).fetchall(), 1e-13)
 
 
