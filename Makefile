@@ -2,11 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 # mypy and dbt-core need different versions of pathspec, so the linters live apart.
 LINT := .venv/lint
-# The oldest DuckDB that pyproject.toml allows, and the tests that run on it too.
+# The oldest packages that pyproject.toml allows, and the tests that run on those too.
 OLDEST := .venv/oldest
 CORE_TESTS := $(addprefix tests/,score/test_textbook.py score/test_parity.py score/test_single_row.py \
 	library/test_storage.py stored/test_install.py files/test_formats.py \
-	engines/test_conformance.py engines/test_traps.py)
+	engines/test_conformance.py engines/test_traps.py engines/postgres/test_results.py \
+	cli/test_commands.py cli/test_help.py library/test_sources.py \
+	library/test_estimator.py::test_weighted_probabilities_equal_scikit_learn)
 
 .PHONY: install demo test test-oldest lint
 
@@ -19,10 +21,9 @@ demo: install
 test: .venv/installed-test
 	$(BIN)/python -m pytest -n 2 --dist loadgroup $(ARGS)
 
-test-oldest: $(OLDEST)/installed .venv/installed-test
-	PYTHONPATH=$(abspath $(OLDEST)) $(BIN)/python -c 'import duckdb; print("DuckDB", duckdb.__version__)'
-	PYTHONPATH=$(abspath $(OLDEST)) $(BIN)/python -m pytest -n 2 --dist loadgroup \
-		-k 'not postgres and not spark' $(CORE_TESTS) $(ARGS)
+test-oldest: $(OLDEST)/installed
+	$(OLDEST)/bin/python -m pytest -n 2 --dist loadgroup \
+		-k 'not (postgres or spark) or test_results.py' $(CORE_TESTS) $(ARGS)
 
 # The oldest dbt that sql/dbt_project.yml allows.
 .PHONY: test-oldest-dbt
@@ -55,5 +56,8 @@ $(LINT)/installed: pyproject.toml | $(BIN)/uv
 	@touch $@
 
 $(OLDEST)/installed: pyproject.toml | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --python .venv --target $(OLDEST) duckdb==1.4.0
+	$(BIN)/uv venv --quiet --clear --force --python $(BIN)/python $(OLDEST)
+	$(BIN)/uv pip install --python $(OLDEST) --resolution lowest-direct \
+		--editable . --requirements pyproject.toml --extra postgres --extra report --extra sklearn
+	$(BIN)/uv pip install --quiet --python $(OLDEST) openpyxl polars pytest pytest-xdist
 	@touch $@

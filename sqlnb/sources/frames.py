@@ -3,6 +3,8 @@
 import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from importlib.util import find_spec
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from sqlnb.errors import Error
@@ -30,6 +32,9 @@ def readable(rows: object) -> object:
     schema = getattr(rows, "schema", None)
     names = getattr(schema, "names", [])
     _check_names(names() if callable(names) else names)
+    if not find_spec("pyarrow"):
+        # DuckDB has pyarrow convert a polars frame, but reads a bare stream by itself.
+        return SimpleNamespace(__arrow_c_stream__=rows.__arrow_c_stream__)
     return rows
 
 

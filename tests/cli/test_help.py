@@ -13,9 +13,7 @@ from typer.main import get_command
 import sqlnb
 from sqlnb.cli import app
 from tests.support import ROOT
-from tests.support.command import (
-    printed,
-)
+from tests.support.command import invoked, printed
 from tests.support.rows import TEXTBOOK
 
 
@@ -41,6 +39,11 @@ def test_help_has_an_example_that_the_command_accepts(name):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_the_manual_lists_the_command(name):
     assert f"`sqlnb {name}" in (ROOT / "docs/command-line.md").read_text(encoding="utf-8")
+
+
+def test_a_missing_option_is_named():
+    """Before 0.18, typer lets a newer click pass None instead."""
+    assert "Missing option '--label'" in invoked("fit", "m", "rows.csv").output
 
 
 def test_version():

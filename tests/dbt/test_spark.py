@@ -36,15 +36,12 @@ def project(example, spark_session):
     project.add_model("churn", f"sqlnb.fit({OLD}, label='churned', exclude=['id'])")
     project.add_model("following", TABLES["scored"], "view")
     project.add_model("binned_view", f"sqlnb.fit({OLD}, label='churned')", "view")
-    project.dbt(
-        "build",
-        "--select",
-        "+scored",
-        "+unbinned",
-        "churn_priors",
-        "--exclude-resource-type",
-        "test",
-    )
+    selected = ["+scored", "+unbinned", "churn_priors"]
+    spark_session.conf.set("spark.sql.parser.escapedStringLiterals", "true")
+    try:
+        project.dbt("build", "--select", *selected, "--exclude-resource-type", "test")
+    finally:
+        spark_session.conf.unset("spark.sql.parser.escapedStringLiterals")
     return project
 
 
