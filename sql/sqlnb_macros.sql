@@ -2916,9 +2916,9 @@ end
 from nb__tally
 cross join (select min(key) as first_key from nb__answerable) as nb__first
 cross join (select min('The rows have ''' || label || ''' where the model has ''' || key || '''. Spell the labels as in training.') as respelling
-from (select cast(actual as varchar) as label from nb__tally where truth is null and row_count > 0) as nb__unseen
-join nb__answerable on regexp_replace(replace(lower(nfc_normalize(replace(label, chr(0), ' '))), 'ς', 'σ'), '[\s _"'']|[.]\s*$', '', 'g') = regexp_replace(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[\s _"'']|[.]\s*$', '', 'g')
-cross join (select count(*) - count(distinct regexp_replace(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[\s _"'']|[.]\s*$', '', 'g')) as lookalikes from nb__answerable) as nb__alike
+from (select cast(actual as varchar) as label, regexp_replace(replace(lower(nfc_normalize(replace(cast(actual as varchar), chr(0), ' '))), 'ς', 'σ'), '[\s _"'']|[.]\s*$', '', 'g') as bare from nb__tally where truth is null and row_count > 0) as nb__unseen
+join (select key, regexp_replace(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[\s _"'']|[.]\s*$', '', 'g') as bare from nb__answerable) as nb__known using (bare)
+cross join (select count(*) - count(distinct bare) as lookalikes from (select key, regexp_replace(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[\s _"'']|[.]\s*$', '', 'g') as bare from nb__answerable) as nb__known) as nb__alike
 where lookalikes = 0) as nb__respelled
 where actual is not null)) as problem) as nb__check
 )
@@ -3034,7 +3034,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 4380399e)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 1fa4aec9)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table

@@ -5,18 +5,11 @@ import os
 import pytest
 
 import sqlnb
+from tests.support.servers import quickened
 
 SERVERS = {"postgres": "postgres_url", "spark": "spark_session"}
 if os.environ.get("SQLNB_CONNECT"):
     SERVERS["spark"] = "spark_connect"
-# On small tables, Spark spends its time planning and compiling. The traps run without these.
-QUICK_SPARK = {
-    "spark.sql.adaptive.enabled": "false",
-    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
-    "spark.sql.codegen.wholeStage": "false",
-    "spark.sql.constraintPropagation.enabled": "false",
-    "spark.sql.shuffle.partitions": "1",
-}
 
 
 def on(dialect):
@@ -41,8 +34,6 @@ def target(dialect, request):
 def anywhere(dialect, target):
     """One database for the whole run, so each test needs names of its own."""
     if dialect == "spark":
-        target = target.newSession()
-        for name, setting in QUICK_SPARK.items():
-            target.conf.set(name, setting)
+        target = quickened(target)
     with sqlnb.connect(target) as database:
         yield database

@@ -12,6 +12,7 @@ import pytest
 import sqlnb
 from tests.support.checks import assert_same_rows
 from tests.support.engines import placed, store
+from tests.support.servers import quickened
 from tests.support.tables import fetched
 
 ROWS = 3000
@@ -104,7 +105,7 @@ def of_notes():
 
 def test_on_connect_a_result_outlives_its_call(spark_connect, of_notes):
     """SQLNB_CONNECT=1 runs the shared tests there too."""
-    with sqlnb.connect(spark_connect) as remote:
+    with sqlnb.connect(quickened(spark_connect)) as remote:
         model = placed(of_notes, remote, "notes")
         scores, reasons = (verb(NOTES).select("*") for verb in (model.predict, model.explain))
     gc.collect()
@@ -113,7 +114,7 @@ def test_on_connect_a_result_outlives_its_call(spark_connect, of_notes):
 
 
 def test_without_java_method_text_works_and_a_notice_says_how(spark_session, of_notes, caplog):
-    session, rows = spark_session.newSession(), {"note": ["good crème"]}
+    session, rows = quickened(spark_session), {"note": ["good crème"]}
     # The settings that forbid it are the server's, and cannot change while it runs.
     sql = session.sql
     session.sql = lambda query, *more, **frames: sql(

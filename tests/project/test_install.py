@@ -21,11 +21,7 @@ UV = shutil.which(
 # All that is imported only when it is needed, and all that reads the package's own files.
 MAIN_JOB = """
 import sys
-from datetime import UTC, datetime
-from importlib.util import find_spec
 from pathlib import Path
-
-import polars
 
 import sqlnb
 
@@ -40,11 +36,20 @@ with sqlnb.connect("shop.duckdb") as db:
     assert len(model.predict("old.csv").df()) == 1
     assert len(model.predict([{"plan": "pro", "note": "fine"}] * 2).fetchall()) == 2
     assert db.sql("select nb_key(1.0)").fetchall() == [("1",)]
+"""
 
-    assert not find_spec("pyarrow")
-    rows = polars.DataFrame({"x": ["p", "q"], "y": [1, 2], "at": [datetime.now(UTC)] * 2})
-    scores = db.fit("m", rows.lazy(), "y", features=["x"]).predict(rows, keep=["at"])
-    assert scores.select('prediction, "at"').fetchall() == rows.select("y", "at").rows()
+ZONED_POLARS = """
+from datetime import UTC, datetime
+from importlib.util import find_spec
+
+import polars
+
+import sqlnb
+
+assert not find_spec("pyarrow")
+rows = polars.DataFrame({"x": ["p", "q"], "y": [1, 2], "at": [datetime.now(UTC)] * 2})
+scores = sqlnb.connect().fit("m", rows.lazy(), "y", features=["x"]).predict(rows, keep=["at"])
+assert scores.select('prediction, "at"').fetchall() == rows.select("y", "at").rows()
 """
 
 WITHOUT_EXTRAS = """
@@ -116,14 +121,17 @@ def test_every_way_installs_what_the_wheel_does(packages, programs, way, tmp_pat
     assert_textbook_answer(run(tmp_path, others / "sqlnb", "classify", TRAIN, NEW, *OPTIONS))
 
 
-@pytest.mark.parametrize("duckdb", ["duckdb>=2", "duckdb<2"])
-def test_the_main_job_runs(programs, duckdb, tmp_path):
-    """What DuckDB imports without declaring it differs between its versions."""
-    run(tmp_path, UV, "pip", "install", "--python", programs / "python", "polars", duckdb)
+def test_the_main_job_runs(programs, tmp_path):
     customers = EXAMPLES / "customers.csv"
     copying = [customers, customers, "--label=churned", "--output=customers.xlsx"]
     run(tmp_path, programs / "sqlnb", "classify", *copying)
     run(tmp_path, programs / "python", "-c", MAIN_JOB)
+
+
+@pytest.mark.parametrize("duckdb", ["duckdb<2", "duckdb>=2"])
+def test_nothing_is_missing_that_duckdb_imports_without_declaring(programs, duckdb, tmp_path):
+    run(tmp_path, UV, "pip", "install", "--python", programs / "python", "polars", duckdb)
+    run(tmp_path, programs / "python", "-c", ZONED_POLARS)
 
 
 def test_each_missing_extra_is_named_with_its_command(programs, tmp_path):

@@ -32,6 +32,14 @@ SPARK_FOR_TESTS = {
     "spark.ui.retainedJobs": "1",
     "spark.ui.retainedStages": "1",
 }
+# On small tables, Spark spends its time planning and compiling. The traps run without these.
+QUICK_SPARK = {
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.constraintPropagation.enabled": "false",
+    "spark.sql.shuffle.partitions": "1",
+}
 
 
 class Absent(Exception):
@@ -84,6 +92,14 @@ def postgres(**settings):
             yield f"postgresql://{ROLE}:{PASSWORD}@{quote(folder, safe='')}/shop"
         finally:
             run("pg_ctl", "stop", "--wait", "--mode=immediate")
+
+
+def quickened(session):
+    """A new session on the same server."""
+    session = session.newSession()
+    for name, setting in QUICK_SPARK.items():
+        session.conf.set(name, setting)
+    return session
 
 
 def serving_connect():
