@@ -2,7 +2,7 @@
 
 from sqlnb.database import Database, connect
 from sqlnb.errors import Error
+from sqlnb.evaluation import Evaluation
 from sqlnb.model import Model
-from sqlnb.verbs.evaluation import Evaluation
 
 __all__ = ["Database", "Error", "Evaluation", "Model", "connect"]

@@ -1,7 +1,7 @@
 """The entry point: a database, and the models in it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, Self, Unpack, overload
 
 import duckdb
@@ -11,10 +11,10 @@ from sqlnb.addresses import is_remote
 from sqlnb.engines.base import Engine, UsualResult
 from sqlnb.engines.duckdb.engine import DuckDBEngine, Relation
 from sqlnb.errors import Error
+from sqlnb.evaluation import Evaluation
 from sqlnb.model import Model
 from sqlnb.options import CrossValidateOptions, FitOptions
-from sqlnb.verbs import cross_validation, training
-from sqlnb.verbs.evaluation import Evaluation
+from sqlnb.verbs import cross_validation, training, updating
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -105,15 +105,17 @@ class Database(Generic[UsualResult]):
 
     def merge(self, name: str, models: Sequence[Model[Any] | str]) -> Model[UsualResult]:
         """Stores, as `name`, the model of all the rows that `models` were trained on."""
-        from sqlnb.verbs import updating
-
+        if isinstance(models, str) or not isinstance(models, Iterable):
+            raise Error("Give the models to merge as a list, such as ['north', 'south'].")
         with self.engine.working(f"Merging into {name}"):
-            return Model(self.engine, name, updating.merge(self, name, models))
+            parts = (model if isinstance(model, Model) else self._found(model) for model in models)
+            table = updating.merge(self.engine, name, (part.snapshot("Reading") for part in parts))
+            return Model(self.engine, name, table)
 
     def model(self, name: str) -> Model[UsualResult]:
         """Opens a stored model."""
         with self.engine.working(f"Opening {name}"):
-            model = Model(self.engine, name, store.find_model(self.engine, name))
+            model = self._found(name)
             with model.snapshot("Opening"):
                 return model
 
@@ -134,6 +136,9 @@ class Database(Generic[UsualResult]):
 
     def close(self) -> None:
         self.engine.close()
+
+    def _found(self, name: str) -> Model[UsualResult]:
+        return Model(self.engine, name, store.find_model(self.engine, name))
 
     def __enter__(self) -> Self:
         return self

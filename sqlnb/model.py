@@ -4,22 +4,27 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, Self, Unpack
+from typing import Any, Generic, Protocol, Self, Unpack
 
+from sqlnb import report
 from sqlnb.display.model import summary
+from sqlnb.display.tables import Summary
 from sqlnb.engines.base import Engine, Result, UsualResult
-from sqlnb.errors import Error
+from sqlnb.errors import Error, suggest
+from sqlnb.evaluation import Evaluation
 from sqlnb.files import FileOptions
 from sqlnb.names import Table, join_name
 from sqlnb.options import DecisionOptions, EvaluateOptions, ExplainOptions, PredictOptions
 from sqlnb.snapshot import Snapshot
-from sqlnb.sources import is_file, open_source, split_file_options
+from sqlnb.sources import Source, is_file, open_source, split_file_options
 from sqlnb.sources.single_row import single_row
-from sqlnb.verbs import drift, evaluation, explanation, export, results
-from sqlnb.verbs.evaluation import Evaluation
+from sqlnb.verbs import drift, evaluation, explanation, export, results, updating
 
-if TYPE_CHECKING:
-    from sqlnb.database import Database
+
+class HasEngine(Protocol[Result]):
+    """A `Database`, which makes models, and so cannot be imported here."""
+
+    engine: Engine[Result]
 
 
 class Model(Generic[UsualResult]):
@@ -35,10 +40,10 @@ class Model(Generic[UsualResult]):
         return f"<sqlnb.Model {self.name!r}>"
 
     def __str__(self) -> str:
-        return summary(self).text()
+        return self._summary().text()
 
     def _repr_html_(self) -> str:
-        return summary(self).html()
+        return self._summary().html()
 
     @property
     def label(self) -> str:
@@ -86,8 +91,8 @@ class Model(Generic[UsualResult]):
         engine = self._engine
         with engine.working(f"Scoring with {self.name}"):
             table = results.place_for_result(engine, into, replace, append)
-            source = self._read_ahead(source, options)
             reading, decision = split_file_options(options)
+            source = self._read_ahead(source, reading)
             output = {"keep": keep, "probabilities": probabilities, **decision}
             row = None if table or reading else single_row(source)
             with self._current() as snapshot:
@@ -106,36 +111,34 @@ class Model(Generic[UsualResult]):
         `top` keeps only each row's strongest reasons for and against its prediction.
         `keep` carries input columns, and `prior` adds a row for each class's prior.
         """
+        keep, prior = options.pop("keep", None), options.pop("prior", False)
         with self._with_rows("Explaining", source, options) as (snapshot, rows):
-            return explanation.explain(snapshot, rows, top, options)
+            return explanation.explain(snapshot, rows, top, keep, prior)
 
     def evaluate(
         self, source: object, **options: Unpack[EvaluateOptions]
     ) -> Evaluation[UsualResult]:
         """Scores labelled rows and compares. It takes the decision options of `predict`."""
-        with self._with_rows("Evaluating", source, options, labelled=True) as (snapshot, rows):
-            return evaluation.evaluate(snapshot, rows, options)
+        reading, judging = split_file_options(options)
+        with self._with_rows("Evaluating", source, reading, labelled=True) as (snapshot, rows):
+            return evaluation.evaluate(snapshot, rows, judging)
 
     def update(self, source: object, **options: Unpack[FileOptions]) -> Self:
         """Adds labelled rows to the model, without reading the ones it has seen."""
-        from sqlnb.verbs import updating
-
         with self._with_rows("Updating", source, options, changes=True) as (snapshot, rows):
-            updating.add_or_forget(snapshot, self._place, rows, options, forgets=False)
+            updating.add_or_forget(snapshot, self._place, rows, forgets=False)
         return self
 
     def forget(self, source: object, **options: Unpack[FileOptions]) -> Self:
         """Takes rows that the model was trained on out of it again."""
-        from sqlnb.verbs import updating
-
         with self._with_rows("Updating", source, options, changes=True) as (snapshot, rows):
-            updating.add_or_forget(snapshot, self._place, rows, options, forgets=True)
+            updating.add_or_forget(snapshot, self._place, rows, forgets=True)
         return self
 
     def drift(self, source: object, **options: Unpack[FileOptions]) -> UsualResult:
         """How each feature of these rows differs from training, and whether it has moved."""
         with self._with_rows("Comparing with", source, options) as (snapshot, rows):
-            return drift.drift(snapshot, rows, options)
+            return drift.drift(snapshot, rows)
 
     def report(
         self,
@@ -144,24 +147,19 @@ class Model(Generic[UsualResult]):
         **options: Unpack[EvaluateOptions],
     ) -> Path:
         """Writes one HTML page on the model and, given labelled rows, on how well it does."""
-        from sqlnb import report
-
         with self.snapshot("Reporting on") as snapshot:
-            return report.write(self, snapshot, path, source, options)
+            return report.write(snapshot, path, source, options, self.evaluate)
 
-    def copy_to(self, db: "Database[Result]", name: str | None = None) -> "Model[Result]":
+    def copy_to(self, db: HasEngine[Result], name: str | None = None) -> "Model[Result]":
         """Stores the whole model in another database, on any engine, and returns the copy.
 
         It keeps its name, without the schema, unless `name` gives another. An earlier model of
         that name is replaced; any other table is not.
         """
-        from sqlnb.database import Database
-        from sqlnb.verbs import updating
-
-        if not isinstance(db, Database):
+        if not isinstance(getattr(db, "engine", None), Engine):
             raise Error("copy_to needs a database from sqlnb.connect.")
         name = join_name([self._place.name]) if name is None else name
-        return Model(db.engine, name, updating.copy(self, db.engine, name))
+        return Model(db.engine, name, updating.copy(self.snapshot("Copying"), db.engine, name))
 
     def to_sql(
         self,
@@ -193,21 +191,25 @@ class Model(Generic[UsualResult]):
         options: Mapping[str, Any],
         labelled: bool = False,
         changes: bool = False,
-    ) -> Iterator[tuple[Snapshot[UsualResult], object]]:
+    ) -> Iterator[tuple[Snapshot[UsualResult], Source]]:
+        """`options` say how to read a file."""
         with self._engine.working(f"{verb} {self.name}"):
-            rows = self._read_ahead(source, options, labelled or changes)
+            reading, unknown = split_file_options(options)
+            for name in unknown:
+                hint = suggest(name, FileOptions.__annotations__)
+                raise Error(f"There is no option {name!r}.{hint}")
+            source = self._read_ahead(source, reading, labelled or changes)
             with self._current(changes) as snapshot:
-                yield snapshot, rows
+                yield snapshot, snapshot.open(source, reading, labelled or changes)
 
     def _read_ahead(
-        self, source: object, options: Mapping[str, Any], labelled: bool = False
+        self, source: object, reading: Mapping[str, Any], labelled: bool = False
     ) -> object:
         """Reads a file before the transaction, in which each read would have to be rehearsed."""
         if not is_file(source):
             return source
         with self._current() as snapshot:
             known = snapshot.known_columns(labelled)
-        reading, _ = split_file_options(options)
         return open_source(self._engine, source, reading, lambda: known, scoring=True)
 
     @contextmanager
@@ -221,6 +223,14 @@ class Model(Generic[UsualResult]):
                 table = engine.pinned(self._place, fingerprint)
                 self._snapshot = Snapshot(engine, table, self.name, fingerprint)
             yield self._snapshot
+
+    def _summary(self) -> Summary:
+        try:
+            with self.snapshot("Reading") as snapshot:
+                return summary(snapshot)
+        except Error as error:
+            # Printing must not fail because the database is closed or the model is gone.
+            return Summary(repr(self), [], [str(error)])
 
     def _learned(self, macro: str, **options: object) -> UsualResult:
         with self.snapshot("Reading") as snapshot:

@@ -8,9 +8,9 @@ from numbers import Real
 from typing import Any, Generic
 
 from sqlnb.engines.base import Engine, Result
-from sqlnb.errors import Error, notices, suggest
-from sqlnb.files import FileOptions, Known
-from sqlnb.sources import Source, columnar, open_source, split_file_options
+from sqlnb.errors import notices
+from sqlnb.files import Known
+from sqlnb.sources import Source, columnar, open_source
 from sqlnb.sources.single_row import SingleRow
 
 MOST_LAYOUTS = 32
@@ -44,25 +44,24 @@ class Snapshot(Generic[Result]):
         query = self.plan["joined_terms"]
         return self.engine.set_aside(query) if query else None
 
-    def lent_terms(self) -> str | None:
+    def registered_terms(self) -> str | None:
         """The name under which this call's queries read the joined terms, if there are any."""
         held = self.joined_terms
-        return None if held is None else self.engine.lend("nb__held", held)
+        return None if held is None else self.engine.register("nb__held", held)
 
-    def lent_copy(self) -> str:
+    def registered_copy(self) -> str:
         """The name of a copy of the model, for a result that must not follow a refit."""
-        return self.engine.lend("nb__held", self.engine.set_aside(f"select * from {self.table}"))
+        return self.engine.register(
+            "nb__held", self.engine.set_aside(f"select * from {self.table}")
+        )
 
-    def open(self, source: object, options: Mapping[str, Any], labelled: bool = False) -> Source:
+    def open(self, source: object, reading: Mapping[str, Any], labelled: bool = False) -> Source:
         """Rows for this model. With `labelled`, a file's label and weight are read as such."""
-        reading, unknown = split_file_options(options)
-        for name in unknown:
-            raise Error(f"There is no option {name!r}.{suggest(name, FileOptions.__annotations__)}")
         return open_source(
             self.engine, source, reading, lambda: self.known_columns(labelled), scoring=True
         )
 
-    def countable(self, source: object, options: Mapping[str, Any], labelled: bool) -> str:
+    def countable(self, source: Source, labelled: bool) -> str:
         """The rows where counting can scan the model's columns many times."""
         settings = self.description["settings"]
         names = [feature["name"] for feature in self.description["features"]]
@@ -72,14 +71,16 @@ class Snapshot(Generic[Result]):
             found = self.engine.macros.matching_columns(columns, names)
             return [column["name"] for column in found if column]
 
-        return columnar(self.engine, self.open(source, options, labelled), needed)
+        return columnar(self.engine, source, needed)
 
     def scoring_query(self, source: Source, **output: Any) -> str:
         """It is good for this call only."""
         macros, rows = self.engine.macros, asdict(source)
         if self.suits_long_form(source, **output):
             self.explain_threshold(output)
-            return str(macros.held_predict(self.lent_copy(), self.description, rows, **output))
+            return str(
+                macros.held_predict(self.registered_copy(), self.description, rows, **output)
+            )
         rows["may_reorder"] = source.ordered and not self.engine.keeps_order()
         return self._rendered(rows, output)
 
@@ -110,14 +111,16 @@ class Snapshot(Generic[Result]):
                 # This avoids joins, which take longer to start than one row takes to score.
                 "ordered": True,
             }
-            # A prepared query keeps the terms that it was lent, so no other model may share it.
+            # A prepared query keeps the terms registered for it, so no other model may share it.
             self._single_queries[key] = f"-- {uuid.uuid4().hex}\n{self._rendered(rows, output)}"
-        self.lent_terms()
+        self.registered_terms()
         return self.engine.run_prepared(self._single_queries[key], row.constants)
 
     def _rendered(self, rows: Mapping[str, Any], output: Mapping[str, Any]) -> str:
         self.explain_threshold(output)
-        return str(self.engine.macros.wide_predict(self.plan, rows, self.lent_terms(), **output))
+        return str(
+            self.engine.macros.wide_predict(self.plan, rows, self.registered_terms(), **output)
+        )
 
     def explain_threshold(self, output: Mapping[str, Any]) -> None:
         if isinstance(output.get("threshold"), Real) and len(self.description["classes"]) == 2:

@@ -13,13 +13,13 @@ from sqlnb.cli.output import emit
 from sqlnb.database import Database, connect
 from sqlnb.display.tables import left_out
 from sqlnb.errors import Error, notices
+from sqlnb.evaluation import Evaluation
 from sqlnb.files import matching_files
-from sqlnb.verbs.evaluation import Evaluation
 
 commands = Typer()
 
 
-class Judged(StrEnum):
+class MetricTable(StrEnum):
     summary = "summary"
     confusion = "confusion"
     per_class = "per-class"
@@ -29,7 +29,8 @@ class Judged(StrEnum):
 
 
 Shown = Annotated[
-    Judged | None, Option(help="Which table (default: an overview on a terminal, else summary).")
+    MetricTable | None,
+    Option(help="Which table (default: an overview on a terminal, else summary)."),
 ]
 Positive = Annotated[
     str | None, options.flag("CLASS", "The class of interest (default: the last of two).")
@@ -94,7 +95,7 @@ def cross_validate(
 def _show(
     database: Database,
     evaluation: Evaluation,
-    table: Judged | None,
+    table: MetricTable | None,
     output: str | None,
     inputs: list[str],
     escape_formulas: bool,
@@ -104,7 +105,7 @@ def _show(
         return
     emit(
         database,
-        lambda: getattr(evaluation, (table or Judged.summary).name),
+        lambda: getattr(evaluation, (table or MetricTable.summary).name),
         output,
         inputs,
         escape_formulas=escape_formulas,

@@ -14,6 +14,7 @@ from sqlnb import files
 from sqlnb.addresses import is_remote
 from sqlnb.database import Database
 from sqlnb.engines.duckdb.engine import DuckDBEngine, Relation
+from sqlnb.engines.transfer import downloaded
 from sqlnb.errors import notices
 from sqlnb.macros import quoted
 
@@ -73,8 +74,6 @@ def _local(
     if isinstance(db.engine, DuckDBEngine):
         yield db.engine, result
         return
-    from sqlnb.engines.transfer import downloaded
-
     rows = str(db.engine.own_rows(result))
     if is_for_terminal:
         rows = f"(select * from {rows} limit {TERMINAL_ROWS + 1}) as nb__first"

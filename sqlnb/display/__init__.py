@@ -1,1 +1,1 @@
-"""Models and evaluations in words and small tables, for a terminal or a notebook."""
+"""Words and small tables, for a terminal or a notebook."""

@@ -1,26 +1,16 @@
 """A model in a few lines, for a terminal or a notebook."""
 
-from typing import TYPE_CHECKING, Any
-
 from sqlnb.display.overview import Overview, overview
 from sqlnb.display.tables import Section, Summary, more_row, shown_count, shown_name, shown_rows
-from sqlnb.errors import Error
-
-if TYPE_CHECKING:
-    from sqlnb.model import Model
+from sqlnb.snapshot import Snapshot
 
 MOST_CLASSES = 10
 MOST_FEATURES = 20
 
 
-def summary(model: "Model[Any]") -> Summary:
-    try:
-        with model.snapshot("Reading") as snapshot:
-            found = overview(snapshot)
-    except Error as error:
-        # Printing must not fail because the database is closed or the model is gone.
-        return Summary(repr(model), [], [str(error)])
-    title = f"{found.method} model {model.name!r} of {found.label!r}, from {shown_rows(found.rows)}"
+def summary(snapshot: Snapshot) -> Summary:
+    found, name = overview(snapshot), snapshot.name
+    title = f"{found.method} model {name!r} of {found.label!r}, from {shown_rows(found.rows)}"
     return Summary(title, [_classes(found), _features(found)], found.notes)
 
 

@@ -109,7 +109,7 @@ class Engine(ABC, Generic[Result]):
     def relation(self, query: str) -> Result:
         """A result that may run when it is read, though by then the call is over.
 
-        It must still see the scratch and the lent rows that it names.
+        It must still see the scratch and the registered rows that it names.
         """
 
     @abstractmethod
@@ -121,18 +121,18 @@ class Engine(ABC, Generic[Result]):
         return self.held(query)
 
     @abstractmethod
-    def lend(self, name: str, rows: object) -> str:
+    def register(self, name: str, rows: object) -> str:
         """A name by which this call's queries read what `held` or `set_aside` gave.
 
         `name` is nb__frame, nb__held or, on DuckDB, nb__texts. A query reads only the last rows
-        lent as each.
+        registered as each.
         """
 
     def cells(self, held: Result, texts: Sequence[str], others: Sequence[str]) -> list[Any]:
         """Some columns of a held result, in its order: first those to read as text."""
         quoted = self.macros.quoted
         columns = [*(self.macros.as_text(quoted(name)) for name in texts), *map(quoted, others)]
-        return self.rows(f"select {', '.join(columns)} from {self.lend('nb__held', held)}")
+        return self.rows(f"select {', '.join(columns)} from {self.register('nb__held', held)}")
 
     def write_csv(self, query: str, stream: BinaryIO) -> None:
         """Any number of rows of text and numbers, in UTF-8 with no header. Only NULL is empty."""

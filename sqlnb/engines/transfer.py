@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlnb.engines.base import Engine
 from sqlnb.engines.duckdb.engine import DuckDBEngine, Relation
-from sqlnb.files.paths import path_literal
+from sqlnb.engines.duckdb.statements import path_literal
 
 # Forms whose types go by names that DuckDB knows, and whose text it reads exactly.
 SPELLED_ALIKE = ("integer", "float", "boolean", "uuid")

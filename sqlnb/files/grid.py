@@ -5,7 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from sqlnb.files.paths import path_literal, scratch_file
+from sqlnb.engines.duckdb.statements import path_literal
+from sqlnb.files.paths import scratch_file
 from sqlnb.files.readings import TEXT, Reading
 
 _DUCKDB_LINE_BYTES = 2_000_000

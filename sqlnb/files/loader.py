@@ -12,9 +12,9 @@ import duckdb
 from sqlnb.engines.duckdb.statements import attempt, reason
 from sqlnb.errors import notices
 from sqlnb.files import readings
+from sqlnb.files.ambiguities import ambiguity, resolve_ambiguities, warn_of_guesses
 from sqlnb.files.chooser import Chooser, distinct_cells
 from sqlnb.files.columns import Column
-from sqlnb.files.doubts import ambiguity, settle_rivals, warn_of_doubts
 from sqlnb.files.grid import Grid
 from sqlnb.files.names import cleaned, column_names
 from sqlnb.files.options import FileOptions, Known
@@ -73,7 +73,7 @@ class Loader:
             self._con.execute(
                 f"create or replace temp table {typed} as select {', '.join(values)} from {texts}"
             ).fetchall()
-        warn_of_doubts(self._columns, self._delimiter)
+        warn_of_guesses(self._columns, self._delimiter)
         texts_known = [
             column
             for column in self._columns
@@ -125,7 +125,7 @@ class Loader:
     def _choose_readings(self, texts: str) -> Column | None:
         self._chooser.rule_out(texts, self._columns)
         self._chooser.keep_codes_apart(texts, self._columns)
-        ambiguous = settle_rivals(self._columns, self._delimiter)
+        ambiguous = resolve_ambiguities(self._columns, self._delimiter)
         self._chooser.find_short_years(texts, self._columns)
         return ambiguous
 

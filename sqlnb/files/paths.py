@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import IO
 
 from sqlnb.errors import Error
-from sqlnb.macros import literal
 
 STANDARD_INPUT = "-"
 _GZIP_SIGNATURE = b"\x1f\x8b"
@@ -39,11 +38,6 @@ def is_among(file: Path, paths: Iterable[str]) -> bool:
             if os.path.samestat(file.stat(), os.stat(0 if name == STANDARD_INPUT else name)):  # noqa: PTH116
                 return True
     return False
-
-
-def path_literal(path: Path) -> str:
-    """A path for DuckDB's readers, which take every path as a glob."""
-    return literal(glob.escape(str(path.absolute())))
 
 
 def scratch_file(scratch: Path) -> Path:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import duckdb
 
-from sqlnb.engines.duckdb.statements import attempt, reason
+from sqlnb.engines.duckdb.statements import attempt, path_literal, reason
 from sqlnb.errors import Error
 from sqlnb.files.delimited import DelimitedGrid
 from sqlnb.files.encoding import utf8_file
@@ -16,7 +16,7 @@ from sqlnb.files.grid import Grid
 from sqlnb.files.loader import Loader
 from sqlnb.files.names import column_names
 from sqlnb.files.options import FileOptions, Known, checked
-from sqlnb.files.paths import STANDARD_INPUT, first_bytes, matching_files, path_literal, plain_file
+from sqlnb.files.paths import STANDARD_INPUT, first_bytes, matching_files, plain_file
 from sqlnb.files.records import JsonGrid
 from sqlnb.macros import literal, quoted
 

@@ -11,12 +11,11 @@ from pathlib import Path
 
 import duckdb
 
-from sqlnb.engines.duckdb.statements import attempt, reason
+from sqlnb.engines.duckdb.statements import attempt, path_literal, reason
 from sqlnb.errors import Error
 from sqlnb.files.grid import Grid
 from sqlnb.files.names import folded
 from sqlnb.files.options import FileOptions, Known
-from sqlnb.files.paths import path_literal
 from sqlnb.macros import literal
 
 _FAMILIES = {"BIGINT": "number", "UBIGINT": "number", "DOUBLE": "number", "BOOLEAN": "boolean"}

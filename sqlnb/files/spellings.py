@@ -17,7 +17,7 @@ _NO_LABEL = r"\?|NA|N/A|n/a|n\.a\.|<NA>|NaN|nan|NULL|null|\\N|#(N/A|NAME\?|[A-Z/
 def respell(
     con: duckdb.DuckDBPyConnection, table: str, columns: Sequence[Column], can_mean_na: bool
 ) -> None:
-    """Mends the columns that hold a cell which the model does not."""
+    """Respells the columns that hold a cell which the model does not."""
     probes = [
         f"""(select {at} from (select {column.sql} as cell from {table})
             anti join ({_values(column)}) as spellings (spelling) on cell = spelling

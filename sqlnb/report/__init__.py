@@ -2,29 +2,27 @@
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlnb import extras
 from sqlnb.display.overview import overview
 from sqlnb.errors import Error
+from sqlnb.evaluation import Evaluation
 from sqlnb.files.drafts import draft_of
 from sqlnb.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from sqlnb.model import Model
 
 # vl-convert's JavaScript engine reserves this much, and aborts the process if it cannot.
 ADDRESS_SPACE = 70 * 2**30
 
 
 def write(
-    model: "Model[Any]",
     snapshot: Snapshot,
     path: str | os.PathLike[str],
     source: object,
     options: Mapping[str, Any],
+    evaluate: Callable[..., Evaluation[Any]],
 ) -> Path:
     name = os.fspath(path) if isinstance(path, str | os.PathLike) else ""
     if not name.lower().endswith((".html", ".htm")) or "\0" in name:
@@ -38,11 +36,11 @@ def write(
 
     inputs = [os.fspath(source)] if isinstance(source, str | os.PathLike) else []
     with draft_of(name, inputs) as draft:
-        evaluation = None if source is None else model.evaluate(source, **options)
+        evaluation = None if source is None else evaluate(source, **options)
         found = overview(snapshot)
         text = page.rendered(
             snapshot.engine,
-            model.name,
+            snapshot.name,
             found,
             evidence.reasons(snapshot, found),
             evidence.spreads(snapshot, found),

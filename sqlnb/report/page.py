@@ -6,13 +6,12 @@ from typing import Any
 
 import jinja2
 
-from sqlnb.display.evaluation import evaluation_title, shown_metrics
 from sqlnb.display.overview import Overview
 from sqlnb.display.tables import shown_count
 from sqlnb.engines.base import Engine
+from sqlnb.evaluation import Evaluation, evaluation_title, shown_metrics
 from sqlnb.report import charts, performance, text
 from sqlnb.report.evidence import MOST_CHARTED, MOST_CLASSES, Reason, Spread
-from sqlnb.verbs.evaluation import Evaluation
 
 MOST_RANKED = 20
 

@@ -8,9 +8,9 @@ from markupsafe import Markup
 
 from sqlnb.display.tables import shown_count
 from sqlnb.engines.base import Engine, Result
+from sqlnb.evaluation import Evaluation
 from sqlnb.report import charts
 from sqlnb.report.evidence import MOST_CLASSES
-from sqlnb.verbs.evaluation import Evaluation
 
 DIAGONAL = [(0.0, 0.0), (1.0, 1.0)]
 

@@ -91,10 +91,10 @@ def open_source(
         wanted = [name for name, column in known().items() if column.values] if scoring else None
         frame, meanings = codes.coded(frame, wanted)
         engine.codes.update(meanings)
-        engine.lend("nb__texts", codes.texts(meanings))
-        return Source(engine.lend("nb__frame", frame), is_columnar=True)
+        engine.register("nb__texts", codes.texts(meanings))
+        return Source(engine.register("nb__frame", frame), is_columnar=True)
     with _reader(engine) as local:
-        rows = Source(local.lend("nb__frame", frame))
+        rows = Source(local.register("nb__frame", frame))
         if not frames.can_be_read_twice(frame):
             rows = Source(local.staged(f"from {rows.sql}"), is_table=True, is_columnar=True)
         return _delivered(engine, local, rows)

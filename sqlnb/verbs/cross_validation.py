@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlnb.engines.base import Engine, Result
 from sqlnb.errors import Error, notices
+from sqlnb.evaluation import Evaluation
 from sqlnb.options import JudgingOptions
 from sqlnb.snapshot import Snapshot
 from sqlnb.verbs import evaluation, training
@@ -34,7 +35,7 @@ class Folds:
 
 def cross_validate(
     engine: Engine[Result], source: object, label: str, count: int, options: Mapping[str, Any]
-) -> evaluation.Evaluation[Result]:
+) -> Evaluation[Result]:
     macros = engine.macros
     given = {name: option for name, option in options.items() if option is not None}
     seed = given.pop("seed", 0)

@@ -1,15 +1,13 @@
 """Compares new rows with a model's training rows. The measures are in sql/macros/drift."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from sqlnb.engines.base import Result
 from sqlnb.snapshot import Snapshot
+from sqlnb.sources import Source
 from sqlnb.verbs.training import checked
 
 
-def drift(snapshot: Snapshot[Result], source: object, options: Mapping[str, Any]) -> Result:
-    engine, rows = snapshot.engine, snapshot.countable(source, options, labelled=False)
+def drift(snapshot: Snapshot[Result], source: Source) -> Result:
+    engine, rows = snapshot.engine, snapshot.countable(source, labelled=False)
     plan = engine.macros.drift_plan(snapshot.description, rows)
     counts = checked(engine, engine.macros.drift_counts(plan))
     return engine.held(engine.macros.drift_comparison(snapshot.table, counts, plan))

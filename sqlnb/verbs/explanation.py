@@ -1,6 +1,5 @@
 """Runs the queries that give the reasons behind predictions."""
 
-from collections.abc import Mapping
 from dataclasses import asdict, replace
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -41,14 +40,6 @@ class Calculation(NamedTuple):
 
 
 def explain(
-    snapshot: Snapshot[Result], source: object, top: int | None, options: Mapping[str, Any]
-) -> Result:
-    reading = dict(options)
-    keep, prior = reading.pop("keep", None), reading.pop("prior", False)
-    return evidence(snapshot, snapshot.open(source, reading), top, keep, prior)
-
-
-def evidence(
     snapshot: Snapshot[Result], source: Source, top: int | None, keep: object, prior: bool
 ) -> Result:
     engine, macros = snapshot.engine, snapshot.engine.macros
@@ -61,9 +52,9 @@ def evidence(
     # The result runs when it is read, so it holds on to what it needs of today's model.
     if may_be_wide and macros.suits_wide_reasons(snapshot.plan, options["top"]):
         plan = macros.reason_plan(snapshot.table, snapshot.plan, rows)
-        reasons = engine.lend("nb__held", engine.set_aside(plan["reasons"]))
+        reasons = engine.register("nb__held", engine.set_aside(plan["reasons"]))
         return engine.relation(macros.wide_explain(plan, rows, reasons, options, keep))
-    model = snapshot.lent_copy()
+    model = snapshot.registered_copy()
     rows["ordered"] = True
     return engine.relation(macros.long_explain(model, features, rows, options, keep, len(classes)))
 

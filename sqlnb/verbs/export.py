@@ -29,7 +29,7 @@ TYPES = {
 }
 
 
-class _Elsewhere:
+class _OtherDialect:
     """An engine that can be written for, and not asked."""
 
     def __init__(self, dialect: str) -> None:
@@ -63,7 +63,7 @@ def to_sql(snapshot: Snapshot, source: str, dialect: str | None, output: Mapping
     readable = engine.macros.granted(engine.sql_name(table))["sql"]
     macros, columns = engine.macros, engine.macros.columns(readable)
     if dialect != engine.dialect:
-        other = _Elsewhere(dialect)
+        other = _OtherDialect(dialect)
         macros = other.macros
         inputs = engine.macros.feature_columns(plan["features"], columns, readable)
         columns = {name: other.column(column) for name, column in columns.items()}
@@ -78,14 +78,14 @@ def to_sql(snapshot: Snapshot, source: str, dialect: str | None, output: Mapping
     rows = {"sql": ".".join(map(macros.quoted, engine.catalog.written_parts(source)))}
     if macros is engine.macros:
         rows["sql"] = readable.replace(engine.sql_name(table), rows["sql"])
-    terms = snapshot.lent_terms()
+    terms = snapshot.registered_terms()
     if terms:
         terms = macros.constant_rows(*engine.macros.fetched_terms(plan, terms))
     snapshot.explain_threshold(output)
     return str(macros.wide_predict(plan, rows | {"columns": columns}, terms, **output)).strip()
 
 
-def _classes_in(other: _Elsewhere, description: Mapping[str, Any]) -> dict[str, Any]:
+def _classes_in(other: _OtherDialect, description: Mapping[str, Any]) -> dict[str, Any]:
     column, classes = description["class_column"], description["classes"]
     scale = max(len(known["text"].partition(".")[2]) for known in classes)
     if column["form"] == "integer" and any(abs(int(known["key"])) >= 2**63 for known in classes):

@@ -1,27 +1,26 @@
 """Adds rows to a stored model, takes rows out of it, combines models, and copies them."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any
 
 from sqlnb import store
-from sqlnb.database import Database
 from sqlnb.engines import transfer
 from sqlnb.engines.base import Engine
 from sqlnb.errors import Error, notices
-from sqlnb.model import Model
 from sqlnb.names import Table, join_name
 from sqlnb.snapshot import Snapshot
+from sqlnb.sources import Source
 from sqlnb.verbs import training
 
+# A model that has not been read yet. It may be in another database.
+Unread = AbstractContextManager[Snapshot]
 
-def merge(db: Database[Any], name: str, models: Iterable[Model[Any] | str]) -> Table:
-    engine = db.engine
-    if isinstance(models, str) or not isinstance(models, Iterable):
-        raise Error("Give the models to merge as a list, such as ['north', 'south'].")
+
+def merge(engine: Engine, name: str, models: Iterable[Unread]) -> Table:
     target = store.place_for_model(engine, name)
     with _sole_writer(engine, name), engine.transaction(target):
-        parts = [_readable(db, model) for model in models]
+        parts = [_readable(engine, model) for model in models]
         tables = [table for table, _ in parts]
         if len(set(tables)) < len(tables):
             notices.warning("A model is named twice, so its rows count twice.")
@@ -36,12 +35,12 @@ def merge(db: Database[Any], name: str, models: Iterable[Model[Any] | str]) -> T
         return store.save(engine, name, target, training.checked(engine, merged))
 
 
-def copy(model: Model[Any], engine: Engine, name: str) -> Table:
+def copy(model: Unread, engine: Engine, name: str) -> Table:
     """Never waits for one database while it holds the other."""
     with engine.working(f"Copying to {name}"):
         target = store.place_for_model(engine, name)
     with ExitStack() as kept:
-        with model.snapshot("Copying") as snapshot:
+        with model as snapshot:
             rows = kept.enter_context(transfer.model_rows(snapshot.engine, snapshot.table))
         with engine.working(f"Copying to {name}"), _sole_writer(engine, name):
             arrived = engine.uploaded(rows)
@@ -54,28 +53,23 @@ def _pinned(engine: Engine, model: Table) -> str:
     return engine.pinned(model, engine.fingerprint(model, may_fail=False))
 
 
-def _readable(db: Database[Any], model: Model[Any] | str) -> tuple[str, dict[str, Any]]:
+def _readable(engine: Engine, model: Unread) -> tuple[str, dict[str, Any]]:
     """A model's rows as this database can read them, and its description."""
-    engine = db.engine
-    if not isinstance(model, Model):
-        model = Model(engine, model, store.find_model(engine, model))
-    with model.snapshot("Reading") as snapshot:
+    with model as snapshot:
         if snapshot.engine is engine:
             return snapshot.table, snapshot.description
         with transfer.model_rows(snapshot.engine, snapshot.table) as rows:
             copy = engine.uploaded(rows)
-    return copy, engine.macros.described(copy, model.name)
+    return copy, engine.macros.described(copy, snapshot.name)
 
 
-def add_or_forget(
-    snapshot: Snapshot, table: Table, source: object, options: Mapping[str, Any], forgets: bool
-) -> None:
+def add_or_forget(snapshot: Snapshot, table: Table, source: Source, forgets: bool) -> None:
     """Runs in the snapshot's transaction, so the model that it replaces is the one it read."""
     engine, about = snapshot.engine, snapshot.description
     engine.check_writable()
     if engine.catalog.beside(table, table.name).is_view:
         raise Error(f"The model {snapshot.name!r} is a view. Copy it into a table to change it.")
-    rows = snapshot.countable(source, options, labelled=True)
+    rows = snapshot.countable(source, labelled=True)
     plan = engine.macros.batch_plan(snapshot.table, about, rows, forgets)
     model = training.checked(engine, engine.macros.with_batch(plan, forgets, strict=False))
     training.report_unlabelled(engine, plan)

@@ -45,9 +45,9 @@ class DuckDBEngine(Engine[Relation]):
         self._is_ours = is_ours
         self._worker = ThreadPoolExecutor(1)
         self._prepared: dict[str, str] = {}
-        self._lent: dict[str, object] = {}
-        self._registered: set[str] = set()
-        # What the spare columns of the lent frame mean.
+        self._variables: dict[str, object] = {}
+        self._views: set[str] = set()
+        # What the spare columns of the registered frame mean.
         self.codes: dict[str, Codes] = {}
         self.macros = Macros(self, {"lent_codes": self.codes.copy})
 
@@ -89,12 +89,12 @@ class DuckDBEngine(Engine[Relation]):
         return self.connection.query_progress()
 
     def _clean_up(self, scratch: Sequence[str]) -> None:
-        self._lent.clear()
+        self._variables.clear()
         self.codes.clear()
         # A failed transaction refuses these, and its rollback does the same job.
-        while self._registered:
+        while self._views:
             with suppress(duckdb.Error):
-                self.connection.unregister(self._registered.pop())
+                self.connection.unregister(self._views.pop())
         for name in scratch:
             with suppress(duckdb.Error):
                 self.execute(f"drop table if exists {name}")
@@ -118,21 +118,21 @@ class DuckDBEngine(Engine[Relation]):
 
     def rows(self, query: str) -> list[tuple[Any, ...]]:
         execute = self.connection.execute
-        return self._waited(lambda: _call(execute, query, **self._lent).fetchall())
+        return self._waited(lambda: _call(execute, query, **self._variables).fetchall())
 
     def relation(self, query: str) -> Relation:
         """A result that runs when it is read, or now if it reads scratch that will be gone."""
-        if (self._scratch or self._registered) and self._depth == 1:
+        if (self._scratch or self._views) and self._depth == 1:
             return self.held(query)
-        return self._waited(lambda: _call(self.connection.sql, query, **self._lent))
+        return self._waited(lambda: _call(self.connection.sql, query, **self._variables))
 
     def held(self, query: str) -> Relation:
         sql = self.connection.sql
         if hasattr(Relation, "materialize"):
-            return self._waited(lambda: _call(sql, query, **self._lent).materialize())
+            return self._waited(lambda: _call(sql, query, **self._variables).materialize())
         # Before DuckDB 2, only a query with parameters is held.
         query = f"from ({query}) where $1"
-        return self._waited(lambda: _call(sql, query, params=[True], **self._lent))
+        return self._waited(lambda: _call(sql, query, params=[True], **self._variables))
 
     def whole_table(self, table: Table) -> Relation:
         return self.connection.sql(f"from {self.sql_name(table)}")
@@ -146,21 +146,21 @@ class DuckDBEngine(Engine[Relation]):
             self._prepared[query] = name
         arguments = f"({', '.join(constants)})" if constants else ""
         statement = f"execute {self._prepared[query]}{arguments}"
-        relation: Relation = _call(self.connection.sql, statement, **self._lent)
+        relation: Relation = _call(self.connection.sql, statement, **self._variables)
         return relation
 
     def _waited(self, work: Callable[[], Result]) -> Result:
         return waited(self.connection, self._worker, work)
 
-    def lend(self, name: str, rows: object) -> str:
+    def register(self, name: str, rows: object) -> str:
         [(sees_variables,)] = self.connection.execute("""
             select current_setting('enable_external_access')
                 and current_setting('python_enable_replacements')
         """).fetchall()
         if sees_variables:
-            self._lent[name] = rows
+            self._variables[name] = rows
         else:
-            self._registered.add(name)
+            self._views.add(name)
             self.connection.register(name, rows)
         return name
 
@@ -173,7 +173,7 @@ class DuckDBEngine(Engine[Relation]):
         except duckdb.InvalidInputException:
             # It belongs to another connection.
             return None
-        return self.lend("nb__frame", source)
+        return self.register("nb__frame", source)
 
     def uploaded(self, rows: Relation) -> str:
         # Arrow has no exact match for these.
@@ -183,7 +183,7 @@ class DuckDBEngine(Engine[Relation]):
             else quoted(name)
             for name, kind in zip(rows.columns, rows.types, strict=True)
         )
-        stream = self.lend("nb__frame", rows.__arrow_c_stream__())
+        stream = self.register("nb__frame", rows.__arrow_c_stream__())
         return self.staged(f"select {columns} from {stream}")
 
     def staged(self, query: str) -> str:

@@ -1,11 +1,15 @@
 """Running statements on a DuckDB connection that may be the caller's."""
 
+import glob
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 import duckdb
+
+from sqlnb.macros import literal
 
 Result = TypeVar("Result")
 
@@ -52,6 +56,11 @@ def batches(
         # Another statement is the one way to drop unread rows that every DuckDB version has.
         with suppress(duckdb.Error):
             con.execute("select 1").fetchall()
+
+
+def path_literal(path: Path) -> str:
+    """A path for DuckDB's readers, which take every path as a glob."""
+    return literal(glob.escape(str(path.absolute())))
 
 
 def reason(error: duckdb.Error) -> str:

@@ -143,7 +143,7 @@ class PostgresEngine(Engine[Rows]):
         [texts] = self._run(f"select {', '.join(lists)} from {rows}")
         return self._constants.of_texts(columns, types, texts)
 
-    def lend(self, name: str, rows: object) -> str:
+    def register(self, name: str, rows: object) -> str:
         return self.scratch.named(rows.query if isinstance(rows, Rows) else str(rows), rows)
 
     def write_csv(self, query: str, stream: BinaryIO) -> None:
@@ -173,7 +173,7 @@ class PostgresEngine(Engine[Rows]):
             return None
         if source.reader is not self:
             raise Error("These rows belong to another connection. Pass their df() instead.")
-        return self.lend("nb__frame", source)
+        return self.register("nb__frame", source)
 
     def uploaded(self, rows: "DuckDBPyRelation") -> str:
         types, texts = upload(rows)
@@ -248,14 +248,15 @@ class PostgresEngine(Engine[Rows]):
             self.execute(f"create {'or replace' if replace else ''} view {name} as {query}")
         elif replace and self.catalog.beside(table, table.name).exists:
             with self.transaction():
-                replacing.replace_table(self, table, query)
+                replacing.replace_table(self, self.catalog, table, query)
         else:
             self.execute(f"create table {name} as {query}")
 
     def store_model(self, model: Table, rows: str, views: Mapping[Table, str]) -> None:
         if not self._can_stage:
-            rows = self.lend("nb__held", self.held(f"select * from {rows}"))
-        replacing.store_model(self, model, rows, views)
+            rows = self.register("nb__held", self.held(f"select * from {rows}"))
+        selected = self.scratch.standing_alone(f"select * from {rows}")
+        replacing.store_model(self, self.catalog, model, rows, selected, views)
 
     def append(self, table: Table, query: str, columns: Mapping[str, str]) -> None:
         rows = f"select {', '.join(columns.values())} from {self.staged(query)}"

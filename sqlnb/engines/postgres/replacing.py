@@ -4,69 +4,76 @@ import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from psycopg import errors
 
+from sqlnb.engines.base import Engine
+from sqlnb.engines.postgres.catalog import PostgresCatalog
 from sqlnb.errors import Error
 from sqlnb.names import Table
 
-if TYPE_CHECKING:
-    from sqlnb.engines.postgres.engine import PostgresEngine
 
-
-def replace_table(engine: "PostgresEngine", table: Table, query: str) -> None:
+def replace_table(engine: Engine, catalog: PostgresCatalog, table: Table, query: str) -> None:
     """Only a query that creates a table runs in parallel, so the rows go to a new one first."""
     draft = replace(table, name=f"nb__{uuid.uuid4().hex}")
     old, new = engine.sql_name(table), engine.sql_name(draft)
     engine.execute(f"create table {new} as {query}")
-    types, reason = engine.macros.column_types, engine.catalog.irreplaceable(table)
-    if (reason or engine.catalog.has_attachments(table)) and types(old) == types(new):
+    types, reason = engine.macros.column_types, catalog.irreplaceable(table)
+    if (reason or catalog.has_attachments(table)) and types(old) == types(new):
         engine.execute(f"truncate {old}; insert into {old} select * from {new}; drop table {new}")
         return
     refusal = f"Cannot replace {table.name!r} with other columns"
     if reason:
         raise Error(f"{refusal}: {reason}. Choose another name.")
     renaming = f"alter table {new} rename to {engine.macros.quoted(table.name)}"
-    swap = [*engine.catalog.revocations(draft), f"drop table {old}", renaming]
+    swap = [*catalog.revocations(draft), f"drop table {old}", renaming]
     with unless_depended_on(refusal):
-        engine.execute("; ".join([*swap, *engine.catalog.grants(table)]))
+        engine.execute("; ".join([*swap, *catalog.grants(table)]))
 
 
 def store_model(
-    engine: "PostgresEngine", model: Table, rows: str, views: Mapping[Table, str]
+    engine: Engine,
+    catalog: PostgresCatalog,
+    model: Table,
+    rows: str,
+    selected: str,
+    views: Mapping[Table, str],
 ) -> None:
-    """Rows are replaced in place: views and grants stay, and readers need not wait."""
+    """Rows are replaced in place: views and grants stay, and readers need not wait.
+
+    `selected` reads `rows`, and brings along any scratch that is no table.
+    """
     name = engine.sql_name(model)
     remade: list[Table] = []
     grants = []
-    selected = engine.scratch.standing_alone(f"select * from {rows}")
-    if engine.catalog.beside(model, model.name).exists:
+    if catalog.beside(model, model.name).exists:
         engine.execute(f"delete from {name}")
         old, new = (engine.macros.columns(table) for table in (name, rows))
         if old != new:
             remade = [view for view in views if view.exists]
-            grants = _retype(engine, model, old, new, remade)
+            grants = _retype(engine, catalog, model, old, new, remade)
         engine.execute(f"insert into {name} {selected}")
     else:
         # A published table refuses a delete unless its rows have an identity.
         engine.execute(f"create table {name} as {selected}")
         engine.execute(f"alter table {name} replica identity full")
     for view, query in views.items():
-        _keep_view(engine, view, query)
-    revocations = [line for view in remade for line in engine.catalog.revocations(view)]
+        _keep_view(engine, catalog, view, query)
+    revocations = [line for view in remade for line in catalog.revocations(view)]
     engine.execute("; ".join([*revocations, *grants, f"analyze {name}"]))
 
 
 def _retype(
-    engine: "PostgresEngine",
+    engine: Engine,
+    catalog: PostgresCatalog,
     model: Table,
     old: Mapping[str, Any],
     new: Mapping[str, Any],
     views: Sequence[Table],
 ) -> list[str]:
     """Drops the views, and gives the grants that their successors need."""
-    grants = [grant for view in views for grant in engine.catalog.grants(view)]
+    grants = [grant for view in views for grant in catalog.grants(view)]
     changes = [
         f"alter {column['sql']} type {column['type']}"
         + (' collate "C"' if column["form"] == "text" else "")
@@ -84,10 +91,10 @@ def _retype(
     return grants
 
 
-def _keep_view(engine: "PostgresEngine", view: Table, query: str) -> None:
+def _keep_view(engine: Engine, catalog: PostgresCatalog, view: Table, query: str) -> None:
     """Replacing a view waits for all its readers, so one that is up to date is left alone."""
     stamp = f"Made by sqlnb ({uuid.uuid5(uuid.NAMESPACE_OID, query).hex[:8]})."
-    if engine.rows(f"select obj_description({engine.catalog.oid(view)}, 'pg_class')") != [(stamp,)]:
+    if engine.rows(f"select obj_description({catalog.oid(view)}, 'pg_class')") != [(stamp,)]:
         engine.create("view", view, query, replace=True)
         engine.execute(f"comment on view {engine.sql_name(view)} is '{stamp}'")
 

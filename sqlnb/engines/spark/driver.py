@@ -46,13 +46,13 @@ class Driver:
         return name in self._tables
 
     def keep(self, name: str, rows: pa.Table) -> None:
-        lent = self._local.lend("nb__frame", rows)
-        self._local.execute(f"create or replace table {name} as from {lent}")
+        frame = self._local.register("nb__frame", rows)
+        self._local.execute(f"create or replace table {name} as from {frame}")
         self._tables[name] = {}
 
     def digest(self, rows: pa.Table) -> object:
-        lent = self._local.lend("nb__frame", rows)
-        return self._local.rows(f"select sum(hash(nb__t)) from {lent} as nb__t"), str(rows.schema)
+        frame = self._local.register("nb__frame", rows)
+        return self._local.rows(f"select sum(hash(nb__t)) from {frame} as nb__t"), str(rows.schema)
 
     def forget(self, name: str) -> None:
         if self._tables.pop(name, None) is not None:

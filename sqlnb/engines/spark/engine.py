@@ -124,10 +124,10 @@ class SparkEngine(Engine[DataFrame]):
         return from_arrow(self.session, self.relation(query).toArrow())
 
     def set_aside(self, query: str) -> object:
-        # A model's copy is lent by its name, so that the driver still makes its estimates.
+        # A model's copy is registered by its name, so that the driver still makes its estimates.
         return self._on_driver(query) or self.held(query).hint("broadcast")
 
-    def lend(self, name: str, rows: Any) -> str:
+    def register(self, name: str, rows: Any) -> str:
         return rows if isinstance(rows, str) else self.named(rows)
 
     def named(self, frame: DataFrame) -> str:

@@ -8,7 +8,7 @@ from sqlnb.files import readings
 from sqlnb.files.columns import CODE, Column
 
 
-def settle_rivals(columns: Sequence[Column], delimiter: str | None) -> Column | None:
+def resolve_ambiguities(columns: Sequence[Column], delimiter: str | None) -> Column | None:
     """Chooses for each column that fits two readings. Returns one that stays ambiguous, if any."""
     shown = _conventions_shown(columns)
     for column in columns:
@@ -46,7 +46,7 @@ def ambiguity(column: Column) -> Error:
     )
 
 
-def warn_of_doubts(columns: Sequence[Column], delimiter: str | None) -> None:
+def warn_of_guesses(columns: Sequence[Column], delimiter: str | None) -> None:
     shown = _conventions_shown(columns)
     for column in columns:
         if column.short_year:

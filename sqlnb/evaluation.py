@@ -1,0 +1,141 @@
+"""What `evaluate` and `cross_validate` give: metrics and tables, and how they print."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Generic
+
+from sqlnb.display.tables import (
+    Section,
+    Summary,
+    left_out,
+    more_row,
+    shown_count,
+    shown_name,
+    shown_rows,
+)
+from sqlnb.engines.base import Engine, Result, UsualResult
+
+MOST_CLASSES = 20
+MOST_IN_MATRIX = 8
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Evaluation(Generic[UsualResult]):
+    """How well a model did. The numbers and the display outlive the connection.
+
+    A metric is None where the rows do not define it, such as `auc` on rows of one class.
+    Precision, recall, F1, AUC and average precision are those of the class `positive` or, where
+    that is None, the mean over the classes.
+    """
+
+    rows: int
+    accuracy: float | None
+    baseline: float | None
+    balanced_accuracy: float | None
+    top_k_accuracy: float | None
+    coverage: float
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    auc: float | None
+    average_precision: float | None
+    log_loss: float
+    brier: float
+    calibration_error: float
+    cost: float | None
+    is_miscalibrated: bool
+    positive: str | None
+    unseen_rows: int
+    unlabelled_rows: int
+
+    summary: UsualResult
+    confusion: UsualResult
+    per_class: UsualResult
+    calibration: UsualResult
+    lift: UsualResult
+    roc: UsualResult
+
+    label: str
+    weight: str | None
+    is_tuned: bool
+    folds: int | None
+    _sections: Sequence[Section]
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader of these numbers should know, in sentences."""
+        found = []
+        if self.unlabelled_rows:
+            found.append(left_out(self.unlabelled_rows, self.label))
+        if self.unseen_rows:
+            found.append(
+                f"{shown_rows(self.unseen_rows)} of a class unseen in training counted as wrong."
+            )
+        if self.coverage < 1:
+            found.append("Accuracy, precision and recall are over the rows that got an answer.")
+        # Rows of unseen classes look like overconfidence, which tuning would not correct.
+        is_recognised = self.unseen_rows < 0.05 * self.rows
+        if self.is_miscalibrated and is_recognised and not self.is_tuned:
+            found.append(
+                "The probabilities are badly calibrated: they are off by"
+                f" {self.calibration_error * 100:.0f} points on average.\n"
+                "Fit with tune=True (--tune) to correct them."
+            )
+        return found
+
+    def __repr__(self) -> str:
+        return self._shown().text()
+
+    def _repr_html_(self) -> str:
+        return self._shown().html()
+
+    def _shown(self) -> Summary:
+        return Summary(evaluation_title(self), [shown_metrics(self), *self._sections], self.notes)
+
+
+def class_sections(engine: Engine[Result], per_class: Result, confusion: Result) -> list[Section]:
+    """The table of classes and, for a few, the confusion matrix."""
+    classes = engine.cells(per_class, ["class"], ["n", "precision", "recall", "f1"])
+    largest = sorted(classes, key=lambda row: -row[1])[:MOST_CLASSES]
+    table = [["class", "n", "precision", "recall", "F1"]] + [
+        [shown_name(name), shown_count(n), *(f"{ratio:.3f}" for ratio in ratios)]
+        for name, n, *ratios in (classes if len(classes) <= MOST_CLASSES else largest)
+    ]
+    table += more_row(len(classes) - MOST_CLASSES, 5)
+    if len(classes) > MOST_IN_MATRIX:
+        return [table]
+
+    cells = engine.cells(confusion, ["actual", "predicted"], ["n"])
+    counts = {(actual, predicted): n for actual, predicted, n in cells}
+    names = [row[0] for row in classes]
+    answers = names + [None] * any(predicted is None for _, predicted in counts)
+    matrix = [["actual \\ predicted", *map(shown_name, answers)]] + [
+        [shown_name(actual), *(shown_count(counts.get((actual, answer), 0)) for answer in answers)]
+        for actual in names
+    ]
+    return [table, matrix]
+
+
+def evaluation_title(evaluation: Evaluation[Any]) -> str:
+    how = f"{evaluation.folds}-fold cross-validation" if evaluation.folds else "Evaluation"
+    weighted = f", weighted by {evaluation.weight!r}" if evaluation.weight else ""
+    return f"{how} of {evaluation.label!r} on {shown_rows(evaluation.rows)}{weighted}"
+
+
+def shown_metrics(evaluation: Evaluation[Any]) -> Section:
+    of = "mean of classes" if evaluation.positive is None else shown_name(evaluation.positive)
+    shown = [
+        ("accuracy", evaluation.accuracy, ".2%"),
+        ("baseline (commonest class)", evaluation.baseline, ".2%"),
+        ("top-k accuracy", evaluation.top_k_accuracy, ".2%"),
+        ("coverage", evaluation.coverage if evaluation.coverage < 1 else None, ".2%"),
+        ("cost per answer", evaluation.cost, ".4f"),
+        (f"ROC AUC ({of})", evaluation.auc, ".4f"),
+        (f"average precision ({of})", evaluation.average_precision, ".4f"),
+        ("log-loss", evaluation.log_loss, ".4f"),
+        ("Brier score", evaluation.brier, ".4f"),
+        ("calibration error", evaluation.calibration_error, ".4f"),
+    ]
+    return [["metric", "value"]] + [
+        [name, format(value, style)] for name, value, style in shown if value is not None
+    ]
