@@ -67,10 +67,14 @@ def _cells(source: object) -> list[tuple[Any, Any, str | None]]:
         return [(name, *_typed(cell)) for name, cell in source.items()]
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(source, pandas.DataFrame) and len(source) == 1:
-        declared = [_DTYPES.get(dtype.name) for dtype in source.dtypes]
-        if all(declared):
+        dtypes = [dtype.name for dtype in source.dtypes]
+        # Before pandas 3, text is held as objects.
+        if set(dtypes) <= {*_DTYPES, "object"}:
             row = source.to_numpy(dtype=object)[0].tolist()
-            return list(zip(source.columns.tolist(), row, declared, strict=True))
+            return [
+                (name, cell, _DTYPES[dtype]) if dtype in _DTYPES else (name, *_typed(cell))
+                for name, cell, dtype in zip(source.columns.tolist(), row, dtypes, strict=True)
+            ]
     return []
 
 
