@@ -1,6 +1,8 @@
 """Bad input is refused in one line that names the cause, and changes nothing."""
 
 import math
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -151,7 +153,13 @@ def test_numpy_values_are_good_options():
 
 
 @pytest.mark.parametrize("read_only", [False, True])
-@pytest.mark.parametrize("name", ["rows.csv", "rows.txt"])
-def test_a_data_file_is_not_a_database(tmp_path, name, read_only):
-    (tmp_path / name).write_text("x,y\nu,a\nv,b\n")
+@pytest.mark.parametrize("name", ["rows.csv", "rows.txt", "shop.sqlite"])
+def test_a_data_file_is_not_a_database(tmp_path, monkeypatch, name, read_only):
+    if name == "shop.sqlite":
+        with closing(sqlite3.connect(tmp_path / name)) as other:
+            other.execute("create table t (x)")
+    else:
+        (tmp_path / name).write_text("x,y\nu,a\nv,b\n")
+    # DuckDB must not see it, or it would download an extension.
+    monkeypatch.setattr("duckdb.connect", None)
     assert "not a DuckDB database" in refusal(sqlnb.connect, tmp_path / name, read_only)

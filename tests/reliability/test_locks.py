@@ -41,6 +41,11 @@ def test_connecting_again_shares_the_database(empty_folder):
         assert is_locked("shop.duckdb")
 
 
+def test_connecting_keeps_the_lock_of_a_connection_that_sqlnb_never_saw(empty_folder):
+    with duckdb.connect("shop.duckdb"), sqlnb.connect("shop.duckdb"):
+        assert is_locked("shop.duckdb")
+
+
 def test_no_file_of_an_open_database_is_read_or_written(empty_folder, db):
     db.sql("attach 'shop.duckdb'; create table shop.t as select 1 as y")
     link_to("shop.duckdb")

@@ -54,16 +54,8 @@ class DuckDBEngine(Engine[Relation]):
     @classmethod
     def open(cls, path: str | os.PathLike[str] | None, read_only: bool) -> "DuckDBEngine":
         in_memory = path is None or str(path) in ("", ":memory:")
-        database = ":memory:" if in_memory else str(Path(path or "").expanduser())
         with _translated():
-            if not in_memory and not Path(database).exists():
-                if read_only:
-                    raise Error(f"There is no database at {database!r}.")
-                # Reopened without the setting, which would shut out the process's other users.
-                duckdb.connect(
-                    database, config={"storage_compatibility_version": OLDEST_READER}
-                ).close()
-            connection = duckdb.connect() if in_memory else _connected(database, read_only)
+            connection = duckdb.connect() if in_memory else _connected(Path(path or ""), read_only)
             # DuckDB's own bar goes to stdout, where results go.
             connection.execute("set enable_progress_bar = true")
             connection.execute("set enable_progress_bar_print = false")
@@ -227,22 +219,15 @@ class DuckDBEngine(Engine[Relation]):
         return bool(self.rows("select current_setting('preserve_insertion_order')")[0][0])
 
 
-def _connected(path: str, read_only: bool) -> duckdb.DuckDBPyConnection:
-    refusal = Error(f"{path!r} is not a DuckDB database. Name a .duckdb file.")
-    try:
-        connection = duckdb.connect(locks.shared_name(path), read_only=read_only)
-    except duckdb.Error as error:
-        if re.search("not a valid DuckDB database|in-memory database in read-only", str(error)):
-            raise refusal from error
-        raise
-    # DuckDB opens a data file as a database in memory, which would store nothing.
-    if not connection.execute("""
-        from duckdb_databases()
-        where database_name = current_database() and type = 'duckdb' and path is not null
-    """).fetchall():
-        connection.close()
-        raise refusal
-    return connection
+def _connected(path: Path, read_only: bool) -> duckdb.DuckDBPyConnection:
+    name = str(path.expanduser())
+    with locks.connecting:
+        if not Path(name).exists():
+            if read_only:
+                raise Error(f"There is no database at {name!r}.")
+            # Reopened without the setting, which would shut out the process's other users.
+            duckdb.connect(name, config={"storage_compatibility_version": OLDEST_READER}).close()
+        return duckdb.connect(locks.shared_name(name), read_only=read_only)
 
 
 def _call(

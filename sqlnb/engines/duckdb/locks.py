@@ -1,11 +1,13 @@
 """Keeps DuckDB's locks on its files.
 
 On POSIX, a process loses its lock on a file when it closes any descriptor of that file. Another
-process could then write, and one of the two would lose its work. So nothing here opens a file.
+process could then write, and one of the two would lose its work. So a file that the process
+has open is read only through the descriptor that it already has.
 """
 
 import os
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from weakref import WeakSet
@@ -14,8 +16,14 @@ import duckdb
 
 from sqlnb.errors import Error
 
+Identity = tuple[int, int] | None
+# A checksum of 8 bytes comes before the signature.
+_HEADER_BYTES, _SIGNATURE = 12, b"DUCK"
+
 # Those that sqlnb has opened or borrowed.
 connections: WeakSet[duckdb.DuckDBPyConnection] = WeakSet()
+# Held while connecting, so that no thread checks a file just as another's DuckDB locks it.
+connecting = threading.Lock()
 
 
 def shared_name(path: str) -> str:
@@ -25,6 +33,9 @@ def shared_name(path: str) -> str:
             if is_attached:
                 raise Error(f"{path!r} is attached to an open connection. Use it from there.")
             return name
+    if not (Path(path).is_file() and _header(path)[8:] == _SIGNATURE):
+        # DuckDB would download an extension to read it, or open it in memory and store nothing.
+        raise Error(f"{path!r} is not a DuckDB database. Name a .duckdb file.")
     return path
 
 
@@ -33,13 +44,25 @@ def check_not_in_use(paths: Sequence[str]) -> None:
     names = {_identity(path): path for path in paths}
     in_use = [_identity(name + end) for name, _ in _databases() for end in ("", ".wal")]
     # The program may have connections that sqlnb has never seen.
-    for descriptor in (int(link.name) for link in Path("/dev/fd").glob("*")):
-        with suppress(OSError):
-            if _identity(descriptor) in names and os.pread(descriptor, 4, 8) == b"DUCK":
-                in_use.append(_identity(descriptor))
+    in_use += [file for file, header in _open_headers(names) if header[8:] == _SIGNATURE]
     for file in in_use:
         if file and file in names:
             raise Error(f"{names[file]} belongs to an open database. Name another file.")
+
+
+def _header(path: str) -> bytes:
+    for _, header in _open_headers([_identity(path)]):
+        return header
+    with Path(path).open("rb") as file:
+        return file.read(_HEADER_BYTES)
+
+
+def _open_headers(files: Container[Identity]) -> Iterator[tuple[Identity, bytes]]:
+    """The first bytes of each of these files that the process has open."""
+    for descriptor in (int(link.name) for link in Path("/dev/fd").glob("*")):
+        with suppress(OSError):
+            if (file := _identity(descriptor)) in files:
+                yield file, os.pread(descriptor, _HEADER_BYTES, 0)
 
 
 def _databases() -> Iterator[tuple[str, bool]]:
@@ -53,7 +76,7 @@ def _databases() -> Iterator[tuple[str, bool]]:
             """).fetchall()
 
 
-def _identity(file: str | int) -> tuple[int, int] | None:
+def _identity(file: str | int) -> Identity:
     with suppress(OSError):
         found = os.stat(file)  # noqa: PTH116
         return found.st_dev, found.st_ino
