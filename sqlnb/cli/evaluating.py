@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Option, Typer
 
 from sqlnb.cli import databases, options
-from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Label, Name, Output, Rows
+from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Label, Name, Rows
 from sqlnb.cli.output import emit
 from sqlnb.database import Database, connect
 from sqlnb.display.tables import left_out
@@ -38,7 +38,7 @@ Positive = Annotated[
 
 
 @commands.command(epilog="Example: sqlnb evaluate churn holdout.csv --table lift")
-@options.with_groups(deciding=options.deciding, reading=options.reading)
+@options.with_groups(writing=options.writing, deciding=options.deciding, reading=options.reading)
 def evaluate(
     name: Name,
     source: Rows,
@@ -49,9 +49,8 @@ def evaluate(
         str | None, options.flag("COLUMN", "Row weights (default: the model's, if present).")
     ] = None,
     no_weight: Annotated[bool, Option("--no-weight", help="Count every row once.")] = False,
-    output: Output = None,
-    escape_formulas: options.EscapeFormulas = True,
     db: Db = DEFAULT_DATABASE,
+    writing: Keywords,
     deciding: Keywords,
     reading: Keywords,
 ) -> None:
@@ -62,11 +61,16 @@ def evaluate(
         evaluation = database.model(name).evaluate(
             source, positive=positive, weight=False if no_weight else weight, **deciding, **reading
         )
-        _show(database, evaluation, table, output, [source, db], escape_formulas)
+        _show(database, evaluation, table, [source, db], writing)
 
 
 @commands.command(epilog="Example: sqlnb cross-validate customers.csv --label churned --tune")
-@options.with_groups(fitting=options.fitting, deciding=options.deciding, reading=options.reading)
+@options.with_groups(
+    writing=options.writing,
+    fitting=options.fitting,
+    deciding=options.deciding,
+    reading=options.reading,
+)
 def cross_validate(
     source: Rows,
     *,
@@ -75,9 +79,8 @@ def cross_validate(
     seed: Annotated[int, Option(metavar="N", help="Chooses the split.")] = 0,
     table: Shown = None,
     positive: Positive = None,
-    output: Output = None,
-    escape_formulas: options.EscapeFormulas = True,
     db: Db = DEFAULT_DATABASE,
+    writing: Keywords,
     fitting: Keywords,
     deciding: Keywords,
     reading: Keywords,
@@ -89,26 +92,24 @@ def cross_validate(
         evaluation = database.cross_validate(
             source, label, folds, seed=seed, positive=positive, **fitting, **deciding, **reading
         )
-        _show(database, evaluation, table, output, [source, db], escape_formulas)
+        _show(database, evaluation, table, [source, db], writing)
 
 
 def _show(
     database: Database,
     evaluation: Evaluation,
     table: MetricTable | None,
-    output: str | None,
     inputs: list[str],
-    escape_formulas: bool,
+    writing: Keywords,
 ) -> None:
-    if table is None and output is None and sys.stdout.isatty():
+    if table is None and "output" not in writing and sys.stdout.isatty():
         print(evaluation)
         return
     emit(
         database,
         lambda: getattr(evaluation, (table or MetricTable.summary).name),
-        output,
         inputs,
-        escape_formulas=escape_formulas,
+        **writing,
     )
     for note in evaluation.notes:
         # That one was a notice already.

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Option, Typer
 
 from sqlnb.cli import databases, options
-from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Name, Output, Rows
+from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Name, Rows
 from sqlnb.cli.output import emit
 from sqlnb.engines.duckdb.engine import Relation
 from sqlnb.errors import Error, notices
@@ -20,7 +20,7 @@ commands = Typer()
 
 
 @commands.command(epilog="Example: sqlnb explain churn new_customers --top 3 --keep id")
-@options.with_groups(reading=options.reading)
+@options.with_groups(writing=options.writing, reading=options.reading)
 def explain(
     name: Name,
     source: Rows,
@@ -38,13 +38,12 @@ def explain(
             show_default=False,
         ),
     ] = None,
-    output: Output = None,
-    escape_formulas: options.EscapeFormulas = True,
     db: Db = DEFAULT_DATABASE,
+    writing: Keywords,
     reading: Keywords,
 ) -> None:
     """Give the evidence behind each row's prediction."""
-    wants_table = top is not None or keep or prior or output
+    wants_table = top is not None or keep or prior or "output" in writing
     if worked and wants_table:
         raise Error("--worked prints a calculation. Leave out --top, --keep, --prior and --output.")
     with databases.existing(db) as database:
@@ -70,7 +69,7 @@ def explain(
 
         # With every column, a line would not fit a terminal.
         brief = f"* exclude (weight, times{', p, evidence' if top else ''})"
-        emit(database, lines, output, [source, db], brief=brief, escape_formulas=escape_formulas)
+        emit(database, lines, [source, db], brief=brief, **writing)
 
 
 def worked_out(snapshot: Snapshot, rows: Source, **decision: Any) -> str:

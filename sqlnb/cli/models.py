@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Option, Typer
 
 from sqlnb.cli import databases, options
-from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Label, Name, Output, Rows
+from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Label, Name, Rows
 from sqlnb.cli.output import emit
 from sqlnb.database import connect
 from sqlnb.errors import notices
@@ -42,30 +42,25 @@ def fit(
 
 
 @commands.command(epilog="Example: sqlnb show churn --table features")
+@options.with_groups(writing=options.writing)
 def show(
     name: Name,
+    *,
     table: Annotated[
         Learned | None,
         Option(help="Which table (default: all on a terminal, else conditionals)."),
     ] = None,
-    output: Output = None,
-    escape_formulas: options.EscapeFormulas = True,
     db: Db = DEFAULT_DATABASE,
+    writing: Keywords,
 ) -> None:
     """Show what a model has learned."""
-    shows_all = table is None and output is None and sys.stdout.isatty()
+    shows_all = table is None and "output" not in writing and sys.stdout.isatty()
     with databases.existing(db) as database:
         model = database.model(name)
         for shown in Learned if shows_all else [table or Learned.conditionals]:
             brief = _BRIEF_CONDITIONALS if shown is Learned.conditionals else "*"
             emit(
-                database,
-                partial(getattr, model, shown),
-                output,
-                [db],
-                shown.capitalize(),
-                brief,
-                escape_formulas=escape_formulas,
+                database, partial(getattr, model, shown), [db], shown.capitalize(), brief, **writing
             )
 
 
@@ -82,14 +77,13 @@ _BRIEF_CONDITIONALS = """
 
 
 @commands.command(epilog="Example: sqlnb models --db shop.duckdb")
-def models(
-    output: Output = None, escape_formulas: options.EscapeFormulas = True, db: Db = DEFAULT_DATABASE
-) -> None:
+@options.with_groups(writing=options.writing)
+def models(*, db: Db = DEFAULT_DATABASE, writing: Keywords) -> None:
     """List the stored models."""
     with databases.existing(db) as database, connect() as local:
         names = ", ".join(map(literal, database.models()))
         query = f"select unnest(cast([{names}] as varchar[])) as name"
-        emit(local, partial(local.sql, query), output, [db], escape_formulas=escape_formulas)
+        emit(local, partial(local.sql, query), [db], **writing)
 
 
 @commands.command(epilog="Example: sqlnb copy churn --to postgresql://localhost/shop")

@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option, Typer
 
 from sqlnb.cli import databases, options
 from sqlnb.cli.evaluating import Positive
-from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Name, Output, Rows
+from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Name, Rows
 from sqlnb.cli.output import emit
 from sqlnb.errors import Error, notices
 
@@ -18,7 +18,7 @@ DRIFTED_STATUS = 3
 
 
 @commands.command(epilog="Example: sqlnb drift churn this_week.csv --check")
-@options.with_groups(reading=options.reading)
+@options.with_groups(writing=options.writing, reading=options.reading)
 def drift(
     name: Name,
     source: Rows,
@@ -26,9 +26,8 @@ def drift(
     check: Annotated[
         bool, Option("--check", help=f"Exit with status {DRIFTED_STATUS} if a feature has drifted.")
     ] = False,
-    output: Output = None,
-    escape_formulas: options.EscapeFormulas = True,
     db: Db = DEFAULT_DATABASE,
+    writing: Keywords,
     reading: Keywords,
 ) -> None:
     """Compare rows with a model's training rows, and flag the features that moved."""
@@ -36,14 +35,7 @@ def drift(
         result = database.model(name).drift(source, **reading)
         at = result.columns.index("drifted")
         flags = [row[at] for row in result.fetchall()]
-        emit(
-            database,
-            lambda: result,
-            output,
-            [source, db],
-            brief=_BRIEF,
-            escape_formulas=escape_formulas,
-        )
+        emit(database, lambda: result, [source, db], brief=_BRIEF, **writing)
     notices.info("Features that drifted: %d of %d.", sum(flags), len(flags))
     if check and any(flags):
         raise Exit(DRIFTED_STATUS)

@@ -29,14 +29,6 @@ Rows = Annotated[
 ]
 Label = Annotated[str, Option(metavar="COLUMN", help="The column to predict.")]
 Db = Annotated[str, Option(metavar="FILE|URL", help="A DuckDB file, or a postgresql:// URL.")]
-Output = Annotated[
-    str | None,
-    Option("--output", "-o", metavar="FILE", help="Write a CSV, TSV, Parquet, JSON or xlsx file."),
-]
-
-EscapeFormulas = Annotated[
-    bool, Option(help="In a CSV or TSV file, put ' before text that a spreadsheet would run.")
-]
 
 
 def flag(metavar: str, help: str, *names: str, offers: Sequence[str] = ()) -> Any:
@@ -115,6 +107,17 @@ def reading(
     skip: Annotated[int | None, flag("N", "Lines above the table.")] = None,
     sheet: Annotated[str | None, flag("NAME", "The sheet, by name or number.")] = None,
     date_format: Annotated[str | None, flag("FORMAT", "Such as %d/%m/%Y.")] = None,
+) -> Keywords:
+    return dict(locals())
+
+
+def writing(
+    output: Annotated[
+        str | None, flag("FILE", "Write a CSV, TSV, Parquet, JSON or xlsx file.", "--output", "-o")
+    ] = None,
+    escape_formulas: Annotated[
+        bool, Option(help="In a CSV or TSV file, put ' before text that a spreadsheet would run.")
+    ] = True,
 ) -> Keywords:
     return dict(locals())
 

@@ -27,11 +27,11 @@ COLUMN_GAP = 2
 def emit(
     db: Database,
     result: Callable[[], Relation],
-    output: str | None = None,
-    inputs: Sequence[str] = (),
+    inputs: Sequence[str],
     title: str | None = None,
     brief: str = "*",
     *,
+    output: str | None = None,
     escape_formulas: bool,
     check: Callable[[DuckDBEngine, str], None] | None = None,
 ) -> None:

@@ -3,7 +3,7 @@
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +11,7 @@ from typer import Argument, Option, Typer
 
 from sqlnb.cli import databases, options
 from sqlnb.cli.explaining import worked_out
-from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Label, Name, Output, Rows
+from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Label, Name, Rows
 from sqlnb.cli.output import emit
 from sqlnb.database import connect
 from sqlnb.engines.base import Engine
@@ -27,6 +27,7 @@ commands = Typer()
 
 @commands.command(epilog="Example: sqlnb classify known.csv new.csv --label churned")
 @options.with_groups(
+    writing=options.writing,
     fitting=options.fitting,
     showing=options.showing,
     deciding=options.deciding,
@@ -43,15 +44,14 @@ def classify(
     explain: Annotated[
         bool, Option("--explain", help="Print each row's calculation instead of a table.")
     ] = False,
-    output: Output = None,
-    escape_formulas: options.EscapeFormulas = True,
+    writing: Keywords,
     fitting: Keywords,
     showing: Keywords,
     deciding: Keywords,
     reading: Keywords,
 ) -> None:
     """Train and score in one step, storing nothing."""
-    if explain and (output or showing != {"probabilities": True}):
+    if explain and ("output" in writing or showing != {"probabilities": True}):
         raise Error(
             "--explain prints a calculation. Leave out --output, --keep and --probabilities."
         )
@@ -75,12 +75,16 @@ def classify(
                 calculation = worked_out(snapshot, snapshot.open(*to_score()), **deciding)
             print(calculation)
         else:
-            inputs, check = [train, new or train], _evidence_check(model)
-            emit(db, scores, output, inputs, escape_formulas=escape_formulas, check=check)
+            emit(db, scores, [train, new or train], check=partial(_no_evidence, model), **writing)
 
 
 @commands.command(epilog="Example: sqlnb predict churn new_customers --into scores")
-@options.with_groups(showing=options.showing, deciding=options.deciding, reading=options.reading)
+@options.with_groups(
+    writing=options.writing,
+    showing=options.showing,
+    deciding=options.deciding,
+    reading=options.reading,
+)
 def predict(
     name: Name,
     source: Rows,
@@ -88,15 +92,14 @@ def predict(
     into: Annotated[str | None, options.flag("TABLE", "Store the result as a table.")] = None,
     replace: Annotated[bool, Option("--replace", help="Replace that table.")] = False,
     append: Annotated[bool, Option("--append", help="Add to that table.")] = False,
-    output: Output = None,
-    escape_formulas: options.EscapeFormulas = True,
     db: Db = DEFAULT_DATABASE,
+    writing: Keywords,
     showing: Keywords,
     deciding: Keywords,
     reading: Keywords,
 ) -> None:
     """Score rows with a stored model."""
-    if into and output:
+    if into and "output" in writing:
         raise Error("Choose either --into or --output.")
     with databases.existing(db, read_only=into is None) as database:
         model = database.model(name)
@@ -105,8 +108,7 @@ def predict(
             return model.predict(source, into, replace, append, **showing, **deciding, **reading)
 
         if into is None:
-            inputs, check = [source, db], _evidence_check(model)
-            emit(database, scores, output, inputs, escape_formulas=escape_formulas, check=check)
+            emit(database, scores, [source, db], check=partial(_no_evidence, model), **writing)
         else:
             engine = database.engine
             with engine.working(f"Scoring with {name}"):
@@ -114,12 +116,9 @@ def predict(
             notices.info("The table %r has %s rows.", into, f"{count:,}")
 
 
-def _evidence_check(model: Model) -> Callable[[Engine, str], None]:
-    def check(engine: Engine, scores: str) -> None:
-        with model.snapshot("Reading") as snapshot:
-            results.report_no_evidence(engine, scores, snapshot.blank_posteriors)
-
-    return check
+def _no_evidence(model: Model, engine: Engine, scores: str) -> None:
+    with model.snapshot("Reading") as snapshot:
+        results.report_no_evidence(engine, scores, snapshot.blank_posteriors)
 
 
 def _throwaway(engine: Engine, source: str, label: str, given: Keywords) -> Model:

@@ -77,7 +77,7 @@ def to_sql(snapshot: Snapshot, source: str, dialect: str | None, output: Mapping
             plan = plan | {"class_type": macros.type_name("text")}
     rows = {"sql": ".".join(map(macros.quoted, engine.catalog.written_parts(source)))}
     if macros is engine.macros:
-        rows["sql"] = readable.replace(engine.sql_name(table), rows["sql"])
+        rows["sql"] = macros.granted(rows["sql"])["sql"]
     terms = snapshot.registered_terms()
     if terms:
         terms = macros.constant_rows(*engine.macros.fetched_terms(plan, terms))
