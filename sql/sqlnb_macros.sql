@@ -224,7 +224,7 @@ from (
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^TIME(_NS)?$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as time))
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^INTERVAL$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as interval))
         else null
-    end) from (from nb__rows limit 2048))
+    end) from (from nb__rows where nb__weight > 0 limit 2048))
 ))
             where x is not null
             group by all
@@ -1071,7 +1071,7 @@ select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 29a25509)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, d74b7bf0)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
@@ -1232,15 +1232,22 @@ nb__pooled_values as (
     group by feature, rule, slot, value, min_count
 ),
 
-nb__values as not materialized (select * from nb__pooled_values where not is_rare),
+nb__values as not materialized (
+    select feature, rule, slot, value, in_all_classes, classes,
+        case when exists (select 1 from nb__weights) then case when rule in ('categorical', 'bernoulli') then '' else
+        case when regexp_matches((value collate "binary"), ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
+    end else '' end as band
+    from nb__pooled_values
+    where not is_rare
+),
 
 -- What each class's counts are divided by: its trials, and alpha for each choice.
 nb__totals as (
-    select feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices,
+    select feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
         min(max(trials + pseudo_count)) over (partition by feature, rule) > 0 as has_estimate
     from (
         select
-            feature, rule, position,
+            feature, rule, position, value_count,
             case
                 when smoothing = 'adaptive' and rule in ('categorical', 'multinomial')
                     then least(1, 2 * coalesce(total, 0) / sum(total) over (partition by feature, rule) + 32e0 / value_count)
@@ -1267,33 +1274,6 @@ nb__totals as (
         cross join nb__settings
     ) as nb__trials
     group by feature, rule, position
-),
-
--- P(value | class), for every value and class: unseen pairs need their share too.
-nb__smoothed as not materialized (
-    select
-        feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
-        case when exists (select 1 from nb__weights) then case when rule in ('categorical', 'bernoulli') then '' else
-        case when regexp_matches((value collate "binary"), ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
-    end else '' end as band,
-        case when has_estimate then least((hits + alpha) / (trials + alpha * choices), 1) end as p
-    from (
-        select *, coalesce(seen, 0) as n,
-            case rule when 'complement' then in_all_classes - coalesce(seen, 0) else coalesce(seen, 0) end as hits
-        from (
-            select feature, rule, slot, value, position,
-                max(in_all_classes) as in_all_classes, max(classes) as classes, max(seen) as seen
-            from (
-                select feature, rule, slot, value, position, in_all_classes, classes, cast(null as double) as seen
-                from nb__values cross join (select position from nb__priors) as nb__classes
-                union all
-                select feature, rule, slot, value, position, null, null, n from nb__outcomes
-            ) as nb__stacked
-            group by feature, rule, slot, value, position
-            having max(classes) is not null
-        ) as nb__seen
-        join nb__totals using (feature, rule, position)
-    ) as nb__dense
 ),
 
 -- The mean and variance of each Gaussian feature in each class.
@@ -1343,44 +1323,6 @@ nb__pair_estimates as (
         cross join (select position from nb__priors) as nb__classes
         left join nb__pair_counts using (feature, first, second, position)
     ) as nb__margins
-),
-
--- What each value adds to each class's score: a weighted logarithm, or a veto where p is 0.
-nb__terms as not materialized (
-    select feature, slot, value, position, weight * term as term, case when weight > 0 then veto else 0 end as veto,
-        weight * curve as curve, mean
-    from (
-        select feature, slot, value, position, term, veto, curve, mean, coalesce(weight, 1) as weight
-        from (
-            select feature, slot, value, position, band, case rule
-        when 'bernoulli' then case when p > 0 then ln(p) else 0 end - case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end
-        when 'complement' then -case when p > 0 then ln(p) else 0 end
-        else case when p > 0 then ln(p) else 0 end
-    end as term,
-                case
-                    when rule = 'complement' then case when alpha = 0 and n = 0 and classes = 1 then 1 else 0 end
-                    when p = 0 then 1
-                    when rule = 'bernoulli' and (p > 1 - 1e-12 and alpha < 1e-12) then -1
-                    else 0
-                end as veto,
-                cast(null as double) as curve, cast(null as double) as mean
-            from nb__smoothed
-            where p is not null
-union all
-select feature, 'present' as slot, '' as value, position, '' as band, term, veto, curve, mean
-from (select feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
-from nb__gaussians
-where variance is not null) as nb__densities
-union all
-select feature, 'present', '', position, '', sum(case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end), count(case when (p > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
-from nb__smoothed
-where rule = 'bernoulli' and p is not null
-group by feature, position
-union all
-select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
-        ) as nb__unweighted
-        left join nb__weights using (feature, band)
-    ) as nb__weighted
 ),
 
 nb__read as materialized (
@@ -1601,7 +1543,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
 ) as nb__token_cells
 union all
 select nb__row, feature, case when key is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__documents
@@ -1618,7 +1560,7 @@ select nb__row, feature, case when key is null then 'missing' else 'present' end
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
 ) as nb__token_cells
 union all
 select * from (
@@ -1633,7 +1575,7 @@ select * from (
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
 ) as nb__token_cells
 union all
 select nb__row, feature, case when items is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__lists
@@ -1671,12 +1613,110 @@ from (
 ) as nb__paired
 ),
 
+-- The values that these rows have, and that the model knows.
+nb__vocabulary as materialized (
+    select *, classes = (select count(*) from nb__priors) as is_whole, classes = 1 and rule = 'complement' as is_exclusive
+    from nb__values
+    where value in (select value from nb__cells)
+),
+nb__vocabulary_counts as materialized (
+    select * from nb__outcomes join nb__vocabulary using (feature, rule, slot, value)
+),
+
+-- What a value adds to the score of a class that never had it.
+nb__defaults as (
+    select feature, rule, band, is_exclusive, position, coalesce(weight, 1) * case rule
+        when 'bernoulli' then case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 0 then ln(least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) else 0 end - case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) = 1 or (least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) end
+        when 'complement' then -case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 0 then ln(least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) else 0 end
+        else case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 0 then ln(least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) else 0 end
+    end as term, case when weight = 0 then 0 else case
+        when rule = 'complement' then case when alpha = 0 and 0 = 0 and classes = 1 then 1 else 0 end
+        when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) = 0 then 1
+        when rule = 'bernoulli' and (least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 1 - 1e-12 and alpha < 1e-12) then -1
+        else 0
+    end end as veto
+    from (
+        select distinct feature, rule, band, is_exclusive, 1 as in_all_classes, case when is_exclusive then 1 end as classes
+        from nb__vocabulary
+        where not is_whole
+    ) as nb__sorts
+    join nb__totals using (feature, rule)
+    left join nb__weights using (feature, band)
+    where has_estimate
+),
+
+-- What a value adds beyond that, in a class that had it.
+nb__terms as not materialized (
+    select feature, slot, value, position, coalesce(weight, 1) * term as term, case when weight = 0 then 0 else veto end as veto, coalesce(weight, 1) * curve as curve, mean
+    from (
+        select *, cast(null as double) as curve, cast(null as double) as mean
+        from (
+            select feature, slot, value, position, band,
+                case rule
+        when 'bernoulli' then case when p > 0 then ln(p) else 0 end - case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end
+        when 'complement' then -case when p > 0 then ln(p) else 0 end
+        else case when p > 0 then ln(p) else 0 end
+    end - case when is_whole then 0 else case rule
+        when 'bernoulli' then case when unseen > 0 then ln(unseen) else 0 end - case when unseen = 1 or (unseen > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - unseen) end
+        when 'complement' then -case when unseen > 0 then ln(unseen) else 0 end
+        else case when unseen > 0 then ln(unseen) else 0 end
+    end end as term,
+                case
+        when rule = 'complement' then case when alpha = 0 and n = 0 and classes = 1 then 1 else 0 end
+        when p = 0 then 1
+        when rule = 'bernoulli' and (p > 1 - 1e-12 and alpha < 1e-12) then -1
+        else 0
+    end - case when is_whole then 0 else case
+        when rule = 'complement' then case when alpha = 0 and 0 = 0 and classes = 1 then 1 else 0 end
+        when unseen = 0 then 1
+        when rule = 'bernoulli' and (unseen > 1 - 1e-12 and alpha < 1e-12) then -1
+        else 0
+    end end as veto
+            from (
+                select *, least((case rule when 'complement' then in_all_classes - n else n end + alpha) / (trials + alpha * choices), 1) as p, least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) as unseen
+                from nb__vocabulary_counts join nb__totals using (feature, rule, position)
+                where has_estimate
+            ) as nb__counted
+        ) as nb__of_counts
+        union all
+        select feature, 'present' as slot, '' as value, position, '' as band, term, veto, curve, mean
+from (select feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
+from nb__gaussians
+where variance is not null) as nb__densities
+        union all
+        select feature, 'present', '', position, '', sum(tokens * case when least((n + alpha) / (trials + alpha * choices), 1) = 1 or (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - least((n + alpha) / (trials + alpha * choices), 1)) end), count(case when (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
+from (
+    select feature, position, 0e0 as n, value_count as tokens from nb__totals where rule = 'bernoulli'
+    union all
+    select feature, position, n * is_seen, 2 * is_seen - 1
+    from (select * from nb__outcomes where rule = 'bernoulli') as nb__seen join (select * from nb__values where rule = 'bernoulli') as nb__kept using (feature, rule, slot, value)
+    cross join (values (0), (1)) as nb__sides (is_seen)
+) as nb__absences
+join nb__totals using (feature, position)
+where rule = 'bernoulli' and has_estimate
+group by feature, position
+        union all
+        select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
+    ) as nb__unweighted
+    left join nb__weights using (feature, band)
+),
+
+-- How many of each row's cells take the defaults.
+nb__defaulted as (
+    select nb__row, feature, rule, band, is_exclusive, sum(times) as times, count(*) as cells
+    from nb__cells join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select * from nb__vocabulary where not is_whole) as nb__each)) as nb__partial using (feature, slot, value)
+    group by nb__row, feature, rule, band, is_exclusive
+),
+
 -- A class's score is its prior's term, plus those of the row's cells.
 nb__scores as (
     select nb__row, position, case when sum(veto) <= 0 then sum(evidence) end as score
     from (
         select nb__row, position, times * (term + coalesce(curve * (x - mean) * (x - mean), 0)) as evidence, veto
-        from nb__cells join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select * from nb__terms) as nb__each)) as nb__found_terms using (feature, slot, value)
+        from nb__cells join nb__terms using (feature, slot, value)
+        union all
+        select nb__row, position, times * term, cells * veto
+        from nb__defaulted join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select * from nb__defaults) as nb__each)) as nb__found_defaults using (feature, rule, band, is_exclusive)
         union all
         select nb__row, position, term, veto
         from (select nb__row from nb__input) as nb__rows cross join nb__priors
@@ -1927,7 +1967,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 3de91652)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 74467fce)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
@@ -2085,15 +2125,22 @@ nb__pooled_values as (
     group by feature, rule, slot, value, min_count
 ),
 
-nb__values as not materialized (select * from nb__pooled_values where not is_rare),
+nb__values as not materialized (
+    select feature, rule, slot, value, in_all_classes, classes,
+        case when exists (select 1 from nb__weights) then case when rule in ('categorical', 'bernoulli') then '' else
+        case when regexp_matches((value collate "binary"), ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
+    end else '' end as band
+    from nb__pooled_values
+    where not is_rare
+),
 
 -- What each class's counts are divided by: its trials, and alpha for each choice.
 nb__totals as (
-    select feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices,
+    select feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
         min(max(trials + pseudo_count)) over (partition by feature, rule) > 0 as has_estimate
     from (
         select
-            feature, rule, position,
+            feature, rule, position, value_count,
             case
                 when smoothing = 'adaptive' and rule in ('categorical', 'multinomial')
                     then least(1, 2 * coalesce(total, 0) / sum(total) over (partition by feature, rule) + 32e0 / value_count)
@@ -2120,33 +2167,6 @@ nb__totals as (
         cross join nb__settings
     ) as nb__trials
     group by feature, rule, position
-),
-
--- P(value | class), for every value and class: unseen pairs need their share too.
-nb__smoothed as not materialized (
-    select
-        feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
-        case when exists (select 1 from nb__weights) then case when rule in ('categorical', 'bernoulli') then '' else
-        case when regexp_matches((value collate "binary"), ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
-    end else '' end as band,
-        case when has_estimate then least((hits + alpha) / (trials + alpha * choices), 1) end as p
-    from (
-        select *, coalesce(seen, 0) as n,
-            case rule when 'complement' then in_all_classes - coalesce(seen, 0) else coalesce(seen, 0) end as hits
-        from (
-            select feature, rule, slot, value, position,
-                max(in_all_classes) as in_all_classes, max(classes) as classes, max(seen) as seen
-            from (
-                select feature, rule, slot, value, position, in_all_classes, classes, cast(null as double) as seen
-                from nb__values cross join (select position from nb__priors) as nb__classes
-                union all
-                select feature, rule, slot, value, position, null, null, n from nb__outcomes
-            ) as nb__stacked
-            group by feature, rule, slot, value, position
-            having max(classes) is not null
-        ) as nb__seen
-        join nb__totals using (feature, rule, position)
-    ) as nb__dense
 ),
 
 -- The mean and variance of each Gaussian feature in each class.
@@ -2196,44 +2216,6 @@ nb__pair_estimates as (
         cross join (select position from nb__priors) as nb__classes
         left join nb__pair_counts using (feature, first, second, position)
     ) as nb__margins
-),
-
--- What each value adds to each class's score: a weighted logarithm, or a veto where p is 0.
-nb__terms as not materialized (
-    select feature, slot, value, position, weight * term as term, case when weight > 0 then veto else 0 end as veto,
-        weight * curve as curve, mean
-    from (
-        select feature, slot, value, position, term, veto, curve, mean, coalesce(weight, 1) as weight
-        from (
-            select feature, slot, value, position, band, case rule
-        when 'bernoulli' then case when p > 0 then ln(p) else 0 end - case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end
-        when 'complement' then -case when p > 0 then ln(p) else 0 end
-        else case when p > 0 then ln(p) else 0 end
-    end as term,
-                case
-                    when rule = 'complement' then case when alpha = 0 and n = 0 and classes = 1 then 1 else 0 end
-                    when p = 0 then 1
-                    when rule = 'bernoulli' and (p > 1 - 1e-12 and alpha < 1e-12) then -1
-                    else 0
-                end as veto,
-                cast(null as double) as curve, cast(null as double) as mean
-            from nb__smoothed
-            where p is not null
-union all
-select feature, 'present' as slot, '' as value, position, '' as band, term, veto, curve, mean
-from (select feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
-from nb__gaussians
-where variance is not null) as nb__densities
-union all
-select feature, 'present', '', position, '', sum(case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end), count(case when (p > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
-from nb__smoothed
-where rule = 'bernoulli' and p is not null
-group by feature, position
-union all
-select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
-        ) as nb__unweighted
-        left join nb__weights using (feature, band)
-    ) as nb__weighted
 ),
 
 nb__read as materialized (
@@ -2454,7 +2436,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
 ) as nb__token_cells
 union all
 select nb__row, feature, case when key is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__documents
@@ -2471,7 +2453,7 @@ select nb__row, feature, case when key is null then 'missing' else 'present' end
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
 ) as nb__token_cells
 union all
 select * from (
@@ -2486,7 +2468,7 @@ select * from (
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
 ) as nb__token_cells
 union all
 select nb__row, feature, case when items is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__lists
@@ -2524,12 +2506,110 @@ from (
 ) as nb__paired
 ),
 
+-- The values that these rows have, and that the model knows.
+nb__vocabulary as materialized (
+    select *, classes = (select count(*) from nb__priors) as is_whole, classes = 1 and rule = 'complement' as is_exclusive
+    from nb__values
+    where value in (select value from nb__cells)
+),
+nb__vocabulary_counts as materialized (
+    select * from nb__outcomes join nb__vocabulary using (feature, rule, slot, value)
+),
+
+-- What a value adds to the score of a class that never had it.
+nb__defaults as (
+    select feature, rule, band, is_exclusive, position, coalesce(weight, 1) * case rule
+        when 'bernoulli' then case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 0 then ln(least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) else 0 end - case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) = 1 or (least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) end
+        when 'complement' then -case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 0 then ln(least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) else 0 end
+        else case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 0 then ln(least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) else 0 end
+    end as term, case when weight = 0 then 0 else case
+        when rule = 'complement' then case when alpha = 0 and 0 = 0 and classes = 1 then 1 else 0 end
+        when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) = 0 then 1
+        when rule = 'bernoulli' and (least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 1 - 1e-12 and alpha < 1e-12) then -1
+        else 0
+    end end as veto
+    from (
+        select distinct feature, rule, band, is_exclusive, 1 as in_all_classes, case when is_exclusive then 1 end as classes
+        from nb__vocabulary
+        where not is_whole
+    ) as nb__sorts
+    join nb__totals using (feature, rule)
+    left join nb__weights using (feature, band)
+    where has_estimate
+),
+
+-- What a value adds beyond that, in a class that had it.
+nb__terms as not materialized (
+    select feature, slot, value, position, coalesce(weight, 1) * term as term, case when weight = 0 then 0 else veto end as veto, coalesce(weight, 1) * curve as curve, mean
+    from (
+        select *, cast(null as double) as curve, cast(null as double) as mean
+        from (
+            select feature, slot, value, position, band,
+                case rule
+        when 'bernoulli' then case when p > 0 then ln(p) else 0 end - case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end
+        when 'complement' then -case when p > 0 then ln(p) else 0 end
+        else case when p > 0 then ln(p) else 0 end
+    end - case when is_whole then 0 else case rule
+        when 'bernoulli' then case when unseen > 0 then ln(unseen) else 0 end - case when unseen = 1 or (unseen > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - unseen) end
+        when 'complement' then -case when unseen > 0 then ln(unseen) else 0 end
+        else case when unseen > 0 then ln(unseen) else 0 end
+    end end as term,
+                case
+        when rule = 'complement' then case when alpha = 0 and n = 0 and classes = 1 then 1 else 0 end
+        when p = 0 then 1
+        when rule = 'bernoulli' and (p > 1 - 1e-12 and alpha < 1e-12) then -1
+        else 0
+    end - case when is_whole then 0 else case
+        when rule = 'complement' then case when alpha = 0 and 0 = 0 and classes = 1 then 1 else 0 end
+        when unseen = 0 then 1
+        when rule = 'bernoulli' and (unseen > 1 - 1e-12 and alpha < 1e-12) then -1
+        else 0
+    end end as veto
+            from (
+                select *, least((case rule when 'complement' then in_all_classes - n else n end + alpha) / (trials + alpha * choices), 1) as p, least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) as unseen
+                from nb__vocabulary_counts join nb__totals using (feature, rule, position)
+                where has_estimate
+            ) as nb__counted
+        ) as nb__of_counts
+        union all
+        select feature, 'present' as slot, '' as value, position, '' as band, term, veto, curve, mean
+from (select feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
+from nb__gaussians
+where variance is not null) as nb__densities
+        union all
+        select feature, 'present', '', position, '', sum(tokens * case when least((n + alpha) / (trials + alpha * choices), 1) = 1 or (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - least((n + alpha) / (trials + alpha * choices), 1)) end), count(case when (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
+from (
+    select feature, position, 0e0 as n, value_count as tokens from nb__totals where rule = 'bernoulli'
+    union all
+    select feature, position, n * is_seen, 2 * is_seen - 1
+    from (select * from nb__outcomes where rule = 'bernoulli') as nb__seen join (select * from nb__values where rule = 'bernoulli') as nb__kept using (feature, rule, slot, value)
+    cross join (values (0), (1)) as nb__sides (is_seen)
+) as nb__absences
+join nb__totals using (feature, position)
+where rule = 'bernoulli' and has_estimate
+group by feature, position
+        union all
+        select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
+    ) as nb__unweighted
+    left join nb__weights using (feature, band)
+),
+
+-- How many of each row's cells take the defaults.
+nb__defaulted as (
+    select nb__row, feature, rule, band, is_exclusive, sum(times) as times, count(*) as cells
+    from nb__cells join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select * from nb__vocabulary where not is_whole) as nb__each)) as nb__partial using (feature, slot, value)
+    group by nb__row, feature, rule, band, is_exclusive
+),
+
 -- A class's score is its prior's term, plus those of the row's cells.
 nb__scores as (
     select nb__row, position, case when sum(veto) <= 0 then sum(evidence) end as score
     from (
         select nb__row, position, times * (term + coalesce(curve * (x - mean) * (x - mean), 0)) as evidence, veto
-        from nb__cells join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select * from nb__terms) as nb__each)) as nb__found_terms using (feature, slot, value)
+        from nb__cells join nb__terms using (feature, slot, value)
+        union all
+        select nb__row, position, times * term, cells * veto
+        from nb__defaulted join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select * from nb__defaults) as nb__each)) as nb__found_defaults using (feature, rule, band, is_exclusive)
         union all
         select nb__row, position, term, veto
         from (select nb__row from nb__input) as nb__rows cross join nb__priors
@@ -3034,7 +3114,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 1fa4aec9)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 42be5ed4)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -3176,15 +3256,22 @@ nb__pooled_values as (
     group by feature, rule, slot, value, min_count
 ),
 
-nb__values as not materialized (select * from nb__pooled_values where not is_rare),
+nb__values as not materialized (
+    select feature, rule, slot, value, in_all_classes, classes,
+        case when exists (select 1 from nb__weights) then case when rule in ('categorical', 'bernoulli') then '' else
+        case when regexp_matches((value collate "binary"), ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
+    end else '' end as band
+    from nb__pooled_values
+    where not is_rare
+),
 
 -- What each class's counts are divided by: its trials, and alpha for each choice.
 nb__totals as (
-    select feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices,
+    select feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
         min(max(trials + pseudo_count)) over (partition by feature, rule) > 0 as has_estimate
     from (
         select
-            feature, rule, position,
+            feature, rule, position, value_count,
             case
                 when smoothing = 'adaptive' and rule in ('categorical', 'multinomial')
                     then least(1, 2 * coalesce(total, 0) / sum(total) over (partition by feature, rule) + 32e0 / value_count)
@@ -3211,33 +3298,6 @@ nb__totals as (
         cross join nb__settings
     ) as nb__trials
     group by feature, rule, position
-),
-
--- P(value | class), for every value and class: unseen pairs need their share too.
-nb__smoothed as not materialized (
-    select
-        feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
-        case when exists (select 1 from nb__weights) then case when rule in ('categorical', 'bernoulli') then '' else
-        case when regexp_matches((value collate "binary"), ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
-    end else '' end as band,
-        case when has_estimate then least((hits + alpha) / (trials + alpha * choices), 1) end as p
-    from (
-        select *, coalesce(seen, 0) as n,
-            case rule when 'complement' then in_all_classes - coalesce(seen, 0) else coalesce(seen, 0) end as hits
-        from (
-            select feature, rule, slot, value, position,
-                max(in_all_classes) as in_all_classes, max(classes) as classes, max(seen) as seen
-            from (
-                select feature, rule, slot, value, position, in_all_classes, classes, cast(null as double) as seen
-                from nb__values cross join (select position from nb__priors) as nb__classes
-                union all
-                select feature, rule, slot, value, position, null, null, n from nb__outcomes
-            ) as nb__stacked
-            group by feature, rule, slot, value, position
-            having max(classes) is not null
-        ) as nb__seen
-        join nb__totals using (feature, rule, position)
-    ) as nb__dense
 ),
 
 -- The mean and variance of each Gaussian feature in each class.
@@ -3287,44 +3347,6 @@ nb__pair_estimates as (
         cross join (select position from nb__priors) as nb__classes
         left join nb__pair_counts using (feature, first, second, position)
     ) as nb__margins
-),
-
--- What each value adds to each class's score: a weighted logarithm, or a veto where p is 0.
-nb__terms as not materialized (
-    select feature, slot, value, position, weight * term as term, case when weight > 0 then veto else 0 end as veto,
-        weight * curve as curve, mean
-    from (
-        select feature, slot, value, position, term, veto, curve, mean, coalesce(weight, 1) as weight
-        from (
-            select feature, slot, value, position, band, case rule
-        when 'bernoulli' then case when p > 0 then ln(p) else 0 end - case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end
-        when 'complement' then -case when p > 0 then ln(p) else 0 end
-        else case when p > 0 then ln(p) else 0 end
-    end as term,
-                case
-                    when rule = 'complement' then case when alpha = 0 and n = 0 and classes = 1 then 1 else 0 end
-                    when p = 0 then 1
-                    when rule = 'bernoulli' and (p > 1 - 1e-12 and alpha < 1e-12) then -1
-                    else 0
-                end as veto,
-                cast(null as double) as curve, cast(null as double) as mean
-            from nb__smoothed
-            where p is not null
-union all
-select feature, 'present' as slot, '' as value, position, '' as band, term, veto, curve, mean
-from (select feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
-from nb__gaussians
-where variance is not null) as nb__densities
-union all
-select feature, 'present', '', position, '', sum(case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end), count(case when (p > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
-from nb__smoothed
-where rule = 'bernoulli' and p is not null
-group by feature, position
-union all
-select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
-        ) as nb__unweighted
-        left join nb__weights using (feature, band)
-    ) as nb__weighted
 ),
 
 nb__read as materialized (
@@ -3545,7 +3567,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
 ) as nb__token_cells
 union all
 select nb__row, feature, case when key is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__documents
@@ -3562,7 +3584,7 @@ select nb__row, feature, case when key is null then 'missing' else 'present' end
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
 ) as nb__token_cells
 union all
 select * from (
@@ -3577,7 +3599,7 @@ select * from (
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__vocabulary using (feature, value)
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
 ) as nb__token_cells
 union all
 select nb__row, feature, case when items is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__lists
@@ -3783,9 +3805,67 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
     )
 ),
 
-$nb$ || case when top is null then $nb$nb__counts_behind as (
+$nb$ || case when top is null then $nb$nb__smoothed as not materialized (
+    select *, case rule when 'complement' then in_all_classes - n else n end as hits, case when has_estimate then least((case rule when 'complement' then in_all_classes - n else n end + alpha) / (trials + alpha * choices), 1) end as p
+    from (
+        select feature, rule, slot, value, position,
+            max(band) as band, max(in_all_classes) as in_all_classes, max(classes) as classes, max(n) as n
+        from (
+            select feature, rule, slot, value, position, band, in_all_classes, classes, 0e0 as n
+            from (select * from nb__values where value in (select value from nb__cells)) as nb__said_values cross join (select position from nb__priors) as nb__classes
+            union all
+            select feature, rule, slot, value, position, null, null, null, n from nb__outcomes
+        ) as nb__stacked
+        group by feature, rule, slot, value, position
+        having max(classes) is not null
+    ) as nb__every_class
+    join nb__totals using (feature, rule, position)
+),
+
+nb__terms as not materialized (
+    select feature, slot, value, position, coalesce(weight, 1) * term as term, case when weight = 0 then 0 else veto end as veto, coalesce(weight, 1) * curve as curve, mean
+    from (
+        select *, cast(null as double) as curve, cast(null as double) as mean
+        from (
+            select feature, slot, value, position, band, case rule
+        when 'bernoulli' then case when p > 0 then ln(p) else 0 end - case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end
+        when 'complement' then -case when p > 0 then ln(p) else 0 end
+        else case when p > 0 then ln(p) else 0 end
+    end as term, case
+        when rule = 'complement' then case when alpha = 0 and n = 0 and classes = 1 then 1 else 0 end
+        when p = 0 then 1
+        when rule = 'bernoulli' and (p > 1 - 1e-12 and alpha < 1e-12) then -1
+        else 0
+    end as veto
+            from nb__smoothed
+            where p is not null
+        ) as nb__of_counts
+        union all
+        select feature, 'present' as slot, '' as value, position, '' as band, term, veto, curve, mean
+from (select feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
+from nb__gaussians
+where variance is not null) as nb__densities
+        union all
+        select feature, 'present', '', position, '', sum(tokens * case when least((n + alpha) / (trials + alpha * choices), 1) = 1 or (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - least((n + alpha) / (trials + alpha * choices), 1)) end), count(case when (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
+from (
+    select feature, position, 0e0 as n, value_count as tokens from nb__totals where rule = 'bernoulli'
+    union all
+    select feature, position, n * is_seen, 2 * is_seen - 1
+    from (select * from nb__outcomes where rule = 'bernoulli') as nb__seen join (select * from nb__values where rule = 'bernoulli') as nb__kept using (feature, rule, slot, value)
+    cross join (values (0), (1)) as nb__sides (is_seen)
+) as nb__absences
+join nb__totals using (feature, position)
+where rule = 'bernoulli' and has_estimate
+group by feature, position
+        union all
+        select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
+    ) as nb__unweighted
+    left join nb__weights using (feature, band)
+),
+
+nb__counts_behind as (
     select feature, slot, value, position, band, rule, hits as n, trials as total, p, alpha, choices
-    from nb__smoothed 
+    from nb__smoothed
     union all
     select feature, 'value', value, position, '', 'pair', n, n_class, ratio, null, null from nb__pair_estimates
 ),
@@ -3799,7 +3879,7 @@ nb__reasons as (
         rule
     from (
         select feature, slot, value, position, sum(term) as term, cast(sum(veto) as integer) as veto, max(curve) as curve, max(mean) as mean
-        from nb__terms 
+        from nb__terms
         group by feature, slot, value, position
     ) as nb__summed
     left join nb__counts_behind using (feature, slot, value, position)
@@ -3862,9 +3942,67 @@ left join (
 ) as nb__told on nb__told.nb__row = nb__input.nb__row
 cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
-order by nb__input.nb__row, nb__told.place nulls last, nb__told.feature, nb__told.slot desc, nb__told.value, nb__told.position$nb$ else $nb$nb__counts_behind as (
+order by nb__input.nb__row, nb__told.place nulls last, nb__told.feature, nb__told.slot desc, nb__told.value, nb__told.position$nb$ else $nb$nb__smoothed as not materialized (
+    select *, case rule when 'complement' then in_all_classes - n else n end as hits, case when has_estimate then least((case rule when 'complement' then in_all_classes - n else n end + alpha) / (trials + alpha * choices), 1) end as p
+    from (
+        select feature, rule, slot, value, position,
+            max(band) as band, max(in_all_classes) as in_all_classes, max(classes) as classes, max(n) as n
+        from (
+            select feature, rule, slot, value, position, band, in_all_classes, classes, 0e0 as n
+            from (select * from nb__values where value in (select value from nb__cells)) as nb__said_values cross join (select position from nb__priors) as nb__classes
+            union all
+            select feature, rule, slot, value, position, null, null, null, n from nb__outcomes
+        ) as nb__stacked
+        group by feature, rule, slot, value, position
+        having max(classes) is not null
+    ) as nb__every_class
+    join nb__totals using (feature, rule, position)
+),
+
+nb__terms as not materialized (
+    select feature, slot, value, position, coalesce(weight, 1) * term as term, case when weight = 0 then 0 else veto end as veto, coalesce(weight, 1) * curve as curve, mean
+    from (
+        select *, cast(null as double) as curve, cast(null as double) as mean
+        from (
+            select feature, slot, value, position, band, case rule
+        when 'bernoulli' then case when p > 0 then ln(p) else 0 end - case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end
+        when 'complement' then -case when p > 0 then ln(p) else 0 end
+        else case when p > 0 then ln(p) else 0 end
+    end as term, case
+        when rule = 'complement' then case when alpha = 0 and n = 0 and classes = 1 then 1 else 0 end
+        when p = 0 then 1
+        when rule = 'bernoulli' and (p > 1 - 1e-12 and alpha < 1e-12) then -1
+        else 0
+    end as veto
+            from nb__smoothed
+            where p is not null
+        ) as nb__of_counts
+        union all
+        select feature, 'present' as slot, '' as value, position, '' as band, term, veto, curve, mean
+from (select feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
+from nb__gaussians
+where variance is not null) as nb__densities
+        union all
+        select feature, 'present', '', position, '', sum(tokens * case when least((n + alpha) / (trials + alpha * choices), 1) = 1 or (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - least((n + alpha) / (trials + alpha * choices), 1)) end), count(case when (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
+from (
+    select feature, position, 0e0 as n, value_count as tokens from nb__totals where rule = 'bernoulli'
+    union all
+    select feature, position, n * is_seen, 2 * is_seen - 1
+    from (select * from nb__outcomes where rule = 'bernoulli') as nb__seen join (select * from nb__values where rule = 'bernoulli') as nb__kept using (feature, rule, slot, value)
+    cross join (values (0), (1)) as nb__sides (is_seen)
+) as nb__absences
+join nb__totals using (feature, position)
+where rule = 'bernoulli' and has_estimate
+group by feature, position
+        union all
+        select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
+    ) as nb__unweighted
+    left join nb__weights using (feature, band)
+),
+
+nb__counts_behind as (
     select feature, slot, value, position, band, rule, hits as n, trials as total, p, alpha, choices
-    from nb__smoothed 
+    from nb__smoothed
     union all
     select feature, 'value', value, position, '', 'pair', n, n_class, ratio, null, null from nb__pair_estimates
 ),
@@ -3878,7 +4016,7 @@ nb__reasons as (
         rule
     from (
         select feature, slot, value, position, sum(term) as term, cast(sum(veto) as integer) as veto, max(curve) as curve, max(mean) as mean
-        from nb__terms 
+        from nb__terms
         group by feature, slot, value, position
     ) as nb__summed
     left join nb__counts_behind using (feature, slot, value, position)
@@ -3909,8 +4047,7 @@ nb__undone as materialized (select unnest(nb__packed, max_depth := 2) from (sele
 nb__scores as (
     select nb__row, position, case when sum(veto) <= 0 then sum(evidence) end as score
     from (
-        select nb__row, position, times * (term + coalesce(curve * (x - mean) * (x - mean), 0)) as evidence, veto
-        from nb__said join nb__entered using (entry)
+        select nb__row, position, times * (term + coalesce(curve * (x - mean) * (x - mean), 0)) as evidence, veto from nb__said join nb__entered using (entry)
         union all
         select nb__row, position, term, veto
         from (select nb__row from nb__input) as nb__rows cross join nb__priors
@@ -4007,7 +4144,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 0b35a41b)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, af338652)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -4480,15 +4617,22 @@ nb__pooled_values as (
     group by feature, rule, slot, value, min_count
 ),
 
-nb__values as not materialized (select * from nb__pooled_values where not is_rare),
+nb__values as not materialized (
+    select feature, rule, slot, value, in_all_classes, classes,
+        case when exists (select 1 from nb__weights) then case when rule in ('categorical', 'bernoulli') then '' else
+        case when regexp_matches((value collate "binary"), ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
+    end else '' end as band
+    from nb__pooled_values
+    where not is_rare
+),
 
 -- What each class's counts are divided by: its trials, and alpha for each choice.
 nb__totals as (
-    select feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices,
+    select feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
         min(max(trials + pseudo_count)) over (partition by feature, rule) > 0 as has_estimate
     from (
         select
-            feature, rule, position,
+            feature, rule, position, value_count,
             case
                 when smoothing = 'adaptive' and rule in ('categorical', 'multinomial')
                     then least(1, 2 * coalesce(total, 0) / sum(total) over (partition by feature, rule) + 32e0 / value_count)
@@ -4515,33 +4659,6 @@ nb__totals as (
         cross join nb__settings
     ) as nb__trials
     group by feature, rule, position
-),
-
--- P(value | class), for every value and class: unseen pairs need their share too.
-nb__smoothed as not materialized (
-    select
-        feature, rule, slot, value, position, n, classes, hits, trials, alpha, choices,
-        case when exists (select 1 from nb__weights) then case when rule in ('categorical', 'bernoulli') then '' else
-        case when regexp_matches((value collate "binary"), ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
-    end else '' end as band,
-        case when has_estimate then least((hits + alpha) / (trials + alpha * choices), 1) end as p
-    from (
-        select *, coalesce(seen, 0) as n,
-            case rule when 'complement' then in_all_classes - coalesce(seen, 0) else coalesce(seen, 0) end as hits
-        from (
-            select feature, rule, slot, value, position,
-                max(in_all_classes) as in_all_classes, max(classes) as classes, max(seen) as seen
-            from (
-                select feature, rule, slot, value, position, in_all_classes, classes, cast(null as double) as seen
-                from nb__values cross join (select position from nb__priors) as nb__classes
-                union all
-                select feature, rule, slot, value, position, null, null, n from nb__outcomes
-            ) as nb__stacked
-            group by feature, rule, slot, value, position
-            having max(classes) is not null
-        ) as nb__seen
-        join nb__totals using (feature, rule, position)
-    ) as nb__dense
 ),
 
 -- The mean and variance of each Gaussian feature in each class.
@@ -4591,7 +4708,25 @@ nb__pair_estimates as (
         cross join (select position from nb__priors) as nb__classes
         left join nb__pair_counts using (feature, first, second, position)
     ) as nb__margins
+),
+
+nb__smoothed as not materialized (
+    select *, case rule when 'complement' then in_all_classes - n else n end as hits, case when has_estimate then least((case rule when 'complement' then in_all_classes - n else n end + alpha) / (trials + alpha * choices), 1) end as p
+    from (
+        select feature, rule, slot, value, position,
+            max(band) as band, max(in_all_classes) as in_all_classes, max(classes) as classes, max(n) as n
+        from (
+            select feature, rule, slot, value, position, band, in_all_classes, classes, 0e0 as n
+            from nb__values cross join (select position from nb__priors) as nb__classes
+            union all
+            select feature, rule, slot, value, position, null, null, null, n from nb__outcomes
+        ) as nb__stacked
+        group by feature, rule, slot, value, position
+        having max(classes) is not null
+    ) as nb__every_class
+    join nb__totals using (feature, rule, position)
 )
+
 select
     feature, value, class, shown.n, shown.p,
     case when shown.p > 0 then ln(shown.p) when shown.p = 0 then cast('-inf' as double) end as log_p,
@@ -4614,7 +4749,7 @@ left join (select feature, position as feature_position from nb__features) as nb
 left join nb__bins using (feature, value)
 order by feature_position nulls last, feature, upper nulls last, value nulls last, position, mean nulls last)
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, f3dfeb6a)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, e589d64a)';
 
 -- A cell as the value that nb_conditionals lists.
 create or replace macro nb_key(x) as case case when regexp_matches((typeof(x) collate "binary"), '\]$') then 'list' when regexp_matches((typeof(x) collate "binary"), '^VARCHAR') then 'text' when regexp_matches((typeof(x) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((typeof(x) collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((typeof(x) collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((typeof(x) collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((typeof(x) collate "binary"), '^ENUM') then 'enum' when regexp_matches((typeof(x) collate "binary"), '^UUID$') then 'uuid' when regexp_matches((typeof(x) collate "binary"), '^DATE$') then 'date' when regexp_matches((typeof(x) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((typeof(x) collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((typeof(x) collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((typeof(x) collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((typeof(x) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((typeof(x) collate "binary"), '^STRUCT') then 'struct' when regexp_matches((typeof(x) collate "binary"), '^"?NULL"?$') then 'null' else 'other' end

@@ -96,7 +96,7 @@ class Model(Generic[UsualResult]):
             output = {"keep": keep, "probabilities": probabilities, **decision}
             row = None if table or reading else single_row(source)
             with self._current() as snapshot:
-                if row and snapshot.can_prepare(**output):
+                if row and snapshot.can_prepare(row, **output):
                     return snapshot.score_single(row, **output)
                 query = snapshot.scoring_query(snapshot.open(source, reading), **output)
                 if table:

@@ -1,7 +1,7 @@
 """A model as it was at one moment, with what queries on it need."""
 
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from numbers import Real
@@ -30,9 +30,9 @@ class Snapshot(Generic[Result]):
         self.description: dict[str, Any] = self.engine.macros.described(self.table, self.name)
         self._single_queries: dict[object, str] = {}
 
-    @cached_property
+    @property
     def plan(self) -> dict[str, Any]:
-        plan: dict[str, Any] = self.engine.macros.scoring_plan(self.table, self.description)
+        plan: dict[str, Any] = self.engine.macros.lookup_plan(self.table, self.description)
         return plan
 
     @cached_property
@@ -48,12 +48,6 @@ class Snapshot(Generic[Result]):
         """The name under which this call's queries read the joined terms, if there are any."""
         held = self.joined_terms
         return None if held is None else self.engine.register("nb__held", held)
-
-    def registered_copy(self) -> str:
-        """The name of a copy of the model, for a result that must not follow a refit."""
-        return self.engine.register(
-            "nb__held", self.engine.set_aside(f"select * from {self.table}")
-        )
 
     def open(self, source: object, reading: Mapping[str, Any], labelled: bool = False) -> Source:
         """Rows for this model. With `labelled`, a file's label and weight are read as such."""
@@ -76,28 +70,33 @@ class Snapshot(Generic[Result]):
     def scoring_query(self, source: Source, **output: Any) -> str:
         """It is good for this call only."""
         macros, rows = self.engine.macros, asdict(source)
-        if self.suits_long_form(source, **output):
+        if not self.route(rows, output):
             self.explain_threshold(output)
-            return str(
-                macros.held_predict(self.registered_copy(), self.description, rows, **output)
+            return self.joining(
+                lambda model: macros.held_predict(model, self.description, rows, **output)
             )
         rows["may_reorder"] = source.ordered and not self.engine.keeps_order()
         return self._rendered(rows, output)
 
-    def suits_long_form(self, source: Source, **output: Any) -> bool:
-        macros = self.engine.macros
-        return bool(
-            macros.suits_long_form(self.description, asdict(source), output)
-            or macros.is_too_large(self.plan)
+    def route(self, rows: Mapping[str, Any], output: Mapping[str, Any]) -> dict[str, Any] | None:
+        """The plan of the wide form, or None where the join suits these rows."""
+        plan: dict[str, Any] | None = self.engine.macros.route(
+            self.table, self.description, rows, output
         )
+        return plan
 
-    def can_prepare(self, **output: Any) -> bool:
+    def joining(self, query: Callable[[str], str]) -> str:
+        """A query that joins to the model, for a result that must not follow a refit."""
+        engine = self.engine
+        counts = sum(feature["counts"] for feature in self.description["features"])
+        if counts > engine.macros.thresholds()["copied_counts"]:
+            return f"select * from {engine.staged(query(self.table))}"
+        return query(engine.register("nb__held", engine.set_aside(f"select * from {self.table}")))
+
+    def can_prepare(self, row: SingleRow, **output: Any) -> bool:
         """Whether one row is worth a query in the wide form, which later rows can share."""
-        macros, description = self.engine.macros, self.description
-        return self.engine.can_prepare and not (
-            macros.has_many_parabolas(description)
-            or macros.has_too_many_columns(description, output)
-        )
+        is_prepared = (row.layout, repr(output)) in self._single_queries
+        return is_prepared or bool(self.engine.can_prepare and self.route({"example": row}, output))
 
     def score_single(self, row: SingleRow, **output: Any) -> Result:
         """Planning costs far more than scoring one row, so each layout of row is planned once."""

@@ -30,7 +30,7 @@ READ_ONLY = "The database is open read-only, so nothing can be stored in it."
 class Engine(ABC, Generic[Result]):
     """Unless it says otherwise, a method is called inside `working`."""
 
-    # The prefix of this engine's primitives in sql/macros/engines.
+    # The prefix of this engine's primitives in sql/macros/base/engines.
     dialect: str
     catalog: Catalog
     # Whether `run_prepared` works, so that a single row can be scored without planning.

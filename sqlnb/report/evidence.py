@@ -1,4 +1,4 @@
-"""What each feature says about the classes. The measures are in sql/macros/report."""
+"""What each feature says about the classes. The measures are in analyses/report.sql."""
 
 from collections import defaultdict
 from dataclasses import dataclass

@@ -85,11 +85,11 @@ def split(
 def _copies(engine: Engine, folded: Plan) -> dict[str, Any] | None:
     """The rows that are copies of others, if any are. Telling takes a model of all the rows."""
     macros = engine.macros
-    plan = macros.training_plan(folded["source"], folded["label"]["name"], folded["options"])
+    plan = macros.routed_plan(folded["source"], folded["label"]["name"], folded["options"])
     equal = engine.staged(macros.equal_rows(plan))
     if engine.rows(macros.has_repeats(equal)) != [(True,)]:
         return None
-    model = training.checked(engine, macros.fitted(plan, strict=False))
+    model = training.checked(engine, macros.routed_fit(plan, strict=False))
     rows = engine.staged(macros.copied_rows(equal, model))
     [(count,)] = engine.rows(f"select sum(row_count - 1) from {rows}")
     if not count:
@@ -104,11 +104,11 @@ def fold_models(engine: Engine, folds: Folds, options: Mapping[str, Any]) -> Ite
     # Excluded columns are gone already.
     options = macros.fold_options(options, folds.columns)
 
-    def planned(fold: int, trust_glance: bool) -> Plan:
-        plan: Plan = macros.training_plan(folds.rows("<>", fold), label, options, trust_glance)
+    def planned(fold: int, trust_sample: bool) -> Plan:
+        plan: Plan = macros.routed_plan(folds.rows("<>", fold), label, options, trust_sample)
         return macros.tuned_plan(plan, options) if options.get("tune") else plan
 
-    plans = [planned(fold, trust_glance=True) for fold in range(folds.count)]
+    plans = [planned(fold, trust_sample=True) for fold in range(folds.count)]
     training.report_choices(engine, plans[0])
     counted: dict[object, str] = {}
     for fold, plan in enumerate(plans):
@@ -120,10 +120,10 @@ def fold_models(engine: Engine, folds: Folds, options: Mapping[str, Any]) -> Ite
             )
             counted[kinds] = engine.staged(query)
         model = training.checked(engine, macros.fold_model(plan, counted[kinds], fold))
-        if macros.doubts(model, plan):
-            plan = planned(fold, trust_glance=False)
+        if macros.misjudged(model, plan):
+            plan = planned(fold, trust_sample=False)
             if _kinds(plan) != kinds:
-                model = training.checked(engine, macros.fitted(plan, strict=False))
+                model = training.checked(engine, macros.routed_fit(plan, strict=False))
         if options.get("tune"):
             # SciPy is slow to import.
             from sqlnb.verbs.tuning import tuned

@@ -1,4 +1,4 @@
-"""Compares new rows with a model's training rows. The measures are in sql/macros/drift."""
+"""Compares new rows with a model's training rows. The measures are in analyses/drift."""
 
 from sqlnb.engines.base import Result
 from sqlnb.snapshot import Snapshot

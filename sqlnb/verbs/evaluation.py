@@ -1,4 +1,4 @@
-"""Judges a model on labelled rows. The metrics are in sql/macros/evaluate."""
+"""Judges a model on labelled rows. The metrics are in sql/macros/analyses/evaluate."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -20,7 +20,7 @@ def evaluate(
     judging = macros.judging(given, keys)
     rows = asdict(source) | {"columns": macros.columns(source.sql)}
     columns = macros.judged_columns(description, rows["columns"], source.sql, judging)
-    if snapshot.suits_long_form(source, keep=[], probabilities=False, **given):
+    if not snapshot.route(rows, {"keep": [], "probabilities": False, **given}):
         query = macros.held_verdicts(snapshot.table, description, rows, columns, judging)
         shapes = macros.held_shapes(engine.staged(query), snapshot.table)
     else:

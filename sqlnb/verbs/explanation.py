@@ -8,9 +8,6 @@ from sqlnb.engines.base import Result
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import Source
 
-FEW_FEATURES = 50
-FEW_ROWS = 5000
-
 
 class Step(NamedTuple):
     """One class's entry in one line of a calculation. `evidence` is its logarithm."""
@@ -44,19 +41,16 @@ def explain(
 ) -> Result:
     engine, macros = snapshot.engine, snapshot.engine.macros
     options = macros.explain_options(top, prior)
-    features, classes = (snapshot.description[part] for part in ("features", "classes"))
-    are_few = macros.has_few_rows(source.sql, FEW_ROWS)
-    rows = asdict(source) | {"are_few": are_few}
-    # Planning a query with columns for each of many features outlasts a few rows in the long form.
-    may_be_wide = top and not (are_few and len(features) > FEW_FEATURES)
+    features, rows = snapshot.description["features"], asdict(source)
     # The result runs when it is read, so it holds on to what it needs of today's model.
-    if may_be_wide and macros.suits_wide_reasons(snapshot.plan, options["top"]):
-        plan = macros.reason_plan(snapshot.table, snapshot.plan, rows)
+    if top and (wide := snapshot.route(rows, {"top": options["top"]})):
+        plan = macros.reason_plan(snapshot.table, wide, rows)
         reasons = engine.register("nb__held", engine.set_aside(plan["reasons"]))
         return engine.relation(macros.wide_explain(plan, rows, reasons, options, keep))
-    model = snapshot.registered_copy()
     rows["ordered"] = True
-    return engine.relation(macros.long_explain(model, features, rows, options, keep, len(classes)))
+    return engine.relation(
+        snapshot.joining(lambda model: macros.long_explain(model, features, rows, options, keep))
+    )
 
 
 def calculations(snapshot: Snapshot, source: Source, **decision: Any) -> list[Calculation]:

@@ -29,12 +29,12 @@ def training_rows(
 
 def train(engine: Engine, rows: str, label: str, options: Mapping[str, Any]) -> str:
     """Scratch that holds the model of `rows`."""
-    for trust_glance in (True, False):
-        plan = engine.macros.training_plan(rows, label, options, trust_glance)
+    for trust_sample in (True, False):
+        plan = engine.macros.routed_plan(rows, label, options, trust_sample)
         if options.get("tune"):
             plan = engine.macros.tuned_plan(plan, options)
-        model = checked(engine, engine.macros.fitted(plan, strict=False))
-        if not engine.macros.doubts(model, plan):
+        model = checked(engine, engine.macros.routed_fit(plan, strict=False))
+        if not engine.macros.misjudged(model, plan):
             break
     report_choices(engine, plan)
     report_lookalikes(engine, model, plan)

@@ -1,5 +1,7 @@
 """Python chooses between the wide and the long form, and the results do not show which."""
 
+from dataclasses import asdict
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,7 +15,7 @@ from tests.support.tables import create, probabilities
 
 def takes_long_form(model, source):
     with model.snapshot("Testing") as snapshot:
-        return snapshot.suits_long_form(snapshot.open(source, {}))
+        return snapshot.route(asdict(snapshot.open(source, {})), {}) is None
 
 
 def gaussians(features, classes, apart=0.0):
@@ -51,7 +53,8 @@ def test_very_many_gaussians_and_classes_take_the_long_form_for_a_few_rows(db):
 
 @pytest.mark.parametrize(("apart", "is_long"), [(0, False), (1e4, True)])
 def test_many_parabolas_are_wide_only_as_dot_products(db, apart, is_long):
-    db.engine.macros = db.engine.macros.with_stand_ins({"most_parabolas": lambda: 40})
+    limits = db.engine.macros.thresholds() | {"parabolas": 40}
+    db.engine.macros = db.engine.macros.with_stand_ins({"thresholds": lambda: limits})
     rows, y = gaussians(5, 10, apart)
     model = db.fit("m", rows.assign(y=y), "y", numeric="gaussian")
     oracle = GaussianNB(var_smoothing=0).fit(rows, y)

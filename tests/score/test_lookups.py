@@ -165,7 +165,7 @@ def test_gaussians_of_unlike_widths(db, classes, features):
     )
 
 
-def test_wide_tables_are_summed_in_blocks(db):
+def test_many_features_of_every_kind(db):
     rng = np.random.default_rng(5)
 
     def drawn(count):
@@ -185,8 +185,7 @@ def test_columns_that_are_empty_at_scoring(db):
 
 
 @pytest.mark.parametrize(("classes", "options"), [(12, {}), (130, {"alpha": 0})])
-def test_many_channels_are_summed_apart(db, classes, options):
-    """A veto is a channel too. Standalone SQL is written for many rows."""
+def test_many_classes(db, classes, options):
     rng = np.random.default_rng(7)
     y = np.arange(4 * classes) % classes
     rows = {"x": rng.choice([*"uvw", None], len(y)), "words": rng.choice(["a b", "b b c"], len(y))}

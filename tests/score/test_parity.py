@@ -87,7 +87,7 @@ def test_gaussian(agrees, rng, y, options):
     [
         ("text", {}),
         ("text", {"weight": "w", "alpha": 0.3, "priors": PRIORS}),
-        ("text", {"ngrams": 3}),
+        ("text", {"ngrams": 3, "alpha": 1}),
         ("list", {"weight": "w"}),
         ("map", {"weight": "w", "alpha": 2}),
     ],

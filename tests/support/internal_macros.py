@@ -1,4 +1,4 @@
-"""Hides from `dbt docs` every macro that sql/macros/api does not describe.
+"""Hides from `dbt docs` every macro that sql/macros/entry/dbt does not describe.
 
 python -m tests.support.internal_macros > sql/macros/internal.yml
 """

@@ -12,7 +12,9 @@ from tests.support.tables import column, create
 
 def in_form(form):
     """Within this, Python scores in the "long" or the "wide" form, whichever would be quicker."""
-    return mock.patch.object(Snapshot, "suits_long_form", return_value=form == "long")
+    return mock.patch.object(
+        Snapshot, "route", lambda own, *_: None if form == "long" else own.plan
+    )
 
 
 def assert_equals_long_form(db, model, rows):

@@ -1,7 +1,7 @@
 """Numbers the texts in a large frame's columns, as a DuckDB file does in a table's.
 
 Arrow does that in under half the time that DuckDB takes to look up each cell. The codes are spare
-columns, which counting and scoring may read in place of the texts (sql/macros/train/codes.sql).
+columns, which counting and scoring may read in place of the texts (routes/count/codes.sql).
 """
 
 from collections.abc import Collection, Mapping

@@ -49,7 +49,7 @@ class DuckDBEngine(Engine[Relation]):
         self._views: set[str] = set()
         # What the spare columns of the registered frame mean.
         self.codes: dict[str, Codes] = {}
-        self.macros = Macros(self, {"lent_codes": self.codes.copy})
+        self.macros = Macros(self, {"frame_codes": self.codes.copy})
 
     @classmethod
     def open(cls, path: str | os.PathLike[str] | None, read_only: bool) -> "DuckDBEngine":

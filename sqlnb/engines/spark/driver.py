@@ -92,7 +92,7 @@ class Driver:
             "described": self._described,
             "scoring_plan": self._scoring_plan,
             "drift_comparison": self._drift,
-            "doubts": self._local.macros.doubts,
+            "misjudged": self._local.macros.misjudged,
             "commonest_first": self._local.macros.commonest_first,
             **{
                 name: partial(self._query, name)
@@ -100,7 +100,7 @@ class Driver:
             },
             **{
                 name: partial("nb__steps_of({}, {})".format, name)
-                for name in ("estimates", "terms")
+                for name in ("estimates", "dense_terms")
             },
         }
         return {"assembled": self._assembled} | {

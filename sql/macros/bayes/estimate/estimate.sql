@@ -1,0 +1,177 @@
+{#- From a model's counts to probabilities, as CTEs. Classes go by their position.
+    Python looks for two of their names: nb__priors in sqlnb/store.py, and nb__settings in
+    sqlnb/engines/postgres/planner.py and spark/driver.py. -#}
+
+{% macro prior_estimates(model) -%}
+nb__settings as ({{ sqlnb.settings(model) }}),
+
+-- P(class). Its term is what the class's score starts from.
+nb__priors as (
+    select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
+        {{ sqlnb.ln_or_zero('p') }} + coalesce(bias, 0) as term,
+        case when p > 0 then 0 else 1 end as veto
+    from (
+        select *, share / sum(share) {{ sqlnb.over_all() }} as p
+        from (
+            select
+                class, key, position, row_count, n, bias,
+                case priors when 'uniform' then 1 when 'given' then given else n end as share
+            from (
+                select class, value as key, cast(number as integer) as position, row_count, n
+                from {{ model }} where part = 'class'
+            ) as nb__classes
+            left join (
+                select value as key,
+                    max(case when part = 'prior' then number end) as given,
+                    max(case when part = 'bias' then number end) as bias
+                from {{ model }} where part in ('prior', 'bias') group by value
+            ) as nb__given using (key)
+            cross join nb__settings
+        ) as nb__shares
+    ) as nb__probabilities
+    {#- This cuts nothing. It tells the planner that classes are few, however large the model. #}
+    limit {{ sqlnb.limits().classes }}
+)
+{%- endmacro %}
+
+{#- All that the probabilities follow from. No step has more rows than the model has counts. -#}
+{% macro estimates(model) -%}
+{{ sqlnb.prior_estimates(model) }},
+
+nb__features as (select * from ({{ sqlnb.feature_settings(model) }}) as nb__all where kind <> 'ignored'),
+
+nb__weights as (select feature, value as band, number as weight from {{ model }} where part = 'weight'),
+
+nb__bins as (select feature, value, {{ sqlnb.lower_edge() }} as lower, upper from {{ model }} where part = 'bin'),
+
+-- How many rows of each class had a value in each feature.
+nb__presence as (
+    select
+        feature, kind, position, mean, m2,
+        count(*) over (partition by feature) as class_count,
+        n / sum(n) over (partition by feature) as class_share,
+        coalesce(present, 0) as present,
+        case when coalesce(present_rows, 0) < row_count then greatest(n - coalesce(present, 0), 0) else 0 end as absent
+    from (select feature, kind from nb__features) as nb__used
+    cross join nb__priors
+    left join (
+        select feature, class, row_count as present_rows, n as present, {{ sqlnb.flushed('mean') }} as mean, m2
+        from {{ model }} where part = 'present'
+    ) as nb__present using (feature, class)
+),
+
+-- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
+-- gap is one more outcome, set against 'present' where a feature has no single value.
+nb__outcomes as {{ sqlnb.materialized(false) }} (
+    select feature, case when {{ sqlnb.holds('tokens') }} then text_model else 'categorical' end as rule,
+        'value' as slot, value, position, n, row_count
+    from (select feature, value, class, n, row_count from {{ model }} where part = 'count') as nb__counts
+    join (select feature, kind from nb__features) as nb__used using (feature)
+    join (select class, position from nb__priors) as nb__classes using (class)
+    cross join nb__settings
+    union all
+    select feature, 'categorical', slot, '', position, case slot when 'missing' then absent else present end, null
+    from nb__presence cross join (values ('missing'), ('present')) as nb__slots (slot)
+    where (select missing from nb__settings) = 'value'
+        and feature in (select feature from nb__presence where absent > 0)
+        and (slot = 'missing' or not {{ sqlnb.holds('value') }})
+),
+
+-- Each value's count over all the classes. A token under min_count is left out.
+nb__pooled_values as (
+    select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
+        {{ sqlnb.is_rare('sum(n)') }} as is_rare
+    from nb__outcomes cross join nb__settings
+    group by feature, rule, slot, value, min_count
+),
+
+nb__values as {{ sqlnb.materialized(false) }} (
+    select feature, rule, slot, value, in_all_classes, classes,
+        case when exists (select 1 from nb__weights) then {{ sqlnb.band('in_all_classes') }} else '' end as band
+    from nb__pooled_values
+    where not is_rare
+),
+
+-- What each class's counts are divided by: its trials, and alpha for each choice.
+nb__totals as (
+    select feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
+        min(max(trials + pseudo_count)) over (partition by feature, rule) > 0 as has_estimate
+    from (
+        select
+            feature, rule, position, value_count,
+            {{ sqlnb.pseudo_count('coalesce(total, 0) / sum(total) over (partition by feature, rule)') }} as pseudo_count,
+            case rule
+                when 'bernoulli' then present
+                when 'complement' then sum(coalesce(total, 0)) over (partition by feature, rule) - coalesce(total, 0)
+                else coalesce(total, 0)
+            end as trials,
+            case rule when 'bernoulli' then 2 else value_count end as choices
+        from (select feature, rule, count(*) as value_count from nb__values group by feature, rule) as nb__sizes
+        join nb__presence using (feature)
+        left join (
+            select feature, rule, position, sum(n) as total
+            from {{ sqlnb.joined_in_bulk(
+                'nb__outcomes', '(select feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare', 'feature, value', keeps_left=true
+            ) }}
+            where is_rare is null
+            group by feature, rule, position
+        ) as nb__sums using (feature, rule, position)
+        cross join nb__settings
+    ) as nb__trials
+    {#- Each group is one row. Grouping shows the planner that they are few. #}
+    group by feature, rule, position
+),
+
+-- The mean and variance of each Gaussian feature in each class.
+nb__gaussians as ({{ sqlnb.gaussian_estimates('nb__presence') }}),
+
+{{ sqlnb.pair_estimates(model) }}
+{%- endmacro %}
+
+{#- Follows `estimates`. P(value | class) for each of `values` and every class, counted or not. -#}
+{% macro smoothed_estimates(values='nb__values') -%}
+nb__smoothed as {{ sqlnb.materialized(false) }} (
+    select *, {{ sqlnb.hits('n') }} as hits, case when has_estimate then {{ sqlnb.smoothed(sqlnb.hits('n'), 'trials', 'alpha') }} end as p
+    from (
+        {#- Grouping spills to disk where a join of two vocabularies runs out of memory. #}
+        select feature, rule, slot, value, position,
+            max(band) as band, max(in_all_classes) as in_all_classes, max(classes) as classes, max(n) as n
+        from (
+            select feature, rule, slot, value, position, band, in_all_classes, classes, {{ sqlnb.real(0) }} as n
+            from {{ values }} cross join (select position from nb__priors) as nb__classes
+            union all
+            select feature, rule, slot, value, position, null, null, null, n from nb__outcomes
+        ) as nb__stacked
+        group by feature, rule, slot, value, position
+        having max(classes) is not null
+    ) as nb__every_class
+    join nb__totals using (feature, rule, position)
+)
+{%- endmacro %}
+
+{#- The count that a class is judged by. Under the complement rule it is that of the other classes. -#}
+{% macro hits(n) %}case rule when 'complement' then in_all_classes - {{ n }} else {{ n }} end{% endmacro %}
+
+{#- What is added to each of a class's counts. Over thousands of values, 1 each would swamp a small
+    class's own counts, so adaptive smoothing adds less beyond 32 values. `share` is the class's share
+    of the feature's counts. Spread by prior, smoothing favours no class for a rare value. -#}
+{% macro pseudo_count(share) -%}
+            case
+                when smoothing = 'adaptive' and rule in ('categorical', 'multinomial')
+                    then least(1, 2 * {{ share }} + {{ sqlnb.real(32) }} / value_count)
+                when rule <> 'categorical' then token_alpha
+                when smoothing = 'adaptive prior'
+                    then class_share * least(class_count, 2 + class_count * {{ sqlnb.real(32) }} / value_count)
+                when smoothing = 'prior' then class_share * class_count * alpha
+                else alpha
+            end
+{%- endmacro %}
+
+{#- Additive smoothing. Sums of row weights are rounded, and could pass 1. -#}
+{% macro smoothed(hits, trials, alpha, most=1) -%}
+    least(({{ hits }} + {{ alpha }}) / ({{ trials }} + {{ alpha }} * choices), {{ most }})
+{%- endmacro %}
+
+{% macro is_rare(n) -%}
+    (rule <> 'categorical' and min_count > 1 and {{ n }} < min_count - 1e-9)
+{%- endmacro %}

@@ -1,0 +1,38 @@
+{#- A model as people read it. -#}
+
+{% macro priors(model) -%}
+with {{ sqlnb.prior_estimates(model) }}
+select class, n, p, bias from nb__priors order by position
+{%- endmacro %}
+
+{#- A row for every value and class. NULL as a value stands for a missing cell, except in a
+    Gaussian's rows, which have a mean. A feature with no estimate has no p. -#}
+{% macro conditionals(model, ordered=false) -%}
+with {{ sqlnb.estimates(model) }},
+
+{{ sqlnb.smoothed_estimates() }}
+
+select
+    feature, value, class, shown.n, shown.p,
+    case when shown.p > 0 then ln(shown.p) when shown.p = 0 then {{ sqlnb.real('-inf') }} end as log_p,
+    sign * coalesce(weight, 1) as weight,
+    lower, upper, mean, variance
+from (
+    select feature, case when slot = 'value' then value end as value, band, position, n, p,
+        case rule when 'complement' then -1 else 1 end as sign,
+        {{ sqlnb.as_real('null') }} as mean, {{ sqlnb.as_real('null') }} as variance
+    from nb__smoothed
+    where slot <> 'present'
+    union all
+    select feature, null, '', position, n, null, 1, mean, variance from nb__gaussians
+    union all
+    select feature, value, '', position, n, ratio, 1, null, null from nb__pair_estimates
+) as shown
+join nb__priors using (position)
+left join nb__weights using (feature, band)
+left join (select feature, position as feature_position from nb__features) as nb__used using (feature)
+left join nb__bins using (feature, value)
+{%- if ordered %}
+order by feature_position nulls last, feature, upper nulls last, value nulls last, position, mean nulls last
+{%- endif %}
+{%- endmacro %}

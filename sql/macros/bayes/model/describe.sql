@@ -1,0 +1,64 @@
+{#- What must be known of a model before a query can be written for it. A model may come from
+    anywhere, so its text is only ever compared or quoted, and its numbers are read as numbers. -#}
+{% macro described(model, name) %}
+    {%- set columns = sqlnb.columns(model) -%}
+    {%- do sqlnb.check_model_columns(columns, name) -%}
+    {%- do sqlnb.check_model_types(columns, name) -%}
+    {%- set query -%}
+        select part, feature, value, {{ sqlnb.as_text('class') }},
+            {{ sqlnb.as_text("case part when 'bin' then upper else number end") }}, detail,
+            case part when 'bin' then upper else number end as position
+        from {{ model }}
+        where part in ('setting', 'class', 'bin', 'prior', 'pairing', 'weight')
+        union all
+        select 'problem', null, null, null, null, problem, null from ({{ sqlnb.model_problem(model, sqlnb.literal(name)) }}) as nb__check
+        union all
+        select 'counts', feature, null, null, {{ sqlnb.as_text('count(distinct ' ~ sqlnb.digest('value') ~ ')') }}, {{ sqlnb.as_text('count(*)') }}, null
+        from {{ model }}
+        where part = 'count'
+        group by feature
+        order by position nulls last
+    {%- endset -%}
+    {%- set rows = run_query(query) -%}
+    {%- for row in rows if row[0] == 'problem' and row[5] %}{{ sqlnb.refuse(row[5]) }}{% endfor -%}
+    {#- Checked after the version, since a newer format may have more columns. -#}
+    {%- for column in columns if column not in sqlnb.model_columns() -%}
+        {{ sqlnb.refuse("The model '" ~ name ~ "' is damaged: no model has a column '" ~ column ~ "'. Drop that column.") }}
+    {%- endfor -%}
+
+    {%- set settings, features, classes, priors, pairings = {}, {}, [], [], [] -%}
+    {%- for part, feature, value, class, number, detail, _ in rows -%}
+        {%- if feature is not none and feature not in features and part not in ('pairing', 'weight') -%}
+            {%- do features.update({feature: {'name': feature, 'bins': [], 'value_count': 0, 'counts': 0, 'kind': 'ignored', 'grid_bits': none}}) -%}
+        {%- endif -%}
+        {%- if part == 'setting' -%}
+            {%- do (settings if feature is none else features[feature]).update({value: detail if number is none else number | float}) -%}
+        {%- elif part == 'class' -%}
+            {%- do classes.append({'key': value, 'text': class}) -%}
+        {%- elif part == 'pairing' -%}
+            {%- do pairings.append([feature, value, detail]) -%}
+        {%- elif part == 'prior' -%}
+            {%- do priors.append(number | float) -%}
+        {%- elif part == 'bin' -%}
+            {%- do features[feature].bins.append({'value': value, 'upper': number | float}) -%}
+        {%- elif part == 'counts' -%}
+            {%- do features[feature].update({'value_count': number | int, 'counts': detail | int}) -%}
+        {%- endif -%}
+    {%- endfor -%}
+    {%- for feature in features.values() %}{% do feature.update({'position': feature.position | int}) %}{% endfor -%}
+    {%- set candidates = features.values() | sort(attribute='position') -%}
+    {%- set pairs = [] -%}
+    {%- for pair, first, second in pairings | sort -%}
+        {%- do pairs.append({'name': pair, 'position': 1000000 + loop.index, 'members': [features[first], features[second]]}) -%}
+    {%- endfor -%}
+    {{ return({
+        'name': name,
+        'settings': settings,
+        'features': candidates | rejectattr('kind', 'eq', 'ignored') | list,
+        'pairs': pairs,
+        'is_tuned': 'weight' in rows | map('first'),
+        'classes': classes,
+        'class_column': columns['class'],
+        'can_veto': settings.alpha < 1e-12 or 0 in priors,
+    }) }}
+{% endmacro %}

@@ -1,0 +1,99 @@
+{#- Decides how each column will be counted. -#}
+
+{% macro training_plan(source, label, given_options) %}
+    {%- set plan = sqlnb.checked_plan(source, label, given_options) -%}
+    {%- set first_rows = run_query('select count(*) from (select 1 from ' ~ sqlnb.labelled_rows(plan) ~ ' limit ' ~ sqlnb.sampling().rows ~ ') as nb__first')[0][0] -%}
+    {%- if not first_rows %}{% do sqlnb.refuse_without_labels(plan.label) %}{% endif -%}
+    {{ return(sqlnb.with_kinds(plan, plan.candidates | selectattr('family', 'in', ['text', 'number']) | list, first_rows)) }}
+{% endmacro %}
+
+{% macro labelled_rows(plan) -%}
+    (select * from {{ plan.source }} where {{ plan.label.sql }} is not null) as nb__labelled
+{%- endmacro %}
+
+{#- What is known before any row is read: the options, the source's `columns`, and their roles. -#}
+{% macro checked_plan(source, label, given_options) %}
+    {%- set options = sqlnb.fit_options(given_options) -%}
+    {%- set columns = sqlnb.columns(source) -%}
+    {%- set plan = {
+        'source': source,
+        'columns': columns,
+        'options': options,
+        'label': sqlnb.label_column(columns, label),
+        'weight': sqlnb.weight_column(columns, options.weight),
+    } -%}
+    {{ return(dict(plan, candidates=sqlnb.candidate_features(columns, plan))) }}
+{% endmacro %}
+
+{#- The columns that the options leave in play, with what the user said of each. -#}
+{% macro candidate_features(columns, plan) %}
+    {%- set options = plan.options -%}
+    {%- set reserved = [plan.label.name, options.weight] -%}
+    {%- for option in ('features', 'exclude', 'kinds', 'bins') -%}
+        {%- for name in options[option] or [] -%}
+            {%- do sqlnb.named_column(columns, name, 'one of ' ~ option) -%}
+            {%- if name in reserved and option != 'exclude' -%}
+                {{ sqlnb.refuse("'" ~ name ~ "' is the label or the weight, so it cannot be in " ~ option ~ '.') }}
+            {%- endif -%}
+        {%- endfor -%}
+    {%- endfor -%}
+
+    {%- set features = [] -%}
+    {%- for name in (columns if options.features is none else options.features) | unique(case_sensitive=true)
+        if name not in reserved and name not in options.exclude -%}
+        {%- set column = columns[name] -%}
+        {%- set kind = options.kinds.get(name, 'binned' if name in options.bins else none) -%}
+        {%- if name in options.bins and kind != 'binned' -%}
+            {{ sqlnb.refuse("'" ~ name ~ "' has bins, so its kind cannot be " ~ kind ~ '.') }}
+        {%- elif kind and column.form != 'null' and column.family not in sqlnb.kinds()[kind].families -%}
+            {{ sqlnb.refuse("'" ~ name ~ "' is of type " ~ column.type ~ ', which cannot be ' ~ kind ~ '. Cast it, or choose another kind.') }}
+        {%- endif -%}
+        {%- do features.append(dict(
+            column, position=loop.index, given_kind=none if column.form == 'null' else kind,
+            edges=sqlnb.given_edges(column, options.bins[name]) if name in options.bins else none, grid_bits=53
+        )) -%}
+    {%- endfor -%}
+    {%- do sqlnb.check_names_differ(features) -%}
+    {%- do sqlnb.check_not_reserved(features + [plan.label, plan.weight], 'with exclude') -%}
+    {%- if features | length > sqlnb.limits().features -%}
+        {{ sqlnb.refuse('There are ' ~ features | length ~ ' features, and the limit is ' ~ sqlnb.limits().features
+            ~ '. Choose some with features, or pack them into one map column of the kind tokens.') }}
+    {%- endif -%}
+    {{ return(features) }}
+{% endmacro %}
+
+{#- The plan with each candidate's `kind` and `reason`, and the `features` that are left. The columns
+    `profiled` may be identifiers or prose, which only their values can tell. -#}
+{% macro with_kinds(plan, profiled, first_rows) %}
+    {%- set described, profiles, choices = [], [], {} -%}
+    {%- for feature in plan.candidates %}{% do described.append([feature.name, feature.form, feature.given_kind]) %}{% endfor -%}
+    {%- for feature in profiled if not feature.given_kind -%}
+        {%- set profile = sqlnb.profiled(
+            feature.sql,
+            text=feature.sql if feature.form == 'text' else sqlnb.as_text('null'),
+            number=sqlnb.as_real(feature.sql if feature.family == 'number' else 'null'),
+            stride=sqlnb.sampling().stride if first_rows == sqlnb.sampling().rows else 1
+        ) -%}
+        {%- do profiles.append('select ' ~ sqlnb.literal(feature.name) ~ ' as feature, ' ~ profile ~ ' from ' ~ sqlnb.labelled_rows(plan)) -%}
+    {%- endfor -%}
+    {%- set profile -%}
+        {{ sqlnb.constant_rows({'feature': 'text', 'form': 'text', 'given_kind': 'text'}, described) }} as nb__columns
+        left join (
+            {{ sqlnb.unioned(profiles or ["select '' as feature, 0 as filled, 0 as distinct_count, 0 as span, false as is_whole, 0 as words"]) }}
+        ) as nb__profiles using (feature)
+    {%- endset -%}
+    {%- for row in run_query(sqlnb.inferred(profile, sqlnb.literal(plan.options.numeric), 'false' if plan.options.features is none else 'true')) -%}
+        {%- do choices.update({row[0]: {'kind': row[1], 'reason': row[2]}}) -%}
+    {%- endfor -%}
+    {%- for feature in plan.candidates -%}
+        {%- do feature.update(choices[feature.name]) -%}
+        {%- if feature.kind != 'binned' or feature.edges is not none %}{% do feature.update({'grid_bits': none}) %}{% endif -%}
+    {%- endfor -%}
+
+    {%- set features, first = plan.candidates | rejectattr('kind', 'eq', 'ignored') | list, plan.candidates[:1] -%}
+    {%- if not features -%}
+        {{ sqlnb.refuse('No column is left to learn from'
+            ~ (": '" ~ first[0].name ~ "' was left out (" ~ first[0].reason ~ '). Name a kind in kinds to use it.' if first else ' beside the label.')) }}
+    {%- endif -%}
+    {{ return(dict(plan, features=features)) }}
+{% endmacro %}

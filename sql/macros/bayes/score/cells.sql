@@ -1,0 +1,120 @@
+{#- A source's rows as cells, one for each value or token, which the long form joins to the terms. -#}
+
+{#- A row for each cell of nb__input, in each shape that a kind might want it. Writing a number
+    as text is slow, so where kinds are unknown it has a key only if a number is among `keyed`. -#}
+{% macro raw_cells(columns, keyed="nb__features where kind not in ('binned', 'gaussian')") -%}
+{%- do sqlnb.check_names_differ(columns) -%}
+{%- do sqlnb.check_not_reserved(columns, 'of the source') -%}
+{%- set cells, alike, selects = [], {}, [] -%}
+{%- for column in columns -%}
+    {%- if column.family == 'list' and (column.get('kind') or column.form != 'struct') -%}
+        {%- do selects.append(sqlnb.raw_select(sqlnb.aliased(sqlnb.raw_cell(column)), 'nb__input', *sqlnb.entries(column.sql, column.form))) -%}
+    {%- elif sqlnb.has_key(column) and column.form in sqlnb.respelled_forms() -%}
+        {%- do alike.setdefault((column.form, column.type), []).append(column) -%}
+    {%- else -%}
+        {%- do cells.append(sqlnb.raw_cell(column)) -%}
+    {%- endif -%}
+{%- endfor -%}
+{%- set spelling = '' if columns | selectattr('kind', 'defined') | list else
+    " cross join (select count(*) > 0 as nb__spells_numbers from " ~ keyed ~ " and family not in ('text', 'list')) as nb__spelling" -%}
+{#- A cell takes longer to stack the more columns there are. -#}
+{%- for block in cells | batch(100) -%}
+    {%- do selects.append(sqlnb.raw_select(sqlnb.stacked(block), 'nb__input' ~ spelling)) -%}
+{%- endfor -%}
+{#- These keys are slow to plan, so columns of one type are stacked first and share theirs. -#}
+{%- for group in alike.values() -%}
+    {%- set stack = [] -%}
+    {%- for column in group %}{% do stack.append({'name': sqlnb.literal(column.name), 'nb__cell': column.sql}) %}{% endfor -%}
+    {%- set rows = '(select nb__row, ' ~ sqlnb.stacked(stack) ~ ' from nb__input) as nb__alike' -%}
+    {%- do selects.append(sqlnb.raw_select(sqlnb.aliased(dict(sqlnb.raw_cell(dict(group[0], sql='nb__cell')), name='name')), rows ~ spelling)) -%}
+{%- endfor -%}
+{{ sqlnb.unioned(selects) }}
+{%- endmacro %}
+
+{% macro has_key(column) %}
+    {{ return(column.family not in ('list', 'other') and column.get('kind') not in ('binned', 'gaussian')) }}
+{% endmacro %}
+
+{% macro raw_cell(column) %}
+    {%- set key = sqlnb.key(column.sql, column.form) if sqlnb.has_key(column) else sqlnb.as_text('null') -%}
+    {%- set is_ordered = column.family in sqlnb.ordered_families() -%}
+    {{ return({
+        'name': sqlnb.literal(column.name),
+        'given_family': "'" ~ column.family ~ "'",
+        'key': 'case when nb__spells_numbers then ' ~ key ~ ' end' if is_ordered and not column.get('kind') else key,
+        'x': sqlnb.bounded(column.sql, column.form) if is_ordered else sqlnb.as_real('null'),
+        'is_single': 'true' if column.get('is_single') else 'false',
+    }) }}
+{% endmacro %}
+
+{% macro raw_select(cells, rows, items=none, amounts=none) -%}
+    select nb__row, {{ cells }}, {{ items or sqlnb.no_list('text') }} as items, {{ amounts or sqlnb.no_list('real') }} as amounts
+    from {{ rows }}
+{%- endmacro %}
+
+{#- CTEs that end in nb__cells. They follow `estimates`, and nb__input, which numbers the rows.
+    `raw` selects as `raw_cells` does. -#}
+{% macro long_cells(raw, kinds=none) -%}
+-- A row for each cell that the model has a feature for.
+nb__known as (
+    select nb__row, feature, kind, key, {{ sqlnb.widened_if("is_single and kind = 'binned'", 'x') }} as x, items, amounts
+    from ({{ raw }}) as nb__raw
+    join nb__features on {{ sqlnb.folded_name('name') }} = {{ sqlnb.folded_name('feature') }}
+    where case
+        when {{ sqlnb.means_the_same('given_family', 'family') }} then true
+        when key is null and x is null and items is null then true
+        else {{ sqlnb.fail(sqlnb.mismatch('name', 'given_family', 'family')) }}
+    end
+),
+
+-- The same as values and tokens, which can be joined to their terms.
+nb__cells as (
+    {%- for kind in kinds or sqlnb.kinds() %}
+    {{ sqlnb.kinds()[kind].cells(sqlnb.known_of(kind)) }}
+    union all
+    {%- endfor %}
+    {{ sqlnb.paired_cells(sqlnb.known_of('categorical'), sqlnb.known_of('binned')) }}
+)
+{%- endmacro %}
+
+{#- CTEs from a source to nb__cells, for a model whose `features` are known. `estimates` is the macro
+    that reads the model. -#}
+{% macro feature_cells(model, features, source, columns, kept=[], estimates=none) -%}
+{%- set inputs = [] -%}
+{%- for feature, column in zip(features, sqlnb.feature_columns(features, columns, source.sql)) -%}
+    {%- do inputs.append(dict(column, name=feature.name, kind=feature.kind)) -%}
+{%- endfor -%}
+{%- set read = (kept + inputs | rejectattr('is_empty', 'defined') | list) | map(attribute='sql') | list -%}
+nb__input as {{ sqlnb.counted_from_one(source, columns, read) }},
+
+{{ (estimates or sqlnb.estimates)(model) }},
+
+{{ sqlnb.long_cells(sqlnb.raw_cells(inputs), features | map(attribute='kind') | unique | list) }}
+{%- endmacro %}
+
+{% macro known_of(kind) %}(select * from nb__known where kind = '{{ kind }}') as nb__of_kind{% endmacro %}
+
+{#- The cells of the model's pairs. Their members are read afresh, which costs nothing without pairs. -#}
+{% macro paired_cells(categories, numbers) -%}
+{%- set members = sqlnb.looked_up('select first as feature from nb__pairings union select second from nb__pairings') -%}
+{%- set of_members = ' join (' ~ members ~ ') as nb__members using (feature)) as nb__of_members' -%}
+select * from (
+    with nb__member_cells as (
+        {{ sqlnb.categorical_cells('(select * from ' ~ categories ~ of_members) }}
+        union all
+        {{ sqlnb.binned_cells('(select * from ' ~ numbers ~ of_members) }}
+    )
+    {{ sqlnb.pair_cells('nb__member_cells') }}
+) as nb__paired
+{%- endmacro %}
+
+{% macro means_the_same(given_family, family) -%}
+    {%- set calendar = "('" ~ sqlnb.calendar_families() | join("', '") ~ "')" -%}
+    ({{ given_family }} = {{ family }} or ({{ given_family }} in {{ calendar }} and {{ family }} in {{ calendar }}))
+{%- endmacro %}
+
+{% macro mismatch(name, given_family, family) -%}
+    '''' || {{ name }} || ''' holds ' || {{ given_family }} || ', but the model learned it as ' || {{ family }} || '. Cast it first.'
+{%- endmacro %}
+
+{% macro folded_name(name) %}lower({{ sqlnb.bytewise(name) }}){% endmacro %}

@@ -1,0 +1,67 @@
+{#- The long form: each cell (cells.sql) is joined to its terms, and those are summed by row and class.
+    It needs no knowledge of the model, and it is the reference for every faster lookup. -#}
+
+{% macro cell_evidence() -%}
+    times * (term + coalesce({{ sqlnb.curved('curve', 'mean', 'x') }}, 0))
+{%- endmacro %}
+
+{#- Follows `long_cells`. nb__posteriors has a row for each input row and class. -#}
+{% macro long_posteriors() -%}
+{%- set key, sort = 'feature, slot, value', 'feature, rule, band, is_exclusive' -%}
+{%- set partial = sqlnb.looked_up('select * from nb__vocabulary where not is_whole') -%}
+{%- set evidence -%}
+        select nb__row, position, {{ sqlnb.cell_evidence() }} as evidence, veto
+        from {{ sqlnb.joined_in_bulk('nb__cells', 'nb__terms', key) }}
+        union all
+        select nb__row, position, times * term, cells * veto
+        from {{ sqlnb.joined_in_bulk('nb__defaulted', '(' ~ sqlnb.looked_up('select * from nb__defaults') ~ ') as nb__found_defaults', sort) }}
+{%- endset -%}
+{{ sqlnb.terms() }},
+
+-- How many of each row's cells take the defaults.
+nb__defaulted as (
+    select nb__row, {{ sort }}, sum(times) as times, count(*) as cells
+    from {{ sqlnb.joined_in_bulk('nb__cells', '(' ~ partial ~ ') as nb__partial', key) }}
+    group by nb__row, {{ sort }}
+),
+
+{{ sqlnb.posteriors(evidence) }}
+{%- endmacro %}
+
+{#- `evidence` selects nb__row, position, evidence and veto. -#}
+{% macro posteriors(evidence) -%}
+-- A class's score is its prior's term, plus those of the row's cells.
+nb__scores as (
+    select nb__row, position, case when sum(veto) <= 0 then sum(evidence) end as score
+    from (
+        {{ evidence }}
+        union all
+        select nb__row, position, term, veto
+        from (select nb__row from nb__input) as nb__rows cross join nb__priors
+    ) as nb__evidence
+    group by nb__row, position
+),
+
+-- Odds are taken against the best class, so that none overflows.
+nb__posteriors as (
+    select nb__row, position, score, best, {{ sqlnb.relative_odds('score', 'best') }} as odds
+    from nb__scores
+    join (select nb__row, max(score) as best from nb__scores group by nb__row) as nb__best using (nb__row)
+)
+{%- endmacro %}
+
+{#- A class's probability as a multiple of the best one's. -#}
+{% macro relative_odds(score, best, can_veto=true) -%}
+    {%- set odds = sqlnb.decayed(score ~ ' - ' ~ best) -%}
+    {{ 'coalesce(' ~ odds ~ ', 0)' if can_veto else odds }}
+{%- endmacro %}
+
+{#- Of the classes that are tied for best, the first wins. -#}
+{% macro is_tied(score, best) -%}
+    {{ score }} >= {{ best }} - 1e-9
+{%- endmacro %}
+
+{#- The best class's odds are 1, so the total is less only when every class is ruled out. -#}
+{% macro posterior(odds, total) -%}
+    {{ odds }} / greatest({{ total }}, 1)
+{%- endmacro %}

@@ -1,0 +1,112 @@
+{#- One row of metrics for a model on labelled rows or, with `detail`, one of the other tables.
+    Further options are those of `judging` (evaluate/options.sql). -#}
+{% macro evaluate(model, source, detail='summary') %}
+    {{ return(sqlnb.past_sqlparse(sqlnb.evaluation_query(model, source, detail, kwargs, sqlnb.is_stored())) if execute else '') }}
+{% endmacro %}
+
+{#- Only a query that `runs_once` may hold the model. Any other reads it as it runs. -#}
+{% macro evaluation_query(model, source, detail, options, runs_once) %}
+    {%- set judging = sqlnb.judging(options, none) -%}
+    {%- set results = sqlnb.evaluation_tables(judging) -%}
+    {%- do sqlnb.check_choice('detail', detail, results | list) -%}
+    {%- set table = sqlnb.input_sql(model, 'the model') -%}
+    {%- set rows = sqlnb.input_sql(source, 'the rows to evaluate') -%}
+    {%- set placeholder = sqlnb.placeholder(table ~ ' ' ~ rows) -%}
+    {%- if placeholder %}{{ return(placeholder) }}{% endif -%}
+
+    {%- set name = sqlnb.unquoted(table) if model is string else model.identifier -%}
+    {%- if runs_once and not sqlnb.is_ephemeral(table ~ rows) and sqlnb.has_rows(table) and not sqlnb.is_dry_run() -%}
+        {%- set opened = {'sql': rows, 'is_table': sqlnb.is_whole_table(source, rows)} -%}
+        {%- set description = sqlnb.described(table, name) -%}
+        {%- set plan = sqlnb.stored_route(table, description, opened, dict(options, keep=[], probabilities=false)) -%}
+        {%- if plan %}{{ return(sqlnb.inlined_evaluation(table, description, plan, opened, options, results[detail])) }}{% endif -%}
+    {%- endif -%}
+    {%- set weight = sqlnb.as_text('null') if judging.weight is none else sqlnb.literal(judging.weight or 'false') -%}
+    {%- if not sqlnb.is_ephemeral(table ~ rows) -%}
+        {%- do sqlnb.check_model_columns(sqlnb.columns(table), name) -%}
+        {{ return(sqlnb.live_evaluation(table, sqlnb.literal(name), rows, judging, weight, results[detail]) ~ ('\nlimit 0' if sqlnb.is_dry_run() else '')) }}
+    {%- endif -%}
+    {%- set query -%}
+with nb__table as (select * from {{ table }}),
+
+nb__source as (select * from {{ rows }}),
+
+{{ sqlnb.stored_evaluation(sqlnb.literal(name), judging, weight, results[detail]) }}
+{{ 'limit 0' if sqlnb.is_dry_run() }}
+    {%- endset -%}
+    {{ return(query) }}
+{% endmacro %}
+
+{#- Classes are text here too, so that a column's type does not depend on the materialization. -#}
+{% macro inlined_evaluation(table, description, plan, source, options, result) -%}
+{%- set keys = description.classes | map(attribute='key') | list -%}
+{%- set judging = sqlnb.judging(options, keys) -%}
+{%- set judged = sqlnb.judged_columns(description, sqlnb.columns(source.sql), source.sql, judging) -%}
+with nb__scored as {{ sqlnb.materialized() }} (
+{{ sqlnb.wide_verdicts(plan, source, sqlnb.computed_terms(plan), judged, judging, keys, as_text=true) }}
+),
+
+{{ sqlnb.wide_shapes('nb__scored', '(select part, number, value, value as class from ' ~ table ~ ') as nb__model', keys, judging) }},
+
+{{ sqlnb.evaluated(judging, result) }}
+{%- endmacro %}
+
+{#- The generic test `sqlnb.metric`. -#}
+{% macro test_metric(model, source, metric, at_least=none, at_most=none,
+    positive=none, weight=none, threshold=none, costs=none, min_confidence=none, top_k=none) %}
+    {%- set options = {
+        'positive': positive, 'weight': weight, 'threshold': threshold, 'costs': costs, 'min_confidence': min_confidence, 'top_k': top_k,
+    } -%}
+    {{ return(sqlnb.past_sqlparse(sqlnb.shortfall(model, source, metric, at_least, at_most, options)) if execute else '') }}
+{% endmacro %}
+
+{#- The rows of `candidate`, if it passes that test. A query that fails leaves the node's table as it was. -#}
+{% macro promoted(candidate, source, metric, at_least=none, at_most=none) %}
+    {%- if not execute %}{{ return('') }}{% endif -%}
+    {%- if model.get('config', {}).get('materialized') != 'table' -%}
+        {{ sqlnb.refuse("Only a table can keep its model while a candidate fails. Use materialized='table'.") }}
+    {%- endif -%}
+    {%- set table = sqlnb.input_sql(candidate, 'the candidate') -%}
+    {%- set placeholder = sqlnb.placeholder(table ~ ' ' ~ source) -%}
+    {%- if placeholder %}{{ return(placeholder) }}{% endif -%}
+    {%- set shortfall = sqlnb.shortfall(candidate, source, metric, at_least, at_most, kwargs) -%}
+    {%- set rows = 'select ' ~ sqlnb.model_columns() | join(', ') ~ ' from ' ~ table -%}
+    {%- if sqlnb.is_dry_run() %}{{ return(sqlnb.kept_model(rows)) }}{% endif -%}
+    {%- set verdict -%}
+nb__verdict as (
+    select {{ sqlnb.fail(
+        "'The candidate is not promoted: its " ~ metric ~ " is ' || coalesce(" ~ sqlnb.real_text('value') ~ ", 'undefined')"
+        ~ " || ', and must be " ~ ('at most ' ~ at_most if at_least is none else 'at least ' ~ at_least) ~ ".'"
+    ) }} as has_failed
+    from ({{ shortfall }}) as nb__shortfall
+)
+    {%- endset -%}
+    {%- set query -%}
+{#- dbt-spark drops the table first, so there the verdict must come while compiling. -#}
+with {{ sqlnb.worked_ahead(verdict) }}
+
+{{ rows }}
+union all
+select {{ sqlnb.model_row('problem', {}) }} from nb__verdict where has_failed
+    {%- endset -%}
+    {{ return(sqlnb.past_sqlparse(query)) }}
+{% endmacro %}
+
+{#- A row, unless the metric keeps to its bound. -#}
+{% macro shortfall(model, source, metric, at_least, at_most, options) %}
+    {%- do sqlnb.check_choice('metric', metric, sqlnb.metrics() | list) -%}
+    {%- set more_is_better = sqlnb.metrics()[metric] -%}
+    {%- set name, bound, other = ('at_least', at_least, at_most) if more_is_better else ('at_most', at_most, at_least) -%}
+    {%- if bound is none or other is not none -%}
+        {{ sqlnb.refuse(('Higher' if more_is_better else 'Lower') ~ ' ' ~ metric ~ ' is better, so give its bound as ' ~ name ~ '.') }}
+    {%- elif (metric == 'cost' and options.get('costs') is none) or (metric == 'top_k_accuracy' and (options.get('top_k') or 1) == 1) -%}
+        {{ sqlnb.refuse(metric ~ ' needs the option ' ~ ('costs.' if metric == 'cost' else 'top_k, of 2 or more.')) }}
+    {%- endif -%}
+    {%- do sqlnb.check_number(name, bound, -1e100 if metric == 'cost' else 0, 1 if more_is_better else none) -%}
+select '{{ metric }}' as metric, {{ metric }} as value, {{ sqlnb.real(bound) }} as {{ name }}
+from (
+{{ sqlnb.evaluation_query(model, source, 'summary', options, runs_once=true) }}
+) as nb__summary
+{#- A metric that the rows do not define fails too. #}
+where not coalesce({{ metric }} {{ '>=' if more_is_better else '<=' }} {{ sqlnb.real(bound) }} {{ '-' if more_is_better else '+' }} 1e-12, false)
+{% endmacro %}

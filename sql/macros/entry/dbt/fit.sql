@@ -1,0 +1,38 @@
+{#- A model, as one SELECT over `source`. The options are in bayes/prepare/options.sql. -#}
+{% macro fit(source, label) %}
+    {{ return(sqlnb.past_sqlparse(sqlnb.training_query(source, label, kwargs)) if execute else sqlnb.watch_for_leaks()) }}
+{% endmacro %}
+
+{% macro training_query(source, label, given) %}
+    {%- set options = sqlnb.fit_options(given) -%}
+    {%- set rows = sqlnb.input_sql(source, 'the training rows') -%}
+    {%- if label is undefined -%}
+        {{ sqlnb.refuse("Name the column to learn, such as label='churned'.") }}
+    {%- elif options.tune -%}
+        {{ sqlnb.refuse('tune takes more than one SELECT. Fit with Python or the sqlnb command, and give that table to sqlnb.predict as a source.') }}
+    {%- endif -%}
+    {%- set placeholder = sqlnb.placeholder(rows) -%}
+    {%- if placeholder -%}
+        {{ return(placeholder) }}
+    {%- elif sqlnb.is_dry_run() -%}
+        {%- set class = sqlnb.as_text(sqlnb.quoted(label)) if sqlnb.is_ephemeral(rows) else sqlnb.checked_plan(rows, label, given).label.sql -%}
+        {{ return(sqlnb.kept_model('select ' ~ sqlnb.model_row('class', {'class': class}) ~ ' from ' ~ rows)) }}
+    {%- elif sqlnb.is_ephemeral(rows) -%}
+        {{ return(sqlnb.fitted_unseen(rows, label, options)) }}
+    {%- elif not sqlnb.has_rows(rows) -%}
+        {{ return(sqlnb.failing('There are no rows to learn from: the source is empty.', rows)) }}
+    {%- endif -%}
+    {%- set plan = sqlnb.routed_plan(rows, label, options) -%}
+    {%- do sqlnb.log_omissions(plan) -%}
+    {%- for notice in sqlnb.lone_bin_notices(plan) %}{% do log('sqlnb: ' ~ notice, info=true) %}{% endfor -%}
+    {{ return(sqlnb.assembly(sqlnb.routed_fit(plan), sqlnb.bins_needed(plan.features))) }}
+{% endmacro %}
+
+{% macro log_omissions(plan) %}
+    {%- for feature in plan.candidates if feature.kind == 'ignored' -%}
+        {%- do log("sqlnb: Left out '" ~ feature.name ~ "' (" ~ feature.reason ~ ').', info=true) -%}
+    {%- endfor -%}
+    {%- for row in run_query(sqlnb.unlabelled_count(plan)) if row[0] -%}
+        {%- do log('sqlnb: Left out ' ~ row[0] ~ (' row' if row[0] == 1 else ' rows') ~ " with no '" ~ plan.label.name ~ "'.", info=true) -%}
+    {%- endfor -%}
+{% endmacro %}
