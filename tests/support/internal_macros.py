@@ -11,7 +11,7 @@ MACROS = ROOT / "sql/macros"
 
 
 def listing():
-    described = "".join(file.read_text(encoding="utf-8") for file in MACROS.glob("api/*.yml"))
+    described = "".join(file.read_text(encoding="utf-8") for file in MACROS.glob("entry/dbt/*.yml"))
     public = re.findall(r"(?m)^  - name: (\w+)", described)
     lines = []
     for file in sorted(MACROS.rglob("*.sql")):
