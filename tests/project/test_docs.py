@@ -1,6 +1,7 @@
 """Runs the examples in README.md and docs/*.md.
 
-Each page runs top to bottom in a fresh folder that holds a copy of examples/.
+Each page runs top to bottom in a fresh folder that holds a copy of examples/. Each recipe
+runs by itself, after the opening of its page.
 
 - ```python blocks share one namespace.
 - ```sh blocks each run in `bash -e -o pipefail`, with the sqlnb command on PATH. Close a database
@@ -16,6 +17,7 @@ A comment on the line above a block changes this:
 
 import io
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -29,6 +31,12 @@ import pytest
 from tests.support import ROOT
 from tests.support.pages import BLOCK, PAGES
 
+RECIPES = "docs/recipes.md"
+
+
+def headings(text):
+    return re.findall(r"^## (.*)", text, re.MULTILINE)
+
 
 class Reader:
     """Follows one page, in the current folder."""
@@ -39,9 +47,13 @@ class Reader:
         self.printed = ""
         self.selected = {}
 
-    def follow(self):
+    def follow(self, section=None):
+        """Runs every block, or those of one section and those above the first heading."""
         text = (ROOT / self.page).read_text(encoding="utf-8")
         for block in BLOCK.finditer(text):
+            above = headings(text[: block.start()])
+            if section and above and above[-1] != section:
+                continue
             code = textwrap.dedent(block["code"])
             # Padding makes an error's line number the page's.
             padded = "\n" * text.count("\n", 0, block.start("code")) + code
@@ -81,20 +93,25 @@ def follow(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
 
-    def followed(page):
+    def followed(page, section=None):
         reader = Reader(page)
-        reader.follow()
+        reader.follow(section)
         return reader
 
     return followed
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", [page for page in PAGES if page not in ("README.md", RECIPES)])
 def test_examples_run(page, follow):
     follow(page)
 
 
-def test_readme_join_equals_predict(follow):
+@pytest.mark.parametrize("recipe", headings((ROOT / RECIPES).read_text(encoding="utf-8")))
+def test_recipe_runs_by_itself(recipe, follow):
+    follow(RECIPES, recipe)
+
+
+def test_readme_runs_and_its_join_equals_predict(follow):
     reader = follow("README.md")
     [joined] = [rows for query, rows in reader.selected.items() if "SUM(LN(" in query]
     model = reader.names["db"].model("churn")
