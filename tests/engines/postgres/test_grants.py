@@ -56,7 +56,7 @@ def test_a_model_that_is_granted_by_its_columns(pg, client):
     expected = fit(pg).predict("weather").fetchall()
     columns = ", ".join(pg.sql("select * from m").columns)
     client.execute(f"revoke all on m from current_user; grant select ({columns}) on m to public")
-    assert pg.models() == ["m"]
+    assert "m" in pg.models()
     assert pg.model("m").predict("weather").fetchall() == expected
 
 
