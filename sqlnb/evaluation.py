@@ -7,13 +7,13 @@ from typing import Any, Generic
 from sqlnb.display.tables import (
     Section,
     Summary,
-    left_out,
     more_row,
     shown_count,
     shown_name,
     shown_rows,
 )
 from sqlnb.engines.base import Engine, Result, UsualResult
+from sqlnb.macros import Macros
 
 MOST_CLASSES = 20
 MOST_IN_MATRIX = 8
@@ -66,7 +66,7 @@ class Evaluation(Generic[UsualResult]):
         """What a reader of these numbers should know, in sentences."""
         found = []
         if self.unlabelled_rows:
-            found.append(left_out(self.unlabelled_rows, self.label))
+            found.append(Macros().unlabelled_notice(self.unlabelled_rows, self.label))
         if self.unseen_rows:
             found.append(
                 f"{shown_rows(self.unseen_rows)} of a class unseen in training counted as wrong."

@@ -1,156 +1,224 @@
-"""Renders the macros under sql/ as dbt would, without dbt."""
+"""Every macro that Python calls, with its types. What each does is said beside it, in sql/macros.
 
-import re
+A `str` is SQL, or the name of a relation, unless it is plainly a name or a message.
+"""
+
+# mypy: disable-error-code="empty-body"
+
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from contextvars import ContextVar
-from functools import cache, lru_cache
-from pathlib import Path
-from types import SimpleNamespace
-from typing import Any, NoReturn, Protocol
+from functools import lru_cache, wraps
+from inspect import isfunction
+from typing import Any, TypeVar
 
-import jinja2
-from jinja2.bccache import Bucket
+from sqlnb.rendering import Renderer
 
-from sqlnb.errors import Error, suggest
+# Dictionaries that macros make. Python mostly hands them on to other macros.
+Column = dict[str, Any]
+Description = dict[str, Any]
+Options = dict[str, Any]
+Plan = dict[str, Any]
+# Any of those, as an argument.
+Fields = Mapping[str, Any]
+Rows = Sequence[Sequence[Any]]
+Keys = Sequence[str]
+Numbers = Sequence[float]
 
-MACRO_FOLDER = Path(__file__).parent / "sql" / "macros"
-# Marks the messages that macros raise, whether while rendering or inside a query.
-MESSAGE_PREFIX = "sqlnb: "
-_DEFINITION = re.compile(r"\{%-? macro (\w+)")
-
-
-class Runner(Protocol):
-    """What macros need of an engine."""
-
-    dialect: str
-
-    def rows(self, query: str) -> Sequence[Sequence[Any]]: ...
+Declared = TypeVar("Declared", bound=type[Renderer])
 
 
-_runner: ContextVar[Runner | None] = ContextVar("runner", default=None)
-StandIns = Mapping[str, Callable[..., Any]]
-_stand_ins: ContextVar[StandIns] = ContextVar("stand_ins")
+def _rendered(declared: Declared) -> Declared:
+    """Makes each method call the macro of its name."""
+
+    def method(name: str) -> Callable[..., Any]:
+        return lambda self, /, *args, **kwargs: self.call(name, *args, **kwargs)
+
+    for name, member in vars(declared).items():
+        if isfunction(member):
+            setattr(declared, name, wraps(member)(method(name)))
+    return declared
 
 
-class Macros:
-    """Every macro as a method. Those that ask the database questions ask `runner`.
+@_rendered
+class Macros(Renderer):
+    """A default of `...` is the macro's own."""
 
-    `stand_ins` are called in place of the macros of their names, by other macros too.
-    """
+    # Names, constants and expressions.
+    def quoted(self, name: str) -> str: ...
+    def name_as_kept(self, name: str) -> str: ...
+    def literal(self, text: str) -> str: ...
+    def literals(self, texts: Sequence[str]) -> str: ...
+    def real(self, number: float) -> str: ...
+    def constant_rows(self, types: Mapping[str, str], rows: Rows) -> str: ...
+    def type_name(self, kind: str) -> str: ...
+    def as_text(self, x: str) -> str: ...
+    def as_type_or_null(self, x: str, type: str) -> str: ...
+    def key(self, x: str, form: str) -> str: ...
+    def bytewise(self, text: str) -> str: ...
+    def composed(self, text: str) -> str: ...
+    def digest(self, x: str) -> str: ...
+    def matches(self, text: str, pattern: str) -> str: ...
+    def replace_matches(self, text: str, pattern: str, replacement: str) -> str: ...
+    def unioned(self, selects: Sequence[str]) -> str: ...
+    def materialized(self, wanted: bool = ...) -> str: ...
+    def session_problem(self) -> str: ...
+    def spark_split(self, query: str) -> dict[str, Any]: ...
 
-    def __init__(self, runner: Runner | None = None, stand_ins: StandIns | None = None) -> None:
-        self._runner = runner
-        self._stand_ins = stand_ins or {}
+    # Columns and options.
+    def columns(self, relation: str) -> dict[str, Column]: ...
+    def column_types(self, relation: str) -> Rows: ...
+    def granted(self, table: str) -> dict[str, Any]: ...
+    def form(self, type: str) -> str: ...
+    def matching_columns(self, columns: Fields, names: Sequence[str]) -> list[Column | None]: ...
+    def feature_columns(
+        self, features: Sequence[Fields], columns: Fields, source: str
+    ) -> list[Column]: ...
+    def fit_options(self, given: Fields) -> Options: ...
+    def check_number(
+        self, name: str, option: object, least: float, most: float, whole: bool
+    ) -> None: ...
 
-    def with_stand_ins(self, more: StandIns) -> "Macros":
-        return Macros(self._runner, {**self._stand_ins, **more})
+    # Training.
+    def routed_plan(
+        self, source: str, label: str, options: Fields, trust_sample: bool = ...
+    ) -> Plan: ...
+    def routed_fit(self, plan: Fields, strict: bool) -> str: ...
+    def misjudged(self, model: str, plan: Fields) -> list[str]: ...
+    def assembled(
+        self, statistics: str, bins: object = ..., strict: bool = ..., batch: Fields = ...
+    ) -> str: ...
+    def batch_plan(self, model: str, about: Fields, source: str, forgets: bool) -> Plan: ...
+    def with_batch(self, plan: Fields, forgets: bool, strict: bool) -> str: ...
+    def merged(self, models: Sequence[tuple[str, Fields]], strict: bool) -> str: ...
 
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        macro = getattr(_package(), name)
+    # Reading a model.
+    def model_columns(self) -> list[str]: ...
+    def check_model_columns(self, columns: Fields, name: str) -> None: ...
+    def described(self, model: str, name: str) -> Description: ...
+    def priors(self, model: str) -> str: ...
+    def conditionals(self, model: str, ordered: bool = ...) -> str: ...
+    def importances(self, model: str) -> str: ...
+    def kinds_holding(self, what: str) -> list[str]: ...
+    def training_row_count(self, model: str) -> str: ...
+    def notable_values(self, model: str, most: int, minor: Sequence[str], few: int) -> str: ...
+    def favoured_classes(self, model: str, values: Sequence[str]) -> str: ...
+    def gaussian_spreads(self, model: str, most: int) -> str: ...
 
-        def call(*args: Any, **kwargs: Any) -> Any:
-            runner, stand_ins = _runner.set(self._runner), _stand_ins.set(self._stand_ins)
-            try:
-                return macro(*args, **kwargs)
-            finally:
-                _runner.reset(runner)
-                _stand_ins.reset(stand_ins)
+    # Scoring.
+    def thresholds(self) -> dict[str, int]: ...
+    def route(
+        self, model: str, description: Fields, source: Fields, output: Fields
+    ) -> Plan | None: ...
+    def lookup_plan(self, model: str, description: Fields) -> Plan: ...
+    def scoring_plan(self, model: str, description: Fields) -> Plan: ...
+    def fetched_terms(self, plan: Fields, terms: str) -> tuple[Mapping[str, str], Rows]: ...
+    def held_predict(
+        self, model: str, description: Fields, source: Fields, **output: Any
+    ) -> str: ...
+    def wide_predict(
+        self, plan: Fields, source: Fields, terms: str | None, **output: Any
+    ) -> str: ...
 
-        return call
+    # Explaining.
+    def explain_options(self, top: int | None, prior: bool) -> Options: ...
+    def long_explain(
+        self, model: str, features: Sequence[Fields], source: Fields, options: Fields, keep: object
+    ) -> str: ...
+    def reason_plan(self, model: str, plan: Fields, source: Fields) -> Plan: ...
+    def wide_explain(
+        self, plan: Fields, source: Fields, reasons: str, options: Fields, keep: object
+    ) -> str: ...
+    def worked_steps(self, model: str, features: Sequence[Fields], source: Fields) -> str: ...
+
+    # Evaluating.
+    def judging(self, given: Fields, known: Keys | None) -> Options: ...
+    def judged_columns(
+        self, description: Fields, columns: Fields, source: str, judging: Fields
+    ) -> dict[str, Column]: ...
+    def held_verdicts(
+        self, model: str, description: Fields, source: Fields, judged: Fields, judging: Fields
+    ) -> str: ...
+    def held_shapes(self, verdicts: str, model: str) -> str: ...
+    def wide_verdicts(
+        self,
+        plan: Fields,
+        source: Fields,
+        terms: str | None,
+        judged: Fields,
+        judging: Fields,
+        keys: Keys,
+    ) -> str: ...
+    def wide_shapes(self, verdicts: str, model: str, keys: Keys, judging: Fields) -> str: ...
+    def evaluation_steps(self, judging: Fields) -> dict[str, str]: ...
+    def evaluation_problem(self) -> str: ...
+    def evaluation_tables(self, judging: Fields, unscored_rows: int) -> dict[str, str]: ...
+
+    # Cross-validating.
+    def fold_plan(self, source: str, label: str, given_options: Fields) -> Plan: ...
+    def fold_options(self, given: Fields, columns: Fields) -> Options: ...
+    def fold_classes(self, plan: Fields) -> str: ...
+    def fold_problem(self, plan: Fields, classes: str, folds: int) -> str: ...
+    def equal_rows(self, plan: Fields) -> str: ...
+    def has_repeats(self, equal: str) -> str: ...
+    def copied_rows(self, equal: str, model: str) -> str: ...
+    def folded(
+        self, plan: Fields, classes: str, folds: int, seed: int, copies: Fields | None
+    ) -> str: ...
+    def fold_statistics(self, plan: Fields, classes: str, folds: int) -> str: ...
+    def fold_model(self, plan: Fields, statistics: str, fold: int) -> str: ...
+
+    # Tuning.
+    def tuned_plan(self, plan: Fields, given: Fields) -> Plan: ...
+    def weighed(self, features: Sequence[Fields]) -> list[Any]: ...
+    def cells_a_row(self, model: str) -> str: ...
+    def tuning_sample(self, plan: Fields, model: str, size: int) -> str: ...
+    def sample_cells(self, plan: Fields, model: str, sample: str) -> str: ...
+    def held_out_cells(self, model: str, sample: str, cells: str) -> str: ...
+    def coded_estimates(self, model: str, held_out: str) -> str: ...
+    def held_out_evidence(
+        self, model: str, sample: str, cells: str, held_out: str, estimates: str, rivals: str | None
+    ) -> str: ...
+    def held_out_pair_evidence(self, model: str, sample: str, cells: str) -> str: ...
+    def empty_design(self, model: str, sample: str, share: float) -> str: ...
+    def design(self, evidence: str, groups: Sequence[Any], first: int, onto: str) -> str: ...
+    def loss_and_slopes(self, design: str, weights: Numbers, biases: Numbers) -> str: ...
+    def curvatures(self, design: str, weights: Numbers, biases: Numbers) -> str: ...
+    def pair_tests(
+        self,
+        model: str,
+        sample: str,
+        cells: str,
+        design: str,
+        weights: Numbers,
+        biases: Numbers,
+        candidates: Sequence[int],
+        stride: int,
+    ) -> str: ...
+    def with_pairs(self, model: str, plan: Fields, pairs: Sequence[Fields]) -> str: ...
+    def with_weights(
+        self, model: str, groups: Sequence[Any], weights: Numbers, biases: Numbers
+    ) -> str: ...
+
+    # Drift.
+    def drift_plan(self, description: Fields, source: str) -> Plan: ...
+    def drift_counts(self, plan: Fields) -> str: ...
+    def row_worth(self, plan: Fields) -> str: ...
+    def drift_comparison(self, model: str, counts: str, plan: Fields) -> str: ...
+
+    # Notices.
+    def ignored_notice(self, feature: Fields) -> str: ...
+    def unlabelled_count(self, plan: Fields) -> str: ...
+    def unlabelled_notice(self, count: int, label: str) -> str: ...
+    def lone_bin_notices(self, plan: Fields) -> list[str]: ...
+    def commonest_first(self, model: str, names: Sequence[str], most: int) -> Rows: ...
+    def leak_warning(self) -> str: ...
+    def blank_posteriors(self, model: str) -> Rows: ...
+    def count_without_evidence(self, scores: str, priors: Rows) -> int: ...
+    def no_evidence_notice(self, count: int) -> str: ...
+
+    # The nb_ macros.
+    def stored_macros(self) -> list[dict[str, str]]: ...
 
 
-@lru_cache(maxsize=4096)
-def quoted(name: str) -> str:
-    """A name as a DuckDB identifier."""
-    return str(Macros().quoted(name))
-
-
-def literal(text: str) -> str:
-    """Text as a DuckDB constant."""
-    return str(Macros().literal(text))
-
-
-class _Returned(Exception):
-    """Carries the argument of dbt's return() out of a macro."""
-
-
-def _return(value: object) -> NoReturn:
-    raise _Returned(value)
-
-
-def _returning(name: str, macro: Callable[..., Any]) -> Callable[..., Any]:
-    def call(*args: Any, **kwargs: Any) -> Any:
-        try:
-            return _stand_ins.get().get(name, macro)(*args, **kwargs)
-        except _Returned as returned:
-            return returned.args[0]
-
-    return call
-
-
-def _refuse(message: str) -> NoReturn:
-    raise Error(message.removeprefix(MESSAGE_PREFIX))
-
-
-def _run_query(query: str) -> Sequence[Sequence[Any]]:
-    runner = _runner.get()
-    assert runner is not None, "this macro needs a database"
-    return runner.rows(query)
-
-
-def _dispatch(name: str, package: str) -> Any:
-    runner = _runner.get()
-    own = getattr(_package(), f"{runner.dialect if runner else 'duckdb'}__{name}", None)
-    return own or getattr(_package(), f"default__{name}")
-
-
-class _Cache(jinja2.FileSystemBytecodeCache):
-    """Only saves time, so a full disk must not stop a command."""
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        with suppress(OSError):
-            super().dump_bytecode(bucket)
-
-
-class _Package:
-    """The macros by name. A command needs few of the files, and loads only those."""
-
-    def __init__(self) -> None:
-        self._files = {
-            name: file.relative_to(MACRO_FOLDER).as_posix()
-            for file in MACRO_FOLDER.rglob("*.sql")
-            for name in _DEFINITION.findall(file.read_text(encoding="utf-8"))
-        }
-        self._environment = jinja2.Environment(
-            loader=jinja2.FileSystemLoader(MACRO_FOLDER),
-            extensions=["jinja2.ext.do"],
-            undefined=jinja2.StrictUndefined,
-            # Compiling the macros would be most of a short command's time.
-            bytecode_cache=_Cache(),
-            auto_reload=False,
-        )
-        self._environment.globals.update(
-            {
-                "sqlnb": self,
-                "execute": True,
-                "return": _return,
-                "run_query": _run_query,
-                "adapter": SimpleNamespace(dispatch=_dispatch),
-                "exceptions": SimpleNamespace(raise_compiler_error=_refuse),
-                "modules": SimpleNamespace(re=re),
-                "zip": zip,
-                "suggest": suggest,
-            }
-        )
-
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        if name not in self._files:
-            raise AttributeError(name)
-        module = self._environment.get_template(self._files[name]).module
-        macro = _returning(name, getattr(module, name))
-        setattr(self, name, macro)
-        return macro
-
-
-_package = cache(_Package)
+# A name and a text as DuckDB writes them.
+quoted = lru_cache(maxsize=4096)(Macros().quoted)
+literal = Macros().literal

@@ -1,8 +1,9 @@
 """A stored model, and what can be done with it."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, Generic, Protocol, Self, Unpack
 
@@ -54,19 +55,19 @@ class Model(Generic[UsualResult]):
     @property
     def priors(self) -> UsualResult:
         """`class`, its count `n`, its probability `p`, and its `bias`, which is 0 unless tuned."""
-        return self._learned("priors")
+        return self._learned(self._engine.macros.priors)
 
     @property
     def conditionals(self) -> UsualResult:
         """P(value | class) for every feature, value and class."""
-        return self._learned("conditionals", ordered=True)
+        return self._learned(partial(self._engine.macros.conditionals, ordered=True))
 
     @property
     def features(self) -> UsualResult:
         """Each column's `kind`, the `reason` for it, its `importance`, and whether it `gives_away`
         the label.
         """
-        return self._learned("importances")
+        return self._learned(self._engine.macros.importances)
 
     def predict(
         self,
@@ -232,6 +233,6 @@ class Model(Generic[UsualResult]):
             # Printing must not fail because the database is closed or the model is gone.
             return Summary(repr(self), [], [str(error)])
 
-    def _learned(self, macro: str, **options: object) -> UsualResult:
+    def _learned(self, query: Callable[[str], str]) -> UsualResult:
         with self.snapshot("Reading") as snapshot:
-            return self._engine.held(getattr(self._engine.macros, macro)(snapshot.table, **options))
+            return self._engine.held(query(snapshot.table))

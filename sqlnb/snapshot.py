@@ -10,6 +10,7 @@ from typing import Any, Generic
 from sqlnb.engines.base import Engine, Result
 from sqlnb.errors import notices
 from sqlnb.files import Known
+from sqlnb.macros import Plan, Rows
 from sqlnb.sources import Source, columnar, open_source
 from sqlnb.sources.single_row import SingleRow
 
@@ -27,16 +28,15 @@ class Snapshot(Generic[Result]):
 
     def __post_init__(self) -> None:
         # Describing a model also checks it.
-        self.description: dict[str, Any] = self.engine.macros.described(self.table, self.name)
+        self.description = self.engine.macros.described(self.table, self.name)
         self._single_queries: dict[object, str] = {}
 
     @property
-    def plan(self) -> dict[str, Any]:
-        plan: dict[str, Any] = self.engine.macros.lookup_plan(self.table, self.description)
-        return plan
+    def plan(self) -> Plan:
+        return self.engine.macros.lookup_plan(self.table, self.description)
 
     @cached_property
-    def blank_posteriors(self) -> object:
+    def blank_posteriors(self) -> Rows:
         return self.engine.macros.blank_posteriors(self.table)
 
     @cached_property
@@ -78,12 +78,9 @@ class Snapshot(Generic[Result]):
         rows["may_reorder"] = source.ordered and not self.engine.keeps_order()
         return self._rendered(rows, output)
 
-    def route(self, rows: Mapping[str, Any], output: Mapping[str, Any]) -> dict[str, Any] | None:
+    def route(self, rows: Mapping[str, Any], output: Mapping[str, Any]) -> Plan | None:
         """The plan of the wide form, or None where the join suits these rows."""
-        plan: dict[str, Any] | None = self.engine.macros.route(
-            self.table, self.description, rows, output
-        )
-        return plan
+        return self.engine.macros.route(self.table, self.description, rows, output)
 
     def joining(self, query: Callable[[str], str]) -> str:
         """A query that joins to the model, for a result that must not follow a refit."""
@@ -117,9 +114,7 @@ class Snapshot(Generic[Result]):
 
     def _rendered(self, rows: Mapping[str, Any], output: Mapping[str, Any]) -> str:
         self.explain_threshold(output)
-        return str(
-            self.engine.macros.wide_predict(self.plan, rows, self.registered_terms(), **output)
-        )
+        return self.engine.macros.wide_predict(self.plan, rows, self.registered_terms(), **output)
 
     def explain_threshold(self, output: Mapping[str, Any]) -> None:
         if isinstance(output.get("threshold"), Real) and len(self.description["classes"]) == 2:

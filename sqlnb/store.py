@@ -1,10 +1,11 @@
 """Models as they are kept: a table, and two views beside it."""
 
+from collections.abc import Callable
+
 from sqlnb.engines.base import Engine
 from sqlnb.errors import Error, suggest
 from sqlnb.names import Table
 
-VIEWS = ("priors", "conditionals")
 # Every view of ours reads its model through a step of this name.
 VIEW_MARK = "nb__priors"
 
@@ -25,7 +26,7 @@ def find_model(engine: Engine, name: str) -> Table:
 
 def is_model(engine: Engine, table: Table) -> bool:
     columns = engine.macros.columns(engine.sql_name(table))
-    return list(columns) == list(engine.macros.model_columns())
+    return list(columns) == engine.macros.model_columns()
 
 
 def place_for_model(engine: Engine, name: str) -> Table:
@@ -34,7 +35,7 @@ def place_for_model(engine: Engine, name: str) -> Table:
     table = engine.catalog.place(name)
     if table.exists and (table.is_view or not is_model(engine, table)):
         raise Error(f"{name!r} already exists and is not a model table. Choose another name.")
-    for view in _views(engine, table).values():
+    for view in _views(engine, table):
         if view.exists and not _is_ours(engine, view):
             raise Error(
                 f"The model {name!r} needs a view named {view.name!r}, but that name belongs to"
@@ -47,10 +48,8 @@ def save(engine: Engine, name: str, place: Table, rows: str) -> Table:
     """Stores the scratch `rows` as the model `name`, whole or not at all."""
     with engine.saving, engine.transaction(place):
         table = place_for_model(engine, name)
-        views = {
-            view: getattr(engine.macros, macro)(engine.name_in_view(table))
-            for macro, view in _views(engine, table).items()
-        }
+        name_in_view = engine.name_in_view(table)
+        views = {view: query(name_in_view) for view, query in _views(engine, table).items()}
         engine.store_model(table, rows, views)
     return table
 
@@ -59,14 +58,18 @@ def drop(engine: Engine, name: str) -> None:
     engine.check_writable()
     table = find_model(engine, name)
     with engine.transaction(table):
-        for view in _views(engine, table).values():
+        for view in _views(engine, table):
             if view.exists and _is_ours(engine, view):
                 engine.drop(view)
         engine.drop(table)
 
 
-def _views(engine: Engine, table: Table) -> dict[str, Table]:
-    return {view: engine.catalog.beside(table, f"{table.name}_{view}") for view in VIEWS}
+def _views(engine: Engine, table: Table) -> dict[Table, Callable[[str], str]]:
+    """Where each view goes, and the macro that writes it."""
+    return {
+        engine.catalog.beside(table, f"{table.name}_priors"): engine.macros.priors,
+        engine.catalog.beside(table, f"{table.name}_conditionals"): engine.macros.conditionals,
+    }
 
 
 def _is_ours(engine: Engine, view: Table) -> bool:

@@ -1,10 +1,12 @@
 """The fixtures that every folder shares, and which tests share a worker."""
 
 import gc
+from functools import partial
 
 import pytest
 
 import sqlnb
+from sqlnb.macros import Macros
 
 pytest.register_assert_rewrite("tests.support")
 
@@ -12,6 +14,16 @@ from tests.support import ROOT, servers  # noqa: E402
 from tests.support.programs import needing  # noqa: E402
 from tests.support.rows import TEXTBOOK, mixed_rows  # noqa: E402
 from tests.support.tables import create  # noqa: E402
+
+
+def any_macro(macros, name):
+    if name.startswith("_"):
+        raise AttributeError(name)
+    return partial(macros.call, name)
+
+
+# Tests also call macros that the package does not.
+Macros.__getattr__ = any_macro
 
 
 def pytest_configure():

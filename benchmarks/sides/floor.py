@@ -19,7 +19,7 @@ def fit(work: Workspace) -> Iterator[Run]:
 
 @contextmanager
 def score(work: Workspace) -> Iterator[Run]:
-    total = Macros().added([_read(work, x) for x in work.shape.columns])
+    total = Macros().call("added", [_read(work, x) for x in work.shape.columns])
     # As hard to compress as real probabilities, and nearly free to compute.
     scores = ", ".join(
         f"1 / (total + id + {k}.5::double) as p{k}" for k in range(work.shape.classes)

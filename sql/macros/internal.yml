@@ -22,7 +22,7 @@ macros: [
  {name: importances, docs: *x}, {name: held_out_gains, docs: *x}, {name: combined_share, docs: *x},
  {name: leak_warning, docs: *x}, {name: giveaways, docs: *x}, {name: right_by_density, docs: *x}, {name: right_by_marker, docs: *x},
  {name: count_without_evidence, docs: *x}, {name: blank_posteriors, docs: *x}, {name: no_evidence_notice, docs: *x},
- {name: unlabelled_count, docs: *x}, {name: lone_bin_notices, docs: *x}, {name: commonest_first, docs: *x},
+ {name: unlabelled_count, docs: *x}, {name: unlabelled_notice, docs: *x}, {name: ignored_notice, docs: *x}, {name: lone_bin_notices, docs: *x}, {name: commonest_first, docs: *x},
  {name: training_row_count, docs: *x}, {name: notable_values, docs: *x}, {name: favoured_classes, docs: *x}, {name: gaussian_spreads, docs: *x},
  {name: weighed, docs: *x}, {name: design, docs: *x}, {name: empty_design, docs: *x},
  {name: held_out_cells, docs: *x}, {name: coded_estimates, docs: *x}, {name: held_out_evidence, docs: *x}, {name: held_out_pair_evidence, docs: *x}, {name: held_out_ratio, docs: *x},

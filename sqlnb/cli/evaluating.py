@@ -11,7 +11,6 @@ from sqlnb.cli import databases, options
 from sqlnb.cli.options import DEFAULT_DATABASE, Db, Keywords, Label, Name, Rows
 from sqlnb.cli.output import emit
 from sqlnb.database import Database, connect
-from sqlnb.display.tables import left_out
 from sqlnb.errors import Error, notices
 from sqlnb.evaluation import Evaluation
 from sqlnb.files import matching_files
@@ -111,7 +110,6 @@ def _show(
         inputs,
         **writing,
     )
-    for note in evaluation.notes:
-        # That one was a notice already.
-        if note != left_out(evaluation.unlabelled_rows, evaluation.label):
-            notices.info("%s", note)
+    # A note on unlabelled rows comes first, and was a notice already.
+    for note in evaluation.notes[bool(evaluation.unlabelled_rows) :]:
+        notices.info("%s", note)

@@ -67,7 +67,3 @@ def shown_count(n: float) -> str:
 
 def shown_rows(count: int) -> str:
     return "1 row" if count == 1 else f"{count:,} rows"
-
-
-def left_out(count: int, label: str) -> str:
-    return f"Left out {shown_rows(count)} with no {label!r}."

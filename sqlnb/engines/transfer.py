@@ -54,7 +54,7 @@ def model_rows(engine: Engine, table: str) -> Iterator[Relation]:
 
 def _cell(engine: Engine, column: Mapping[str, Any]) -> str:
     sql, form = column["sql"], column["form"]
-    text = str(engine.macros.as_text(sql))
+    text = engine.macros.as_text(sql)
     if column["family"] in ("date", "timestamp"):
         # A key does not depend on a session's settings, but infinity has none.
         return f"coalesce({engine.macros.key(sql, form)}, {text})"

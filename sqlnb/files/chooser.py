@@ -114,7 +114,7 @@ class Chooser:
                 hint = f", or give `{option[family]}`" if family in option else ""
                 cell = column.nearest_miss.example
                 wanted = "an interval" if family == "interval" else f"a {family}"
-                raise Error(f"{column.describe(cell)}, which is not {wanted}. Correct it{hint}.")
+                raise Error(f"{column.describe(cell)}, which is not {wanted}. Fix it{hint}.")
 
     def may_merge_codes(self, column: Column) -> bool:
         """As numbers, the categories 401.1 and 401.10 would be one."""

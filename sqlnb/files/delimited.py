@@ -172,7 +172,7 @@ class DelimitedGrid(Grid):
                     raise Error(
                         f"Line {line} of {self.name} has {len(cells)} field"
                         f"{'s' * (len(cells) > 1)}, but line {self._layout.first.line} has {width}."
-                        f" Correct the line, or give `delimiter` (now {self.delimiter!r}) or `skip`."
+                        f" Fix the line, or give `delimiter` (now {self.delimiter!r}) or `skip`."
                     )
                 cells = (cells + [""] * width)[:width]
             yield line, cells

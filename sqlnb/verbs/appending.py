@@ -2,15 +2,12 @@
 its column."""
 
 import re
-from collections.abc import Mapping
-from typing import Any
 
 from sqlnb.engines.base import Engine
 from sqlnb.errors import Error
-from sqlnb.macros import Macros
+from sqlnb.macros import Column, Macros
 from sqlnb.names import Table
 
-Column = Mapping[str, Any]
 # Their values are compared as text, since not every engine can compare them as they are.
 NESTED = ("map", "struct", "json", "other")
 
@@ -68,13 +65,15 @@ def _is_changed(macros: Macros, source: Column, target: Column) -> str:
         pairs = [(macros.key(given, "text"), macros.key(stored, "text"))]
     elif source["family"] == "text" and target["family"] != "list":
         # A file's kept cells are text, in which 1.5 and 1.50 are one number.
+        read = macros.as_type_or_null
         pairs = [
-            (_or_null(macros, given, wide), _or_null(macros, macros.as_text(stored), wide))
+            (read(given, wide), read(macros.as_text(stored), wide))
             for wide in _widest_types(macros, target)
         ]
     else:
-        pair = given, _cast(macros, stored, target, source)
-        pairs = [tuple(map(macros.as_text, pair)) if source["form"] in NESTED else pair]
+        back = _cast(macros, stored, target, source)
+        is_nested = source["form"] in NESTED
+        pairs = [(macros.as_text(given), macros.as_text(back)) if is_nested else (given, back)]
     changes = [f"{before} is distinct from {after}" for before, after in pairs]
     if (source["family"], target["family"]) == ("text", "number"):
         # A code, such as 007.
@@ -103,8 +102,4 @@ def _widest_types(macros: Macros, target: Column) -> list[str]:
 def _cast(macros: Macros, cell: str, source: Column, target: Column) -> str:
     # Direct casts between these two drop or invent digits.
     is_spelled = {source["form"], target["form"]} == {"float", "decimal"}
-    return _or_null(macros, macros.as_text(cell) if is_spelled else cell, target["type"])
-
-
-def _or_null(macros: Macros, cell: str, kind: str) -> str:
-    return str(macros.as_type_or_null(cell, kind))
+    return macros.as_type_or_null(macros.as_text(cell) if is_spelled else cell, target["type"])

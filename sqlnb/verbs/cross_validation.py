@@ -7,13 +7,12 @@ from typing import Any
 from sqlnb.engines.base import Engine, Result
 from sqlnb.errors import Error, notices
 from sqlnb.evaluation import Evaluation
+from sqlnb.macros import Plan
 from sqlnb.options import JudgingOptions
 from sqlnb.snapshot import Snapshot
 from sqlnb.verbs import evaluation, training
 
 MOST_FOLDS = 1000
-
-Plan = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -105,7 +104,7 @@ def fold_models(engine: Engine, folds: Folds, options: Mapping[str, Any]) -> Ite
     options = macros.fold_options(options, folds.columns)
 
     def planned(fold: int, trust_sample: bool) -> Plan:
-        plan: Plan = macros.routed_plan(folds.rows("<>", fold), label, options, trust_sample)
+        plan = macros.routed_plan(folds.rows("<>", fold), label, options, trust_sample)
         return macros.tuned_plan(plan, options) if options.get("tune") else plan
 
     plans = [planned(fold, trust_sample=True) for fold in range(folds.count)]

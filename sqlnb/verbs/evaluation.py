@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from sqlnb.display.tables import left_out
 from sqlnb.engines.base import Engine, Result
 from sqlnb.errors import Error, notices
 from sqlnb.evaluation import Evaluation, class_sections
@@ -38,7 +37,7 @@ def verdict_query(
 ) -> str:
     """The one pass that scores. Run it before asking for another."""
     engine, terms = snapshot.engine, snapshot.registered_terms()
-    return str(engine.macros.wide_verdicts(snapshot.plan, rows, terms, columns, judging, keys))
+    return engine.macros.wide_verdicts(snapshot.plan, rows, terms, columns, judging, keys)
 
 
 def judged(
@@ -73,5 +72,7 @@ def judged(
         _sections=class_sections(engine, tables["per_class"], tables["confusion"]),
     )
     if evaluation.unlabelled_rows:
-        notices.warning("%s", left_out(evaluation.unlabelled_rows, evaluation.label))
+        notices.warning(
+            "%s", engine.macros.unlabelled_notice(evaluation.unlabelled_rows, evaluation.label)
+        )
     return evaluation

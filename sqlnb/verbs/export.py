@@ -82,7 +82,7 @@ def to_sql(snapshot: Snapshot, source: str, dialect: str | None, output: Mapping
     if terms:
         terms = macros.constant_rows(*engine.macros.fetched_terms(plan, terms))
     snapshot.explain_threshold(output)
-    return str(macros.wide_predict(plan, rows | {"columns": columns}, terms, **output)).strip()
+    return macros.wide_predict(plan, rows | {"columns": columns}, terms, **output).strip()
 
 
 def _classes_in(other: _OtherDialect, description: Mapping[str, Any]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from sqlnb import store
 from sqlnb.engines.base import Engine, Result
 from sqlnb.errors import Error, notices
 from sqlnb.files.writer import known_ending
+from sqlnb.macros import Rows
 from sqlnb.names import Table
 from sqlnb.snapshot import Snapshot
 from sqlnb.verbs.appending import append_rows
@@ -50,6 +51,6 @@ def store_scores(snapshot: Snapshot[Result], query: str, table: Table, append: b
     return engine.whole_table(table)
 
 
-def report_no_evidence(engine: Engine, scores: str, blank_posteriors: object) -> None:
+def report_no_evidence(engine: Engine, scores: str, blank_posteriors: Rows) -> None:
     if count := engine.macros.count_without_evidence(scores, blank_posteriors):
         notices.warning("%s", engine.macros.no_evidence_notice(count))

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sqlnb.display.tables import left_out
 from sqlnb.engines.base import Engine
 from sqlnb.errors import Error, notices
 from sqlnb.files import Known
@@ -58,15 +57,14 @@ def checked(engine: Engine, query: str) -> str:
 def report_unlabelled(engine: Engine, plan: Mapping[str, Any]) -> None:
     [(count,)] = engine.rows(engine.macros.unlabelled_count(plan))
     if count:
-        notices.warning("%s", left_out(count, plan["label"]["name"]))
+        notices.warning("%s", engine.macros.unlabelled_notice(count, plan["label"]["name"]))
 
 
 def report_choices(engine: Engine, plan: Mapping[str, Any]) -> None:
     by_kind: dict[str, list[str]] = {}
     for feature in plan["candidates"]:
         if feature["kind"] == "ignored":
-            advice = "" if feature["family"] in ("null", "other") else " To use it, name its kind."
-            notices.warning("Left out %r (%s).%s", feature["name"], feature["reason"], advice)
+            notices.warning("%s", engine.macros.ignored_notice(feature))
         else:
             by_kind.setdefault(feature["kind"], []).append(feature["name"])
     for kind, names in by_kind.items():

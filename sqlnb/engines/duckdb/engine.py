@@ -18,8 +18,9 @@ from sqlnb.engines.duckdb.catalog import DuckDBCatalog
 from sqlnb.engines.duckdb.codes import Codes
 from sqlnb.engines.duckdb.statements import in_transaction, waited
 from sqlnb.errors import Error
-from sqlnb.macros import MESSAGE_PREFIX, Macros, literal, quoted
+from sqlnb.macros import Macros, literal, quoted
 from sqlnb.names import Table
+from sqlnb.rendering import MESSAGE_PREFIX
 
 Relation = duckdb.DuckDBPyRelation
 Result = TypeVar("Result")

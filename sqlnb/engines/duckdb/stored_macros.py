@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from sqlnb.engines.base import Engine
 from sqlnb.errors import notices
-from sqlnb.macros import MACRO_FOLDER, Macros, literal, quoted
+from sqlnb.macros import Macros, literal, quoted
+from sqlnb.rendering import MACRO_FOLDER
 
 # What `script` gives. Installing reads this copy, because rendering would slow a small fit.
 COPY = MACRO_FOLDER.parent / "sqlnb_macros.sql"

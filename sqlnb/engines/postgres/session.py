@@ -11,7 +11,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
 
 from sqlnb.errors import Error
-from sqlnb.macros import MESSAGE_PREFIX
+from sqlnb.rendering import MESSAGE_PREFIX
 
 Connection = psycopg.Connection[tuple[Any, ...]]
 

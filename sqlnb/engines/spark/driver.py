@@ -8,17 +8,14 @@ import re
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import pyarrow as pa
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, SparkSession
 
 from sqlnb.engines.duckdb.engine import DuckDBEngine
 from sqlnb.engines.spark.frames import from_duckdb
 from sqlnb.macros import Macros
-
-if TYPE_CHECKING:
-    from sqlnb.engines.spark.engine import SparkEngine
 
 # Begins a query in DuckDB's SQL that is to be run later.
 FOR_DRIVER = "-- On the driver.\n"
@@ -26,10 +23,22 @@ _STEPS = re.compile(r"nb__steps_of\((\w+), (nb__\w+)\)")
 _STEP_NAME = re.compile(r"^(nb__\w+) as\b", re.MULTILINE)
 
 
+class SparkSide(Protocol):
+    """What the driver needs of the engine that owns it."""
+
+    session: SparkSession
+    macros: Macros
+
+    def rows(self, query: str) -> list[tuple[Any, ...]]: ...
+    def relation(self, query: str) -> DataFrame: ...
+    def named(self, frame: DataFrame) -> str: ...
+    def scratch_name(self) -> str: ...
+
+
 class Driver:
     """Tables of counts. Each goes by one name here and in Spark's queries."""
 
-    def __init__(self, spark: "SparkEngine", native: Macros) -> None:
+    def __init__(self, spark: SparkSide, native: Macros) -> None:
         """`native` renders the macros for Spark to run by itself."""
         self._native = native
         self._spark = spark
@@ -76,7 +85,7 @@ class Driver:
 
         def steps(marker: re.Match[str]) -> str:
             macro, model = marker.groups()
-            ctes = getattr(self._local.macros, macro)(model)
+            ctes = self._local.macros.call(macro, model)
             return ",\n".join(
                 f"{step} as (select /*+ broadcast(nb__sent) */ * from"
                 f" {self._spark.named(self.sent(model, f'with {ctes} from {step}'))} as nb__sent)"
@@ -109,7 +118,7 @@ class Driver:
 
     def _if_held(self, macro: str, here: Any, model: str, *more: Any, **options: Any) -> Any:
         """A stored view reads a stored model, and so is Spark's alone."""
-        call = here if model in self else getattr(self._native, macro)
+        call = here if model in self else partial(self._native.call, macro)
         return call(model, *more, **options)
 
     def _assembled(self, statistics: str, *more: Any, **options: Any) -> str:
@@ -133,7 +142,7 @@ class Driver:
         )
 
     def _query(self, macro: str, *arguments: Any, **options: Any) -> str:
-        return self._staged(getattr(self._local.macros, macro)(*arguments, **options))
+        return self._staged(self._local.macros.call(macro, *arguments, **options))
 
     def _fetched(self, query: str) -> str:
         name = self._spark.scratch_name()

@@ -19,8 +19,9 @@ from sqlnb.engines.spark.catalog import SparkCatalog
 from sqlnb.engines.spark.driver import FOR_DRIVER, Driver
 from sqlnb.engines.spark.frames import can_be_rescanned, from_arrow, from_duckdb, holding
 from sqlnb.errors import Error, notices
-from sqlnb.macros import MESSAGE_PREFIX, Macros
+from sqlnb.macros import Macros
 from sqlnb.names import Table
+from sqlnb.rendering import MESSAGE_PREFIX
 
 # Scratch is no view in the session, but a DataFrame that is passed to each query that names it.
 _NAME = re.compile(r"nb__[0-9a-f]{32}")
@@ -98,7 +99,7 @@ class SparkEngine(Engine[DataFrame]):
         ]
 
     def _composed(self, text: str) -> str:
-        return str(Macros(self).composed(text)) if self._can_compose else text
+        return Macros(self).composed(text) if self._can_compose else text
 
     @cached_property
     def _can_compose(self) -> bool:

@@ -5,6 +5,14 @@ select count(*) from {{ plan.source }}
 where {{ sqlnb.number(plan.label.sql, plan.label.form) if plan.label.form in sqlnb.forms_with_nan() or plan.label.family in sqlnb.calendar_families() else plan.label.sql }} is null
 {%- endmacro %}
 
+{% macro unlabelled_notice(count, label) -%}
+    Left out {{ '1 row' if count == 1 else '{:,} rows'.format(count | int) }} with no {{ '%r' | format(label) }}.
+{%- endmacro %}
+
+{% macro ignored_notice(feature) -%}
+    Left out {{ '%r' | format(feature.name) }} ({{ feature.reason }}).{{ '' if feature.family in ('null', 'other') else ' To use it, name its kind.' }}
+{%- endmacro %}
+
 {#- A message for each column whose given edges leave all its rows in one bin, as wrong units do.
     The first rows clear most columns. -#}
 {% macro lone_bin_notices(plan) %}

@@ -30,9 +30,9 @@
 
 {% macro log_omissions(plan) %}
     {%- for feature in plan.candidates if feature.kind == 'ignored' -%}
-        {%- do log("sqlnb: Left out '" ~ feature.name ~ "' (" ~ feature.reason ~ ').', info=true) -%}
+        {%- do log('sqlnb: ' ~ sqlnb.ignored_notice(feature), info=true) -%}
     {%- endfor -%}
     {%- for row in run_query(sqlnb.unlabelled_count(plan)) if row[0] -%}
-        {%- do log('sqlnb: Left out ' ~ row[0] ~ (' row' if row[0] == 1 else ' rows') ~ " with no '" ~ plan.label.name ~ "'.", info=true) -%}
+        {%- do log('sqlnb: ' ~ sqlnb.unlabelled_notice(row[0], plan.label.name), info=true) -%}
     {%- endfor -%}
 {% endmacro %}
