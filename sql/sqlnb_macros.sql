@@ -153,7 +153,7 @@ nb__rows as materialized (
     where nb__passed
 ),
 nb__guesses as materialized (
-    select nb__candidates.*, kind, (regexp_matches((name collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((name collate "binary"), '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) as is_named_id,
+    select nb__candidates.*, kind, (regexp_matches((name collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((name collate "binary"), '(?i)(^|[^a-z])(id|key|pk|sku|code|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|cust|customer|client|member|merchant|store|shop|order|product|item|account)id$')) as is_named_id,
         given_kind is null and (form in ('text', 'uuid', 'integer') or (family = 'number' and is_named_id)) as is_open
     from nb__candidates
     join (select feature, case when is_wanted then 'text' else kind end as kind, case when is_wanted then 'short phrases: nearly all distinct' else reason end as reason
@@ -168,8 +168,8 @@ from (
                 when form = 'text' and distinct_count >= 200 and words >= 6 then 'text'
                 when form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled then 'ignored'
                 when form = 'text' and distinct_count > 0.5 * filled and words >= 1.5 then 'text'
-                when form in ('integer', 'decimal', 'float') and is_whole and (regexp_matches((feature collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((feature collate "binary"), '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) and filled > 1 and distinct_count >= 0.9 * filled then 'ignored'
-                when form in ('integer', 'decimal', 'float') and is_whole and (regexp_matches((feature collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((feature collate "binary"), '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) then 'categorical'
+                when form in ('integer', 'decimal', 'float') and is_whole and (regexp_matches((feature collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((feature collate "binary"), '(?i)(^|[^a-z])(id|key|pk|sku|code|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|cust|customer|client|member|merchant|store|shop|order|product|item|account)id$')) and filled > 1 and distinct_count >= 0.9 * filled then 'ignored'
+                when form in ('integer', 'decimal', 'float') and is_whole and (regexp_matches((feature collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((feature collate "binary"), '(?i)(^|[^a-z])(id|key|pk|sku|code|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|cust|customer|client|member|merchant|store|shop|order|product|item|account)id$')) then 'categorical'
                 when form = 'integer' and filled > 1 and distinct_count = filled and filled >= 100 and filled >= 0.6 * (span + 1) then 'ignored'
                 when form in ('integer', 'decimal', 'float') then (select "numeric" from nb__options)
                 when form in ('integer', 'decimal', 'float', 'date', 'timestamp', 'zoned', 'time', 'interval') then 'binned'
@@ -184,8 +184,8 @@ from (
                 when form = 'text' and distinct_count >= 200 and words >= 6 then 'prose: many different sentences'
                 when form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled then 'an identifier: nearly every value is different'
                 when form = 'text' and distinct_count > 0.5 * filled and words >= 1.5 then 'short phrases: mostly distinct'
-                when form in ('integer', 'decimal', 'float') and is_whole and (regexp_matches((feature collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((feature collate "binary"), '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) and filled > 1 and distinct_count >= 0.9 * filled then 'an identifier: named like one, and its values differ'
-                when form in ('integer', 'decimal', 'float') and is_whole and (regexp_matches((feature collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((feature collate "binary"), '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) then 'a key: named like one, and its values repeat'
+                when form in ('integer', 'decimal', 'float') and is_whole and (regexp_matches((feature collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((feature collate "binary"), '(?i)(^|[^a-z])(id|key|pk|sku|code|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|cust|customer|client|member|merchant|store|shop|order|product|item|account)id$')) and filled > 1 and distinct_count >= 0.9 * filled then 'an identifier: named like one, and its values differ'
+                when form in ('integer', 'decimal', 'float') and is_whole and (regexp_matches((feature collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((feature collate "binary"), '(?i)(^|[^a-z])(id|key|pk|sku|code|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|cust|customer|client|member|merchant|store|shop|order|product|item|account)id$')) then 'a key: named like one, and its values repeat'
                 when form = 'integer' and filled > 1 and distinct_count = filled and filled >= 100 and filled >= 0.6 * (span + 1) then 'an identifier: its values count the rows'
                 when form in ('integer', 'decimal', 'float') then 'numbers'
                 when form in ('integer', 'decimal', 'float', 'date', 'timestamp', 'zoned', 'time', 'interval') then 'dates or times'
@@ -293,8 +293,8 @@ nb__profiles as (
     count(distinct case when case when text is null then hash(cell) else hash(text) end is not null then hash(case when text is null then hash(cell) else hash(text) end) end) as distinct_count,
     max(cell) - min(cell) as span,
     max(cell - floor(cell)) = 0 as is_whole,
-    sum(case when hash(case when form = 'text' then text end) % stride = 0 then repeats * len(regexp_extract_all(left(case when form = 'text' then text end, 100), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]|[ก-ฺเ-๎ກ-໎ໜ-ໟက-ဿၐ-ႏក-៓]{1,5}|[^ 	
-,;|々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯ก-ฺเ-๎ກ-໎ໜ-ໟက-ဿၐ-ႏក-៓]+')) end) / sum(case when hash(case when form = 'text' then text end) % stride = 0 then repeats end) as words
+    sum(case when hash(case when form = 'text' then text end) % stride = 0 then repeats * len(regexp_extract_all(left(case when form = 'text' then text end, 100), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯⌚⌛⏩-⏺☀-❵➔-➿⬅-⬇⬛⬜⭐⭕🆑-🆚🌀-🏺🐀-🫿]|[ก-ฺเ-๎ກ-໎ໜ-ໟက-ဿၐ-ႏក-៓]{1,5}|[^ 	
+,;|々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯⌚⌛⏩-⏺☀-❵➔-➿⬅-⬇⬛⬜⭐⭕🆑-🆚🌀-🏺🐀-🫿ก-ฺเ-๎ກ-໎ໜ-ໟက-ဿၐ-ႏក-៓]+')) end) / sum(case when hash(case when form = 'text' then text end) % stride = 0 then repeats end) as words
     from nb__groups
     join (select name, form from nb__guesses where is_open) using (name)
     cross join (select case when sum(repeats) >= 2048 then 16 else 1 end as stride from nb__class_rows)
@@ -317,8 +317,8 @@ from (
                 when form = 'text' and distinct_count >= 200 and words >= 6 then 'text'
                 when form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled then 'ignored'
                 when form = 'text' and distinct_count > 0.5 * filled and words >= 1.5 then 'text'
-                when form in ('integer', 'decimal', 'float') and is_whole and (regexp_matches((feature collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((feature collate "binary"), '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) and filled > 1 and distinct_count >= 0.9 * filled then 'ignored'
-                when form in ('integer', 'decimal', 'float') and is_whole and (regexp_matches((feature collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((feature collate "binary"), '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) then 'categorical'
+                when form in ('integer', 'decimal', 'float') and is_whole and (regexp_matches((feature collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((feature collate "binary"), '(?i)(^|[^a-z])(id|key|pk|sku|code|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|cust|customer|client|member|merchant|store|shop|order|product|item|account)id$')) and filled > 1 and distinct_count >= 0.9 * filled then 'ignored'
+                when form in ('integer', 'decimal', 'float') and is_whole and (regexp_matches((feature collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((feature collate "binary"), '(?i)(^|[^a-z])(id|key|pk|sku|code|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|cust|customer|client|member|merchant|store|shop|order|product|item|account)id$')) then 'categorical'
                 when form = 'integer' and filled > 1 and distinct_count = filled and filled >= 100 and filled >= 0.6 * (span + 1) then 'ignored'
                 when form in ('integer', 'decimal', 'float') then (select "numeric" from nb__options)
                 when form in ('integer', 'decimal', 'float', 'date', 'timestamp', 'zoned', 'time', 'interval') then 'binned'
@@ -333,8 +333,8 @@ from (
                 when form = 'text' and distinct_count >= 200 and words >= 6 then 'prose: many different sentences'
                 when form in ('text', 'uuid') and filled >= 10 and distinct_count >= 0.9 * filled then 'an identifier: nearly every value is different'
                 when form = 'text' and distinct_count > 0.5 * filled and words >= 1.5 then 'short phrases: mostly distinct'
-                when form in ('integer', 'decimal', 'float') and is_whole and (regexp_matches((feature collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((feature collate "binary"), '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) and filled > 1 and distinct_count >= 0.9 * filled then 'an identifier: named like one, and its values differ'
-                when form in ('integer', 'decimal', 'float') and is_whole and (regexp_matches((feature collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((feature collate "binary"), '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$')) then 'a key: named like one, and its values repeat'
+                when form in ('integer', 'decimal', 'float') and is_whole and (regexp_matches((feature collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((feature collate "binary"), '(?i)(^|[^a-z])(id|key|pk|sku|code|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|cust|customer|client|member|merchant|store|shop|order|product|item|account)id$')) and filled > 1 and distinct_count >= 0.9 * filled then 'an identifier: named like one, and its values differ'
+                when form in ('integer', 'decimal', 'float') and is_whole and (regexp_matches((feature collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((feature collate "binary"), '(?i)(^|[^a-z])(id|key|pk|sku|code|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|cust|customer|client|member|merchant|store|shop|order|product|item|account)id$')) then 'a key: named like one, and its values repeat'
                 when form = 'integer' and filled > 1 and distinct_count = filled and filled >= 100 and filled >= 0.6 * (span + 1) then 'an identifier: its values count the rows'
                 when form in ('integer', 'decimal', 'float') then 'numbers'
                 when form in ('integer', 'decimal', 'float', 'date', 'timestamp', 'zoned', 'time', 'interval') then 'dates or times'
@@ -710,7 +710,7 @@ nb__fixed_edges as (
 ),
 
 nb__gridded as (
-    select feature, ceil(upper / (power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) / case when upper > power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) or upper <= -power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) then 1 else 2 end * power(2e0, 1 - bits))) * (power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) / case when upper > power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) or upper <= -power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) then 1 else 2 end * power(2e0, 1 - bits)) + 0e0 as cell, class, row_count, n
+    select feature, case when bits = 53 then upper + 0e0 else ceil(upper / (power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) / case when upper > power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) or upper <= -power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) then 1 else 2 end * power(2e0, 1 - bits))) * (power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) / case when upper > power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) or upper <= -power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) then 1 else 2 end * power(2e0, 1 - bits)) + 0e0 end as cell, class, row_count, n
     from nb__statistics join nb__bits using (feature)
     where part = 'grid'
     union all
@@ -868,8 +868,8 @@ nb__edges as (
     feature,
     case
         when next_cell is null then cast('inf' as double)
-        when bits = 53 and are_single and family = 'number' and next_cell - upper > abs(upper) * 2.384185791015625e-07
-            and not (upper = (upper * 137438953473e0 - (upper * 137438953473e0 - upper))) and (upper <> floor(upper) or abs(upper) > 16777216) then (upper * (1 + sign(upper) * 5.9604641222676946e-08))
+        when bits = 53 and family = 'number' and (next_cell - upper) * 4194304 > abs(upper) and not (upper = (upper * 137438953473e0 - (upper * 137438953473e0 - upper)))
+            and (upper <> floor(upper) or (are_single and abs(upper) > 16777216)) then (upper * (1 + sign(upper) * 5.9604641222676946e-08))
         else upper
     end,
     case when is_flag and family = 'number' then case when next_cell is null then '1' else '0' end end
@@ -1071,7 +1071,7 @@ select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, d74b7bf0)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 20669516)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table

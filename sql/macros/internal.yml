@@ -61,7 +61,7 @@ macros: [
  {name: bands, docs: *x}, {name: band_limits, docs: *x}, {name: band, docs: *x},
  {name: prior_estimates, docs: *x}, {name: estimates, docs: *x}, {name: smoothed_estimates, docs: *x}, {name: hits, docs: *x}, {name: pseudo_count, docs: *x}, {name: smoothed, docs: *x}, {name: is_rare, docs: *x},
  {name: terms, docs: *x}, {name: every_term, docs: *x}, {name: dense_terms, docs: *x}, {name: all_terms, docs: *x}, {name: weighted, docs: *x}, {name: veto, docs: *x}, {name: counted_term, docs: *x}, {name: density_terms, docs: *x}, {name: starting_terms, docs: *x}, {name: is_certain, docs: *x}, {name: ln_absent, docs: *x},
- {name: tokeniser_version, docs: *x}, {name: cjk_characters, docs: *x}, {name: unspaced_letters, docs: *x}, {name: emoji_pattern, docs: *x}, {name: word_characters, docs: *x},
+ {name: tokeniser_version, docs: *x}, {name: cjk_characters, docs: *x}, {name: unspaced_letters, docs: *x}, {name: emoji_characters, docs: *x}, {name: word_characters, docs: *x},
  {name: lower_edge, docs: *x}, {name: rounding_limit, docs: *x}, {name: widened_if, docs: *x}, {name: compared, docs: *x}, {name: bin_of, docs: *x}, {name: given_edges, docs: *x}, {name: zone_pattern, docs: *x}, {name: binned_counts, docs: *x}, {name: grid_cell, docs: *x}, {name: binned_cells, docs: *x},
  {name: categorical_counts, docs: *x}, {name: categorical_cells, docs: *x},
  {name: gaussians_of, docs: *x}, {name: gaussian_counts, docs: *x}, {name: squares_overall, docs: *x}, {name: variance_floor, docs: *x}, {name: rounding_variance, docs: *x}, {name: gaussian_estimates, docs: *x}, {name: gaussian_terms, docs: *x}, {name: curved, docs: *x}, {name: gaussian_cells, docs: *x},

@@ -17,7 +17,7 @@ from sqlnb.files.chooser import Chooser, distinct_cells
 from sqlnb.files.columns import Column
 from sqlnb.files.grid import Grid
 from sqlnb.files.names import cleaned, column_names
-from sqlnb.files.options import FileOptions, Known
+from sqlnb.files.options import OTHER_COLUMNS, FileOptions, Known
 from sqlnb.files.rows import StrayRows, report_stray_rows
 from sqlnb.files.spellings import respell
 
@@ -96,7 +96,8 @@ class Loader:
                 key = name if name in known else cleaned(name).lower()
                 if key not in columns:
                     cell = f"c{len(columns)}"
-                    column = Column(name, cell, known.get(name))
+                    others = known.get(OTHER_COLUMNS) if grid.header[at].strip() else None
+                    column = Column(name, cell, known.get(name, others))
                     columns[key] = column
                     if any(map(str.strip, grid.header)) and not grid.header[at].strip():
                         self._unnamed.append(column)

@@ -31,6 +31,9 @@ class Known:
     would merge its spellings. A 'label' ignores letter case and a closing full stop."""
 
 
+# Among what is known, this stands for every column that is not named.
+OTHER_COLUMNS = "\0"
+
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlnb.engines.base import Engine
 from sqlnb.errors import Error, notices
-from sqlnb.files import Known
+from sqlnb.files import OTHER_COLUMNS, Known
 from sqlnb.sources import columnar, open_source, split_file_options
 from sqlnb.verbs.lookalikes import report_lookalikes
 
@@ -77,6 +77,9 @@ def _known(label: str, options: Mapping[str, Any]) -> dict[str, Known]:
     """What the options say about a file's columns."""
     by_kind = {"text": Known("text", role="prose"), "categorical": Known(None, role="category")}
     known = {column: by_kind[kind] for column, kind in options["kinds"].items() if kind in by_kind}
+    if options["numeric"] == "categorical":
+        named = [*options["kinds"], *options["bins"]]
+        known = dict.fromkeys(named, Known(None)) | known | {OTHER_COLUMNS: by_kind["categorical"]}
     if options["weight"]:
         known[options["weight"]] = Known("number")
     return known | {label: Known(None, role="label")}

@@ -166,3 +166,10 @@ def test_a_forced_family_holds_in_training(read):
 @pytest.mark.parametrize("late", [" a", "a ", "a\t", "a\0", "a\xa0", '"a\n"'])
 def test_late_padding_in_an_otherwise_plain_file(read, late):
     assert read(f"x,y\na,k\na,k\n{late},k\n ,k\n,k\n")["x"] == ["a", "a", "a", None, None]
+
+
+def test_numbers_taken_as_categories_keep_their_spellings(db, tmp_path):
+    file = tmp_path / "codes.csv"
+    file.write_text("code,dose,y\n" + "401.1,1.5,a\n401.10,1.50,b\n" * 5)
+    model = db.fit("m", file, "y", numeric="categorical", kinds={"dose": "binned"})
+    assert model.evaluate(file).accuracy == 1

@@ -31,6 +31,8 @@ class Case:
 CASES = {
     "next_day": Case(55, [pruned(25), added(50, 59)], DAY),
     "same_day": Case(f"2 {MISSED}", [pruned(25), added(46, 47), added(50, 59)], DAY),
+    "reloaded": Case("are not those that the last run", [pruned(45), added(46, 49)], DAY),
+    "edited": Case(45, ["update {rows} set x = 7 where n = 45"]),
     "late": Case(
         f"1 {MISSED}", [pruned(20), added(30, 30)], before=["delete from {rows} where n = 30"]
     ),

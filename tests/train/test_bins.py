@@ -76,7 +76,10 @@ def test_grid_and_cuts_equal_the_reference(db, count, classes, weighted):
             name
         )
         edges = [upper for _, upper, _ in bins_of(model, name)]
-        assert edges == reference_edges(cells, y, weights), name
+        cuts = np.array(reference_edges(cells, y, weights))
+        # On an exact grid, an edge also takes in the 4-byte float of its value.
+        assert edges == pytest.approx(cuts, rel=2**-24 if bits == 53 else 0, abs=0), name
+        assert (edges >= cuts).all(), name
 
 
 def test_there_are_at_most_32_bins(db):

@@ -49,6 +49,17 @@ def test_floats_and_doubles_agree(db, x, options):
         assert by_stored_macros(db, "floats", "new_floats", f", bins := {options['bins']}") == y
 
 
+def test_a_learned_edge_takes_in_other_spellings_of_its_value(db):
+    model = db.fit("m", {"x": [0.3, 0.4] * 50, "y": ["low", "high"] * 50}, "y")
+    scores = model.predict({"x": [0.1 + 0.2, float(np.float32(0.3)), 0.3001]})
+    assert column(scores, "prediction") == ["low", "low", "high"]
+
+
+def test_the_least_doubles_can_be_cut_apart(db):
+    rows = {"x": [-1e-300, -5e-324, 0, 5e-324, 1e-300] * 30, "y": list("abcde") * 30}
+    assert db.fit("m", rows, "y").evaluate(rows).accuracy == 1
+
+
 def test_neighbouring_floats_stay_apart(db):
     x = pa.array(
         np.repeat([1 - 2**-24, 1, 1 + 2**-23, 1e6 + 1 / 16, 1e6 + 2 / 16], 30), pa.float32()

@@ -32,6 +32,8 @@ COLUMNS = {
     "store_id": ("i % 5", "categorical"),
     "shelf_key": ("i % 50 / 1", "categorical"),
     "aisleId": ("cast(i % 50 as decimal(9, 2))", "categorical"),
+    "CUSTID": ("i % 50", "categorical"),
+    "zip_code": ("i % 50", "categorical"),
     "mean_id": ("i % 5 / 2", "binned"),
     "title": ("'grade' || i % 15 || ' role' || i % 11", "text"),
     "name": ("'First' || i || ' Last'", "ignored"),

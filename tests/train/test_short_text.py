@@ -29,8 +29,9 @@ def kinds(db, rows, **options):
         (["ម្ហូបឆ្ងាញ់", "នំឆ្ងាញ់ណាស់", "ឡានយឺតពេក", "សេវាយឺត"], ["កាហ្វេឆ្ងាញ់", "អ្នកបើកយឺត"]),
         (["ထမင်းကောင်း", "မုန့်ကောင်း", "ကားဆိုးတယ်", "လမ်းဆိုး"], ["ရေကောင်း", "လူဆိုး"]),
         (["in bed 😍", "at work😍", "in bed 😡", "at work😡"], ["at home 😍😍", "😡"]),
+        (["😀🎉", "🎉👍😀", "😡👎", "💩😡"], ["😀😀👍", "👎😡"]),
     ],
-    ids=["titles", "thai", "lao", "khmer", "burmese", "emoji"],
+    ids=["titles", "thai", "lao", "khmer", "burmese", "emoji", "only emoji"],
 )
 def test_four_rows_are_enough(db, known, new):
     model = db.fit("m", {"x": known, "y": ["good", "good", "bad", "bad"]}, "y")

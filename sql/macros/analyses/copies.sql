@@ -19,23 +19,25 @@ group by 1, 2
     from `equal_rows`, and `model` has counted the same rows. -#}
 {% macro with_copies(equal, model) -%}
 select nb__pattern, class, row_count, n, ln_chance,
-    row_count > 1 and class_patterns > 1 and patterns >= 30 and can_differ
-        -- The class has ten times the equal pairs that chance explains.
-        and {{ sqlnb.ln_or_zero('equal_pairs') }} > ln_chance + ln(10)
-        -- Rows that recur by nature, such as a shop's, also recur with other labels.
-        and mixed < 0.1
+    row_count > 1 and class_patterns > 1 and patterns >= 30
+        -- The class has five times the equal pairs that chance explains.
+        and {{ sqlnb.ln_or_zero('equal_pairs') }} > ln_chance + ln(5)
+        -- Rows that recur by nature, such as a shop's, also recur with other labels. In a class that was
+        -- oversampled nearly all recur, and far more often than in the others.
+        and ((can_differ and mixed < 0.1) or (lone < 0.25 and class_rows / class_patterns > 3 * (all_rows - class_rows) / nullif(patterns - class_patterns, 0)))
         -- A row that is far commoner than the rest, such as one of zeros, will come again.
-        and row_count <= 10.0 * class_rows / class_patterns as are_copies
+        and row_count <= 10 * class_rows / class_patterns as are_copies
 from {{ equal }}
 join (
-    select class, count(*) as class_patterns, sum(row_count) as class_rows,
+    select class, count(*) as class_patterns, {{ sqlnb.as_real('sum(row_count)') }} as class_rows,
+        avg(case when row_count = 1 then 1 else 0 end) as lone,
         sum({{ sqlnb.as_real('row_count') }} * (row_count - 1)) / sum(row_count) / sum(row_count) as equal_pairs,
         avg(case when row_count = 1 then null when labels > 1 then 1 else 0 end) as mixed
     from (select *, count(*) over (partition by nb__pattern) as labels from {{ equal }}) as nb__labelled
     group by class
 ) as nb__repeats using (class)
 left join ({{ sqlnb.chance_of_equal_rows(model) }}) as nb__by_chance using (class)
-cross join (select count(*) as patterns from {{ equal }}) as nb__all_patterns
+cross join (select count(*) as patterns, sum(row_count) as all_rows from {{ equal }}) as nb__all_patterns
 {%- endmacro %}
 
 {#- For each class, as if features were independent. A row of one or two categories cannot be told from

@@ -73,10 +73,10 @@ nb__held_out as (
 {%- endmacro %}
 
 {#- A document has share / purity telling tokens. Counts cannot show how far they repeat one another.
-    On real texts the cube root of that many count, and each leaves 1 - purity of the doubt. -#}
+    On real texts the cube root of that many count, up to two, and each leaves 1 - purity of the doubt. -#}
 {% macro combined_share(share, purity) -%}
     case
         when rule = 'categorical' or {{ share }} <= {{ purity }} then {{ share }}
-        else 1 - {{ sqlnb.decayed('ln(greatest(1 - ' ~ purity ~ ', 1e-9)) * cbrt(' ~ share ~ ' / ' ~ purity ~ ')') }}
+        else 1 - {{ sqlnb.decayed('ln(greatest(1 - ' ~ purity ~ ', 1e-9)) * least(cbrt(' ~ share ~ ' / ' ~ purity ~ '), 2)') }}
     end
 {%- endmacro %}

@@ -26,7 +26,7 @@ nb__fixed_edges as (
 ),
 
 nb__gridded as (
-    select feature, {{ sqlnb.rounded_up('upper', 'bits') }} as cell, class, row_count, n
+    select feature, case when bits = 53 then upper + {{ sqlnb.real(0) }} else {{ sqlnb.rounded_up('upper', 'bits') }} end as cell, class, row_count, n
     from nb__statistics join nb__bits using (feature)
     where part = 'grid'
     union all
@@ -92,16 +92,16 @@ nb__bin_counts as (
 
 {#- The cuts as edges, and the last cell as infinity. A flag of 0 and 1 has a bin for each, named so.
 
-    On an exact grid a cut sits on a value. Where all are 4-byte floats, it moves up to take in the
-    doubles that round to it, unless it is a round number or the next value is near. -#}
+    On an exact grid a cut sits on a value, which another width of float spells a hair higher. So it
+    moves up that far, unless the next value is near or every width holds it exactly. -#}
 {% macro learned_edges() -%}
 {%- set raised = sqlnb.rounding_limit('upper', direction=1) -%}
 select
     feature,
     case
         when next_cell is null then {{ sqlnb.real('inf') }}
-        when bits = 53 and are_single and family = 'number' and next_cell - upper > abs(upper) * {{ sqlnb.real(2 ** -22) }}
-            and not {{ sqlnb.has_bits('upper', 16) }} and (upper <> {{ sqlnb.floored('upper') }} or abs(upper) > {{ 2 ** 24 }}) then {{ raised }}
+        when bits = 53 and family = 'number' and (next_cell - upper) * {{ 2 ** 22 }} > abs(upper) and not {{ sqlnb.has_bits('upper', 16) }}
+            and (upper <> {{ sqlnb.floored('upper') }} or (are_single and abs(upper) > {{ 2 ** 24 }})) then {{ raised }}
         else upper
     end,
     case when is_flag and family = 'number' then case when next_cell is null then '1' else '0' end end

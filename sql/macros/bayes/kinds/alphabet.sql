@@ -17,11 +17,11 @@
     {{ return('\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ece\u0edc-\u0edf\u1000-\u103f\u1050-\u108f\u1780-\u17d3') }}
 {% endmacro %}
 
-{#- A pattern for one emoji, without its skin tone, or for the two letters that make a flag. -#}
-{% macro emoji_pattern() %}
+{#- Emoji, but for skin tones and the pairs of letters that make flags. -#}
+{% macro emoji_characters() %}
     {{ return(
-        '[\u231a\u231b\u23e9-\u23fa\u2600-\u2775\u2794-\u27bf\u2b05-\u2b07\u2b1b\u2b1c\u2b50\u2b55'
-        '\U0001f191-\U0001f19a\U0001f300-\U0001f3fa\U0001f400-\U0001faff]|[\U0001f1e6-\U0001f1ff]{2}'
+        '\u231a\u231b\u23e9-\u23fa\u2600-\u2775\u2794-\u27bf\u2b05-\u2b07\u2b1b\u2b1c\u2b50\u2b55'
+        '\U0001f191-\U0001f19a\U0001f300-\U0001f3fa\U0001f400-\U0001faff'
     ) }}
 {% endmacro %}
 

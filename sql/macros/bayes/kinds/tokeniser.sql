@@ -8,7 +8,7 @@
     {%- set lowered = sqlnb.lower_case(sqlnb.composed(text)) -%}
 
     {%- set any_script = [
-        sqlnb.all_matches(lowered, word ~ '|' ~ sqlnb.emoji_pattern()),
+        sqlnb.all_matches(lowered, word ~ '|[' ~ sqlnb.emoji_characters() ~ ']|[\U0001f1e6-\U0001f1ff]{2}'),
         sqlnb.characters_and_pairs(lowered, sqlnb.cjk_characters() ~ sqlnb.unspaced_letters()),
     ] -%}
     {%- set ascii = sqlnb.ascii_words('lower(' ~ text ~ ')') -%}

@@ -55,6 +55,7 @@
         'name': name,
         'settings': settings,
         'features': candidates | rejectattr('kind', 'eq', 'ignored') | list,
+        'considered': candidates | map(attribute='name') | list,
         'pairs': pairs,
         'is_tuned': 'weight' in rows | map('first'),
         'classes': classes,

@@ -65,7 +65,7 @@ from (
 {% macro id_patterns() %}
     {{ return([
         '[a-z](Id|ID)$|编号$|序号$',
-        '(?i)(^|[^a-z])(id|key|pk|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|customer|order|product|item|account)id$',
+        '(?i)(^|[^a-z])(id|key|pk|sku|code|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|cust|customer|client|member|merchant|store|shop|order|product|item|account)id$',
     ]) }}
 {% endmacro %}
 
@@ -98,8 +98,8 @@ from (
 {#- In the first 100 characters. Only spaces and list separators part words here, so an address, URL
     or UUID is one word. Five letters pass for one where a script has no spaces. -#}
 {% macro word_count(text) -%}
-    {%- set cjk, letters = sqlnb.cjk_characters(), sqlnb.unspaced_letters() -%}
-    {%- set word = ['[' ~ cjk ~ ']', '[' ~ letters ~ ']{1,5}', '[^ \t\r\n,;|' ~ cjk ~ letters ~ ']+'] | join('|') -%}
+    {%- set signs, letters = sqlnb.cjk_characters() ~ sqlnb.emoji_characters(), sqlnb.unspaced_letters() -%}
+    {%- set word = ['[' ~ signs ~ ']', '[' ~ letters ~ ']{1,5}', '[^ \t\r\n,;|' ~ signs ~ letters ~ ']+'] | join('|') -%}
     {{ sqlnb.list_length(sqlnb.all_matches('left(' ~ text ~ ', 100)', word)) }}
 {%- endmacro %}
 

@@ -61,7 +61,6 @@
     column that the source has gained stays out, as in any update. -#}
 {% macro changed_features(about, plan) %}
     {%- set excluded, changed = fromjson(about.settings.get('watermark_excluded', '[]')), [] -%}
-    {%- set considered = run_query('select feature from ' ~ this ~ " where part = 'setting' and value = 'kind'") | map('first') | list -%}
     {%- for name in plan.columns -%}
         {%- set now = plan.candidates | selectattr('name', 'eq', name) | first -%}
         {%- set then = about.features | selectattr('name', 'eq', name) | first -%}
@@ -72,9 +71,9 @@
             {%- elif kind == 'binned' and now.edges != (none if then.grid_bits else then.bins[:-1] | map(attribute='upper') | list) -%}
                 {%- do changed.append("the bins of '" ~ name ~ "'") -%}
             {%- endif -%}
-        {%- elif then or now and (now.given_kind or name in excluded or plan.options.features and name not in considered) -%}
+        {%- elif then or now and (now.given_kind or name in excluded or plan.options.features and name not in about.considered) -%}
             {%- do changed.append("whether '" ~ name ~ "' is a feature") -%}
-        {%- elif now and name not in considered -%}
+        {%- elif now and name not in about.considered -%}
             {%- do log("sqlnb: Left out '" ~ name ~ "' (the model was fitted without it).", info=true) -%}
         {%- endif -%}
     {%- endfor -%}
@@ -90,7 +89,12 @@
     pruned hide only late ones of their own age. `about` describes the model of the last run. -#}
 {% macro watermarked(model, plan, column, about=none) -%}
 {%- set rows, name = sqlnb.counted_rows(plan), "'" ~ column.name ~ "'" -%}
+{%- set cells = [] -%}
+{%- for each in [plan.label] + plan.candidates | sort(attribute='name') if each.family not in ('list', 'other') and (not about or each.name in about.considered + [plan.label.name]) -%}
+    {%- do cells.append(sqlnb.key(each.sql, each.form)) -%}
+{%- endfor -%}
 {%- set has_ages = not about or 'watermark_rows' in about.settings -%}
+{%- set advice = ' Use a watermark that is higher in every new row, such as the time of loading, and run with --full-refresh.' -%}
 {%- set stated = {
     'watermark_column': column.name,
     'watermark_family': column.family,
@@ -106,7 +110,9 @@ nb__before as (
 ),
 
 nb__marks as {{ sqlnb.materialized(false) }} (
-    select {{ column.sql }} as mark from {{ rows.from }} where {{ sqlnb.key(plan.label.sql, plan.label.form) }} is not null
+    select {{ column.sql }} as mark, concat_ws('|', {{ cells[:50] | join(', ') }}) as cells
+    from {{ rows.from }}
+    where {{ sqlnb.key(plan.label.sql, plan.label.form) }} is not null
 ),
 
 {%- set last = sqlnb.stored_watermark('nb__before', column) %}
@@ -119,7 +125,9 @@ nb__ages as {{ sqlnb.materialized() }} (
     select
         case when mark <= last_highest then {{ sqlnb.watermark_age('last_highest', column) if has_ages else 0 }} end as last_age,
         case when mark is not null then {{ sqlnb.watermark_age('highest', column) }} end as age,
-        count(*) as row_count
+        count(*) as row_count,
+        {#- The engine's own hash may change with its version. #}
+        sum(case when mark in (last_highest, highest) then ascii(md5(cells)) * ascii(right(md5(cells), 1)) end) as checksum
     from nb__marks cross join nb__watermark
     group by 1, 2
 ),
@@ -151,11 +159,16 @@ nb__problem as (
             then {{ sqlnb.literal('The watermark ' ~ name ~ ' is NULL in some labelled rows, so nothing says whether they are new. Fill it in.') }}
         when (select total from nb__totals) > (select min(row_count) from nb__before where value = 'watermark_total')
             then 'An update has added rows to the model since its last run, and they could be counted twice. Forget them, or run with --full-refresh.'
+        {#- One row that differs is an edit. Several may be a new load in place of the last. #}
+        when row_count is null and exists (
+            select 1 from nb__ages join nb__before on value = 'watermark_rows' and upper = 0
+            where last_age = 0 and {{ sqlnb.as_text('checksum') }} <> detail and nb__ages.row_count + nb__before.row_count > 2
+        ) then {{ sqlnb.literal('The rows with ' ~ name ~ ' at ') }} || {{ sqlnb.as_text('last_highest') }}
+            || ' are not those that the last run counted, so some would never be.{{ advice }}'
         when row_count > 0
             then {{ sqlnb.as_text('row_count') }} || {{ sqlnb.literal(' of the rows would never be counted: they arrived, or got their label, with ' ~ name ~ ' at or below ') }}
                 || {{ sqlnb.as_text('last_highest') }} || ', the highest of the last run.
-                {{- ' Text sorts 9 above 10, so cast digits to a number.' if column.family == 'text' }}
-                {{- ' Use a watermark that is higher in every new row, such as the time of loading, and run with --full-refresh.' }}'
+                {{- ' Text sorts 9 above 10, so cast digits to a number.' if column.family == 'text' }}{{ advice }}'
     end as problem
     from nb__missed cross join nb__watermark
 ),
@@ -168,7 +181,10 @@ nb__marked as (
     union all
     select {{ sqlnb.model_row('setting', {'value': "'watermark'", 'detail': sqlnb.as_text('highest')}) }} from nb__watermark
     union all
-    select {{ sqlnb.model_row('setting', {'value': "'watermark_rows'", 'upper': sqlnb.as_real('age'), 'row_count': 'cast(sum(row_count) as bigint)'}) }}
+    select {{ sqlnb.model_row('setting', {
+        'value': "'watermark_rows'", 'upper': sqlnb.as_real('age'), 'row_count': 'cast(sum(row_count) as bigint)',
+        'detail': 'case when age = 0 then ' ~ sqlnb.as_text('sum(checksum)') ~ ' end',
+    }) }}
     from nb__ages
     group by age
     {%- for setting, text in stated.items() %}
