@@ -63,8 +63,8 @@ nb__given_priors as (
 nb__checked as materialized (select (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select coalesce(
     (
         select case
-            when label is null then 'Give the name of the label as text.'
-            when tune <> 'false' then 'tune takes more than one SELECT. Fit with Python or the sqlnb command; nb_predict scores the result.'
+            when label is null then 'Give the name of ' || 'the label' || ' as text' || '.'
+            when tune <> 'false' then 'tune takes more than one SELECT. Fit with Python or the sqlnb command, and give that table to ' || 'nb_predict' || '.'
             when "numeric" not in ('binned', 'gaussian', 'categorical')
                 then 'numeric must be binned, gaussian or categorical, not ''' || "numeric" || '''.'
             when "missing" not in ('skip', 'value')
@@ -91,10 +91,10 @@ nb__checked as materialized (select (select case when max(problem) is null then 
         end
         from nb__given_priors
     ),
-    (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
+    (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column' || '.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
     (
         select min(case
-            when type is null then 'There is no column ''' || name || ''' to use as ' || purpose || '. There are: ' || known || '.'
+            when type is null then 'There is no column ''' || name || ''' to use as ' || purpose || '.' || ' There are: ' || known || '.'
             when purpose = 'the label' and family in ('list', 'other')
                 then 'The label ''' || name || ''' is of type ' || type || '. It must hold one plain value a row.'
             when purpose = 'the weight' and family <> 'number'
@@ -125,7 +125,7 @@ nb__checked as materialized (select (select case when max(problem) is null then 
     end then '''' || name || ''' is of type ' || type || ', which cannot be ' || given_kind || '. Cast it, or choose another kind.'
             end),
             case when count(*) > 2000
-                then 'There are ' || count(*) || ' features, and the limit is 2000. Choose some with features.'
+                then 'There are ' || count(*) || ' features, and the limit is ' || 2000 || '. Choose some with features, or pack them into one map column of the kind tokens.'
             end
         )
         from nb__candidates
@@ -436,7 +436,8 @@ nb__counted as (
         from (
             select *, (nb__token collate "binary") as value, 1 as times
             from (
-                select feature, class, row_count, n, text_model, unnest(case when text_model = 'bernoulli' then list_distinct(case
+                select feature, class, row_count, n, text_model, unnest(case when text_model = 'bernoulli' then list_distinct(nb__items) else nb__items end) as nb__token
+                from (select *, case
                     -- Words, by a quick rule for ASCII, or else by the letters, marks and digits of Unicode.
                     when strlen(text) = length(text) then case when cast(ngrams as integer) = 1 then string_split(regexp_replace(lower(text), '[^a-z0-9 ]+', ' ', 'g'), ' ') else list_concat(string_split(trim(regexp_replace(lower(text), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(text), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
         list_transform(
@@ -476,48 +477,7 @@ nb__counted as (
         ),
         []
     ))[1], lambda nb__phrase: not regexp_matches((nb__phrase collate "binary"), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-                end) else case
-                    -- Words, by a quick rule for ASCII, or else by the letters, marks and digits of Unicode.
-                    when strlen(text) = length(text) then case when cast(ngrams as integer) = 1 then string_split(regexp_replace(lower(text), '[^a-z0-9 ]+', ' ', 'g'), ' ') else list_concat(string_split(trim(regexp_replace(lower(text), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(text), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
-        list_transform(
-            range(1, case when cast(ngrams as integer) >= 2 then len(nb__words) - 0 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
-        ),
-        list_transform(
-            range(1, case when cast(ngrams as integer) >= 3 then len(nb__words) - 1 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
-        ),
-        list_transform(
-            range(1, case when cast(ngrams as integer) >= 4 then len(nb__words) - 2 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
-        ),
-        list_transform(
-            range(1, case when cast(ngrams as integer) >= 5 then len(nb__words) - 3 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
-        ),
-        []
-    ))[1]) end
-                    when text is not null then list_concat(regexp_extract_all(replace(lower(nfc_normalize(replace(text, chr(0), ' '))), 'ς', 'σ'), '[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+|[⌚⌛⏩-⏺☀-❵➔-➿⬅-⬇⬛⬜⭐⭕🆑-🆚🌀-🏺🐀-🫿]|[🇦-🇿]{2}'), flatten(list_transform(list_transform(regexp_extract_all(replace(lower(nfc_normalize(replace(text, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯ก-ฺเ-๎ກ-໎ໜ-ໟက-ဿၐ-ႏក-៓]+'), lambda nb__run: string_split(nb__run, '')), lambda nb__each: list_concat(nb__each, list_transform(nb__each[2:], lambda nb__next, nb__at: nb__each[nb__at] || nb__next)))), list_filter(list_transform([regexp_extract_all(replace(lower(nfc_normalize(replace(text, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]+|[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+')], lambda nb__words: list_concat(
-        list_transform(
-            range(1, case when cast(ngrams as integer) >= 2 then len(nb__words) - 0 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
-        ),
-        list_transform(
-            range(1, case when cast(ngrams as integer) >= 3 then len(nb__words) - 1 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
-        ),
-        list_transform(
-            range(1, case when cast(ngrams as integer) >= 4 then len(nb__words) - 2 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
-        ),
-        list_transform(
-            range(1, case when cast(ngrams as integer) >= 5 then len(nb__words) - 3 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
-        ),
-        []
-    ))[1], lambda nb__phrase: not regexp_matches((nb__phrase collate "binary"), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-                end end) as nb__token
-                from nb__used cross join nb__options where kind = 'text'
+                end as nb__items from nb__used cross join nb__options where kind = 'text') as nb__split
             ) as nb__exploded
             where (nb__token collate "binary") <> ''
         ) as nb__tokens
@@ -526,8 +486,8 @@ nb__counted as (
         from (
             select *, (nb__token collate "binary") as value, 1 as times
             from (
-                select feature, class, row_count, n, text_model, unnest(case when text_model = 'bernoulli' then list_distinct(items) else items end) as nb__token
-                from nb__lists where amounts is null
+                select feature, class, row_count, n, text_model, unnest(case when text_model = 'bernoulli' then list_distinct(nb__items) else nb__items end) as nb__token
+                from (select *, items as nb__items from nb__lists where amounts is null) as nb__split
             ) as nb__exploded
             where (nb__token collate "binary") <> ''
         ) as nb__tokens
@@ -586,7 +546,7 @@ from (select feature, unnest(amounts) as amount from nb__lists) as nb__amounts
 where amount < 0
 group by feature
 union all
-select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar) as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, 'The weight ''' || (select weight from nb__options) || ''' is negative, NULL or not finite in ' || cast(count(*) as varchar) || ' of the rows. Weights must be 0 or more.' as detail
+select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar) as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, 'The weight ' || '''' || (select weight from nb__options) || ''' ' || 'is negative, NULL or not finite in ' || cast(count(*) as varchar) || ' of the rows. Weights must be 0 or more.' as detail
 from nb__rows
 where true and not coalesce(nb__weight >= 0 and abs(nb__weight) < 1e100, false)
 having count(*) > 0
@@ -597,9 +557,9 @@ from (
         when not nb__passed then null
         when not exists (from nb__class_rows)
             then 'There are no rows to learn from: the source is empty, or ''' || label || ''' is NULL in every row.'
-        when not exists (from nb__chosen where kind <> 'ignored') then 'No column is left to learn from' || coalesce(
-            (select ': ''' || name || ''' was left out (' || reason || '). Name a kind in kinds to use it.' from nb__chosen where position = 1),
-            ' beside the label.'
+        when not exists (from nb__chosen where kind <> 'ignored') then coalesce(
+            (select 'No column is left to learn from: ''' || name || ''' was left out (' || reason || '). Name a kind in kinds to use it.' from nb__chosen where position = 1),
+            'No column is left to learn from beside the label.'
         )
     end as problem
     from nb__options cross join nb__checked
@@ -1071,7 +1031,7 @@ select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 20669516)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 0b3c04e7)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
@@ -1354,24 +1314,7 @@ from (
 ))
 join (from nb__read where kind = 'categorical') using (name)),
 
-nb__documents as materialized (select nb__row, feature, case form
-        when 'decimal' then regexp_replace(replace(regexp_replace(cast(text as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
-        when 'float' then case
-        when not abs(cast(text as double)) < cast('inf' as double) then null
-        when cast(text as double) = floor(cast(text as double)) and abs(cast(text as double)) < 9e18
-            then cast(cast(cast(text as double) as bigint) as varchar)
-        when lower(cast(text as varchar)) not like '%e%' then lower(cast(text as varchar))
-        else case when cast(text as double) < 0 then '-' else '' end || case
-            when cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g')
-            when cast(text as double) = floor(cast(text as double)) then rpad(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1, '0')
-            else left(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 2)
-        end
-    end
-        when 'date' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(text as varchar) as timestamp) as timestamp)) then cast(cast(cast(text as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
-        else text
-    end as key
+nb__documents as materialized (select nb__row, feature, text as key
 from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
@@ -1455,7 +1398,8 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
     with nb__found_tokens as (select * from (
             select *, (nb__token collate "binary") as value, 1 as times
             from (
-                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(case when key is not null then list_concat(case
+                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(nb__items) else nb__items end) as nb__token
+                from (select *, case when key is not null then list_concat(case
                     -- Words, by a quick rule for ASCII, or else by the letters, marks and digits of Unicode.
                     when strlen(key) = length(key) then case when ngrams = 1 then string_split(regexp_replace(lower(key), '[^a-z0-9 ]+', ' ', 'g'), ' ') else list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
         list_transform(
@@ -1495,48 +1439,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
         ),
         []
     ))[1], lambda nb__phrase: not regexp_matches((nb__phrase collate "binary"), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-                end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end) else case when key is not null then list_concat(case
-                    -- Words, by a quick rule for ASCII, or else by the letters, marks and digits of Unicode.
-                    when strlen(key) = length(key) then case when ngrams = 1 then string_split(regexp_replace(lower(key), '[^a-z0-9 ]+', ' ', 'g'), ' ') else list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
-        list_transform(
-            range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
-        ),
-        list_transform(
-            range(1, case when ngrams >= 3 then len(nb__words) - 1 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
-        ),
-        list_transform(
-            range(1, case when ngrams >= 4 then len(nb__words) - 2 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
-        ),
-        list_transform(
-            range(1, case when ngrams >= 5 then len(nb__words) - 3 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
-        ),
-        []
-    ))[1]) end
-                    when key is not null then list_concat(regexp_extract_all(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+|[⌚⌛⏩-⏺☀-❵➔-➿⬅-⬇⬛⬜⭐⭕🆑-🆚🌀-🏺🐀-🫿]|[🇦-🇿]{2}'), flatten(list_transform(list_transform(regexp_extract_all(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯ก-ฺเ-๎ກ-໎ໜ-ໟက-ဿၐ-ႏក-៓]+'), lambda nb__run: string_split(nb__run, '')), lambda nb__each: list_concat(nb__each, list_transform(nb__each[2:], lambda nb__next, nb__at: nb__each[nb__at] || nb__next)))), list_filter(list_transform([regexp_extract_all(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]+|[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+')], lambda nb__words: list_concat(
-        list_transform(
-            range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
-        ),
-        list_transform(
-            range(1, case when ngrams >= 3 then len(nb__words) - 1 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
-        ),
-        list_transform(
-            range(1, case when ngrams >= 4 then len(nb__words) - 2 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
-        ),
-        list_transform(
-            range(1, case when ngrams >= 5 then len(nb__words) - 3 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
-        ),
-        []
-    ))[1], lambda nb__phrase: not regexp_matches((nb__phrase collate "binary"), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-                end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end end) as nb__token
-                from nb__documents cross join nb__settings
+                end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end as nb__items from nb__documents cross join nb__settings) as nb__split
             ) as nb__exploded
             where (nb__token collate "binary") <> ''
         ) as nb__tokens)
@@ -1552,8 +1455,8 @@ select nb__row, feature, case when key is null then 'missing' else 'present' end
     with nb__found_tokens as (select * from (
             select *, (nb__token collate "binary") as value, 1 as times
             from (
-                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(items) else items end) as nb__token
-                from nb__lists cross join nb__settings where amounts is null
+                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(nb__items) else nb__items end) as nb__token
+                from (select *, items as nb__items from nb__lists cross join nb__settings where amounts is null) as nb__split
             ) as nb__exploded
             where (nb__token collate "binary") <> ''
         ) as nb__tokens)
@@ -1926,13 +1829,13 @@ cross join (
     from (select feature, value, class from nb__model where part = 'count' limit 50000) as nb__first
 ) as nb__repeats),
     (
-        select 'The model needs the column ''' || min(feature) || ''', which these rows lack. Where a value is unknown, give NULL.'
+        select 'The model needs the ' || 'column ''' || min(feature) || '''' || ', which these rows lack.' || '' || ' Where a value is unknown, give NULL.'
         from nb__features
         where lower((feature collate "binary")) not in (select lower((name collate "binary")) from (select name from nb__columns) as nb__names)
     )
 )),
-    (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
-    (select min('''' || name || ''' holds ' || given_family || ', but the model learned it as ' || family || '. Cast it first.')
+    (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column' || '.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
+    (select min('''' || name || ''' ' || 'holds ' || given_family || ', but the model learned it as ' || family || '. Cast it first.')
 from (select nb__cell[1] as name, nb__cell[2] as text
 from (
     select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
@@ -1942,18 +1845,18 @@ join (from nb__read where not (given_family = family or (given_family in ('date'
 where case form when 'float' then abs(cast(text as double)) < 1e100 else text is not null end)
 )),
     (
-        select 'Name the classes in probabilities, such as probabilities := [''' || (select max(key) from nb__priors) || '''].'
+        select 'Name the classes in probabilities, such as ' || 'probabilities := [''' || (select max(key) from nb__priors) || ''']' || ', so that the columns never depend on the data.'
         from nb__options
         where wants_all
     ),
     (
-        select 'probabilities names ''' || min(key) || ''', which is not a class of the model. There are: '
+        select 'probabilities' || ' names ''' || min(key) || ''', which is not a class of the model.' || ' There are: '
             || (select string_agg(key, ', ' order by position) from nb__priors where position <= 30) || '.'
         from (select unnest(shown) as key from nb__options)
         where key not in (select key from nb__priors)
     ),
     (
-        select 'The result would have two columns named ''' || min(name) || '''. Leave one out with keep or probabilities.'
+        select 'The result would have two columns named ''' || min(name) || '''. Were these rows scored before? Choose the columns you want with keep or probabilities.'
         from (
             select unnest(coalesce(kept, (select list(name) from nb__columns))
                 || ['prediction', 'confidence'] || list_transform(coalesce(shown, []), lambda nb__key: 'p_' || nb__key)) as name
@@ -1967,7 +1870,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 74467fce)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, c5e50a53)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
@@ -2247,24 +2150,7 @@ from (
 ))
 join (from nb__read where kind = 'categorical') using (name)),
 
-nb__documents as materialized (select nb__row, feature, case form
-        when 'decimal' then regexp_replace(replace(regexp_replace(cast(text as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
-        when 'float' then case
-        when not abs(cast(text as double)) < cast('inf' as double) then null
-        when cast(text as double) = floor(cast(text as double)) and abs(cast(text as double)) < 9e18
-            then cast(cast(cast(text as double) as bigint) as varchar)
-        when lower(cast(text as varchar)) not like '%e%' then lower(cast(text as varchar))
-        else case when cast(text as double) < 0 then '-' else '' end || case
-            when cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g')
-            when cast(text as double) = floor(cast(text as double)) then rpad(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1, '0')
-            else left(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 2)
-        end
-    end
-        when 'date' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(text as varchar) as timestamp) as timestamp)) then cast(cast(cast(text as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
-        else text
-    end as key
+nb__documents as materialized (select nb__row, feature, text as key
 from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
@@ -2348,7 +2234,8 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
     with nb__found_tokens as (select * from (
             select *, (nb__token collate "binary") as value, 1 as times
             from (
-                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(case when key is not null then list_concat(case
+                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(nb__items) else nb__items end) as nb__token
+                from (select *, case when key is not null then list_concat(case
                     -- Words, by a quick rule for ASCII, or else by the letters, marks and digits of Unicode.
                     when strlen(key) = length(key) then case when ngrams = 1 then string_split(regexp_replace(lower(key), '[^a-z0-9 ]+', ' ', 'g'), ' ') else list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
         list_transform(
@@ -2388,48 +2275,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
         ),
         []
     ))[1], lambda nb__phrase: not regexp_matches((nb__phrase collate "binary"), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-                end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end) else case when key is not null then list_concat(case
-                    -- Words, by a quick rule for ASCII, or else by the letters, marks and digits of Unicode.
-                    when strlen(key) = length(key) then case when ngrams = 1 then string_split(regexp_replace(lower(key), '[^a-z0-9 ]+', ' ', 'g'), ' ') else list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
-        list_transform(
-            range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
-        ),
-        list_transform(
-            range(1, case when ngrams >= 3 then len(nb__words) - 1 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
-        ),
-        list_transform(
-            range(1, case when ngrams >= 4 then len(nb__words) - 2 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
-        ),
-        list_transform(
-            range(1, case when ngrams >= 5 then len(nb__words) - 3 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
-        ),
-        []
-    ))[1]) end
-                    when key is not null then list_concat(regexp_extract_all(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+|[⌚⌛⏩-⏺☀-❵➔-➿⬅-⬇⬛⬜⭐⭕🆑-🆚🌀-🏺🐀-🫿]|[🇦-🇿]{2}'), flatten(list_transform(list_transform(regexp_extract_all(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯ก-ฺเ-๎ກ-໎ໜ-ໟက-ဿၐ-ႏក-៓]+'), lambda nb__run: string_split(nb__run, '')), lambda nb__each: list_concat(nb__each, list_transform(nb__each[2:], lambda nb__next, nb__at: nb__each[nb__at] || nb__next)))), list_filter(list_transform([regexp_extract_all(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]+|[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+')], lambda nb__words: list_concat(
-        list_transform(
-            range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
-        ),
-        list_transform(
-            range(1, case when ngrams >= 3 then len(nb__words) - 1 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
-        ),
-        list_transform(
-            range(1, case when ngrams >= 4 then len(nb__words) - 2 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
-        ),
-        list_transform(
-            range(1, case when ngrams >= 5 then len(nb__words) - 3 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
-        ),
-        []
-    ))[1], lambda nb__phrase: not regexp_matches((nb__phrase collate "binary"), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-                end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end end) as nb__token
-                from nb__documents cross join nb__settings
+                end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end as nb__items from nb__documents cross join nb__settings) as nb__split
             ) as nb__exploded
             where (nb__token collate "binary") <> ''
         ) as nb__tokens)
@@ -2445,8 +2291,8 @@ select nb__row, feature, case when key is null then 'missing' else 'present' end
     with nb__found_tokens as (select * from (
             select *, (nb__token collate "binary") as value, 1 as times
             from (
-                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(items) else items end) as nb__token
-                from nb__lists cross join nb__settings where amounts is null
+                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(nb__items) else nb__items end) as nb__token
+                from (select *, items as nb__items from nb__lists cross join nb__settings where amounts is null) as nb__split
             ) as nb__exploded
             where (nb__token collate "binary") <> ''
         ) as nb__tokens)
@@ -2939,13 +2785,13 @@ cross join (
     from (select feature, value, class from nb__model where part = 'count' limit 50000) as nb__first
 ) as nb__repeats),
     (
-        select 'The model needs the column ''' || min(feature) || ''', which these rows lack. Where a value is unknown, give NULL.'
+        select 'The model needs the ' || 'column ''' || min(feature) || '''' || ', which these rows lack.' || '' || ' Where a value is unknown, give NULL.'
         from nb__features
         where lower((feature collate "binary")) not in (select lower((name collate "binary")) from (select name from nb__columns) as nb__names)
     )
 )),
-    (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
-    (select min('''' || name || ''' holds ' || given_family || ', but the model learned it as ' || family || '. Cast it first.')
+    (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column' || '.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
+    (select min('''' || name || ''' ' || 'holds ' || given_family || ', but the model learned it as ' || family || '. Cast it first.')
 from (select nb__cell[1] as name, nb__cell[2] as text
 from (
     select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
@@ -2956,15 +2802,15 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 )),
     (select coalesce(
     case when false and (select count(*) from nb__priors) <> 2
-        then 'threshold needs a model of two classes. Use costs or min_confidence.' end
+        then 'threshold needs a model of two classes, and this one has ' || cast((select count(*) from nb__priors) as varchar) || '. Use costs or min_confidence.' end
 )),
 (
     select case
         when label_family is null then 'Evaluating needs the label ''' || label || ''', which these rows lack.'
         when label_family <> 'null' and not (label_family = family or (label_family in ('date', 'timestamp') and family in ('date', 'timestamp')))
-            then '''' || label || ''' holds ' || label_family || ', but the model learned it as ' || family || '. Cast it first.'
-        when weight_type is null and named <> 'false' then 'There is no column ''' || named || ''' to use as the weight.'
-        when weight_family <> 'number' then 'The weight is of type ' || weight_type || '. It must hold numbers.'
+            then '''' || label || ''' ' || 'holds ' || label_family || ', but the model learned it as ' || family || '. Cast it first.'
+        when weight_type is null and named <> 'false' then 'There is no column ''' || named || ''' to use as ' || 'the weight' || '.'
+        when weight_family <> 'number' then 'The weight ''' || weight_name || ''' is of type ' || weight_type || '. It must hold numbers.'
     end
     from (select label, (select chosen_weight from nb__options) as named from nb__settings) as nb__named
     cross join (select family from (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'json' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
@@ -2976,18 +2822,18 @@ from (
         select
             max(case when is_label then family end) as label_family,
             max(case when is_weight then family end) as weight_family,
+            max(case when is_weight then name end) as weight_name,
             max(case when is_weight then type end) as weight_type
         from nb__judged_columns
     ) as nb__given
 ),
 (
-    select max('positive names ''' || wanted || ''', which is not a class of the model.')
+    select max('positive' || ' names ''' || wanted || ''', which is not a class of the model.')
     from (select (select chosen_class from nb__options) as wanted) as nb__wanted left join nb__priors on key = wanted
     where key is null
 )
 )), (select case
-    when sum(bad_weights) > 0 then 'The weight is negative, NULL or not finite in ' || cast(sum(bad_weights) as varchar)
-        || ' of the rows. Weights must be 0 or more.'
+    when sum(bad_weights) > 0 then 'The weight ' || '' || 'is negative, NULL or not finite in ' || cast(sum(bad_weights) as varchar) || ' of the rows. Weights must be 0 or more.'
     when coalesce(sum(row_count), 0) = 0 then 'There are no rows to evaluate: the source is empty, or no row has a label and a weight above 0.'
     when min(respelling) is not null then min(respelling)
     when count(case when row_count > 0 then truth end) = 0
@@ -3114,7 +2960,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 42be5ed4)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 87dded19)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -3378,24 +3224,7 @@ from (
 ))
 join (from nb__read where kind = 'categorical') using (name)),
 
-nb__documents as materialized (select nb__row, feature, case form
-        when 'decimal' then regexp_replace(replace(regexp_replace(cast(text as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
-        when 'float' then case
-        when not abs(cast(text as double)) < cast('inf' as double) then null
-        when cast(text as double) = floor(cast(text as double)) and abs(cast(text as double)) < 9e18
-            then cast(cast(cast(text as double) as bigint) as varchar)
-        when lower(cast(text as varchar)) not like '%e%' then lower(cast(text as varchar))
-        else case when cast(text as double) < 0 then '-' else '' end || case
-            when cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g')
-            when cast(text as double) = floor(cast(text as double)) then rpad(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1, '0')
-            else left(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 2)
-        end
-    end
-        when 'date' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(text as varchar) as timestamp) as timestamp)) then cast(cast(cast(text as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
-        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
-        else text
-    end as key
+nb__documents as materialized (select nb__row, feature, text as key
 from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
@@ -3479,7 +3308,8 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
     with nb__found_tokens as (select * from (
             select *, (nb__token collate "binary") as value, 1 as times
             from (
-                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(case when key is not null then list_concat(case
+                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(nb__items) else nb__items end) as nb__token
+                from (select *, case when key is not null then list_concat(case
                     -- Words, by a quick rule for ASCII, or else by the letters, marks and digits of Unicode.
                     when strlen(key) = length(key) then case when ngrams = 1 then string_split(regexp_replace(lower(key), '[^a-z0-9 ]+', ' ', 'g'), ' ') else list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
         list_transform(
@@ -3519,48 +3349,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
         ),
         []
     ))[1], lambda nb__phrase: not regexp_matches((nb__phrase collate "binary"), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-                end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end) else case when key is not null then list_concat(case
-                    -- Words, by a quick rule for ASCII, or else by the letters, marks and digits of Unicode.
-                    when strlen(key) = length(key) then case when ngrams = 1 then string_split(regexp_replace(lower(key), '[^a-z0-9 ]+', ' ', 'g'), ' ') else list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
-        list_transform(
-            range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
-        ),
-        list_transform(
-            range(1, case when ngrams >= 3 then len(nb__words) - 1 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
-        ),
-        list_transform(
-            range(1, case when ngrams >= 4 then len(nb__words) - 2 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
-        ),
-        list_transform(
-            range(1, case when ngrams >= 5 then len(nb__words) - 3 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
-        ),
-        []
-    ))[1]) end
-                    when key is not null then list_concat(regexp_extract_all(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+|[⌚⌛⏩-⏺☀-❵➔-➿⬅-⬇⬛⬜⭐⭕🆑-🆚🌀-🏺🐀-🫿]|[🇦-🇿]{2}'), flatten(list_transform(list_transform(regexp_extract_all(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯ก-ฺเ-๎ກ-໎ໜ-ໟက-ဿၐ-ႏក-៓]+'), lambda nb__run: string_split(nb__run, '')), lambda nb__each: list_concat(nb__each, list_transform(nb__each[2:], lambda nb__next, nb__at: nb__each[nb__at] || nb__next)))), list_filter(list_transform([regexp_extract_all(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]+|[0-9A-Za-zª²³µ¹º¼-¾À-ÖØ-öø-ˁˆ-ˑˠ-ˤˬˮ̀-ʹͶͷͺ-ͽͿΆΈ-ΊΌΎ-ΡΣ-ϵϷ-ҁ҃-ԯԱ-Ֆՙՠ-ֈ֑-ׇֽֿׁׂׅׄא-תׯ-ײؐ-ؚؠ-٩ٮ-ۓە-ۜ۟-۪ۨ-ۼۿܐ-݊ݍ-ޱ߀-ߵߺ߽ࠀ-࠭ࡀ-࡛ࡠ-ࡪࡰ-ࢇࢉ-ࢎ࢘-ࣣ࣡-ॣ०-९ॱ-ঃঅ-ঌএঐও-নপ-রলশ-হ়-ৄেৈো-ৎৗড়ঢ়য়-ৣ০-ৱ৴-৹ৼ৾ਁ-ਃਅ-ਊਏਐਓ-ਨਪ-ਰਲਲ਼ਵਸ਼ਸਹ਼ਾ-ੂੇੈੋ-੍ੑਖ਼-ੜਫ਼੦-ੵઁ-ઃઅ-ઍએ-ઑઓ-નપ-રલળવ-હ઼-ૅે-ૉો-્ૐૠ-ૣ૦-૯ૹ-૿ଁ-ଃଅ-ଌଏଐଓ-ନପ-ରଲଳଵ-ହ଼-ୄେୈୋ-୍୕-ୗଡ଼ଢ଼ୟ-ୣ୦-୯ୱ-୷ஂஃஅ-ஊஎ-ஐஒ-கஙசஜஞடணதந-பம-ஹா-ூெ-ைொ-்ௐௗ௦-௲ఀ-ఌఎ-ఐఒ-నప-హ఼-ౄె-ైొ-్ౕౖౘ-ౚౝౠ-ౣ౦-౯౸-౾ಀ-ಃಅ-ಌಎ-ಐಒ-ನಪ-ಳವ-ಹ಼-ೄೆ-ೈೊ-್ೕೖೝೞೠ-ೣ೦-೯ೱೲഀ-ഌഎ-ഐഒ-ൄെ-ൈൊ-ൎൔ-ൣ൦-൸ൺ-ൿඁ-ඃඅ-ඖක-නඳ-රලව-ෆ්ා-ුූෘ-ෟ෦-෯ෲෳก-ฺเ-๎๐-๙ກຂຄຆ-ຊຌ-ຣລວ-ຽເ-ໄໆ່-ໍ໐-໙ໜ-ໟༀ༘༙༠-༳༹༵༷༾-ཇཉ-ཬཱ-྄྆-ྗྙ-ྼ࿆က-၉ၐ-ႝႠ-ჅჇჍა-ჺჼ-ቈቊ-ቍቐ-ቖቘቚ-ቝበ-ኈኊ-ኍነ-ኰኲ-ኵኸ-ኾዀዂ-ዅወ-ዖዘ-ጐጒ-ጕጘ-ፚ፝-፟፩-፼ᎀ-ᎏᎠ-Ᏽᏸ-ᏽᐁ-ᙬᙯ-ᙿᚁ-ᚚᚠ-ᛪᛮ-ᛸᜀ-᜕ᜟ-᜴ᝀ-ᝓᝠ-ᝬᝮ-ᝰᝲᝳក-៓ៗៜ៝០-៩៰-៹᠋-᠍᠏-᠙ᠠ-ᡸᢀ-ᢪᢰ-ᣵᤀ-ᤞᤠ-ᤫᤰ-᤻᥆-ᥭᥰ-ᥴᦀ-ᦫᦰ-ᧉ᧐-᧚ᨀ-ᨛᨠ-ᩞ᩠-᩿᩼-᪉᪐-᪙ᪧ᪰-ᫎᬀ-ᭌ᭐-᭙᭫-᭳ᮀ-᯳ᰀ-᰷᱀-᱉ᱍ-ᱽᲀ-ᲈᲐ-ᲺᲽ-Ჿ᳐-᳔᳒-ᳺᴀ-ἕἘ-Ἕἠ-ὅὈ-Ὅὐ-ὗὙὛὝὟ-ώᾀ-ᾴᾶ-ᾼιῂ-ῄῆ-ῌῐ-ΐῖ-Ίῠ-Ῥῲ-ῴῶ-ῼ⁰ⁱ⁴-⁹ⁿ-₉ₐ-ₜ⃐-⃰ℂℇℊ-ℓℕℙ-ℝℤΩℨK-ℭℯ-ℹℼ-ℿⅅ-ⅉⅎ⅐-↉①-⒛⓪-⓿❶-➓Ⰰ-ⳤⳫ-ⳳ⳽ⴀ-ⴥⴧⴭⴰ-ⵧⵯ⵿-ⶖⶠ-ⶦⶨ-ⶮⶰ-ⶶⶸ-ⶾⷀ-ⷆⷈ-ⷎⷐ-ⷖⷘ-ⷞⷠ-ⷿⸯ〡-〯〱-〵〸-〼゙゚ㄅ-ㄯㄱ-ㆎ㆒-㆕ㆠ-ㆿ㈠-㈩㉈-㉏㉑-㉟㊀-㊉㊱-㊿ꀀ-ꒌꓐ-ꓽꔀ-ꘌꘐ-ꘫꙀ-꙲ꙴ-꙽ꙿ-꛱ꜗ-ꜟꜢ-ꞈꞋ-ꟊꟐꟑꟓꟕ-ꟙꟲ-ꠧ꠬꠰-꠵ꡀ-ꡳꢀ-ꣅ꣐-꣙꣠-ꣷꣻꣽ-꤭ꤰ-꥓ꥠ-ꥼꦀ-꧀ꧏ-꧙ꧠ-ꧾꨀ-ꨶꩀ-ꩍ꩐-꩙ꩠ-ꩶꩺ-ꫂꫛ-ꫝꫠ-ꫯꫲ-꫶ꬁ-ꬆꬉ-ꬎꬑ-ꬖꬠ-ꬦꬨ-ꬮꬰ-ꭚꭜ-ꭩꭰ-ꯪ꯬꯭꯰-꯹가-힣ힰ-ퟆퟋ-ퟻﬀ-ﬆﬓ-ﬗיִ-ﬨשׁ-זּטּ-לּמּנּסּףּפּצּ-ﮱﯓ-ﴽﵐ-ﶏﶒ-ﷇﷰ-ﷻ︠-︯ﹰ-ﹴﹶ-ﻼ０-９Ａ-Ｚａ-ｚﾠ-ﾾￂ-ￇￊ-ￏￒ-ￗￚ-ￜ𐀀-𐀋𐀍-𐀦𐀨-𐀺𐀼𐀽𐀿-𐁍𐁐-𐁝𐂀-𐃺𐄇-𐄳𐅀-𐅸𐆊𐆋𐇽𐊀-𐊜𐊠-𐋐𐋠-𐋻𐌀-𐌣𐌭-𐍊𐍐-𐍺𐎀-𐎝𐎠-𐏃𐏈-𐏏𐏑-𐏕𐐀-𐒝𐒠-𐒩𐒰-𐓓𐓘-𐓻𐔀-𐔧𐔰-𐕣𐕰-𐕺𐕼-𐖊𐖌-𐖒𐖔𐖕𐖗-𐖡𐖣-𐖱𐖳-𐖹𐖻𐖼𐘀-𐜶𐝀-𐝕𐝠-𐝧𐞀-𐞅𐞇-𐞰𐞲-𐞺𐠀-𐠅𐠈𐠊-𐠵𐠷𐠸𐠼𐠿-𐡕𐡘-𐡶𐡹-𐢞𐢧-𐢯𐣠-𐣲𐣴𐣵𐣻-𐤛𐤠-𐤹𐦀-𐦷𐦼-𐧏𐧒-𐨃𐨅𐨆𐨌-𐨓𐨕-𐨗𐨙-𐨵𐨸-𐨿𐨺-𐩈𐩠-𐩾𐪀-𐪟𐫀-𐫇𐫉-𐫦𐫫-𐫯𐬀-𐬵𐭀-𐭕𐭘-𐭲𐭸-𐮑𐮩-𐮯𐰀-𐱈𐲀-𐲲𐳀-𐳲𐳺-𐴧𐴰-𐴹𐹠-𐹾𐺀-𐺩𐺫𐺬𐺰𐺱𐼀-𐼧𐼰-𐽔𐽰-𐾅𐾰-𐿋𐿠-𐿶𑀀-𑁆𑁒-𑁵𑁿-𑂺𑃂𑃐-𑃨𑃰-𑃹𑄀-𑄴𑄶-𑄿𑅄-𑅇𑅐-𑅳𑅶𑆀-𑇄𑇉-𑇌𑇎-𑇚𑇜𑇡-𑇴𑈀-𑈑𑈓-𑈷𑈾𑊀-𑊆𑊈𑊊-𑊍𑊏-𑊝𑊟-𑊨𑊰-𑋪𑋰-𑋹𑌀-𑌃𑌅-𑌌𑌏𑌐𑌓-𑌨𑌪-𑌰𑌲𑌳𑌵-𑌹𑌻-𑍄𑍇𑍈𑍋-𑍍𑍐𑍗𑍝-𑍣𑍦-𑍬𑍰-𑍴𑐀-𑑊𑑐-𑑙𑑞-𑑡𑒀-𑓅𑓇𑓐-𑓙𑖀-𑖵𑖸-𑗀𑗘-𑗝𑘀-𑙀𑙄𑙐-𑙙𑚀-𑚸𑛀-𑛉𑜀-𑜚𑜝-𑜫𑜰-𑜻𑝀-𑝆𑠀-𑠺𑢠-𑣲𑣿-𑤆𑤉𑤌-𑤓𑤕𑤖𑤘-𑤵𑤷𑤸𑤻-𑥃𑥐-𑥙𑦠-𑦧𑦪-𑧗𑧚-𑧡𑧣𑧤𑨀-𑨾𑩇𑩐-𑪙𑪝𑪰-𑫸𑰀-𑰈𑰊-𑰶𑰸-𑱀𑱐-𑱬𑱲-𑲏𑲒-𑲧𑲩-𑲶𑴀-𑴆𑴈𑴉𑴋-𑴶𑴺𑴼𑴽𑴿-𑵇𑵐-𑵙𑵠-𑵥𑵧𑵨𑵪-𑶎𑶐𑶑𑶓-𑶘𑶠-𑶩𑻠-𑻶𑾰𑿀-𑿔𒀀-𒎙𒐀-𒑮𒒀-𒕃𒾐-𒿰𓀀-𓐮𔐀-𔙆𖠀-𖨸𖩀-𖩞𖩠-𖩩𖩰-𖪾𖫀-𖫉𖫐-𖫭𖫰-𖫴𖬀-𖬶𖭀-𖭃𖭐-𖭙𖭛-𖭡𖭣-𖭷𖭽-𖮏𖹀-𖺖𖼀-𖽊𖽏-𖾇𖾏-𖾟𖿠𖿡𖿣𖿤𖿰𖿱𗀀-𘟷𘠀-𘳕𘴀-𘴈𚿰-𚿳𚿵-𚿻𚿽𚿾𛀀-𛄢𛅐-𛅒𛅤-𛅧𛅰-𛋻𛰀-𛱪𛱰-𛱼𛲀-𛲈𛲐-𛲙𛲝𛲞𜼀-𜼭𜼰-𜽆𝅥-𝅩𝅭-𝅲𝅻-𝆂𝆅-𝆋𝆪-𝆭𝉂-𝉄𝋠-𝋳𝍠-𝍸𝐀-𝑔𝑖-𝒜𝒞𝒟𝒢𝒥𝒦𝒩-𝒬𝒮-𝒹𝒻𝒽-𝓃𝓅-𝔅𝔇-𝔊𝔍-𝔔𝔖-𝔜𝔞-𝔹𝔻-𝔾𝕀-𝕄𝕆𝕊-𝕐𝕒-𝚥𝚨-𝛀𝛂-𝛚𝛜-𝛺𝛼-𝜔𝜖-𝜴𝜶-𝝎𝝐-𝝮𝝰-𝞈𝞊-𝞨𝞪-𝟂𝟄-𝟋𝟎-𝟿𝨀-𝨶𝨻-𝩬𝩵𝪄𝪛-𝪟𝪡-𝪯𝼀-𝼞𞀀-𞀆𞀈-𞀘𞀛-𞀡𞀣𞀤𞀦-𞀪𞄀-𞄬𞄰-𞄽𞅀-𞅉𞅎𞊐-𞊮𞋀-𞋹𞟠-𞟦𞟨-𞟫𞟭𞟮𞟰-𞟾𞠀-𞣄𞣇-𞣖𞤀-𞥋𞥐-𞥙𞱱-𞲫𞲭-𞲯𞲱-𞲴𞴁-𞴭𞴯-𞴽𞸀-𞸃𞸅-𞸟𞸡𞸢𞸤𞸧𞸩-𞸲𞸴-𞸷𞸹𞸻𞹂𞹇𞹉𞹋𞹍-𞹏𞹑𞹒𞹔𞹗𞹙𞹛𞹝𞹟𞹡𞹢𞹤𞹧-𞹪𞹬-𞹲𞹴-𞹷𞹹-𞹼𞹾𞺀-𞺉𞺋-𞺛𞺡-𞺣𞺥-𞺩𞺫-𞺻🄀-🄌🯰-🯹]+')], lambda nb__words: list_concat(
-        list_transform(
-            range(1, case when ngrams >= 2 then len(nb__words) - 0 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1]
-        ),
-        list_transform(
-            range(1, case when ngrams >= 3 then len(nb__words) - 1 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2]
-        ),
-        list_transform(
-            range(1, case when ngrams >= 4 then len(nb__words) - 2 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3]
-        ),
-        list_transform(
-            range(1, case when ngrams >= 5 then len(nb__words) - 3 else 1 end),
-            lambda nb__at: nb__words[nb__at] || ' ' || nb__words[nb__at + 1] || ' ' || nb__words[nb__at + 2] || ' ' || nb__words[nb__at + 3] || ' ' || nb__words[nb__at + 4]
-        ),
-        []
-    ))[1], lambda nb__phrase: not regexp_matches((nb__phrase collate "binary"), '[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]')))
-                end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end end) as nb__token
-                from nb__documents cross join nb__settings
+                end, case when text_model = 'tuned' then regexp_extract_all(regexp_replace(key, '[0-9]', '#', 'g'), '#+|[!-/:-@\[-`{-~¡-¿‐-‧₠-₿←-⯿、-〃〈-】！-／：-＠～🌀-🫿]') end) end as nb__items from nb__documents cross join nb__settings) as nb__split
             ) as nb__exploded
             where (nb__token collate "binary") <> ''
         ) as nb__tokens)
@@ -3576,8 +3365,8 @@ select nb__row, feature, case when key is null then 'missing' else 'present' end
     with nb__found_tokens as (select * from (
             select *, (nb__token collate "binary") as value, 1 as times
             from (
-                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(items) else items end) as nb__token
-                from nb__lists cross join nb__settings where amounts is null
+                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(nb__items) else nb__items end) as nb__token
+                from (select *, items as nb__items from nb__lists cross join nb__settings where amounts is null) as nb__split
             ) as nb__exploded
             where (nb__token collate "binary") <> ''
         ) as nb__tokens)
@@ -3787,13 +3576,13 @@ cross join (
     from (select feature, value, class from nb__model where part = 'count' limit 50000) as nb__first
 ) as nb__repeats),
     (
-        select 'The model needs the column ''' || min(feature) || ''', which these rows lack. Where a value is unknown, give NULL.'
+        select 'The model needs the ' || 'column ''' || min(feature) || '''' || ', which these rows lack.' || '' || ' Where a value is unknown, give NULL.'
         from nb__features
         where lower((feature collate "binary")) not in (select lower((name collate "binary")) from (select name from nb__columns) as nb__names)
     )
 )),
-    (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
-    (select min('''' || name || ''' holds ' || given_family || ', but the model learned it as ' || family || '. Cast it first.')
+    (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column' || '.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
+    (select min('''' || name || ''' ' || 'holds ' || given_family || ', but the model learned it as ' || family || '. Cast it first.')
 from (select nb__cell[1] as name, nb__cell[2] as text
 from (
     select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
@@ -4144,7 +3933,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, af338652)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, a9275545)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table

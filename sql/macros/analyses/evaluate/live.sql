@@ -60,11 +60,11 @@ group by nb__row
 ({{ sqlnb.decision_problem(judging) }}),
 (
     select case
-        when label_family is null then 'Evaluating needs the label ''' || label || ''', which these rows lack.'
+        when label_family is null then {{ sqlnb.sql_message('no_label_to_judge', label='label') }}
         when label_family <> 'null' and not {{ sqlnb.means_the_same('label_family', 'family') }}
             then {{ sqlnb.mismatch('label', 'label_family', 'family') }}
-        when weight_type is null and named <> 'false' then 'There is no column ''' || named || ''' to use as the weight.'
-        when weight_family <> 'number' then 'The weight is of type ' || weight_type || '. It must hold numbers.'
+        when weight_type is null and named <> 'false' then {{ sqlnb.sql_message('no_column', name='named', purpose="'the weight'") }}
+        when weight_family <> 'number' then {{ sqlnb.sql_message('weight_type', name='weight_name', type='weight_type') }}
     end
     from (select label, {{ weight }} as named from nb__settings) as nb__named
     cross join ({{ class_family }}) as nb__learned
@@ -72,12 +72,13 @@ group by nb__row
         select
             max(case when is_label then family end) as label_family,
             max(case when is_weight then family end) as weight_family,
+            max(case when is_weight then name end) as weight_name,
             max(case when is_weight then type end) as weight_type
         from nb__judged_columns
     ) as nb__given
 ),
 (
-    select max('positive names ''' || wanted || ''', which is not a class of the model.')
+    select max({{ sqlnb.sql_message('not_a_class', option="'positive'", name='wanted') }})
     from (select {{ judging.positive_sql }} as wanted) as nb__wanted left join nb__priors on key = wanted
     where key is null
 )

@@ -1,13 +1,13 @@
 {#- What an evaluation is asked for, and the columns that it judges by. -#}
 
-{#- The options of `evaluate`, checked: a decision (score/options.sql) with `positive`, the key of
+{#- The options of `evaluate`, checked: a decision (bayes/decide/options.sql) with `positive`, the key of
     the class of interest or none, and `weight`. `known` is none when the model is not. -#}
 {% macro judging(given, known) %}
     {%- set own = ['positive', 'weight'] -%}
     {%- set names = own + ['threshold', 'costs', 'min_confidence', 'top_k'] -%}
     {%- set deciding = {} -%}
     {%- for name, option in given.items() if name not in own -%}
-        {%- if name not in names %}{{ sqlnb.refuse("There is no option '" ~ name ~ "'." ~ sqlnb.hint(name, names)) }}{% endif -%}
+        {%- if name not in names %}{{ sqlnb.refuse(sqlnb.message('no_option', name=name) ~ sqlnb.hint(name, names)) }}{% endif -%}
         {%- do deciding.update({name: option}) -%}
     {%- endfor -%}
     {%- if deciding.get('threshold') is number and given.get('positive') is not none -%}
@@ -38,14 +38,10 @@
     {%- set settings = description.settings -%}
     {%- set label, usual = sqlnb.matching_columns(columns, [settings.label, settings.get('weight')]) -%}
     {%- if not label -%}
-        {{ sqlnb.refuse("Evaluating needs the label '" ~ settings.label ~ "', which these rows lack.") }}
+        {{ sqlnb.refuse(sqlnb.message('no_label_to_judge', label=settings.label)) }}
     {%- elif sqlnb.compatible(label, description.class_column.family, source).is_empty is defined -%}
-        {{ sqlnb.refuse(sqlnb.nothing_to_judge()) }}
+        {{ sqlnb.refuse(sqlnb.message('nothing_to_judge')) }}
     {%- endif -%}
     {%- set weight = usual.name if usual and judging.weight is none else judging.weight or none -%}
     {{ return({'label': label, 'weight': sqlnb.weight_column(columns, weight)}) }}
 {% endmacro %}
-
-{% macro nothing_to_judge() -%}
-    There are no rows to evaluate: the source is empty, or no row has a label and a weight above 0.
-{%- endmacro %}

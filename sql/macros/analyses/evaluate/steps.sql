@@ -36,9 +36,8 @@ cross join (select {{ judging.positive_sql }} as wanted) as nb__wanted
 {#- One row with the first reason, if any, why the verdicts cannot be judged. -#}
 {% macro evaluation_problem() -%}
 select case
-    when sum(bad_weights) > 0 then 'The weight is negative, NULL or not finite in ' || {{ sqlnb.as_text('sum(bad_weights)') }}
-        || ' of the rows. Weights must be 0 or more.'
-    when coalesce(sum(row_count), 0) = 0 then '{{ sqlnb.nothing_to_judge() }}'
+    when sum(bad_weights) > 0 then {{ sqlnb.sql_message('bad_weights', name="''", count=sqlnb.as_text('sum(bad_weights)')) }}
+    when coalesce(sum(row_count), 0) = 0 then {{ sqlnb.sql_message('nothing_to_judge') }}
     when min(respelling) is not null then min(respelling)
     when count(case when row_count > 0 then truth end) = 0
         then 'No row has a class of the model. ' || {{ sqlnb.two_spellings('min(' ~ sqlnb.as_text('actual') ~ ')', 'min(first_key)') }}

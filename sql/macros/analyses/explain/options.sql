@@ -3,14 +3,12 @@
 {% macro explain_options(top, prior) %}
     {%- if top is not none %}{% do sqlnb.check_number('top', top, 1, 1000000, whole=true) %}{% endif -%}
     {%- if prior is not boolean -%}
-        {{ sqlnb.refuse('prior must be true or false.') }}
+        {{ sqlnb.refuse(sqlnb.message('prior_type')) }}
     {%- elif prior and top is not none -%}
-        {{ sqlnb.refuse(sqlnb.top_or_prior()) }}
+        {{ sqlnb.refuse(sqlnb.message('top_or_prior')) }}
     {%- endif -%}
     {{ return({'top': none if top is none else top | int, 'prior': prior}) }}
 {% endmacro %}
-
-{% macro top_or_prior() %}Choose either top or prior: only the whole explanation sums to the score.{% endmacro %}
 
 {#- The columns that follow `row` and the kept ones. -#}
 {% macro explanation_columns(is_ranked) %}
@@ -24,7 +22,7 @@
     {%- for name in ([] if keep is none else sqlnb.listed('keep', keep)) -%}
         {%- set column = sqlnb.kept_column(columns, name) if columns else {'name': name, 'sql': sqlnb.quoted(name)} -%}
         {%- if column.name | lower in ['row'] + sqlnb.explanation_columns(options.top) -%}
-            {{ sqlnb.refuse("An explanation has a column '" ~ column.name | lower ~ "' of its own. Rename yours, or leave it out of keep.") }}
+            {{ sqlnb.refuse(sqlnb.message('explanation_column', name=column.name | lower)) }}
         {%- endif -%}
         {%- do kept.append(column) -%}
     {%- endfor -%}

@@ -2,9 +2,9 @@
 
 {% macro named_column(columns, name, purpose) %}
     {%- if name is not string -%}
-        {{ sqlnb.refuse('Give the name of ' ~ purpose ~ ' as text' ~ (", such as '" ~ name ~ "'." if name is number else ', not its values.')) }}
+        {{ sqlnb.refuse(sqlnb.message('not_text', purpose=purpose) ~ (", such as '" ~ name ~ "'." if name is number else ', not its values.')) }}
     {%- elif name not in columns -%}
-        {{ sqlnb.refuse("There is no column '" ~ name ~ "' to use as " ~ purpose ~ '.' ~ sqlnb.hint(name, columns | list)) }}
+        {{ sqlnb.refuse(sqlnb.message('no_column', name=name, purpose=purpose) ~ sqlnb.hint(name, columns | list)) }}
     {%- endif -%}
     {{ return(columns[name]) }}
 {% endmacro %}
@@ -12,7 +12,7 @@
 {% macro label_column(columns, name) %}
     {%- set label = sqlnb.named_column(columns, name, 'the label') -%}
     {%- if label.family in ('list', 'other') -%}
-        {{ sqlnb.refuse("The label '" ~ name ~ "' is of type " ~ label.type ~ '. It must hold one plain value a row.') }}
+        {{ sqlnb.refuse(sqlnb.message('label_type', name=name, type=label.type)) }}
     {%- endif -%}
     {{ return(label) }}
 {% endmacro %}
@@ -21,7 +21,7 @@
     {%- if name is none %}{{ return(none) }}{% endif -%}
     {%- set weight = sqlnb.named_column(columns, name, 'the weight') -%}
     {%- if weight.family != 'number' -%}
-        {{ sqlnb.refuse("The weight '" ~ name ~ "' is of type " ~ weight.type ~ '. It must hold numbers.') }}
+        {{ sqlnb.refuse(sqlnb.message('weight_type', name=name, type=weight.type)) }}
     {%- endif -%}
     {{ return(weight) }}
 {% endmacro %}
@@ -38,7 +38,7 @@
 {#- A query could mistake such a column for one of its own. -#}
 {% macro check_not_reserved(columns, otherwise) %}
     {%- for column in columns if column and column.name.lower().startswith('nb__') -%}
-        {{ sqlnb.refuse("Names such as '" ~ column.name ~ "' are reserved for sqlnb. Rename the column, or leave it out " ~ otherwise ~ '.') }}
+        {{ sqlnb.refuse(sqlnb.message('reserved', name=column.name) ~ ', or leave it out ' ~ otherwise ~ '.') }}
     {%- endfor -%}
 {% endmacro %}
 

@@ -35,15 +35,12 @@ end
 {%- endmacro %}
 
 {% macro weight_problem(rows, weight, name, is_labelled) -%}
-select {{ sqlnb.model_row('problem', {'detail':
-    "'The weight ''' || " ~ name ~ " || ''' is negative, NULL or not finite in ' || " ~ sqlnb.as_text('count(*)')
-    ~ " || ' of the rows. Weights must be 0 or more.'"
-}) }}
+select {{ sqlnb.model_row('problem', {'detail': sqlnb.sql_message('bad_weights', name="'''' || " ~ name ~ " || ''' '", count=sqlnb.as_text('count(*)'))}) }}
 from {{ rows }}
 where {{ is_labelled }} and not coalesce({{ weight }} >= 0 and {{ sqlnb.is_usable(weight) }}, false)
 having count(*) > 0
 {%- endmacro %}
 
 {% macro refuse_without_labels(label) %}
-    {{ sqlnb.refuse("There are no rows to learn from: the source is empty, or '" ~ label.name ~ "' is NULL in every row.") }}
+    {{ sqlnb.refuse(sqlnb.message('no_labels', label=label.name)) }}
 {% endmacro %}

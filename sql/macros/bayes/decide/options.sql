@@ -5,7 +5,7 @@
 {% macro decision(given, known) %}
     {%- set options = {'threshold': none, 'costs': none, 'min_confidence': none, 'top_k': none} -%}
     {%- for name in given if name not in options -%}
-        {{ sqlnb.refuse("There is no option '" ~ name ~ "'." ~ sqlnb.hint(name, options | list + ['keep', 'probabilities'])) }}
+        {{ sqlnb.refuse(sqlnb.message('no_option', name=name) ~ sqlnb.hint(name, options | list + ['keep', 'probabilities'])) }}
     {%- endfor -%}
     {%- do options.update(given) -%}
     {%- set decision = {'named': [], 'threshold': none, 'costs': none, 'min_confidence': options.min_confidence, 'ranks': 1} -%}
@@ -30,7 +30,7 @@
 {#- A bare number is for the class that sorts last, such as yes, true or 1. -#}
 {% macro checked_threshold(threshold, known) %}
     {%- if known is not none and known | length != 2 -%}
-        {{ sqlnb.refuse('threshold needs a model of two classes, and this one has ' ~ known | length ~ '. Use costs or min_confidence.') }}
+        {{ sqlnb.refuse(sqlnb.message('threshold_classes', count=known | length)) }}
     {%- elif threshold is mapping and threshold | length != 1 -%}
         {{ sqlnb.refuse("threshold must name one class, such as {'yes': 0.3}.") }}
     {%- endif -%}
@@ -83,9 +83,9 @@
 select coalesce(
     {%- for key in decision.named %}
     case when {{ sqlnb.literal(key) }} not in (select key from nb__priors)
-        then {{ sqlnb.literal("'" ~ key ~ "' is not a class of the model.") }} end,
+        then {{ sqlnb.literal(sqlnb.message('not_a_class', option='threshold' if decision.threshold else 'costs', name=key)) }} end,
     {%- endfor %}
     case when {{ 'true' if decision.threshold else 'false' }} and (select count(*) from nb__priors) <> 2
-        then 'threshold needs a model of two classes. Use costs or min_confidence.' end
+        then {{ sqlnb.sql_message('threshold_classes', count=sqlnb.as_text('(select count(*) from nb__priors)')) }} end
 )
 {%- endmacro %}

@@ -61,13 +61,13 @@ order by nb__row
 select coalesce(
     ({{ sqlnb.model_problem(model, model_name) }}),
     (
-        select 'The model needs the column ''' || min(feature) || ''', which these rows lack. Where a value is unknown, give NULL.'
+        select {{ sqlnb.sql_message('lacking', columns="'column ''' || min(feature) || ''''", hint="''") }}
         from nb__features
         where {{ sqlnb.folded_name('feature') }} not in (select {{ sqlnb.folded_name('name') }} from ({{ names }}) as nb__names)
     )
     {%- for key in shown %},
     case when {{ sqlnb.literal(key) }} not in (select key from nb__priors)
-        then {{ sqlnb.literal("probabilities names '" ~ key ~ "', which is not a class of the model.") }}
+        then {{ sqlnb.literal(sqlnb.message('not_a_class', option='probabilities', name=key)) }}
     end
     {%- endfor %}
 )

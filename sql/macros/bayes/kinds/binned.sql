@@ -48,7 +48,7 @@
     {%- endif -%}
     {%- for edge in edges -%}
         {%- if edge is not number or not -1e100 < edge < 1e100 or (not loop.first and edge <= loop.previtem) -%}
-            {{ sqlnb.refuse(of_column ~ ' must be finite upper edges in rising order, such as [30, 40].') }}
+            {{ sqlnb.refuse(sqlnb.message('bad_edges', name=column.name)) }}
         {%- endif -%}
     {%- endfor -%}
     {{ return(edges | map('float') | list) }}

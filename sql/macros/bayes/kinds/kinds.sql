@@ -51,10 +51,6 @@
     end
 {%- endmacro %}
 
-{% macro unsuited_kind(name, type, kind) -%}
-    '''' || {{ name }} || ''' is of type ' || {{ type }} || ', which cannot be ' || {{ kind }} || '. Cast it, or choose another kind.'
-{%- endmacro %}
-
 {#- The select list of a cell. A slot is 'value', or says only that the cell is 'present' or 'missing'. -#}
 {% macro cell(slot, value="''", x='null', times='1') -%}
     nb__row, feature, {{ slot }} as slot, {{ value }} as value, {{ sqlnb.as_real(x) }} as x, {{ sqlnb.as_real(times) }} as times

@@ -4,6 +4,10 @@
 {#- A row for each token of each of `rows`: the `carried` columns, value and times.
     `once` is true, false or a SQL condition, and counts a token once however often it occurs. -#}
 {% macro token_rows(rows, carried, tokens, amounts=none, once=false) -%}
+    {%- if once is string and not amounts -%}
+        {#- Named, so that the query spells the tokeniser out once. -#}
+        {%- set rows, tokens = '(select *, ' ~ tokens ~ ' as nb__items from ' ~ rows ~ ') as nb__split', 'nb__items' -%}
+    {%- endif -%}
     {%- set distinct = sqlnb.without_repeats(tokens) -%}
     {%- set lists = {'nb__token':
         tokens if amounts or once is false else distinct if once is true

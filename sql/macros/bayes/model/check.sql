@@ -2,7 +2,7 @@
 
 {% macro check_model_columns(columns, name) %}
     {%- for column in sqlnb.model_columns() if column not in columns -%}
-        {{ sqlnb.refuse("'" ~ name ~ "' is not a sqlnb model: it has no column '" ~ column ~ "'.") }}
+        {{ sqlnb.refuse(sqlnb.message('not_a_model', name=name, column=column)) }}
     {%- endfor -%}
 {% endmacro %}
 

@@ -7,7 +7,7 @@
     } -%}
     {%- for name, option in given.items() -%}
         {%- if name not in options -%}
-            {{ sqlnb.refuse("There is no option '" ~ name ~ "'." ~ sqlnb.hint(name, options | list)) }}
+            {{ sqlnb.refuse(sqlnb.message('no_option', name=name) ~ sqlnb.hint(name, options | list)) }}
         {%- elif option is not none -%}
             {%- do options.update({name: option}) -%}
         {%- endif -%}
@@ -55,7 +55,7 @@
         {%- endfor -%}
         {%- set total = priors.values() | sum -%}
         {%- if (total - 1) | abs > 1e-6 -%}
-            {{ sqlnb.refuse('priors must add up to 1, not ' ~ total | round(6) ~ '.') }}
+            {{ sqlnb.refuse(sqlnb.message('priors_total', total=total | round(6))) }}
         {%- endif -%}
     {%- elif priors is not none and (priors is not string or priors != 'uniform') -%}
         {{ sqlnb.refuse("priors must be 'uniform' or a dictionary of class to probability.") }}

@@ -33,7 +33,7 @@
         {%- for name in options[option] or [] -%}
             {%- do sqlnb.named_column(columns, name, 'one of ' ~ option) -%}
             {%- if name in reserved and option != 'exclude' -%}
-                {{ sqlnb.refuse("'" ~ name ~ "' is the label or the weight, so it cannot be in " ~ option ~ '.') }}
+                {{ sqlnb.refuse(sqlnb.message('label_as_feature', name=name, purpose='one of ' ~ option)) }}
             {%- endif -%}
         {%- endfor -%}
     {%- endfor -%}
@@ -44,9 +44,9 @@
         {%- set column = columns[name] -%}
         {%- set kind = options.kinds.get(name, 'binned' if name in options.bins else none) -%}
         {%- if name in options.bins and kind != 'binned' -%}
-            {{ sqlnb.refuse("'" ~ name ~ "' has bins, so its kind cannot be " ~ kind ~ '.') }}
+            {{ sqlnb.refuse(sqlnb.message('bins_and_kind', name=name, kind=kind)) }}
         {%- elif kind and column.form != 'null' and column.family not in sqlnb.kinds()[kind].families -%}
-            {{ sqlnb.refuse("'" ~ name ~ "' is of type " ~ column.type ~ ', which cannot be ' ~ kind ~ '. Cast it, or choose another kind.') }}
+            {{ sqlnb.refuse(sqlnb.message('unsuited_kind', name=name, type=column.type, kind=kind)) }}
         {%- endif -%}
         {%- do features.append(dict(
             column, position=loop.index, given_kind=none if column.form == 'null' else kind,
@@ -56,8 +56,7 @@
     {%- do sqlnb.check_names_differ(features) -%}
     {%- do sqlnb.check_not_reserved(features + [plan.label, plan.weight], 'with exclude') -%}
     {%- if features | length > sqlnb.limits().features -%}
-        {{ sqlnb.refuse('There are ' ~ features | length ~ ' features, and the limit is ' ~ sqlnb.limits().features
-            ~ '. Choose some with features, or pack them into one map column of the kind tokens.') }}
+        {{ sqlnb.refuse(sqlnb.message('too_many_features', count=features | length, limit=sqlnb.limits().features)) }}
     {%- endif -%}
     {{ return(features) }}
 {% endmacro %}
@@ -92,8 +91,7 @@
 
     {%- set features, first = plan.candidates | rejectattr('kind', 'eq', 'ignored') | list, plan.candidates[:1] -%}
     {%- if not features -%}
-        {{ sqlnb.refuse('No column is left to learn from'
-            ~ (": '" ~ first[0].name ~ "' was left out (" ~ first[0].reason ~ '). Name a kind in kinds to use it.' if first else ' beside the label.')) }}
+        {{ sqlnb.refuse(sqlnb.message('all_left_out', name=first[0].name, reason=first[0].reason) if first else sqlnb.message('only_a_label')) }}
     {%- endif -%}
     {{ return(dict(plan, features=features)) }}
 {% endmacro %}

@@ -114,7 +114,7 @@ select * from (
 {%- endmacro %}
 
 {% macro mismatch(name, given_family, family) -%}
-    '''' || {{ name }} || ''' holds ' || {{ given_family }} || ', but the model learned it as ' || {{ family }} || '. Cast it first.'
+    {{ sqlnb.sql_message('other_type', name=name, found="'holds ' || " ~ given_family, family=family) }}
 {%- endmacro %}
 
 {% macro folded_name(name) %}lower({{ sqlnb.bytewise(name) }}){% endmacro %}

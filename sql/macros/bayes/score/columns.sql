@@ -12,11 +12,10 @@
     {%- endfor -%}
     {%- if absent -%}
         {%- set spare = columns | reject('in', features | map(attribute='name') | list) | list -%}
-        {{ sqlnb.refuse(
-            "The model needs the column" ~ ('s' if absent | length > 1 else '') ~ " '" ~ absent[:10] | join("', '") ~ "'"
-            ~ (' and more' if absent | length > 10 else '') ~ ', which these rows lack.'
-            ~ (suggest(absent[0], spare) if suggest is defined else '') ~ ' Where a value is unknown, give NULL.'
-        ) }}
+        {{ sqlnb.refuse(sqlnb.message(
+            'lacking', hint=suggest(absent[0], spare) if suggest is defined else '',
+            columns='column' ~ ('s' if absent[1:] else '') ~ " '" ~ absent[:10] | join("', '") ~ "'" ~ (' and more' if absent[10:] else '')
+        )) }}
     {%- endif -%}
     {{ return(found) }}
 {% endmacro %}
@@ -27,7 +26,7 @@
     {%- if column.family == family or (column.family in calendar and family in calendar) -%}
         {{ return(column) }}
     {%- elif column.family != 'null' and run_query('select 1 from ' ~ source ~ ' where ' ~ sqlnb.has_value(column) ~ ' limit 1') | length -%}
-        {{ sqlnb.refuse("'" ~ column.name ~ "' is of type " ~ column.type ~ ', but the model learned it as ' ~ family ~ '. Cast it first.') }}
+        {{ sqlnb.refuse(sqlnb.message('other_type', name=column.name, found='is of type ' ~ column.type, family=family)) }}
     {%- endif -%}
     {%- set form = 'float' if family in sqlnb.ordered_families() else 'text' -%}
     {{ return(dict(column, form=form, family=sqlnb.families()[form], is_empty=true,
@@ -58,7 +57,7 @@
     {%- if probabilities is true and known is not none -%}
         {{ return(known) }}
     {%- elif probabilities is true -%}
-        {{ sqlnb.refuse("Name the classes in probabilities, such as probabilities=['yes'], so that the columns never depend on the data.") }}
+        {{ sqlnb.refuse(sqlnb.message('unnamed_classes', example="probabilities=['yes']")) }}
     {%- endif -%}
     {%- set keys = [] -%}
     {%- for class in ([] if probabilities is false or probabilities is none else sqlnb.listed('probabilities', probabilities)) -%}
@@ -70,7 +69,7 @@
 {% macro known_class(class, known, option) %}
     {%- set key = sqlnb.class_key(class) -%}
     {%- if known is not none and key not in known -%}
-        {{ sqlnb.refuse(option ~ " names '" ~ key ~ "', which is not a class of the model." ~ sqlnb.hint(key, known)) }}
+        {{ sqlnb.refuse(sqlnb.message('not_a_class', option=option, name=key) ~ sqlnb.hint(key, known)) }}
     {%- endif -%}
     {{ return(key) }}
 {% endmacro %}
@@ -81,8 +80,7 @@
     {%- for name in kept | map(attribute='name') | list + added -%}
         {%- set kept_name = sqlnb.name_as_kept(name) | lower -%}
         {%- if seen.get(kept_name) == name -%}
-            {{ sqlnb.refuse("The result would have two columns named '" ~ name
-                ~ "'. Were these rows scored before? Choose the columns you want with keep or probabilities.") }}
+            {{ sqlnb.refuse(sqlnb.message('two_columns', name=name)) }}
         {%- elif kept_name in seen -%}
             {{ sqlnb.refuse("The result would have both '" ~ seen[kept_name] ~ "' and '" ~ name
                 ~ "', which SQL cannot tell apart. Leave one out with keep or probabilities.") }}

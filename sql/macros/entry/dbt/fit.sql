@@ -9,7 +9,7 @@
     {%- if label is undefined -%}
         {{ sqlnb.refuse("Name the column to learn, such as label='churned'.") }}
     {%- elif options.tune -%}
-        {{ sqlnb.refuse('tune takes more than one SELECT. Fit with Python or the sqlnb command, and give that table to sqlnb.predict as a source.') }}
+        {{ sqlnb.refuse(sqlnb.message('tune_elsewhere', scorer='sqlnb.predict as a source')) }}
     {%- endif -%}
     {%- set placeholder = sqlnb.placeholder(rows) -%}
     {%- if placeholder -%}
@@ -20,7 +20,7 @@
     {%- elif sqlnb.is_ephemeral(rows) -%}
         {{ return(sqlnb.fitted_unseen(rows, label, options)) }}
     {%- elif not sqlnb.has_rows(rows) -%}
-        {{ return(sqlnb.failing('There are no rows to learn from: the source is empty.', rows)) }}
+        {{ return(sqlnb.failing(sqlnb.message('no_labels', label=label), rows)) }}
     {%- endif -%}
     {%- set plan = sqlnb.routed_plan(rows, label, options) -%}
     {%- do sqlnb.log_omissions(plan) -%}

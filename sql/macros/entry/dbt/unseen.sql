@@ -66,7 +66,7 @@ select {{ sqlnb.model_row('setting', {'feature': 'planned', 'value': "'family'",
 from {{ found }}
 where kind is not null
 union all
-select {{ sqlnb.model_row('problem', {'detail': sqlnb.unsuited_kind('name', 'type', 'kind')}) }}
+select {{ sqlnb.model_row('problem', {'detail': sqlnb.sql_message('unsuited_kind', name='name', type='type', kind='kind')}) }}
 from {{ found }}
 where not {{ sqlnb.kind_suits('kind', 'family') }}
 {%- if options.features is none %}
@@ -91,7 +91,7 @@ where planned is null
 select coalesce(
     ({{ sqlnb.unseen_rows_problem(name, shown) }})
     {%- for output in (added if keep is none else []) %},
-    (select 'The result would have two columns named ''' || max(name) || '''. Leave one out with keep.' from nb__columns where lower(name) = lower({{ sqlnb.literal(output) }}))
+    (select {{ sqlnb.sql_message('two_columns', name='max(name)') }} from nb__columns where lower(name) = lower({{ sqlnb.literal(output) }}))
     {%- endfor %}
 )
 {%- endset -%}

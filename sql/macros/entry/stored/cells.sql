@@ -108,5 +108,5 @@ join (select name, {{ sqlnb.item_form('type') }} as item_form from {{ columns }}
 
 {#- A problem for each of nb__columns that has a name like ours. -#}
 {% macro reserved_name_problems() -%}
-select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column.' from nb__columns where starts_with(lower(name), 'nb__')
+select {{ sqlnb.sql_message('reserved', name='name') }} || '.' from nb__columns where starts_with(lower(name), 'nb__')
 {%- endmacro %}

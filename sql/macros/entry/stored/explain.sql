@@ -10,10 +10,10 @@ with {{ sqlnb.stored_cells(sqlnb.model_name()) }},
 nb__problem as (
     select coalesce(
         (select 'top must be a whole number, 1 or more.' from nb__options where is_ranked and not coalesce(most >= 1 and most = floor(most), false)),
-        (select 'prior must be true or false.' from nb__options where wants_prior is null),
-        (select {{ sqlnb.literal(sqlnb.top_or_prior()) }} from nb__options where is_ranked and wants_prior),
+        (select {{ sqlnb.sql_message('prior_type') }} from nb__options where wants_prior is null),
+        (select {{ sqlnb.sql_message('top_or_prior') }} from nb__options where is_ranked and wants_prior),
         (
-            select 'An explanation has a column ''' || min(lower(name)) || ''' of its own. Rename yours, or leave it out of keep.'
+            select {{ sqlnb.sql_message('explanation_column', name='min(lower(name))') }}
             from (select unnest(kept) as name, is_ranked from nb__options)
             where lower(name) in ('row', '{{ sqlnb.explanation_columns(false) | join("', '") }}')
                 or (is_ranked and lower(name) in ('{{ sqlnb.explanation_columns(true) | join("', '") }}'))

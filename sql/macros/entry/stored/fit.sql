@@ -177,10 +177,10 @@ from (
     select case
         when not nb__passed then null
         when not exists (from nb__class_rows)
-            then 'There are no rows to learn from: the source is empty, or ''' || label || ''' is NULL in every row.'
-        when not exists (from nb__chosen where kind <> 'ignored') then 'No column is left to learn from' || coalesce(
-            (select ': ''' || name || ''' was left out (' || reason || '). Name a kind in kinds to use it.' from nb__chosen where position = 1),
-            ' beside the label.'
+            then {{ sqlnb.sql_message('no_labels', label='label') }}
+        when not exists (from nb__chosen where kind <> 'ignored') then coalesce(
+            (select {{ sqlnb.sql_message('all_left_out', name='name', reason='reason') }} from nb__chosen where position = 1),
+            {{ sqlnb.sql_message('only_a_label') }}
         )
     end as problem
     from nb__options cross join nb__checked

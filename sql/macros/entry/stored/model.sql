@@ -19,7 +19,7 @@ nb__model as materialized (
 {% macro model_name() %}{{ sqlnb.spliced_literal('model') }}{% endmacro %}
 
 {% macro layout_problem(name) -%}
-select '''' || {{ name }} || ''' is not a sqlnb model: it has no column ''' || first(wanted order by place) || '''.'
+select {{ sqlnb.sql_message('not_a_model', name=name, column='first(wanted order by place)') }}
 from unnest(['{{ sqlnb.model_columns() | join("', '") }}']) with ordinality as nb__wanted (wanted, place)
 where wanted not in (select column_name from (describe select * from nb__table))
 {%- endmacro %}

@@ -60,8 +60,8 @@ nb__given_priors as (
 select coalesce(
     (
         select case
-            when label is null then 'Give the name of the label as text.'
-            when tune <> 'false' then 'tune takes more than one SELECT. Fit with Python or the sqlnb command; nb_predict scores the result.'
+            when label is null then {{ sqlnb.sql_message('not_text', purpose="'the label'") }} || '.'
+            when tune <> 'false' then {{ sqlnb.sql_message('tune_elsewhere', scorer="'nb_predict'") }}
             {%- for name, allowed in sqlnb.option_choices().items() %}
             when "{{ name }}" not in ('{{ allowed | join("', '") }}')
                 then '{{ name }} must be {{ sqlnb.one_of(allowed) }}, not ''' || "{{ name }}" || '''.'
@@ -81,20 +81,20 @@ select coalesce(
     (
         select case
             when bool_or((number between 0 and 1) is not true) then 'Each of priors must be a number from 0 to 1.'
-            when abs(sum(number) - 1) > 1e-6 then 'priors must add up to 1, not ' || sum(number) || '.'
+            when abs(sum(number) - 1) > 1e-6 then {{ sqlnb.sql_message('priors_total', total='sum(number)') }}
         end
         from nb__given_priors
     ),
     ({{ sqlnb.reserved_name_problems() }} limit 1),
     (
         select min(case
-            when type is null then 'There is no column ''' || name || ''' to use as ' || purpose || '. There are: ' || known || '.'
+            when type is null then {{ sqlnb.sql_message('no_column', name='name', purpose='purpose') }} || ' There are: ' || known || '.'
             when purpose = 'the label' and family in ('list', 'other')
-                then 'The label ''' || name || ''' is of type ' || type || '. It must hold one plain value a row.'
+                then {{ sqlnb.sql_message('label_type', name='name', type='type') }}
             when purpose = 'the weight' and family <> 'number'
-                then 'The weight ''' || name || ''' is of type ' || type || '. It must hold numbers.'
+                then {{ sqlnb.sql_message('weight_type', name='name', type='type') }}
             when purpose in ('one of features', 'one of kinds', 'one of bins') and name in (label, weight)
-                then '''' || name || ''' is the label or the weight, so it cannot be ' || purpose || '.'
+                then {{ sqlnb.sql_message('label_as_feature', name='name', purpose='purpose') }}
             when purpose = 'one of kinds' and coalesce(kinds[name], '') not in ('{{ kinds | join("', '") }}')
                 then 'The kind of ''' || name || ''' must be {{ sqlnb.one_of(kinds) }}, not ''' || coalesce(kinds[name], 'NULL') || '''.'
         end)
@@ -116,17 +116,17 @@ select coalesce(
     (
         select coalesce(
             min(case
-                when edges is not null and given_kind <> 'binned' then '''' || name || ''' has bins, so its kind cannot be ' || given_kind || '.'
-                when not {{ sqlnb.kind_suits('given_kind', 'family') }} then {{ sqlnb.unsuited_kind('name', 'type', 'given_kind') }}
+                when edges is not null and given_kind <> 'binned' then {{ sqlnb.sql_message('bins_and_kind', name='name', kind='given_kind') }}
+                when not {{ sqlnb.kind_suits('given_kind', 'family') }} then {{ sqlnb.sql_message('unsuited_kind', name='name', type='type', kind='given_kind') }}
             end),
             case when count(*) > {{ sqlnb.limits().features }}
-                then 'There are ' || count(*) || ' features, and the limit is {{ sqlnb.limits().features }}. Choose some with features.'
+                then {{ sqlnb.sql_message('too_many_features', count='count(*)', limit=sqlnb.limits().features) }}
             end
         )
         from nb__candidates
     ),
     (
-        select 'The bins of ''' || feature || ''' must be finite upper edges in rising order, such as [30, 40] or [''2024-01-31''].'
+        select {{ sqlnb.sql_message('bad_edges', name='feature') }}
         from nb__given_edges
         qualify ({{ sqlnb.is_usable('upper') }}) is not true or upper <= lag(upper) over (partition by feature order by place)
         limit 1

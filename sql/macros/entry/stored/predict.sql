@@ -23,18 +23,18 @@ with {{ sqlnb.stored_cells(sqlnb.model_name()) }},
 select coalesce(
     ({{ sqlnb.unseen_rows_problem(sqlnb.model_name()) }}),
     (
-        select 'Name the classes in probabilities, such as probabilities := [''' || (select max(key) from nb__priors) || '''].'
+        select {{ sqlnb.sql_message('unnamed_classes', example="'probabilities := [''' || (select max(key) from nb__priors) || ''']'") }}
         from nb__options
         where wants_all
     ),
     (
-        select 'probabilities names ''' || min(key) || ''', which is not a class of the model. There are: '
+        select {{ sqlnb.sql_message('not_a_class', option="'probabilities'", name='min(key)') }} || ' There are: '
             || (select string_agg(key, ', ' order by position) from nb__priors where position <= 30) || '.'
         from (select unnest(shown) as key from nb__options)
         where key not in (select key from nb__priors)
     ),
     (
-        select 'The result would have two columns named ''' || min(name) || '''. Leave one out with keep or probabilities.'
+        select {{ sqlnb.sql_message('two_columns', name='min(name)') }}
         from (
             select unnest(coalesce(kept, (select list(name) from nb__columns))
                 || ['{{ sqlnb.added_names([]) | join("', '") }}'] || list_transform(coalesce(shown, []), lambda nb__key: 'p_' || nb__key)) as name

@@ -53,7 +53,7 @@ nb__cells as (
 
 {% macro keyed_cells(kind) -%}
 {%- set columns = "(from nb__read where kind = '" ~ kind ~ "')" -%}
-select nb__row, feature, {{ sqlnb.key_of_text('text', 'form') }} as key
+select nb__row, feature, {{ sqlnb.key_of_text('text', 'form') if kind == 'categorical' else 'text' }} as key
 from ({{ sqlnb.each_cell(sqlnb.wanting('nb__input', columns), ['nb__row'], {'text': sqlnb.if_wanted(sqlnb.cell_text())}) }})
 join {{ columns }} using (name)
 {%- endmacro %}
