@@ -7,7 +7,8 @@
 {% macro tuning_sample(plan, model, size) -%}
 {%- set rows = sqlnb.counted_rows(plan) -%}
 {%- set columns = plan.features | map(attribute='sql') | list -%}
-{%- set digest = sqlnb.digest(sqlnb.pattern(plan) ~ ', ' ~ rows.class) -%}
+{#- On Spark a digest of several columns also depends on their names. -#}
+{%- set digest = sqlnb.digest('nb__pattern, nb__class') -%}
 with nb__equal as ({{ sqlnb.equal_rows(plan) }}),
 
 {#- Whole weights on few-valued rows that never repeat may be counts from a GROUP BY. #}
@@ -20,9 +21,9 @@ nb__variety as (
 
 {#- Observations are held out one at a time. A tally fills a twentieth or more of the possible rows. #}
 nb__distinct as (
-    select {{ sqlnb.digest('nb__pattern, class') }} as nb__digest, class, n,
+    select {{ digest }} as nb__digest, class, n,
         case when are_copies then 1 when could_be_tally and -ln_chance <= ln_seen + ln(20) then n else row_count end as observations
-    from ({{ sqlnb.with_copies('nb__equal', model) }}) as nb__judged cross join nb__variety
+    from (select *, class as nb__class from ({{ sqlnb.with_copies('nb__equal', model) }}) as nb__judged) as nb__named cross join nb__variety
 ),
 
 nb__rates as (
@@ -59,7 +60,8 @@ from (
         weight / draws as nb__unit
     from nb__drawn
 ) as nb__numbered
-{%- set drawn = '(select *, ' ~ digest ~ ' as nb__digest from ' ~ rows.from ~ ') as nb__hashed where nb__digest in (select nb__digest from nb__drawn)' %}
+{%- set named = '(select *, ' ~ sqlnb.pattern(plan) ~ ' as nb__pattern, ' ~ rows.class ~ ' as nb__class from ' ~ rows.from ~ ') as nb__named' %}
+{%- set drawn = '(select *, ' ~ digest ~ ' as nb__digest from ' ~ named ~ ') as nb__hashed where nb__digest in (select nb__digest from nb__drawn)' %}
 join ({{ sqlnb.one_for_each('nb__digest', columns, drawn) }}) as nb__rows using (nb__digest)
 {%- endmacro %}
 
