@@ -595,8 +595,8 @@ from nb__statistics
 where part = 'setting' and feature is not null
 group by feature),
 
--- The classes, numbered in sort order.
 nb__classes as (
+    -- The classes, numbered in sort order.
     select
         class,
         case case when regexp_matches((typeof(class) collate "binary"), '\]$') then 'list' when regexp_matches((typeof(class) collate "binary"), '^VARCHAR') then 'text' when regexp_matches((typeof(class) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((typeof(class) collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((typeof(class) collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((typeof(class) collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((typeof(class) collate "binary"), '^ENUM') then 'enum' when regexp_matches((typeof(class) collate "binary"), '^UUID$') then 'uuid' when regexp_matches((typeof(class) collate "binary"), '^DATE$') then 'date' when regexp_matches((typeof(class) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((typeof(class) collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((typeof(class) collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((typeof(class) collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((typeof(class) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((typeof(class) collate "binary"), '^STRUCT') then 'struct' when regexp_matches((typeof(class) collate "binary"), '^"?NULL"?$') then 'null' else 'other' end
@@ -624,8 +624,8 @@ nb__classes as (
     where row_count <> 0
 ),
 
--- The rows that are carried over as they are. A class that has lost its last row loses its own.
 nb__carried as (
+    -- The rows that are carried over as they are. A class that has lost its last row loses its own.
     select distinct part, feature, value, class, row_count, n, mean, m2, upper, number, detail
     from nb__statistics
     where part in ('weight', 'pairing') or (part = 'setting' and value not in ('size', 'grid_bits'))
@@ -638,8 +638,8 @@ nb__points as (
     where part = 'grid'
 ),
 
--- Numbers are counted on a fine grid. This is how many binary digits each feature's grid keeps.
 nb__bits as (
+    -- Numbers are counted on a fine grid. This is how many binary digits each feature's grid keeps.
     select feature, least(grid_bits, coalesce(bits, grid_bits)) as bits
     from nb__features
     left join (
@@ -685,17 +685,17 @@ nb__gridded as (
     where part = 'grid'
 ),
 
--- The count of each grid cell in each class.
 nb__grid as (
+    -- The count of each grid cell in each class.
     select feature, cell as upper, class, sum(row_count) as row_count, sum(n) as n
     from nb__gridded
     group by feature, cell, class
     having sum(row_count) <> 0
 ),
 
--- Small weights stand for repeated rows. Others, such as a survey's, say nothing of how much evidence
--- there is, and taken as rows they would make noise look worth cutting.
 nb__learned_grid as (
+    -- Small weights stand for repeated rows. Others, such as a survey's, say nothing of how much evidence
+    -- there is, and taken as rows they would make noise look worth cutting.
     select feature, upper, class, n / unit as n
     from nb__grid
     join nb__bits using (feature)
@@ -705,8 +705,8 @@ nb__learned_grid as (
     where n > 0
 ),
 
--- Each feature's grid cells in order, with running counts.
 nb__steps as (
+    -- Each feature's grid cells in order, with running counts.
     select
         feature,
         upper,
@@ -724,13 +724,13 @@ nb__tallies as (
     from nb__learned_grid join nb__steps using (feature, upper)
 ),
 
--- A segment is the steps low < step <= high. Its best cut, if that tells enough of the class, makes two more.
-nb__segments as (
+nb__tree as (
     with recursive nb__tree as (
         select feature, step - 1 as low, last_step as high, 0 as depth, cast(null as double) as gain
         from nb__steps
         where step = 1
         union all
+        -- A segment is the steps low < step <= high. Its best cut, if that tells enough of the class, makes two more.
         select
             feature,
             case when side = 0 then low else step end,
@@ -793,13 +793,17 @@ where rank = 1 and k > 1 and whole - on_left - on_right >
     - (k * whole / n - k_left * on_left / n_left - k_right * on_right / (n - n_left))) as nb__accepted
         cross join (values (0), (1)) as nb__sides (side)
     )
+    select * from nb__tree
+),
+
+nb__segments as (
     select feature, high as step, row_number() over (partition by feature order by gain desc, high) as rank
     from nb__tree
     where gain is not null
 ),
 
--- The cube root of the rows, halved, is how many equal-frequency bins join those cuts.
 nb__quantiles as (
+    -- The cube root of the rows, halved, is how many equal-frequency bins join those cuts.
     select
         feature,
         least(
@@ -810,8 +814,8 @@ nb__quantiles as (
     group by feature
 ),
 
--- A step ends a bin if a cut was accepted there, or if it completes an equal share of the rows.
 nb__cuts as (
+    -- A step ends a bin if a cut was accepted there, or if it completes an equal share of the rows.
     select feature, upper
     from nb__steps join nb__quantiles using (feature) left join nb__segments using (feature, step)
     where step < last_step and (
@@ -820,8 +824,8 @@ nb__cuts as (
     )
 ),
 
--- The upper edge of each bin, given or learned, and any label that does not follow from the edges.
 nb__edges as (
+    -- The upper edge of each bin, given or learned, and any label that does not follow from the edges.
     select feature, upper, value from nb__fixed_edges
     union all
     select
@@ -905,8 +909,8 @@ from (
     ) as nb__texts
 ) as nb__shown),
 
--- A bin's count is that of the grid cells in it.
 nb__bin_counts as (
+    -- A bin's count is that of the grid cells in it.
     select feature, value, class, sum(row_count) as row_count, sum(n) as n
     from nb__grid
     join (
@@ -918,8 +922,8 @@ nb__bin_counts as (
     group by feature, value, class
 ),
 
--- The count of each value in each class.
 nb__counts as (
+    -- The count of each value in each class.
     select feature, value, class, sum(row_count) as row_count, sum(n) as n
     from nb__statistics
     where part = 'count' and feature in (select feature from nb__features where kind <> 'binned')
@@ -937,8 +941,8 @@ nb__pairs as (
     having sum(row_count) <> 0
 ),
 
--- The rows that had a text, a list or a Gaussian, and the last one's mean and spread.
 nb__pooled as (
+    -- The rows that had a text, a list or a Gaussian, and the last one's mean and spread.
     select
     feature,
     class,
@@ -956,8 +960,8 @@ group by feature, class
 having sum(row_count) <> 0
 ),
 
--- A feature that has one value a row is present wherever it is counted.
 nb__present as (
+    -- A feature that has one value a row is present wherever it is counted.
     select * from nb__pooled
     union all
     select feature, class, sum(row_count), sum(n), null, null, null
@@ -966,8 +970,8 @@ nb__present as (
     group by feature, class
 ),
 
--- All of the above, as the rows of one table.
 nb__parts as (
+    -- All of the above, as the rows of one table.
     select * from nb__carried
     union all
     select 'class' as part, cast(null as varchar) as feature, value, class, cast(row_count as bigint) as row_count, n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, number, cast(null as varchar) as detail
@@ -992,8 +996,9 @@ nb__parts as (
     from nb__bits
 ),
 
--- Any reason why these rows make no model.
-nb__problems as (select 0 as rank, case
+nb__problems as (
+    -- Any reason why these rows make no model.
+    select 0 as rank, case
         when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order'
     end as problem
 union all
@@ -1020,7 +1025,8 @@ select 3, case
 end
 from nb__classes
 full join (select value from nb__carried where part = 'prior') as given on given.value = nb__classes.value
-where (select priors from nb__settings) = 'given')
+where (select priors from nb__settings) = 'given'
+)
 
 select * from nb__parts
 union all
@@ -1031,7 +1037,7 @@ select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 0b3c04e7)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 480ddfbd)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
@@ -1088,6 +1094,7 @@ from (
 )),
 
 nb__input as materialized (
+    -- The rows, each with a number.
     select *, row_number() over () as nb__row
     from nb__source
 ),
@@ -1109,8 +1116,8 @@ nb__settings as (select
 from nb__model
 where part = 'setting' and feature is null),
 
--- P(class). Its term is what the class's score starts from.
 nb__priors as (
+    -- P(class). Its term is what the class's score starts from.
     select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
@@ -1136,7 +1143,8 @@ nb__priors as (
     limit 10000
 ),
 
-nb__features as (select * from (select
+nb__features as (
+    select * from (select
     feature,
     max(case when value = 'position' then number end) as position,
     max(case when value = 'kind' then detail end) as kind,
@@ -1145,14 +1153,19 @@ nb__features as (select * from (select
     min(case when value = 'grid_bits' then number end) as grid_bits
 from nb__model
 where part = 'setting' and feature is not null
-group by feature) as nb__all where kind <> 'ignored'),
+group by feature) as nb__all where kind <> 'ignored'
+),
 
-nb__weights as (select feature, value as band, number as weight from nb__model where part = 'weight'),
+nb__weights as (
+    select feature, value as band, number as weight from nb__model where part = 'weight'
+),
 
-nb__bins as (select feature, value, coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower, upper from nb__model where part = 'bin'),
+nb__bins as (
+    select feature, value, coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower, upper from nb__model where part = 'bin'
+),
 
--- How many rows of each class had a value in each feature.
 nb__presence as (
+    -- How many rows of each class had a value in each feature.
     select
         feature, kind, position, mean, m2,
         count(*) over (partition by feature) as class_count,
@@ -1167,9 +1180,9 @@ nb__presence as (
     ) as nb__present using (feature, class)
 ),
 
--- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
--- gap is one more outcome, set against 'present' where a feature has no single value.
 nb__outcomes as not materialized (
+    -- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
+    -- gap is one more outcome, set against 'present' where a feature has no single value.
     select feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule,
         'value' as slot, value, position, n, row_count
     from (select feature, value, class, n, row_count from nb__model where part = 'count') as nb__counts
@@ -1184,8 +1197,8 @@ nb__outcomes as not materialized (
         and (slot = 'missing' or not (kind in ('categorical', 'binned')))
 ),
 
--- Each value's count over all the classes. A token under min_count is left out.
 nb__pooled_values as (
+    -- Each value's count over all the classes. A token under min_count is left out.
     select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
         (rule <> 'categorical' and min_count > 1 and sum(n) < min_count - 1e-9) as is_rare
     from nb__outcomes cross join nb__settings
@@ -1201,8 +1214,8 @@ nb__values as not materialized (
     where not is_rare
 ),
 
--- What each class's counts are divided by: its trials, and alpha for each choice.
 nb__totals as (
+    -- What each class's counts are divided by: its trials, and alpha for each choice.
     select feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
         min(max(trials + pseudo_count)) over (partition by feature, rule) > 0 as has_estimate
     from (
@@ -1236,8 +1249,9 @@ nb__totals as (
     group by feature, rule, position
 ),
 
--- The mean and variance of each Gaussian feature in each class.
-nb__gaussians as (select
+nb__gaussians as (
+    -- The mean and variance of each Gaussian feature in each class.
+    select
     feature,
     position,
     present as n,
@@ -1256,9 +1270,12 @@ join (
         where kind = 'gaussian'
     ) as nb__centred
     group by feature
-) as nb__overall using (feature)),
+) as nb__overall using (feature)
+),
 
-nb__pairings as (select feature, value as first, detail as second from nb__model where part = 'pairing'),
+nb__pairings as (
+    select feature, value as first, detail as second from nb__model where part = 'pairing'
+),
 
 nb__pair_counts as (
     select feature, position, n, coalesce(replace(replace(value, '\', '\\'), '&', '\&'), '\N') as first, coalesce(replace(replace(detail, '\', '\\'), '&', '\&'), '\N') as second, value, detail
@@ -1266,8 +1283,8 @@ nb__pair_counts as (
     join (select class, position from nb__priors) as nb__classes using (class)
 ),
 
--- A pair's count against what its two members predict. Only a tuned model has pairs.
 nb__pair_estimates as (
+    -- A pair's count against what its two members predict. Only a tuned model has pairs.
     select
         feature, first_value, second_value, position, n, n_first, n_second, n_class,
         coalesce(replace(replace(first_value, '\', '\\'), '&', '\&'), '\N') || ' & ' || coalesce(replace(replace(second_value, '\', '\\'), '&', '\&'), '\N') as value,
@@ -1516,18 +1533,19 @@ from (
 ) as nb__paired
 ),
 
--- The values that these rows have, and that the model knows.
 nb__vocabulary as materialized (
+    -- The values that these rows have, and that the model knows.
     select *, classes = (select count(*) from nb__priors) as is_whole, classes = 1 and rule = 'complement' as is_exclusive
     from nb__values
     where value in (select value from nb__cells)
 ),
+
 nb__vocabulary_counts as materialized (
     select * from nb__outcomes join nb__vocabulary using (feature, rule, slot, value)
 ),
 
--- What a value adds to the score of a class that never had it.
 nb__defaults as (
+    -- What a value adds to the score of a class that never had it.
     select feature, rule, band, is_exclusive, position, coalesce(weight, 1) * case rule
         when 'bernoulli' then case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 0 then ln(least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) else 0 end - case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) = 1 or (least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) end
         when 'complement' then -case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 0 then ln(least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) else 0 end
@@ -1548,8 +1566,9 @@ nb__defaults as (
     where has_estimate
 ),
 
--- What a value adds beyond that, in a class that had it.
 nb__terms as not materialized (
+    -- What a value adds beyond that, in a class that had it.
+
     select feature, slot, value, position, coalesce(weight, 1) * term as term, case when weight = 0 then 0 else veto end as veto, coalesce(weight, 1) * curve as curve, mean
     from (
         select *, cast(null as double) as curve, cast(null as double) as mean
@@ -1602,17 +1621,18 @@ group by feature, position
         select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
     ) as nb__unweighted
     left join nb__weights using (feature, band)
+
 ),
 
--- How many of each row's cells take the defaults.
 nb__defaulted as (
+    -- How many of each row's cells take the defaults.
     select nb__row, feature, rule, band, is_exclusive, sum(times) as times, count(*) as cells
     from nb__cells join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select * from nb__vocabulary where not is_whole) as nb__each)) as nb__partial using (feature, slot, value)
     group by nb__row, feature, rule, band, is_exclusive
 ),
 
--- A class's score is its prior's term, plus those of the row's cells.
-nb__scores as (
+nb__scores as materialized (
+    -- A class's score is its prior's term, plus those of the row's cells.
     select nb__row, position, case when sum(veto) <= 0 then sum(evidence) end as score
     from (
         select nb__row, position, times * (term + coalesce(curve * (x - mean) * (x - mean), 0)) as evidence, veto
@@ -1627,8 +1647,8 @@ nb__scores as (
     group by nb__row, position
 ),
 
--- Odds are taken against the best class, so that none overflows.
 nb__posteriors as (
+    -- Odds are taken against the best class, so that none overflows.
     select nb__row, position, score, best, coalesce(exp(score - best), 0) as odds
     from nb__scores
     join (select nb__row, max(score) as best from nb__scores group by nb__row) as nb__best using (nb__row)
@@ -1870,7 +1890,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, c5e50a53)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 3ba56ac7)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
@@ -1924,6 +1944,7 @@ from (
 )),
 
 nb__input as materialized (
+    -- The rows, each with a number.
     select *, row_number() over () as nb__row
     from nb__source
 ),
@@ -1945,8 +1966,8 @@ nb__settings as (select
 from nb__model
 where part = 'setting' and feature is null),
 
--- P(class). Its term is what the class's score starts from.
 nb__priors as (
+    -- P(class). Its term is what the class's score starts from.
     select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
@@ -1972,7 +1993,8 @@ nb__priors as (
     limit 10000
 ),
 
-nb__features as (select * from (select
+nb__features as (
+    select * from (select
     feature,
     max(case when value = 'position' then number end) as position,
     max(case when value = 'kind' then detail end) as kind,
@@ -1981,14 +2003,19 @@ nb__features as (select * from (select
     min(case when value = 'grid_bits' then number end) as grid_bits
 from nb__model
 where part = 'setting' and feature is not null
-group by feature) as nb__all where kind <> 'ignored'),
+group by feature) as nb__all where kind <> 'ignored'
+),
 
-nb__weights as (select feature, value as band, number as weight from nb__model where part = 'weight'),
+nb__weights as (
+    select feature, value as band, number as weight from nb__model where part = 'weight'
+),
 
-nb__bins as (select feature, value, coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower, upper from nb__model where part = 'bin'),
+nb__bins as (
+    select feature, value, coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower, upper from nb__model where part = 'bin'
+),
 
--- How many rows of each class had a value in each feature.
 nb__presence as (
+    -- How many rows of each class had a value in each feature.
     select
         feature, kind, position, mean, m2,
         count(*) over (partition by feature) as class_count,
@@ -2003,9 +2030,9 @@ nb__presence as (
     ) as nb__present using (feature, class)
 ),
 
--- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
--- gap is one more outcome, set against 'present' where a feature has no single value.
 nb__outcomes as not materialized (
+    -- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
+    -- gap is one more outcome, set against 'present' where a feature has no single value.
     select feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule,
         'value' as slot, value, position, n, row_count
     from (select feature, value, class, n, row_count from nb__model where part = 'count') as nb__counts
@@ -2020,8 +2047,8 @@ nb__outcomes as not materialized (
         and (slot = 'missing' or not (kind in ('categorical', 'binned')))
 ),
 
--- Each value's count over all the classes. A token under min_count is left out.
 nb__pooled_values as (
+    -- Each value's count over all the classes. A token under min_count is left out.
     select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
         (rule <> 'categorical' and min_count > 1 and sum(n) < min_count - 1e-9) as is_rare
     from nb__outcomes cross join nb__settings
@@ -2037,8 +2064,8 @@ nb__values as not materialized (
     where not is_rare
 ),
 
--- What each class's counts are divided by: its trials, and alpha for each choice.
 nb__totals as (
+    -- What each class's counts are divided by: its trials, and alpha for each choice.
     select feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
         min(max(trials + pseudo_count)) over (partition by feature, rule) > 0 as has_estimate
     from (
@@ -2072,8 +2099,9 @@ nb__totals as (
     group by feature, rule, position
 ),
 
--- The mean and variance of each Gaussian feature in each class.
-nb__gaussians as (select
+nb__gaussians as (
+    -- The mean and variance of each Gaussian feature in each class.
+    select
     feature,
     position,
     present as n,
@@ -2092,9 +2120,12 @@ join (
         where kind = 'gaussian'
     ) as nb__centred
     group by feature
-) as nb__overall using (feature)),
+) as nb__overall using (feature)
+),
 
-nb__pairings as (select feature, value as first, detail as second from nb__model where part = 'pairing'),
+nb__pairings as (
+    select feature, value as first, detail as second from nb__model where part = 'pairing'
+),
 
 nb__pair_counts as (
     select feature, position, n, coalesce(replace(replace(value, '\', '\\'), '&', '\&'), '\N') as first, coalesce(replace(replace(detail, '\', '\\'), '&', '\&'), '\N') as second, value, detail
@@ -2102,8 +2133,8 @@ nb__pair_counts as (
     join (select class, position from nb__priors) as nb__classes using (class)
 ),
 
--- A pair's count against what its two members predict. Only a tuned model has pairs.
 nb__pair_estimates as (
+    -- A pair's count against what its two members predict. Only a tuned model has pairs.
     select
         feature, first_value, second_value, position, n, n_first, n_second, n_class,
         coalesce(replace(replace(first_value, '\', '\\'), '&', '\&'), '\N') || ' & ' || coalesce(replace(replace(second_value, '\', '\\'), '&', '\&'), '\N') as value,
@@ -2352,18 +2383,19 @@ from (
 ) as nb__paired
 ),
 
--- The values that these rows have, and that the model knows.
 nb__vocabulary as materialized (
+    -- The values that these rows have, and that the model knows.
     select *, classes = (select count(*) from nb__priors) as is_whole, classes = 1 and rule = 'complement' as is_exclusive
     from nb__values
     where value in (select value from nb__cells)
 ),
+
 nb__vocabulary_counts as materialized (
     select * from nb__outcomes join nb__vocabulary using (feature, rule, slot, value)
 ),
 
--- What a value adds to the score of a class that never had it.
 nb__defaults as (
+    -- What a value adds to the score of a class that never had it.
     select feature, rule, band, is_exclusive, position, coalesce(weight, 1) * case rule
         when 'bernoulli' then case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 0 then ln(least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) else 0 end - case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) = 1 or (least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) end
         when 'complement' then -case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 0 then ln(least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) else 0 end
@@ -2384,8 +2416,9 @@ nb__defaults as (
     where has_estimate
 ),
 
--- What a value adds beyond that, in a class that had it.
 nb__terms as not materialized (
+    -- What a value adds beyond that, in a class that had it.
+
     select feature, slot, value, position, coalesce(weight, 1) * term as term, case when weight = 0 then 0 else veto end as veto, coalesce(weight, 1) * curve as curve, mean
     from (
         select *, cast(null as double) as curve, cast(null as double) as mean
@@ -2438,17 +2471,18 @@ group by feature, position
         select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
     ) as nb__unweighted
     left join nb__weights using (feature, band)
+
 ),
 
--- How many of each row's cells take the defaults.
 nb__defaulted as (
+    -- How many of each row's cells take the defaults.
     select nb__row, feature, rule, band, is_exclusive, sum(times) as times, count(*) as cells
     from nb__cells join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select * from nb__vocabulary where not is_whole) as nb__each)) as nb__partial using (feature, slot, value)
     group by nb__row, feature, rule, band, is_exclusive
 ),
 
--- A class's score is its prior's term, plus those of the row's cells.
-nb__scores as (
+nb__scores as materialized (
+    -- A class's score is its prior's term, plus those of the row's cells.
     select nb__row, position, case when sum(veto) <= 0 then sum(evidence) end as score
     from (
         select nb__row, position, times * (term + coalesce(curve * (x - mean) * (x - mean), 0)) as evidence, veto
@@ -2463,8 +2497,8 @@ nb__scores as (
     group by nb__row, position
 ),
 
--- Odds are taken against the best class, so that none overflows.
 nb__posteriors as (
+    -- Odds are taken against the best class, so that none overflows.
     select nb__row, position, score, best, coalesce(exp(score - best), 0) as odds
     from nb__scores
     join (select nb__row, max(score) as best from nb__scores group by nb__row) as nb__best using (nb__row)
@@ -2508,14 +2542,16 @@ from (
 join nb__judged_columns using (name)
 group by nb__row),
 
-nb__answerable as (select position, key, key as class from nb__priors),
+nb__answerable as (
+    select position, key, key as class from nb__priors
+),
 
 nb__placed as (
     select nb__row, actual, position as truth, w from nb__truths left join nb__priors on key = actual
 ),
 
--- Equal rows may be summed in different orders, and must still tie.
 nb__rounded as (
+    -- Equal rows may be summed in different orders, and must still tie.
     select nb__row, position, score >= best - 1e-9 as is_best,
         coalesce(exp(floor((score - best) * 68719476736e0 + 0.5e0) * 1.4551915228366852e-11 - 0), 0) as odds
     from nb__posteriors
@@ -2530,7 +2566,9 @@ nb__shares as (
     join nb__placed using (nb__row)
 ),
 
-nb__chances as (select position, p, truth, w from (select * from nb__shares where actual is not null and w > 0) as nb__counted),
+nb__chances as (
+    select position, p, truth, w from (select * from nb__shares where actual is not null and w > 0) as nb__counted
+),
 
 nb__verdicts as (
     select nb__row, actual, truth, w, prediction as predicted,
@@ -2960,7 +2998,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 87dded19)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, ddd54afe)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -2998,6 +3036,7 @@ from (
 )),
 
 nb__input as materialized (
+    -- The rows, each with a number.
     select *, row_number() over () as nb__row
     from nb__source
 ),
@@ -3019,8 +3058,8 @@ nb__settings as (select
 from nb__model
 where part = 'setting' and feature is null),
 
--- P(class). Its term is what the class's score starts from.
 nb__priors as (
+    -- P(class). Its term is what the class's score starts from.
     select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
@@ -3046,7 +3085,8 @@ nb__priors as (
     limit 10000
 ),
 
-nb__features as (select * from (select
+nb__features as (
+    select * from (select
     feature,
     max(case when value = 'position' then number end) as position,
     max(case when value = 'kind' then detail end) as kind,
@@ -3055,14 +3095,19 @@ nb__features as (select * from (select
     min(case when value = 'grid_bits' then number end) as grid_bits
 from nb__model
 where part = 'setting' and feature is not null
-group by feature) as nb__all where kind <> 'ignored'),
+group by feature) as nb__all where kind <> 'ignored'
+),
 
-nb__weights as (select feature, value as band, number as weight from nb__model where part = 'weight'),
+nb__weights as (
+    select feature, value as band, number as weight from nb__model where part = 'weight'
+),
 
-nb__bins as (select feature, value, coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower, upper from nb__model where part = 'bin'),
+nb__bins as (
+    select feature, value, coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower, upper from nb__model where part = 'bin'
+),
 
--- How many rows of each class had a value in each feature.
 nb__presence as (
+    -- How many rows of each class had a value in each feature.
     select
         feature, kind, position, mean, m2,
         count(*) over (partition by feature) as class_count,
@@ -3077,9 +3122,9 @@ nb__presence as (
     ) as nb__present using (feature, class)
 ),
 
--- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
--- gap is one more outcome, set against 'present' where a feature has no single value.
 nb__outcomes as not materialized (
+    -- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
+    -- gap is one more outcome, set against 'present' where a feature has no single value.
     select feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule,
         'value' as slot, value, position, n, row_count
     from (select feature, value, class, n, row_count from nb__model where part = 'count') as nb__counts
@@ -3094,8 +3139,8 @@ nb__outcomes as not materialized (
         and (slot = 'missing' or not (kind in ('categorical', 'binned')))
 ),
 
--- Each value's count over all the classes. A token under min_count is left out.
 nb__pooled_values as (
+    -- Each value's count over all the classes. A token under min_count is left out.
     select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
         (rule <> 'categorical' and min_count > 1 and sum(n) < min_count - 1e-9) as is_rare
     from nb__outcomes cross join nb__settings
@@ -3111,8 +3156,8 @@ nb__values as not materialized (
     where not is_rare
 ),
 
--- What each class's counts are divided by: its trials, and alpha for each choice.
 nb__totals as (
+    -- What each class's counts are divided by: its trials, and alpha for each choice.
     select feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
         min(max(trials + pseudo_count)) over (partition by feature, rule) > 0 as has_estimate
     from (
@@ -3146,8 +3191,9 @@ nb__totals as (
     group by feature, rule, position
 ),
 
--- The mean and variance of each Gaussian feature in each class.
-nb__gaussians as (select
+nb__gaussians as (
+    -- The mean and variance of each Gaussian feature in each class.
+    select
     feature,
     position,
     present as n,
@@ -3166,9 +3212,12 @@ join (
         where kind = 'gaussian'
     ) as nb__centred
     group by feature
-) as nb__overall using (feature)),
+) as nb__overall using (feature)
+),
 
-nb__pairings as (select feature, value as first, detail as second from nb__model where part = 'pairing'),
+nb__pairings as (
+    select feature, value as first, detail as second from nb__model where part = 'pairing'
+),
 
 nb__pair_counts as (
     select feature, position, n, coalesce(replace(replace(value, '\', '\\'), '&', '\&'), '\N') as first, coalesce(replace(replace(detail, '\', '\\'), '&', '\&'), '\N') as second, value, detail
@@ -3176,8 +3225,8 @@ nb__pair_counts as (
     join (select class, position from nb__priors) as nb__classes using (class)
 ),
 
--- A pair's count against what its two members predict. Only a tuned model has pairs.
 nb__pair_estimates as (
+    -- A pair's count against what its two members predict. Only a tuned model has pairs.
     select
         feature, first_value, second_value, position, n, n_first, n_second, n_class,
         coalesce(replace(replace(first_value, '\', '\\'), '&', '\&'), '\N') || ' & ' || coalesce(replace(replace(second_value, '\', '\\'), '&', '\&'), '\N') as value,
@@ -3679,7 +3728,9 @@ nb__reasons as (
         on weighed = feature and weighed_band = coalesce(band, '')
 ),
 
-nb__said as materialized (select nb__row, feature, slot, value, x, sum(times) as times from nb__cells group by nb__row, feature, slot, value, x),
+nb__said as materialized (
+    select nb__row, feature, slot, value, x, sum(times) as times from nb__cells group by nb__row, feature, slot, value, x
+),
 
 nb__undone as materialized (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select nb__row, feature, 'present' as slot, position, sum(undone) as regained, sum(least(veto, 0)) as lifted
     from nb__said join (select * from nb__reasons where rule = 'bernoulli') as nb__words using (feature, slot, value)
@@ -3832,8 +3883,8 @@ nb__undone as materialized (select unnest(nb__packed, max_depth := 2) from (sele
     from nb__said join (select * from nb__entered where rule = 'bernoulli') as nb__words using (entry)
     group by nb__row, feature, position) as nb__each)),
 
--- A class's score is its prior's term, plus those of the row's cells.
-nb__scores as (
+nb__scores as materialized (
+    -- A class's score is its prior's term, plus those of the row's cells.
     select nb__row, position, case when sum(veto) <= 0 then sum(evidence) end as score
     from (
         select nb__row, position, times * (term + coalesce(curve * (x - mean) * (x - mean), 0)) as evidence, veto from nb__said join nb__entered using (entry)
@@ -3844,8 +3895,8 @@ nb__scores as (
     group by nb__row, position
 ),
 
--- Odds are taken against the best class, so that none overflows.
 nb__posteriors as (
+    -- Odds are taken against the best class, so that none overflows.
     select nb__row, position, score, best, coalesce(exp(score - best), 0) as odds
     from nb__scores
     join (select nb__row, max(score) as best from nb__scores group by nb__row) as nb__best using (nb__row)
@@ -3886,6 +3937,7 @@ from (select * from nb__countered) as nb__asked
 left join nb__entered using (entry, position)
 left join nb__undone using (nb__row, feature, slot, position)) as nb__for_winners
 ),
+
 nb__strongest as (
     select nb__row, entry, x, times, position, rival, strength, cast(side * standing as integer) as rank
     from (
@@ -3933,7 +3985,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, a9275545)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, a977728c)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -4114,8 +4166,8 @@ select * from (with nb__settings as (select
 from nb__sound
 where part = 'setting' and feature is null),
 
--- P(class). Its term is what the class's score starts from.
 nb__priors as (
+    -- P(class). Its term is what the class's score starts from.
     select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
@@ -4140,9 +4192,10 @@ nb__priors as (
     ) as nb__probabilities
     limit 10000
 )
+
 select class, n, p, bias from nb__priors order by position)
 $nb$);
-comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, a1930315)';
+comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, d1d65313)';
 
 -- P(value | class) for every feature, value and class.
 create or replace macro nb_conditionals(model) as table
@@ -4323,8 +4376,8 @@ select * from (with nb__settings as (select
 from nb__sound
 where part = 'setting' and feature is null),
 
--- P(class). Its term is what the class's score starts from.
 nb__priors as (
+    -- P(class). Its term is what the class's score starts from.
     select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
@@ -4350,7 +4403,8 @@ nb__priors as (
     limit 10000
 ),
 
-nb__features as (select * from (select
+nb__features as (
+    select * from (select
     feature,
     max(case when value = 'position' then number end) as position,
     max(case when value = 'kind' then detail end) as kind,
@@ -4359,14 +4413,19 @@ nb__features as (select * from (select
     min(case when value = 'grid_bits' then number end) as grid_bits
 from nb__sound
 where part = 'setting' and feature is not null
-group by feature) as nb__all where kind <> 'ignored'),
+group by feature) as nb__all where kind <> 'ignored'
+),
 
-nb__weights as (select feature, value as band, number as weight from nb__sound where part = 'weight'),
+nb__weights as (
+    select feature, value as band, number as weight from nb__sound where part = 'weight'
+),
 
-nb__bins as (select feature, value, coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower, upper from nb__sound where part = 'bin'),
+nb__bins as (
+    select feature, value, coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower, upper from nb__sound where part = 'bin'
+),
 
--- How many rows of each class had a value in each feature.
 nb__presence as (
+    -- How many rows of each class had a value in each feature.
     select
         feature, kind, position, mean, m2,
         count(*) over (partition by feature) as class_count,
@@ -4381,9 +4440,9 @@ nb__presence as (
     ) as nb__present using (feature, class)
 ),
 
--- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
--- gap is one more outcome, set against 'present' where a feature has no single value.
 nb__outcomes as not materialized (
+    -- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
+    -- gap is one more outcome, set against 'present' where a feature has no single value.
     select feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule,
         'value' as slot, value, position, n, row_count
     from (select feature, value, class, n, row_count from nb__sound where part = 'count') as nb__counts
@@ -4398,8 +4457,8 @@ nb__outcomes as not materialized (
         and (slot = 'missing' or not (kind in ('categorical', 'binned')))
 ),
 
--- Each value's count over all the classes. A token under min_count is left out.
 nb__pooled_values as (
+    -- Each value's count over all the classes. A token under min_count is left out.
     select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
         (rule <> 'categorical' and min_count > 1 and sum(n) < min_count - 1e-9) as is_rare
     from nb__outcomes cross join nb__settings
@@ -4415,8 +4474,8 @@ nb__values as not materialized (
     where not is_rare
 ),
 
--- What each class's counts are divided by: its trials, and alpha for each choice.
 nb__totals as (
+    -- What each class's counts are divided by: its trials, and alpha for each choice.
     select feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
         min(max(trials + pseudo_count)) over (partition by feature, rule) > 0 as has_estimate
     from (
@@ -4450,8 +4509,9 @@ nb__totals as (
     group by feature, rule, position
 ),
 
--- The mean and variance of each Gaussian feature in each class.
-nb__gaussians as (select
+nb__gaussians as (
+    -- The mean and variance of each Gaussian feature in each class.
+    select
     feature,
     position,
     present as n,
@@ -4470,9 +4530,12 @@ join (
         where kind = 'gaussian'
     ) as nb__centred
     group by feature
-) as nb__overall using (feature)),
+) as nb__overall using (feature)
+),
 
-nb__pairings as (select feature, value as first, detail as second from nb__sound where part = 'pairing'),
+nb__pairings as (
+    select feature, value as first, detail as second from nb__sound where part = 'pairing'
+),
 
 nb__pair_counts as (
     select feature, position, n, coalesce(replace(replace(value, '\', '\\'), '&', '\&'), '\N') as first, coalesce(replace(replace(detail, '\', '\\'), '&', '\&'), '\N') as second, value, detail
@@ -4480,8 +4543,8 @@ nb__pair_counts as (
     join (select class, position from nb__priors) as nb__classes using (class)
 ),
 
--- A pair's count against what its two members predict. Only a tuned model has pairs.
 nb__pair_estimates as (
+    -- A pair's count against what its two members predict. Only a tuned model has pairs.
     select
         feature, first_value, second_value, position, n, n_first, n_second, n_class,
         coalesce(replace(replace(first_value, '\', '\\'), '&', '\&'), '\N') || ' & ' || coalesce(replace(replace(second_value, '\', '\\'), '&', '\&'), '\N') as value,
@@ -4538,7 +4601,7 @@ left join (select feature, position as feature_position from nb__features) as nb
 left join nb__bins using (feature, value)
 order by feature_position nulls last, feature, upper nulls last, value nulls last, position, mean nulls last)
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, e589d64a)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 6dc7ae71)';
 
 -- A cell as the value that nb_conditionals lists.
 create or replace macro nb_key(x) as case case when regexp_matches((typeof(x) collate "binary"), '\]$') then 'list' when regexp_matches((typeof(x) collate "binary"), '^VARCHAR') then 'text' when regexp_matches((typeof(x) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((typeof(x) collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((typeof(x) collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((typeof(x) collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((typeof(x) collate "binary"), '^ENUM') then 'enum' when regexp_matches((typeof(x) collate "binary"), '^UUID$') then 'uuid' when regexp_matches((typeof(x) collate "binary"), '^DATE$') then 'date' when regexp_matches((typeof(x) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((typeof(x) collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((typeof(x) collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((typeof(x) collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((typeof(x) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((typeof(x) collate "binary"), '^STRUCT') then 'struct' when regexp_matches((typeof(x) collate "binary"), '^"?NULL"?$') then 'null' else 'other' end

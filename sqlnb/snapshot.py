@@ -41,8 +41,9 @@ class Snapshot(Generic[Result]):
 
     @cached_property
     def joined_terms(self) -> object:
-        query = self.plan["joined_terms"]
-        return self.engine.set_aside(query) if query else None
+        if not self.plan["joins_terms"]:
+            return None
+        return self.engine.set_aside(self.engine.macros.joined_terms(self.table, self.plan))
 
     def registered_terms(self) -> str | None:
         """The name under which this call's queries read the joined terms, if there are any."""

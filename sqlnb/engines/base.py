@@ -98,6 +98,11 @@ class Engine(ABC, Generic[Result]):
 
     # Queries and results.
 
+    @property
+    def exporting_macros(self) -> Macros:
+        """For SQL that must stand alone. `macros` may run a query's steps as it renders them."""
+        return self.macros
+
     @abstractmethod
     def rows(self, query: str) -> list[tuple[Any, ...]]:
         """Runs a statement, and fetches the few rows that it gives."""

@@ -44,8 +44,9 @@ def explain(
     features, rows = snapshot.description["features"], asdict(source)
     # The result runs when it is read, so it holds on to what it needs of today's model.
     if top and (wide := snapshot.route(rows, {"top": options["top"]})):
-        plan = macros.reason_plan(snapshot.table, wide, rows)
-        reasons = engine.register("nb__held", engine.set_aside(plan["reasons"]))
+        plan = macros.reason_plan(wide, rows)
+        held = engine.set_aside(macros.numbered_reasons(snapshot.table, plan))
+        reasons = engine.register("nb__held", held)
         return engine.relation(macros.wide_explain(plan, rows, reasons, options, keep))
     rows["ordered"] = True
     return engine.relation(

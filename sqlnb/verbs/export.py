@@ -61,7 +61,7 @@ def to_sql(snapshot: Snapshot, source: str, dialect: str | None, output: Mapping
             f" the same columns will do.{suggest(str(source), engine.catalog.table_names())}"
         )
     readable = engine.macros.granted(engine.sql_name(table))["sql"]
-    macros, columns = engine.macros, engine.macros.columns(readable)
+    macros, columns = engine.exporting_macros, engine.macros.columns(readable)
     if dialect != engine.dialect:
         other = _OtherDialect(dialect)
         macros = other.macros
@@ -76,7 +76,7 @@ def to_sql(snapshot: Snapshot, source: str, dialect: str | None, output: Mapping
         if members > len(plan["classes"]):
             plan = plan | {"class_type": macros.type_name("text")}
     rows = {"sql": ".".join(map(macros.quoted, engine.catalog.written_parts(source)))}
-    if macros is engine.macros:
+    if dialect == engine.dialect:
         rows["sql"] = macros.granted(rows["sql"])["sql"]
     terms = snapshot.registered_terms()
     if terms:

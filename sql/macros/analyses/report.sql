@@ -9,7 +9,7 @@ select sum(row_count) from {{ model }} where part = 'class'
     say most about each class, taken from the classes in turn. The features `minor` get `few`.
     Only stored counts are read. -#}
 {% macro notable_values(model, most, minor, few) -%}
-with {{ sqlnb.estimates(model) }},
+with {{ sqlnb.ctes(sqlnb.estimates, model) }},
 
 nb__telling as (
     select feature, slot, value, position, in_class,
@@ -55,9 +55,9 @@ order by feature, slot desc, upper, rank
 {#- For each of these values, the class that it favours and by how much: that class's term less
     the mean of the others'. It is infinite where the value rules out every other class. -#}
 {% macro favoured_classes(model, values) -%}
-with {{ sqlnb.estimates(model) }},
+with {{ sqlnb.ctes(sqlnb.estimates, model) }},
 
-{{ sqlnb.every_term('(select * from nb__values where value in (' ~ sqlnb.literals(values) ~ ')) as nb__wanted') }},
+{{ sqlnb.ctes(sqlnb.every_term, '(select * from nb__values where value in (' ~ sqlnb.literals(values) ~ ')) as nb__wanted') }},
 
 nb__possible as (
     select feature, slot, value, position, term
@@ -80,7 +80,7 @@ group by feature, slot, value, best, total, rivals
 
 {#- Each Gaussian's curves, for the `most` largest classes. -#}
 {% macro gaussian_spreads(model, most) -%}
-with {{ sqlnb.estimates(model) }}
+with {{ sqlnb.ctes(sqlnb.estimates, model) }}
 select feature, position, n, mean, sqrt(variance) as deviation
 from nb__gaussians
 where variance is not null

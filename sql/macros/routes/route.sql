@@ -76,5 +76,5 @@
 {% macro suits_wide_reasons(plan, top) %}
     {%- set limit, count = sqlnb.thresholds(), plan.features | length + plan.pairs | length -%}
     {%- set ranks = [top, count] | min -%}
-    {{ return(not plan.can_veto and not plan.joined_terms and ranks <= limit.wide_ranks and count * (ranks + plan.classes | length) <= limit.wide_reason_columns) }}
+    {{ return(not plan.can_veto and not plan.joins_terms and ranks <= limit.wide_ranks and count * (ranks + plan.classes | length) <= limit.wide_reason_columns) }}
 {% endmacro %}

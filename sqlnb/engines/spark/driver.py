@@ -4,7 +4,6 @@ Spark plans a CTE afresh for each of its readers and starts a job for each small
 tens of seconds over what DuckDB does in a tenth of one. No row of a source comes here.
 """
 
-import re
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from functools import partial
@@ -15,12 +14,15 @@ from pyspark.sql import DataFrame, SparkSession
 
 from sqlnb.engines.duckdb.engine import DuckDBEngine
 from sqlnb.engines.spark.frames import from_duckdb
-from sqlnb.macros import Macros
+from sqlnb.macros import Macros, Step
 
-# Begins a query in DuckDB's SQL that is to be run later.
-FOR_DRIVER = "-- On the driver.\n"
-_STEPS = re.compile(r"nb__steps_of\((\w+), (nb__\w+)\)")
-_STEP_NAME = re.compile(r"^(nb__\w+) as\b", re.MULTILINE)
+# Estimates that only other estimates read, so that Spark need not be sent them.
+_WORKINGS = ("nb__presence", "nb__pooled_values", "nb__pair_counts")
+_REPORTED = ("notable_values", "favoured_classes", "gaussian_spreads")
+
+
+class ForDriver(str):
+    """A query in DuckDB's SQL, for `Driver.answer`."""
 
 
 class SparkSide(Protocol):
@@ -80,46 +82,43 @@ class Driver:
     def answer(self, query: str) -> DataFrame:
         return from_duckdb(self._spark.session, self._local.connection.sql(query))
 
-    def with_estimates(self, query: str) -> str:
-        """Fills in the estimates that a query reads, which are worked out here."""
-
-        def steps(marker: re.Match[str]) -> str:
-            macro, model = marker.groups()
-            ctes = self._local.macros.call(macro, model)
-            return ",\n".join(
-                f"{step} as (select /*+ broadcast(nb__sent) */ * from"
-                f" {self._spark.named(self.sent(model, f'with {ctes} from {step}'))} as nb__sent)"
-                for step in _STEP_NAME.findall(ctes)
-                if step == "nb__settings" or re.search(rf"\b{step}\b", query)
-            )
-
-        return _STEPS.sub(steps, query)
-
     def stand_ins(self) -> dict[str, Callable[..., Any]]:
         """What to call in place of some macros. Each gives what the macro would on Spark."""
         of_model: dict[str, Callable[..., Any]] = {
             "described": self._described,
-            "scoring_plan": self._scoring_plan,
+            "scoring_plan": self._local.macros.scoring_plan,
             "drift_comparison": self._drift,
             "misjudged": self._local.macros.misjudged,
             "commonest_first": self._local.macros.commonest_first,
-            **{
-                name: partial(self._query, name)
-                for name in ("priors", "conditionals", "importances")
-            },
-            **{
-                name: partial("nb__steps_of({}, {})".format, name)
-                for name in ("estimates", "dense_terms")
-            },
         }
-        return {"assembled": self._assembled} | {
-            macro: partial(self._if_held, macro, here) for macro, here in of_model.items()
+        for macro in ("priors", "conditionals", "importances", *_REPORTED):
+            of_model[macro] = partial(self._query, macro)
+        for macro in ("joined_terms", "numbered_reasons"):
+            of_model[macro] = partial(self._for_later, macro)
+        return {
+            "assembled": self._assembled,
+            **{macro: partial(self._estimates, macro) for macro in ("estimates", "dense_terms")},
+            **{macro: partial(self._if_held, macro, here) for macro, here in of_model.items()},
         }
 
     def _if_held(self, macro: str, here: Any, model: str, *more: Any, **options: Any) -> Any:
         """A stored view reads a stored model, and so is Spark's alone."""
         call = here if model in self else partial(self._native.call, macro)
         return call(model, *more, **options)
+
+    def _estimates(self, macro: str, steps: list[Step], model: str) -> None:
+        """Adds the macro's steps, each as the rows that it gives here."""
+        if model not in self:
+            self._native.call(macro, steps, model)
+            return
+        local = self._local.macros
+        added: list[Step] = []
+        local.call(macro, added, model)
+        for at, step in enumerate(added, 1):
+            if step["name"] not in _WORKINGS:
+                rows = self.sent(model, local.with_steps(added[:at], f"from {step['name']}"))
+                sql = f"select /*+ broadcast(nb__sent) */ * from {self._spark.named(rows)} nb__sent"
+                self._native.step(steps, step["name"], sql)
 
     def _assembled(self, statistics: str, *more: Any, **options: Any) -> str:
         counts = f"select * from {self._fetched(statistics)}"
@@ -130,10 +129,6 @@ class Driver:
         blank = self._spark.named(self.sent(model, f"select class from {model} limit 0"))
         return description | {"class_column": self._spark.macros.columns(blank)["class"]}
 
-    def _scoring_plan(self, model: str, description: Mapping[str, Any]) -> dict[str, Any]:
-        plan: dict[str, Any] = self._local.macros.scoring_plan(model, description)
-        return plan | {"joined_terms": plan["joined_terms"] and FOR_DRIVER + plan["joined_terms"]}
-
     def _drift(self, model: str, counts: str, plan: Mapping[str, Any]) -> str:
         [(worth,)] = self._spark.rows(f"select {self._native.row_worth(plan)}")
         macros = Macros(self._local, {"row_worth": lambda _: self._local.macros.real(worth)})
@@ -143,6 +138,9 @@ class Driver:
 
     def _query(self, macro: str, *arguments: Any, **options: Any) -> str:
         return self._staged(self._local.macros.call(macro, *arguments, **options))
+
+    def _for_later(self, macro: str, *arguments: Any) -> ForDriver:
+        return ForDriver(self._local.macros.call(macro, *arguments))
 
     def _fetched(self, query: str) -> str:
         name = self._spark.scratch_name()

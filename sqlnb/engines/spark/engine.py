@@ -16,10 +16,10 @@ from pyspark.sql import DataFrame, SparkSession
 
 from sqlnb.engines.base import Engine
 from sqlnb.engines.spark.catalog import SparkCatalog
-from sqlnb.engines.spark.driver import FOR_DRIVER, Driver
+from sqlnb.engines.spark.driver import Driver, ForDriver
 from sqlnb.engines.spark.frames import can_be_rescanned, from_arrow, from_duckdb, holding
 from sqlnb.errors import Error, notices
-from sqlnb.macros import Macros
+from sqlnb.macros import Macros, Step
 from sqlnb.names import Table
 from sqlnb.rendering import MESSAGE_PREFIX
 
@@ -37,8 +37,11 @@ class SparkEngine(Engine[DataFrame]):
         self.session = session
         self.catalog = SparkCatalog(session, self.macros.quoted)
         native = Macros(self, {"column_types": self._column_types, "composed": self._composed})
+        self._native = native
         self._driver = Driver(self, native)
-        self.macros = native.with_stand_ins(self._driver.stand_ins())
+        self.macros = native.with_stand_ins(
+            {"with_steps": self._with_steps, **self._driver.stand_ins()}
+        )
         self._frames: dict[str, DataFrame] = {}
         # The driver's copy of each model that has been read.
         self._copies: dict[tuple[str, ...], str] = {}
@@ -66,7 +69,6 @@ class SparkEngine(Engine[DataFrame]):
         return [tuple(row) for row in self.relation(query).collect()]
 
     def relation(self, query: str) -> DataFrame:
-        query = self._with_steps_staged(self._driver.with_estimates(query))
         frames = {
             name: self._driver.sent(name) if name in self._driver else self._frames[name]
             for name in _NAME.findall(query)
@@ -78,19 +80,19 @@ class SparkEngine(Engine[DataFrame]):
         template = re.sub("|".join(frames), r"{\g<0>}", template)
         return holding(self.session.sql(template, None, **frames), frames)
 
-    def _with_steps_staged(self, query: str) -> str:
-        """Runs each materialized CTE first, since Spark would copy it into all its readers."""
-        if self.macros.materialized() not in query:
-            return query
-        parts = self.macros.spark_split(query)
-        ctes = []
-        for step in parts["steps"]:
-            name = step["name"]
-            ctes.append(f"{name} as ({step['body']})")
-            if step["is_materialized"]:
-                rows = self.staged(f"with {', '.join(ctes)} select * from {name}")
-                ctes[-1] = f"{name} as (select * from {rows})"
-        return f"with {', '.join(ctes)} {parts['rest']}" if ctes else query
+    def _with_steps(self, steps: Sequence[Step], select: str) -> str:
+        """Runs each materialized step now, since Spark would copy it into all its readers."""
+        done: list[Step] = []
+        for step in steps:
+            done.append(step)
+            if step["materialized"]:
+                rows = self.staged(self._native.with_steps(done, f"select * from {step['name']}"))
+                done[-1] = step | {"sql": f"select * from {rows}"}
+        return self._native.with_steps(done, select)
+
+    @property
+    def exporting_macros(self) -> Macros:
+        return self._native
 
     def _column_types(self, relation: str) -> list[tuple[str, str]]:
         return [
@@ -118,7 +120,7 @@ class SparkEngine(Engine[DataFrame]):
         return self.session.sql(query)
 
     def held(self, query: str) -> DataFrame:
-        if query.startswith(FOR_DRIVER):
+        if isinstance(query, ForDriver):
             return self._driver.answer(query)
         if name := self._on_driver(query):
             return self._driver.sent(name)

@@ -1,23 +1,27 @@
 {#- A row for each feature: how the rows counted in `counts` differ from the model's.
     Columns that end in _then are about training, and those in _now about the new rows.
-    `earlier` has any CTEs that must come first, each with its comma. -#}
-{% macro drift_comparison(model, counts, plan, earlier='') -%}
+    `earlier` has any steps that must come first. -#}
+{% macro drift_comparison(model, counts, plan, earlier=[]) -%}
 {%- set mass = 'n' if plan.weight else sqlnb.as_real('row_count') -%}
 {%- set sides = {'then': model, 'now': counts} -%}
-with {{ earlier }}nb__features as (select * from ({{ sqlnb.feature_settings(model) }}) as nb__all where kind <> 'ignored'),
+{%- set steps = earlier | list -%}
+{% call sqlnb.query(steps, is_long=true) %}
+{% call sqlnb.step(steps, 'nb__features') %}
+    select * from ({{ sqlnb.feature_settings(model) }}) as nb__all where kind <> 'ignored'
+{% endcall %}
 
-nb__both as {{ sqlnb.materialized(false) }} (
+{% call sqlnb.step(steps, 'nb__both', materialized=false) %}
     {%- for side, table in sides.items() %}
     select '{{ side }}' as side, part, feature, value, upper, row_count, {{ mass }} as mass, mean, m2 / n * {{ mass }} as m2, number
     from {{ table }}
     where part in ('class', 'present', 'count', 'grid')
     {{ 'union all' if not loop.last }}
     {%- endfor %}
-),
+{% endcall %}
 
 {#- Numbers are compared on the grid, which is finer than the bins. Where one side is all 4-byte
     floats, the other's doubles are rounded to those. #}
-nb__value_counts as {{ sqlnb.materialized() }} (
+{% call sqlnb.step(steps, 'nb__value_counts', materialized=true) %}
     select feature, value, upper, {{ sqlnb.by_side('mass', 'mass') }}, {{ sqlnb.by_side('row_count', 'count') }}, sum(row_count) as count_both
     from (
         select side, feature, value, mass, row_count,
@@ -38,11 +42,11 @@ nb__value_counts as {{ sqlnb.materialized() }} (
         where part = case kind when 'binned' then 'grid' else 'count' end
     ) as nb__cells
     group by feature, value, upper
-),
+{% endcall %}
 
 {#- Values seen just once tell how often the next is new (Good and Turing). A grid has no gaps,
     so a number is new only beyond the ends of the training range. #}
-nb__totals as (
+{% call sqlnb.step(steps, 'nb__totals') %}
     select feature,
         sum(mass_then) as total_then, sum(mass_now) as total_now, sum(count_then) as count_then, sum(count_now) as count_now,
         sum(case when count_then = 1 and (grid_bits is null or upper in (lowest, highest)) then mass_then else 0 end) as lone,
@@ -53,9 +57,9 @@ nb__totals as (
         select feature, min(upper) as lowest, max(upper) as highest from nb__value_counts where count_then > 0 group by feature
     ) as nb__ranges using (feature)
     group by feature
-),
+{% endcall %}
 
-nb__moments as (
+{% call sqlnb.step(steps, 'nb__moments') %}
     select feature,
         {{ sqlnb.by_side('mass', 'present') }}, {{ sqlnb.by_side('row_count', 'filled') }},
         {{ sqlnb.by_side('mean', 'mean') }}, {{ sqlnb.by_side('m2 / mass', 'variance') }}
@@ -64,17 +68,17 @@ nb__moments as (
         from ({{ sqlnb.pooled("(select feature, side as class, row_count, mass as n, mean, m2, number from nb__both where part = 'present') as nb__parts") }}) as nb__pooled
     ) as nb__sides
     group by feature
-),
+{% endcall %}
 
-nb__rows as (
+{% call sqlnb.step(steps, 'nb__rows') %}
     select {{ sqlnb.by_side('mass', 'all') }}, {{ sqlnb.by_side('row_count', 'rows') }}, {{ sqlnb.row_worth(plan) }} as worth
     from nb__both
     where part = 'class'
-),
+{% endcall %}
 
 {#- A size is the number of independent draws. Tokens of one row go together, so L of them count
     as L^0.75: counting all flags long documents by chance, and the root misses real changes. #}
-nb__sizes as (
+{% call sqlnb.step(steps, 'nb__sizes') %}
     select *
         {%- for side in sides %},
         worth * case kind when 'gaussian' then filled_{{ side }} else count_{{ side }} / power(greatest(count_{{ side }} / greatest(filled_{{ side }}, 1), 1), 0.25) end as size_{{ side }},
@@ -94,19 +98,19 @@ nb__sizes as (
         left join nb__moments using (feature)
     ) as nb__filled
     cross join nb__rows
-),
+{% endcall %}
 
-nb__groups as ({{ sqlnb.drift_groups() }}),
+{% do sqlnb.step(steps, 'nb__groups', sqlnb.drift_groups()) %}
 
-nb__stability as (
+{% call sqlnb.step(steps, 'nb__stability') %}
     {{ sqlnb.counted_stability() }}
     union all
     {{ sqlnb.gaussian_stability() }}
-),
+{% endcall %}
 
 {#- A change must be both large and beyond chance. The bar rises with the number of features,
     so that a wide table raises no more false alarms than a narrow one. #}
-nb__reasons as (
+{% call sqlnb.step(steps, 'nb__reasons') %}
     select *, nullif(concat_ws('; ',
         case
             when filled_now = 0 and filled_then > 0 then 'NULL in every row'
@@ -126,7 +130,7 @@ nb__reasons as (
         from (select feature, null_then, null_now, worth * rows_then as size_then, worth * rows_now as size_now from nb__sizes) as nb__all_rows
     ) as nb__gaps using (feature)
     left join nb__stability using (feature)
-)
+{% endcall %}
 
 select
     feature, kind, reason is not null as drifted, reason, psi,
@@ -134,6 +138,7 @@ select
     unseen_then as expected_unseen_rate, unseen_now as unseen_rate
 from nb__reasons
 order by drifted desc, round(psi * 1e9) desc nulls first, position
+{% endcall %}
 {%- endmacro %}
 
 {% macro by_side(x, name) -%}

@@ -75,9 +75,11 @@ select * from ({{ sqlnb.with_copies(equal, model) }}) as nb__judged where are_co
 {% macro folded(plan, classes, folds, seed, copies=none) -%}
 {%- set rows = sqlnb.counted_rows(dict(plan, source='nb__input')) -%}
 {%- set names = plan.columns | map(attribute='sql') | list -%}
-with nb__input as {{ sqlnb.numbered(plan.source, names, plan.is_table) }},
+{%- set steps = [] -%}
+{% call sqlnb.query(steps) %}
+{% do sqlnb.numbered(steps, 'nb__input', plan.source, names, plan.is_table) %}
 
-nb__shuffled as (
+{% call sqlnb.step(steps, 'nb__shuffled') %}
     {%- set place = sqlnb.digest(sqlnb.digest('digest, nb__among_equals')) %}
     select nb__row, number, earlier,
         {{ 'case when are_copies then ' ~ sqlnb.digest('nb__pattern, ' ~ seed) ~ ' else ' ~ place ~ ' end' if copies else place }} as place
@@ -93,11 +95,11 @@ nb__shuffled as (
     {%- if copies %}
     left join (select nb__pattern, class, are_copies from {{ copies.rows }}) as nb__copies using (nb__pattern, class)
     {%- endif %}
-),
+{% endcall %}
 
-nb__dealt as (
+{% call sqlnb.step(steps, 'nb__dealt') %}
     select nb__row, number, (earlier + dense_rank() over (partition by number order by place) - 1) % {{ folds }} as fold from nb__shuffled
-)
+{% endcall %}
 
 select {{ names | join(', ') }}, nb__fold, nb__group
 from nb__input
@@ -106,6 +108,7 @@ join (
 ) as nb__places using (nb__row)
 {#- Scoring a fold then skips the others' blocks. #}
 order by nb__fold
+{% endcall %}
 {%- endmacro %}
 
 {#- `statistics` with the column nb__fold. Taking nb__group for the class counts each row once. -#}

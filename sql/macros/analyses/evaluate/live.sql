@@ -13,21 +13,21 @@ select coalesce(
     {{ sqlnb.judging_problems(judging, weight, 'select ' ~ sqlnb.literal(sqlnb.columns(model)['class'].family) ~ ' as family') }}
 )
 {%- endset -%}
-with nb__input as {{ sqlnb.numbered(rows, ['*']) }},
+with {{ sqlnb.ctes(sqlnb.numbered, 'nb__input', rows, ['*']) }},
 
 nb__columns as {{ sqlnb.constant_rows({'name': 'text', 'type': 'text', 'form': 'text', 'family': 'text'}, described) }},
 
-{{ sqlnb.worked_ahead(sqlnb.estimates(model)) }},
+{{ sqlnb.ctes(sqlnb.worked_ahead, sqlnb.estimates, model) }},
 
-{{ sqlnb.long_cells(sqlnb.raw_cells(columns.values())) }},
+{{ sqlnb.ctes(sqlnb.long_cells, sqlnb.raw_cells(columns.values())) }},
 
-{{ sqlnb.long_posteriors() }},
+{{ sqlnb.ctes(sqlnb.long_posteriors) }},
 
 {{ sqlnb.found_judged_columns(weight) }},
 
 nb__truths as ({{ sqlnb.truths(sqlnb.raw_cells(plain or columns.values(), 'nb__judged_columns where is_label'), 'key', 'x') }}),
 
-{{ sqlnb.long_shapes(judging) }},
+{{ sqlnb.ctes(sqlnb.long_shapes, judging) }},
 
 {{ sqlnb.evaluated(judging, result, problem) }}
 {%- endmacro %}

@@ -12,24 +12,21 @@
 {% macro wide_verdicts(plan, source, terms, judged, judging, keys, as_text=false) -%}
 {%- set label, weight = judged.label, judged.weight -%}
 {%- set kept = [label] + ([weight] if weight and weight.sql != label.sql else []) -%}
-{%- set scores = sqlnb.wide_scores(plan, dict(source, ordered=false), source.get('columns') or sqlnb.columns(source.sql), kept, terms) -%}
+{%- set steps = [] -%}
+{%- do sqlnb.wide_scores(steps, plan, dict(source, ordered=false), source.get('columns') or sqlnb.columns(source.sql), kept, terms) -%}
 {%- set own = plan.classes | map(attribute='key') | list -%}
 {%- set places = {} -%}
 {%- for key in keys %}{% do places.update({key: loop.index}) %}{% endfor -%}
 {%- set positions, chances = [], {} -%}
 {%- for key in own %}{% do positions.append(places[key]) %}{% endfor -%}
-{%- set posteriors = sqlnb.wide_posteriors(plan, judging, positions) -%}
+{%- set posteriors = sqlnb.wide_posteriors(steps, plan, judging, positions) -%}
 {%- for key in own %}{% do chances.update({key: posteriors.p[loop.index0]}) %}{% endfor -%}
 {%- set ps, squares = [], [] -%}
 {%- for key in keys -%}
     {%- do ps.append('nb__p' ~ loop.index) -%}
     {%- do squares.append(sqlnb.flushed(ps[-1]) ~ ' * ' ~ ps[-1]) -%}
 {%- endfor -%}
-with
-{{ scores.ctes }},
-
-{{ posteriors.ctes }}
-
+{% call sqlnb.query(steps) %}
 select
     {{ 'nb__key' if as_text else 'case when nb__key is not null then nb__actual end' }} as actual, nb__truth as truth, nb__w as w,
     {{ sqlnb.verdict_answers(judging, 'nb__truth') }},
@@ -55,6 +52,7 @@ from (
     ) as nb__answered
     {{ sqlnb.fenced() }}
 ) as nb__placed
+{% endcall %}
 {%- endmacro %}
 
 {#- From the columns that `answers` selects. -#}
@@ -87,22 +85,24 @@ nb__chances as {{ sqlnb.materialized(false) }} (
 {#- Verdicts from the long form, with a row for each class, at its `position` with its `p`. -#}
 {% macro held_verdicts(model, description, source, judged, judging) -%}
 {%- set label, weight = judged.label, judged.weight -%}
-with {{ sqlnb.feature_cells(model, description.features, source, source.columns, [label, weight] | select | list) }},
+{%- set steps = [] -%}
+{% call sqlnb.query(steps) %}
+{% do sqlnb.feature_cells(steps, model, description.features, source, source.columns, [label, weight] | select | list) %}
+{% do sqlnb.long_posteriors(steps) %}
 
-{{ sqlnb.long_posteriors() }},
-
-nb__truths as (
+{% call sqlnb.step(steps, 'nb__truths') %}
     select nb__row, {{ sqlnb.exact(label) }} as label, {{ sqlnb.key(label.sql, label.form) }} as actual,
         {{ sqlnb.as_real(weight.sql if weight else 1) }} as w
     from nb__input
-),
+{% endcall %}
 
-{{ sqlnb.long_shapes(judging) }}
+{% do sqlnb.long_shapes(steps, judging) %}
 
 select case when actual is not null then label end as actual, truth, w, predicted, is_listed, p_truth, squares, p_best, best, position, p
 from nb__verdicts
 join (select nb__row, label from nb__truths) as nb__labels using (nb__row)
 join (select nb__row, position, p from nb__shares) as nb__each using (nb__row)
+{% endcall %}
 {%- endmacro %}
 
 {#- The three CTEs, from `held_verdicts` and a model. -#}
@@ -110,38 +110,42 @@ join (select nb__row, position, p from nb__shares) as nb__each using (nb__row)
 {{ sqlnb.shapes(model, 'select * from ' ~ verdicts ~ ' where position = 1', 'select position, p, truth, w from ' ~ sqlnb.counted_verdicts(verdicts)) }}
 {%- endmacro %}
 
-{#- The three CTEs from the long form, with classes as text. Follows `long_posteriors`, and
+{#- The three steps from the long form, with classes as text. Follows `long_posteriors`, and
     nb__truths, which has nb__row, the label's key `actual`, and `w`. -#}
-{% macro long_shapes(judging) -%}
+{% macro long_shapes(steps, judging) %}
 {%- set answers = [] -%}
 {%- for rank in range(1, judging.ranks + 1) -%}
     {%- do answers.append(['best', 'p_best'] if judging.is_plain else ['nb__rank' ~ rank, 'nb__p' ~ rank]) -%}
 {%- endfor -%}
-nb__answerable as (select position, key, key as class from nb__priors),
+{% call sqlnb.step(steps, 'nb__answerable') %}
+    select position, key, key as class from nb__priors
+{% endcall %}
 
-nb__placed as (
+{% call sqlnb.step(steps, 'nb__placed') %}
     select nb__row, actual, position as truth, w from nb__truths left join nb__priors on key = actual
-),
+{% endcall %}
 
--- Equal rows may be summed in different orders, and must still tie.
-nb__rounded as (
+{% call sqlnb.step(steps, 'nb__rounded') %}
+    -- Equal rows may be summed in different orders, and must still tie.
     select nb__row, position, {{ sqlnb.is_tied('score', 'best') }} as is_best,
         {{ sqlnb.relative_odds(sqlnb.on_lattice('score - best', 36), 0) }} as odds
     from nb__posteriors
-),
+{% endcall %}
 
-nb__shares as (
+{% call sqlnb.step(steps, 'nb__shares') %}
     select nb__row, position, is_best, actual, truth, w, {{ sqlnb.posterior('odds', 'total') }} as p
     from nb__rounded
     join (
         select nb__row, sum({{ sqlnb.on_lattice('odds', 48) }}) as total from nb__rounded group by nb__row
     ) as nb__totals using (nb__row)
     join nb__placed using (nb__row)
-),
+{% endcall %}
 
-nb__chances as (select position, p, truth, w from {{ sqlnb.counted_verdicts('nb__shares') }}),
+{% call sqlnb.step(steps, 'nb__chances') %}
+    select position, p, truth, w from {{ sqlnb.counted_verdicts('nb__shares') }}
+{% endcall %}
 
-nb__verdicts as (
+{% call sqlnb.step(steps, 'nb__verdicts') %}
     select nb__row, actual, truth, w, {{ sqlnb.verdict_answers(judging, 'truth') }}, p_truth, squares, p_best, best
     from (
         select *, {{ sqlnb.answers(judging, answers) }}
@@ -158,8 +162,8 @@ nb__verdicts as (
         left join ({{ sqlnb.long_choices(judging) }}) as nb__choices using (nb__row)
         {%- endif %}
     ) as nb__answered
-)
-{%- endmacro %}
+{% endcall %}
+{% endmacro %}
 
 {% macro counted_verdicts(verdicts) -%}
     (select * from {{ verdicts }} where actual is not null and w > 0) as nb__counted

@@ -1,30 +1,32 @@
 {#- Explanations in the long form, which suits every model and is the reference for explain/wide.sql.
-    The CTEs here follow `long_cells`. -#}
+    The steps here follow `long_cells`. -#}
 
-{#- CTEs that end in nb__lines: what each cell says for each class. Unknown words and pairs have no line. -#}
-{% macro evidence_lines() -%}
+{#- Steps that end in nb__lines: what each cell says for each class. Unknown words and pairs have no line. -#}
+{% macro evidence_lines(steps) %}
 {%- set key = 'feature, slot, value' -%}
-{{ sqlnb.said_reasons() }},
+{% do sqlnb.said_reasons(steps) %}
 
-nb__said as {{ sqlnb.materialized() }} (select nb__row, {{ key }}, x, sum(times) as times from nb__cells group by nb__row, {{ key }}, x),
+{% call sqlnb.step(steps, 'nb__said', materialized=true) %}
+    select nb__row, {{ key }}, x, sum(times) as times from nb__cells group by nb__row, {{ key }}, x
+{% endcall %}
 
-{{ sqlnb.undone_absences('nb__reasons', key) }},
+{% do sqlnb.undone_absences(steps, 'nb__reasons', key) %}
 
-nb__lines as (
+{% call sqlnb.step(steps, 'nb__lines') %}
     {{ sqlnb.readable_lines(sqlnb.weighed_cells('select * from nb__said cross join (select position from nb__priors) as nb__classes', 'nb__reasons', key)) }}
     where term is not null or slot = 'missing' or not {{ sqlnb.holds('tokens') }}
-)
-{%- endmacro %}
+{% endcall %}
+{% endmacro %}
 
 {#- nb__undone: what a Bernoulli document's words give back to its line for the absent words. -#}
-{% macro undone_absences(reasons, key) -%}
+{% macro undone_absences(steps, reasons, key) %}
 {%- set given_back -%}
     select nb__row, feature, 'present' as slot, position, sum(undone) as regained, sum(least(veto, 0)) as lifted
     from nb__said join (select * from {{ reasons }} where rule = 'bernoulli') as nb__words using ({{ key }})
     group by nb__row, feature, position
 {%- endset -%}
-nb__undone as {{ sqlnb.materialized() }} ({{ sqlnb.looked_up(given_back) }})
-{%- endmacro %}
+{% do sqlnb.step(steps, 'nb__undone', sqlnb.looked_up(given_back), materialized=true) %}
+{% endmacro %}
 
 {#- `cells` with their reasons and `evidence`, each for the class `position`. It is -inf where that is ruled out. -#}
 {% macro weighed_cells(cells, reasons, key) -%}
@@ -62,32 +64,32 @@ cross join (select text_model from nb__settings) as nb__rule
 select nb__row, position from (select nb__row from nb__input) as nb__rows cross join nb__priors
 {%- endmacro %}
 
-{#- CTEs that end in nb__shown, with every line. The prior's has no feature. `prior` is SQL. -#}
-{% macro all_reasons(prior) -%}
-{{ sqlnb.evidence_lines() }},
+{#- Steps that end in nb__shown, with every line. The prior's has no feature. `prior` is SQL. -#}
+{% macro all_reasons(steps, prior) %}
+{% do sqlnb.evidence_lines(steps) %}
 
-nb__shown as (
+{% call sqlnb.step(steps, 'nb__shown') %}
     select nb__row, feature, place, slot, value, position, evidence, n, total, p, weight, times from nb__lines
     union all
     select nb__row, null, 0, 'prior', '(prior)', position, evidence, n, total, p, 1, 1
     from (select nb__row from nb__input) as nb__rows
     cross join ({{ sqlnb.prior_lines() }}) as nb__prior_lines
     where {{ prior }}
-)
-{%- endmacro %}
+{% endcall %}
+{% endmacro %}
 
 {% macro prior_lines() -%}
 select position, case when veto > 0 then {{ sqlnb.real('-inf') }} else term end as evidence, n, sum(n) {{ sqlnb.over_all() }} as total, p, bias
 from nb__priors
 {%- endmacro %}
 
-{#- CTEs that end in nb__shown, with the strongest lines for the prediction and for the runner-up.
+{#- Steps that end in nb__shown, with the strongest lines for the prediction and for the runner-up.
     A line's strength is what it adds to the log odds of the one against the other.
 
     Until the strongest are chosen, a cell goes by its `entry`, which also breaks ties. -#}
-{% macro top_reasons(top) -%}
-{%- set steps = sqlnb.rounded(sqlnb.in_steps('strength')) -%}
-{{ sqlnb.said_reasons() }},
+{% macro top_reasons(steps, top) %}
+{%- set rounded = sqlnb.rounded(sqlnb.in_steps('strength')) -%}
+{% do sqlnb.said_reasons(steps) %}
 
 {% set entries -%}
     select feature, slot, value, row_number() over (
@@ -96,23 +98,21 @@ from nb__priors
     from (select feature, slot, value from nb__reasons where position = 1) as nb__once
     left join (select feature, position as place from nb__features) as nb__used using (feature)
 {%- endset -%}
-nb__entries as {{ sqlnb.materialized() }} ({{ sqlnb.looked_up(entries) }}),
+{% do sqlnb.step(steps, 'nb__entries', sqlnb.looked_up(entries), materialized=true) %}
+{% do sqlnb.step(steps, 'nb__entered', sqlnb.looked_up('select * from nb__reasons join nb__entries using (feature, slot, value)'), materialized=true) %}
 
-nb__entered as {{ sqlnb.materialized() }} ({{ sqlnb.looked_up('select * from nb__reasons join nb__entries using (feature, slot, value)') }}),
-
-nb__said as {{ sqlnb.materialized() }} (
+{% call sqlnb.step(steps, 'nb__said', materialized=true) %}
     select nb__row, entry, x, sum(times) as times from nb__cells join nb__entries using (feature, slot, value) group by nb__row, entry, x
-),
+{% endcall %}
 
-{{ sqlnb.undone_absences('nb__entered', 'entry') }},
+{% do sqlnb.undone_absences(steps, 'nb__entered', 'entry') %}
+{% do sqlnb.posteriors(steps, 'select nb__row, position, ' ~ sqlnb.cell_evidence() ~ ' as evidence, veto from ' ~ sqlnb.joined_in_bulk('nb__said', 'nb__entered', 'entry')) %}
 
-{{ sqlnb.posteriors('select nb__row, position, ' ~ sqlnb.cell_evidence() ~ ' as evidence, veto from ' ~ sqlnb.joined_in_bulk('nb__said', 'nb__entered', 'entry')) }},
-
-nb__winners as (
+{% call sqlnb.step(steps, 'nb__winners') %}
     select nb__row, min(position) as winner from nb__posteriors where {{ sqlnb.is_tied('score', 'best') }} group by nb__row
-),
+{% endcall %}
 
-nb__contests as (
+{% call sqlnb.step(steps, 'nb__contests') %}
     select nb__row, winner, coalesce(min(case when {{ sqlnb.is_tied('score', 'second') }} then position end), min(position)) as rival
     from (
         select nb__row, winner, position, score, max(score) over (partition by nb__row) as second
@@ -120,35 +120,35 @@ nb__contests as (
         where position <> winner
     ) as nb__others
     group by nb__row, winner
-),
+{% endcall %}
 
-nb__countered as (
+{% call sqlnb.step(steps, 'nb__countered') %}
     select nb__row, entry, x, times, winner as position, position as rival, evidence as counter
     from (
         {{ sqlnb.weighed_cells('select nb__said.*, winner, rival as position from nb__said join nb__contests using (nb__row)', 'nb__entered', 'entry') }}
     ) as nb__for_rivals
-),
+{% endcall %}
 
-nb__strengths as (
+{% call sqlnb.step(steps, 'nb__strengths') %}
     select nb__row, entry, x, times, position, rival, evidence - counter as strength
     from ({{ sqlnb.weighed_cells('select * from nb__countered', 'nb__entered', 'entry') }}) as nb__for_winners
-),
+{% endcall %}
 
 {#- Ordered by one number, DuckDB would keep a heap for each row, and those never spill to disk. #}
-nb__strongest as (
+{% call sqlnb.step(steps, 'nb__strongest') %}
     select nb__row, entry, x, times, position, rival, strength, cast(side * standing as integer) as rank
     from (
-        select *, row_number() over (partition by nb__row, side order by abs({{ steps }}) desc, side * entry) as standing
-        from (select *, case when strength > 0 then 1 else -1 end as side from nb__strengths where {{ steps }} <> 0) as nb__sided
+        select *, row_number() over (partition by nb__row, side order by abs({{ rounded }}) desc, side * entry) as standing
+        from (select *, case when strength > 0 then 1 else -1 end as side from nb__strengths where {{ rounded }} <> 0) as nb__sided
     ) as nb__ranked
     where standing <= {{ top }}
-),
+{% endcall %}
 
-nb__shown as (
+{% call sqlnb.step(steps, 'nb__shown') %}
     {{ sqlnb.readable_lines(sqlnb.weighed_cells('select * from nb__strongest', 'nb__entered', 'entry'), ['against', 'strength', 'rank']) }}
     join (select position as rival, class as against from nb__priors) as nb__rivals using (rival)
-)
-{%- endmacro %}
+{% endcall %}
+{% endmacro %}
 
 {#- The SELECT over nb__shown. `carried` is a select list over nb__input, with a comma after each
     item, and `problem` selects at most one message that stops the query. -#}
@@ -166,19 +166,21 @@ order by nb__input.nb__row, {{ 'nb__told.rank < 0, nb__told.rank' if is_ranked e
 {%- endif %}
 {%- endmacro %}
 
-{#- The rest of a query that has nb__cells. -#}
-{% macro long_explanation(options, kept, problem=none, ordered=false) -%}
+{#- The rest of a query that has nb__cells: further steps, and its SELECT. -#}
+{% macro long_explanation(steps, options, kept, problem=none, ordered=false) -%}
 {%- set carried = [] -%}
 {%- for column in kept %}{% do carried.append('nb__input.' ~ column.sql ~ ', ') %}{% endfor -%}
-{{ sqlnb.top_reasons(options.top) if options.top else sqlnb.all_reasons(options.prior | lower) }}
-
+{%- do sqlnb.top_reasons(steps, options.top) if options.top else sqlnb.all_reasons(steps, options.prior | lower) -%}
 {{ sqlnb.shown_reasons(options.top, carried | join, problem or 'select ' ~ sqlnb.as_text('null'), ordered) }}
 {%- endmacro %}
 
 {% macro long_explain(model, features, source, options, keep=none) -%}
 {%- set columns = sqlnb.columns(source.sql) -%}
 {%- set kept = sqlnb.explained_keep(columns, keep, options) -%}
-with {{ sqlnb.feature_cells(model, features, source, columns, kept, sqlnb.explanation_estimates) }},
+{%- set steps = [] -%}
+{% call sqlnb.query(steps) %}
+{% do sqlnb.feature_cells(steps, model, features, source, columns, kept, sqlnb.explanation_estimates) %}
 
-{{ sqlnb.long_explanation(options, kept, ordered=source.get('ordered')) }}
+{{ sqlnb.long_explanation(steps, options, kept, ordered=source.get('ordered')) }}
+{% endcall %}
 {%- endmacro %}

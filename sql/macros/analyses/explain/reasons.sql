@@ -2,31 +2,30 @@
 
 {#- What an explanation reads of a model before it has the cells. An engine that plans a CTE afresh for
     each reader gets every term here. Others work out those of the cells' values alone, in `said_reasons`. -#}
-{% macro explanation_estimates(model) -%}
-    {{ sqlnb.estimates(model) if sqlnb.traits().shares_ctes else sqlnb.dense_terms(model) }}
-{%- endmacro %}
+{% macro explanation_estimates(steps, model) %}
+    {%- do sqlnb.estimates(steps, model) if sqlnb.traits().shares_ctes else sqlnb.dense_terms(steps, model) -%}
+{% endmacro %}
 
-{% macro said_reasons() -%}
-{% if sqlnb.traits().shares_ctes -%}
-{{ sqlnb.every_term('(select * from nb__values where value in (select value from nb__cells)) as nb__said_values') }},
-
-{% endif -%}
-{{ sqlnb.reasons() }}
-{%- endmacro %}
+{% macro said_reasons(steps) %}
+{% if sqlnb.traits().shares_ctes %}
+{% do sqlnb.every_term(steps, '(select * from nb__values where value in (select value from nb__cells)) as nb__said_values') %}
+{% endif %}
+{% do sqlnb.reasons(steps) %}
+{% endmacro %}
 
 {#- Follows `every_term`. nb__reasons has one row for each feature, slot, value and class.
 
     A Bernoulli word's term also undoes the word's absence, which every document starts with. A
     reader expects ln(p) for the word, so that share, `undone`, is told with the absent words. -#}
-{% macro reasons() -%}
-nb__counts_behind as (
+{% macro reasons(steps) %}
+{% call sqlnb.step(steps, 'nb__counts_behind') %}
     select feature, slot, value, position, band, rule, hits as n, trials as total, p, alpha, choices
     from nb__smoothed
     union all
     select feature, 'value', value, position, '', 'pair', n, n_class, ratio, null, null from nb__pair_estimates
-),
+{% endcall %}
 
-nb__reasons as (
+{% call sqlnb.step(steps, 'nb__reasons') %}
     select
         feature, slot, value, position, term, veto, curve, mean, variance,
         coalesce(n, measured) as n, total, p, alpha, choices,
@@ -44,8 +43,8 @@ nb__reasons as (
     ) as nb__spreads using (feature, slot, position)
     left join (select feature as weighed, band as weighed_band, weight from nb__weights) as nb__given
         on weighed = feature and weighed_band = coalesce(band, '')
-)
-{%- endmacro %}
+{% endcall %}
+{% endmacro %}
 
 {#- A number as the reader gave it. Dates and times were measured in seconds. -#}
 {% macro measurement(x, family) -%}

@@ -4,8 +4,8 @@
     integer, so that `greatest` finds both. Only the chosen reasons are then joined to their counts. -#}
 
 {#- `predictors` are the features and pairs, each with its `lookup`. A row's reason has the number `start`
-    + `index`. `reasons` selects the numbered reasons, and `span` is a power of two above their numbers. -#}
-{% macro reason_plan(model, plan, source) %}
+    + `index`. `numbered` lists those numbers, and `span` is a power of two above them. -#}
+{% macro reason_plan(plan, source) %}
     {%- set columns = sqlnb.columns(source.sql) -%}
     {%- set inputs = sqlnb.feature_columns(plan.features, columns, source.sql) -%}
     {%- set plan = dict(plan, avoids_joins=false) -%}
@@ -38,33 +38,38 @@
             {%- if (one, other) in pair.records.value %}{% do numbered.append([taken.numbers, pair.position, one, other, none]) %}{% endif -%}
         {%- endfor %}{% endfor -%}
     {%- endfor -%}
-
-    {#- A pair has two values and no family. A Gaussian has a `gauge`, its place among `gauges`. -#}
-    {%- set types = {'number': 'real', 'place': 'real', 'one': 'text', 'other': 'text', 'gauge': 'real'} -%}
-    {%- set names = [] -%}
-    {%- for predictor in predictors %}{% do names.append([predictor.position, predictor.name, predictor.get('family')]) %}{% endfor -%}
-    {%- set reasons -%}
-        with {{ sqlnb.dense_terms(model) }},
-        {{ sqlnb.reasons() }}
-        select cast(number as bigint) * {{ plan.classes | length }} + position as entry, cast(gauge as bigint) as gauge,
-            feature, family, case when slot = 'value' then value end as value, class, term, curve, mean, n, total, p, weight
-        from (
-            select number, gauge, feature, family,
-                case when gauge is not null then 'present' when one is null and family is not null then 'missing' else 'value' end as slot,
-                case when family is null then {{ sqlnb.pair_value('one', 'other') }} else coalesce(one, '') end as value
-            from {{ sqlnb.constant_rows(types, numbered) }} as nb__given
-            join {{ sqlnb.constant_rows({'place': 'real', 'feature': 'text', 'family': 'text'}, names) }} as nb__names using (place)
-        ) as nb__numbered
-        join nb__reasons using (feature, slot, value)
-        join (select position, class from nb__priors) as nb__classes using (position)
-    {%- endset -%}
     {{ return(dict(
-        plan, columns=columns, inputs=inputs, predictors=predictors, gauges=gauges, reasons=reasons,
+        plan, columns=columns, inputs=inputs, predictors=predictors, gauges=gauges, numbered=numbered,
         features=predictors[:plan.features | length], pairs=predictors[plan.features | length:], span=2 ** '{:b}'.format(taken.numbers) | length
     )) }}
 {% endmacro %}
 
-{#- `plan` is a `reason_plan`, and `reasons` a relation that holds its reasons. -#}
+{#- The reasons of a `reason_plan`, by their numbers. -#}
+{% macro numbered_reasons(model, plan) -%}
+{#- A pair has two values and no family. A Gaussian has a `gauge`, its place among `gauges`. -#}
+{%- set types = {'number': 'real', 'place': 'real', 'one': 'text', 'other': 'text', 'gauge': 'real'} -%}
+{%- set names = [] -%}
+{%- for predictor in plan.predictors %}{% do names.append([predictor.position, predictor.name, predictor.get('family')]) %}{% endfor -%}
+{%- set steps = [] -%}
+{% call sqlnb.query(steps) %}
+{% do sqlnb.dense_terms(steps, model) %}
+{% do sqlnb.reasons(steps) %}
+
+select cast(number as bigint) * {{ plan.classes | length }} + position as entry, cast(gauge as bigint) as gauge,
+    feature, family, case when slot = 'value' then value end as value, class, term, curve, mean, n, total, p, weight
+from (
+    select number, gauge, feature, family,
+        case when gauge is not null then 'present' when one is null and family is not null then 'missing' else 'value' end as slot,
+        case when family is null then {{ sqlnb.pair_value('one', 'other') }} else coalesce(one, '') end as value
+    from {{ sqlnb.constant_rows(types, plan.numbered) }} as nb__given
+    join {{ sqlnb.constant_rows({'place': 'real', 'feature': 'text', 'family': 'text'}, names) }} as nb__names using (place)
+) as nb__numbered
+join nb__reasons using (feature, slot, value)
+join (select position, class from nb__priors) as nb__classes using (position)
+{% endcall %}
+{%- endmacro %}
+
+{#- `plan` is a `reason_plan`, and `reasons` a relation that holds its `numbered_reasons`. -#}
 {% macro wide_explain(plan, source, reasons, options, keep=none) -%}
 {%- set kept = sqlnb.explained_keep(plan.columns, keep, options) -%}
 {%- set top = [options.top, plan.predictors | length] | min -%}
@@ -85,21 +90,20 @@
 {%- set chosen = [] -%}
 {%- for rank in range(1, top + 1) %}{% do chosen.append({'nb__rank': rank, 'nb__key': 'nb__for' ~ rank}) %}{% endfor -%}
 {%- for rank in range(top, 0, -1) %}{% do chosen.append({'nb__rank': -rank, 'nb__key': 'nb__against' ~ rank}) %}{% endfor -%}
-with nb__counted as {{ sqlnb.counted_from_one(source, plan.columns, read) }},
+{%- set steps = [] -%}
+{% call sqlnb.query(steps) %}
+{% do sqlnb.counted_from_one(steps, 'nb__counted', source, plan.columns, read) %}
+{% do sqlnb.wide_scores(steps, plan, {'sql': 'nb__counted', 'example': source.sql}, plan.columns, passed, none) %}
+{% do sqlnb.contests(steps, plan, carried) %}
+{% do sqlnb.packed_reasons(steps, plan, carried, top) %}
 
-{{ sqlnb.wide_scores(plan, {'sql': 'nb__counted', 'example': source.sql}, plan.columns, passed, none).ctes }},
-
-{{ sqlnb.contests(plan, carried) }},
-
-{{ sqlnb.packed_reasons(plan, carried, top) }},
-
-nb__chosen as (
+{% call sqlnb.step(steps, 'nb__chosen') %}
     select *, ({{ plan.span - 1 }} - (nb__key & {{ plan.span - 1 }})) * {{ plan.classes | length }} as nb__entry
     from (select {{ carried | join(', ') }}, nb__winner, nb__rival, {{ sqlnb.stacked(chosen) }} from nb__best{{ top }}) as nb__stacked
     where case when nb__rank > 0 then nb__key >= {{ plan.span }} else nb__key < 0 end
-),
+{% endcall %}
 
-nb__told as (
+{% call sqlnb.step(steps, 'nb__told') %}
     select nb__chosen.*, own.*, other.class as against
         {%- if plan.gauges %},
         {{ sqlnb.list_item('nb__xs', 'own.gauge') }} as x
@@ -110,7 +114,7 @@ nb__told as (
     from nb__chosen
     join {{ reasons }} as own on own.entry = nb__entry + nb__winner
     join {{ reasons }} as other on other.entry = nb__entry + nb__rival
-)
+{% endcall %}
 
 select
     nb__row as {{ sqlnb.quoted('row') }},
@@ -126,11 +130,12 @@ from nb__told
 {%- if source.get('ordered') %}
 order by nb__row, nb__rank < 0, nb__rank
 {%- endif %}
+{% endcall %}
 {%- endmacro %}
 
-{#- CTEs that follow nb__found and end in nb__contests. It has nb__winner, nb__rival, and for each
+{#- Steps that follow nb__found and end in nb__contests. It has nb__winner, nb__rival, and for each
     predictor the index of its reason and what that adds to each class. -#}
-{% macro contests(plan, carried) -%}
+{% macro contests(steps, plan, carried) %}
 {%- set positions = range(1, plan.classes | length + 1) | list -%}
 {%- set priors = sqlnb.presence(plan.priors, plan).present -%}
 {%- set scores, others = [], [] -%}
@@ -138,7 +143,7 @@ order by nb__row, nb__rank < 0, nb__rank
     {%- do scores.append('nb__s' ~ k) -%}
     {%- do others.append('case when nb__winner <> ' ~ k ~ ' then nb__s' ~ k ~ ' end') -%}
 {%- endfor -%}
-nb__predictors as (
+{% call sqlnb.step(steps, 'nb__predictors') %}
     select {{ carried | join(', ') }}
         {%- for predictor in plan.predictors %}{% set j = loop.index %},
         {{ predictor['index'] }} as nb__index{{ j }}
@@ -148,9 +153,9 @@ nb__predictors as (
         {%- endfor %}
     from (select *, true as nb__has_gap from nb__found) as nb__found
     {{ sqlnb.fenced() }}
-),
+{% endcall %}
 
-nb__tallies as (
+{% call sqlnb.step(steps, 'nb__tallies') %}
     select *
         {%- for k in positions %}
         {%- set terms = [sqlnb.real(priors.get('s' ~ k, 0))] %}
@@ -159,39 +164,39 @@ nb__tallies as (
         {%- endfor %}
     from nb__predictors
     {{ sqlnb.fenced() }}
-),
+{% endcall %}
 
-nb__winners as (
+{% call sqlnb.step(steps, 'nb__winners') %}
     select *, {{ sqlnb.first_best(scores, 'nb__best', positions) }} as nb__winner
     from (select *, greatest({{ scores | join(', ') }}) as nb__best from nb__tallies) as nb__leads
     {{ sqlnb.fenced() }}
-),
+{% endcall %}
 
-nb__contests as (
+{% call sqlnb.step(steps, 'nb__contests') %}
     select *, {{ sqlnb.first_best(others, 'nb__second', positions) }} as nb__rival
     from (select *, greatest({{ others | join(', ') }}) as nb__second from nb__winners) as nb__leads
     {{ sqlnb.fenced() }}
-)
-{%- endmacro %}
+{% endcall %}
+{% endmacro %}
 
 {#- Terms are relative to the first class's, unless a lookup says otherwise. -#}
 {% macro compared_classes(predictor, plan) %}
     {{ return(range(1 if 's1' in predictor.lookup.terms else 2, plan.classes | length + 1) | list) }}
 {% endmacro %}
 
-{#- CTEs that end in nb__best<top>, with the keys nb__for<rank> and nb__against<rank>. A key of
+{#- Steps that end in nb__best<top>, with the keys nb__for<rank> and nb__against<rank>. A key of
     `span` or more is for the prediction, one below 0 is against it, and any other is no reason. -#}
-{% macro packed_reasons(plan, carried, top) -%}
-nb__sides as (
+{% macro packed_reasons(steps, plan, carried, top) %}
+{% call sqlnb.step(steps, 'nb__sides') %}
     select *
         {%- for class in plan.classes %},
         {{ sqlnb.as_real('cast(nb__winner = ' ~ loop.index ~ ' as integer) - cast(nb__rival = ' ~ loop.index ~ ' as integer)') }} as nb__side{{ loop.index }}
         {%- endfor %}
     from nb__contests
     {{ sqlnb.fenced() }}
-),
+{% endcall %}
 
-nb__weighed as (
+{% call sqlnb.step(steps, 'nb__weighed') %}
     select *
         {%- for predictor in plan.predictors %}{% set j, terms = loop.index, [] %}
         {%- for k in sqlnb.compared_classes(predictor, plan) %}{% do terms.append('nb__side' ~ k ~ ' * nb__c' ~ j ~ '_' ~ k) %}{% endfor %},
@@ -199,9 +204,9 @@ nb__weighed as (
         {%- endfor %}
     from nb__sides
     {{ sqlnb.fenced() }}
-),
+{% endcall %}
 
-nb__best0 as (
+{% call sqlnb.step(steps, 'nb__best0') %}
     select {{ carried | join(', ') }}, nb__winner, nb__rival
         {%- for predictor in plan.predictors %}{% set strength = 'nb__strength' ~ loop.index %},
         cast({{ sqlnb.in_steps(strength if predictor.is_bounded else sqlnb.squashed(strength)) }} as bigint) * {{ plan.span }}
@@ -209,12 +214,12 @@ nb__best0 as (
         {%- endfor %}
     from nb__weighed
     {{ sqlnb.fenced() }}
-)
+{% endcall %}
 {%- set keys = [] -%}
 {%- for predictor in plan.predictors %}{% do keys.append('nb__key' ~ loop.index) %}{% endfor -%}
-{%- for rank in range(1, top + 1) %},
+{%- for rank in range(1, top + 1) %}
 
-nb__best{{ rank }} as (
+{% call sqlnb.step(steps, 'nb__best' ~ rank) %}
     select *,
     {%- if rank == 1 %}
         greatest({{ keys | join(', ') }}) as nb__for1,
@@ -229,9 +234,9 @@ nb__best{{ rank }} as (
     ) as nb__bounds
     {%- endif %}
     {{ sqlnb.fenced() }}
-)
+{% endcall %}
 {%- endfor %}
-{%- endmacro %}
+{% endmacro %}
 
 {#- The smallest gap that is not negative. Without its sign bit, a negative one is larger than any other. -#}
 {% macro nearest_gap(keys, gap) -%}

@@ -2,17 +2,18 @@
     their product, the likelihood, and that times the prior, the joint. `evidence` is the step's
     logarithm, and a factor that comes from counts is `above` / `below`. -#}
 {% macro worked_steps(model, features, source) -%}
-with {{ sqlnb.feature_cells(model, features, source, sqlnb.columns(source.sql), estimates=sqlnb.explanation_estimates) }},
+{%- set steps = [] -%}
+{% call sqlnb.query(steps) %}
+{% do sqlnb.feature_cells(steps, model, features, source, sqlnb.columns(source.sql), estimates=sqlnb.explanation_estimates) %}
+{% do sqlnb.evidence_lines(steps) %}
 
-{{ sqlnb.evidence_lines() }},
-
-nb__products as (
+{% call sqlnb.step(steps, 'nb__products') %}
     select nb__row, position, coalesce(likelihood, 0) as likelihood, evidence as prior, n, total, p, bias
     from ({{ sqlnb.every_class() }}) as nb__asked
     join ({{ sqlnb.prior_lines() }}) as nb__prior_lines using (position)
     left join (select nb__row, position, sum(evidence) as likelihood from nb__lines group by nb__row, position) as nb__sums
         using (nb__row, position)
-)
+{% endcall %}
 
 select nb__row, step, feature, value, position, evidence, p, above, below, exponent, mean, variance
 from (
@@ -34,4 +35,5 @@ from (
     {%- endfor %}
 ) as nb__steps
 order by nb__row, stage, place nulls last, feature, slot desc, value, position
+{% endcall %}
 {%- endmacro %}

@@ -2,7 +2,7 @@
 
 {#- Importance is the share of the label's entropy that a feature alone removes from rows it has not seen. -#}
 {% macro importances(model) -%}
-with {{ sqlnb.estimates(model) }},
+with {{ sqlnb.ctes(sqlnb.estimates, model) }},
 
 nb__label as (
     select sum(n) * ln(sum(n)) - sum({{ sqlnb.x_ln_x('n') }}) as entropy, sum(n) as all_rows, sum(n) / sum(row_count) as unit from nb__priors

@@ -18,7 +18,7 @@
 {#- The [key, probability] of each class for a row that gives no evidence, likeliest first. -#}
 {% macro blank_posteriors(model) %}
     {%- set query -%}
-        with {{ sqlnb.prior_estimates(model) }}
+        with {{ sqlnb.ctes(sqlnb.prior_estimates, model) }}
         select key, {{ sqlnb.as_text('odds / sum(odds) ' ~ sqlnb.over_all()) }}
         from (select key, position, p * exp(bias) as odds from nb__priors) as nb__odds
         order by odds desc, position

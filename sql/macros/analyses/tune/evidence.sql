@@ -6,7 +6,7 @@
 {% macro held_out_cells(model, sample, cells) -%}
 {%- set is_tuned_text = "rule = 'tuned'" -%}
 {%- set is_known = "in_other_rows > 1e-9 * in_all_classes and not " ~ sqlnb.is_rare('in_other_rows') -%}
-with {{ sqlnb.estimates(model) }},
+with {{ sqlnb.ctes(sqlnb.estimates, model) }},
 
 nb__counted as {{ sqlnb.materialized(false) }} (
     select *, in_all_classes - nb__own * times as in_other_rows
@@ -40,9 +40,9 @@ order by nb__row
 {#- What the model holds for the values in `held_out_cells`. -#}
 {% macro coded_estimates(model, held_out) -%}
 {%- set code = sqlnb.digest('feature, slot, value') -%}
-with {{ sqlnb.estimates(model) }},
+with {{ sqlnb.ctes(sqlnb.estimates, model) }},
 
-{{ sqlnb.smoothed_estimates('(select * from nb__values where ' ~ code ~ ' in (select code from ' ~ held_out ~ ')) as nb__wanted') }}
+{{ sqlnb.ctes(sqlnb.smoothed_estimates, '(select * from nb__values where ' ~ code ~ ' in (select code from ' ~ held_out ~ ')) as nb__wanted') }}
 
 select {{ code }} as code, position, p as p_in_model, hits, trials, alpha, choices from nb__smoothed where p is not null
 {%- endmacro %}
@@ -56,7 +56,7 @@ select {{ code }} as code, position, p as p_in_model, hits, trials, alpha, choic
     ) as nb__met using (nb__row){% endif -%}
 {%- endset -%}
 {%- set and_position = ', position' if rivals else '' -%}
-with {{ sqlnb.estimates(model) }},
+with {{ sqlnb.ctes(sqlnb.estimates, model) }},
 
 nb__held_out as (
     select *,
@@ -80,7 +80,7 @@ join ({{ sqlnb.density_terms() }} union all {{ sqlnb.starting_terms() }}) as nb_
 
 {#- The same for the model's pairs. -#}
 {% macro held_out_pair_evidence(model, sample, cells) -%}
-with {{ sqlnb.estimates(model) }}
+with {{ sqlnb.ctes(sqlnb.estimates, model) }}
 select nb__row, position, feature, '' as band,
     ln({{ sqlnb.held_out_ratio('case when position = nb__truth then nb__own else 0 end') }}) as term
 from ({{ sqlnb.pair_cells(cells) }}) as nb__cells

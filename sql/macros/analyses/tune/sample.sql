@@ -75,9 +75,9 @@ from {{ model }}
 {% macro sample_cells(plan, model, sample) -%}
 with nb__input as (select * from {{ sample }}),
 
-{{ sqlnb.estimates(model) }},
+{{ sqlnb.ctes(sqlnb.estimates, model) }},
 
-{{ sqlnb.long_cells(sqlnb.raw_cells(plan.features), plan.features | map(attribute='kind') | unique | list) }}
+{{ sqlnb.ctes(sqlnb.long_cells, sqlnb.raw_cells(plan.features), plan.features | map(attribute='kind') | unique | list) }}
 
 select * from nb__cells order by nb__row
 {%- endmacro %}

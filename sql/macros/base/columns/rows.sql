@@ -5,9 +5,9 @@
     {{ return(source.get('is_table') and 'rowid' not in columns | map('lower')) }}
 {% endmacro %}
 
-{#- The body of a CTE with `selected` from a source, and nb__row, which counts from 1 without gaps. -#}
-{% macro counted_from_one(source, columns, selected) -%}
+{#- Adds the step `name`, with `selected` from a source, and nb__row, which counts from 1 without gaps. -#}
+{% macro counted_from_one(steps, name, source, columns, selected) %}
     {%- set has_ids = sqlnb.traits().has_row_ids and sqlnb.shows_row_ids(source, columns)
         and run_query('select 1 from ' ~ source.sql ~ ' having max(rowid) + 1 = count(*)') | length -%}
-    {{ sqlnb.numbered(source.sql, selected | unique(case_sensitive=true) | list, has_ids) }}
-{%- endmacro %}
+    {%- do sqlnb.numbered(steps, name, source.sql, selected | unique(case_sensitive=true) | list, has_ids) -%}
+{% endmacro %}

@@ -210,12 +210,13 @@
     {%- endfor -%}
 {%- endmacro %}
 
-{% macro duckdb__sqlnb_numbered(source, columns, is_table) -%}
-    {{ 'not ' if is_table }}materialized (
+{% macro duckdb__sqlnb_numbered(steps, name, source, columns, is_table) %}
+{% call sqlnb.step(steps, name, materialized=not is_table) %}
+    -- The rows, each with a number.
     select {{ (columns + [('rowid + 1' if is_table else 'row_number() over ()') ~ ' as nb__row']) | join(', ') }}
     from {{ source }}
-)
-{%- endmacro %}
+{% endcall %}
+{% endmacro %}
 
 {#- A thread takes a whole row group, of 122,880 rows. -#}
 {% macro duckdb__sqlnb_is_read_by_one_thread(table) %}{{ return(run_query('select count(*) from ' ~ table)[0][0] < 150000) }}{% endmacro %}

@@ -258,15 +258,16 @@
 {% endmacro %}
 
 {#- Rows that go by their place on disk can be read in parallel. Partitions repeat those places. -#}
-{% macro postgres__sqlnb_numbered(source, columns, is_table) -%}
+{% macro postgres__sqlnb_numbered(steps, name, source, columns, is_table) %}
     {%- set has_ids = is_table and run_query(
         "select 1 from pg_class where relkind = 'r' and not relhassubclass and oid = to_regclass(" ~ sqlnb.literal(source) ~ ')'
     ) | length -%}
-    {{ 'not ' if has_ids }}materialized (
+{% call sqlnb.step(steps, name, materialized=not has_ids) %}
+    -- The rows, each with a number.
     select {{ (columns + [('ctid' if has_ids else 'row_number() over ()') ~ ' as nb__row']) | join(', ') }}
     from {{ source }}
-)
-{%- endmacro %}
+{% endcall %}
+{% endmacro %}
 
 {% macro postgres__sqlnb_one_for_each(key, columns, rows) -%}
     select distinct on ({{ key }}) {{ ([key] + columns) | join(', ') }} from {{ rows }}

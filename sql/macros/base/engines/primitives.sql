@@ -222,9 +222,9 @@
     which are not lists. -#}
 {% macro stacked(rows) %}{{ return(adapter.dispatch('sqlnb_stacked', 'sqlnb')(rows)) }}{% endmacro %}
 
-{#- The body of a CTE with a source's `columns`, and nb__row, which numbers its rows from 1 the
+{#- Adds the step `name`, with a source's `columns`, and nb__row, which numbers its rows from 1 the
     same way at each reading. With `is_table` that may be a built-in row id, which has gaps. -#}
-{% macro numbered(source, columns, is_table=false) %}{{ return(adapter.dispatch('sqlnb_numbered', 'sqlnb')(source, columns, is_table)) }}{% endmacro %}
+{% macro numbered(steps, name, source, columns, is_table=false) %}{{ return(adapter.dispatch('sqlnb_numbered', 'sqlnb')(steps, name, source, columns, is_table)) }}{% endmacro %}
 
 {#- Selects each `key` of `rows` once, with the `columns` of any row that has it. -#}
 {% macro one_for_each(key, columns, rows) %}{{ return(adapter.dispatch('sqlnb_one_for_each', 'sqlnb')(key, columns, rows)) }}{% endmacro %}
@@ -269,11 +269,9 @@
 {% macro as_they_come() %}{{ return(adapter.dispatch('sqlnb_as_they_come', 'sqlnb')()) }}{% endmacro %}
 {% macro default__sqlnb_as_they_come() %}{% endmacro %}
 
-{#- The body of a CTE that reads the user's rows, and must not do so again for each of its readers. -#}
+{#- A SELECT that reads the user's rows, and must not do so again for each of its readers. -#}
 {% macro computed_once(query) %}{{ return(adapter.dispatch('sqlnb_computed_once', 'sqlnb')(query)) }}{% endmacro %}
-{% macro default__sqlnb_computed_once(query) %}(
-{{ query }}
-){% endmacro %}
+{% macro default__sqlnb_computed_once(query) %}{{ query }}{% endmacro %}
 
 {#- A SELECT, for the side of a join that is to be hashed whatever the planner guesses of its size. -#}
 {% macro looked_up(query) %}{{ return(adapter.dispatch('sqlnb_looked_up', 'sqlnb')(query)) }}{% endmacro %}

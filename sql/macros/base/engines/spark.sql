@@ -242,8 +242,9 @@
 
 {#- An id holds its partition's number above its 33rd bit. Adding up the sizes of the partitions
     closes the gaps without bringing the rows together. -#}
-{% macro spark__sqlnb_numbered(source, columns, is_table) -%}
-{{ sqlnb.materialized() }} (
+{% macro spark__sqlnb_numbered(steps, name, source, columns, is_table) %}
+{% call sqlnb.step(steps, name, materialized=true) %}
+    -- The rows, each with a number.
     {%- if is_table %}
     select {{ (columns + ['monotonically_increasing_id() + 1 as nb__row']) | join(', ') }} from {{ source }}
     {%- else %}
@@ -256,19 +257,19 @@
         group by nb__partition
     ) as nb__partitions on nb__partition = shiftright(nb__id, 33)
     {%- endif %}
-)
-{%- endmacro %}
+{% endcall %}
+{% endmacro %}
 
 {% macro spark__sqlnb_as_they_come() %}order by null{% endmacro %}
 
 {% macro spark__sqlnb_looked_up(query) %}select /*+ broadcast(nb__small) */ * from ({{ query }}) as nb__small{% endmacro %}
 
-{#- Spark has no such hint. Python reads this one, and stages the CTE. -#}
-{% macro spark__sqlnb_materialized(wanted) %}{{ '/* materialized */' if wanted }}{% endmacro %}
+{#- Spark has no such hint. Python runs a materialized step apart instead. -#}
+{% macro spark__sqlnb_materialized(wanted) %}{% endmacro %}
 
 {#- Spark copies a CTE into each of its readers, unless it might give other rows each time. -#}
 {% macro spark__sqlnb_computed_once(query) -%}
-    (select * from ({{ query }}) as nb__once where spark_partition_id() >= 0)
+    select * from ({{ query }}) as nb__once where spark_partition_id() >= 0
 {%- endmacro %}
 
 

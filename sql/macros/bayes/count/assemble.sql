@@ -10,15 +10,18 @@
 {% macro assembled(statistics, bins='learned', strict=true, batch={}) -%}
 {%- set judges_variances = batch.get('moments') -%}
 {%- set counted = ['feature', 'value', 'class', 'row_count', 'n'] -%}
+{%- set steps = [] -%}
 -- A sqlnb model. First the rows are counted by class, and the settings are listed beside the counts.
-with nb__statistics as {{ sqlnb.computed_once(statistics) }},
+{% call sqlnb.query(steps, is_long=bins or batch.get('forgets')) %}
+{% call sqlnb.step(steps, 'nb__statistics') %}
+{{ sqlnb.computed_once(statistics) }}
+{% endcall %}
 
-nb__settings as ({{ sqlnb.settings('nb__statistics') }}),
+{% do sqlnb.step(steps, 'nb__settings', sqlnb.settings('nb__statistics')) %}
+{% do sqlnb.step(steps, 'nb__features', sqlnb.feature_settings('nb__statistics')) %}
 
-nb__features as ({{ sqlnb.feature_settings('nb__statistics') }}),
-
--- The classes, numbered in sort order.
-nb__classes as (
+{% call sqlnb.step(steps, 'nb__classes') %}
+    -- The classes, numbered in sort order.
     select
         class,
         {{ sqlnb.any_key('class') }} as value,
@@ -27,20 +30,20 @@ nb__classes as (
         n
     from (select class, sum(row_count) as row_count, sum(n) as n from nb__statistics where part = 'class' group by class) as nb__summed
     where row_count <> 0
-),
+{% endcall %}
 
--- The rows that are carried over as they are. A class that has lost its last row loses its own.
-nb__carried as (
+{% call sqlnb.step(steps, 'nb__carried') %}
+    -- The rows that are carried over as they are. A class that has lost its last row loses its own.
     select distinct {{ sqlnb.model_columns() | join(', ') }}
     from nb__statistics
     where part in ('weight', 'pairing') or (part = 'setting' and value not in ('size', 'grid_bits'))
         or (part in ('prior', 'bias') {%- if batch.get('forgets') %} and value in (select value from nb__classes){% endif %})
-),
+{% endcall %}
 
-{% if bins %}{{ sqlnb.binned(learn=bins == 'learned') }},{% endif %}
+{% if bins %}{% do sqlnb.binned(steps, learn=bins == 'learned') %}{% endif %}
 
--- The count of each value in each class.
-nb__counts as (
+{% call sqlnb.step(steps, 'nb__counts') %}
+    -- The count of each value in each class.
     select feature, value, class, sum(row_count) as row_count, sum(n) as n
     from nb__statistics
     where part = 'count' and feature in (select feature from nb__features where kind <> 'binned')
@@ -50,28 +53,25 @@ nb__counts as (
     union all
     select * from nb__bin_counts
     {%- endif %}
-),
+{% endcall %}
 
-nb__pairs as (
+{% call sqlnb.step(steps, 'nb__pairs') %}
     select feature, value, detail, class, sum(row_count) as row_count, sum(n) as n
     from nb__statistics
     where part = 'pair'
     group by feature, value, detail, class
     having sum(row_count) <> 0
-),
+{% endcall %}
 
--- The rows that had a text, a list or a Gaussian, and the last one's mean and spread.
-nb__pooled as (
+{% call sqlnb.step(steps, 'nb__pooled') %}
+    -- The rows that had a text, a list or a Gaussian, and the last one's mean and spread.
     {{ sqlnb.pooled("(select * from nb__statistics where part = 'present' and feature not in (" ~ sqlnb.discrete_features() ~ ')) as nb__parts') }}
-),
+{% endcall %}
 
-{%- if judges_variances %}
+{% if judges_variances %}{% do sqlnb.step(steps, 'nb__moments', batch.moments()) %}{% endif %}
 
-nb__moments as ({{ batch.moments() }}),
-{%- endif %}
-
--- A feature that has one value a row is present wherever it is counted.
-nb__present as (
+{% call sqlnb.step(steps, 'nb__present') %}
+    -- A feature that has one value a row is present wherever it is counted.
     {%- if judges_variances %}
     select feature, class, row_count, n, mean, case when m2 < 0 or (row_count = 1 and m2 > 0) then 0 else m2 end as m2, peak as number
     from nb__moments
@@ -83,10 +83,10 @@ nb__present as (
     from nb__counts
     where feature in ({{ sqlnb.discrete_features() }})
     group by feature, class
-),
+{% endcall %}
 
--- All of the above, as the rows of one table.
-nb__parts as (
+{% call sqlnb.step(steps, 'nb__parts') %}
+    -- All of the above, as the rows of one table.
     select * from nb__carried
     {%- for part, relation, columns in [
         ['class', 'nb__classes', ['class', 'value', 'number', 'row_count', 'n']],
@@ -107,10 +107,12 @@ nb__parts as (
     select {{ sqlnb.model_row('setting', {'feature': 'feature', 'value': "'grid_bits'", 'number': 'bits'}) }}
     from nb__bits
     {%- endif %}
-),
+{% endcall %}
 
--- Any reason why these rows make no model.
-nb__problems as ({{ sqlnb.unioned([sqlnb.training_problems()] + ([batch.problems(batch.plan)] if batch.get('problems') else [])) }})
+{% call sqlnb.step(steps, 'nb__problems') %}
+    -- Any reason why these rows make no model.
+    {{ sqlnb.unioned([sqlnb.training_problems()] + ([batch.problems(batch.plan)] if batch.get('problems') else [])) }}
+{% endcall %}
 
 {{ sqlnb.with_size('nb__parts') }}
 union all
@@ -119,6 +121,7 @@ from (select problem from nb__problems where problem is not null order by rank, 
 {%- if strict %}
 where {{ sqlnb.fail('problem') }}
 {%- endif %}
+{% endcall %}
 {%- endmacro %}
 
 {#- The `bins` that `assembled` needs for these features. -#}

@@ -2,30 +2,30 @@
 
     Reads nb__statistics and nb__features. A feature with grid_bits gets the finest grid that its
     cells allow and, if `learn`, fresh cuts. Any other keeps its edges, which serve as its grid. -#}
-{% macro binned(learn) -%}
-nb__points as (
+{% macro binned(steps, learn) %}
+{% call sqlnb.step(steps, 'nb__points') %}
     select distinct feature, upper as x, grid_bits
     from nb__statistics join nb__features using (feature)
     where part = 'grid'
-),
+{% endcall %}
 
--- Numbers are counted on a fine grid. This is how many binary digits each feature's grid keeps.
-nb__bits as (
+{% call sqlnb.step(steps, 'nb__bits') %}
+    -- Numbers are counted on a fine grid. This is how many binary digits each feature's grid keeps.
     select feature, least(grid_bits, coalesce(bits, grid_bits)) as bits
     from nb__features
     left join (
         {{ sqlnb.grid_bits('(select feature, x from nb__points where grid_bits is not null) as nb__learned') }}
     ) as nb__crowded using (feature)
     where grid_bits is not null
-),
+{% endcall %}
 
-nb__fixed_edges as (
+{% call sqlnb.step(steps, 'nb__fixed_edges') %}
     select distinct feature, upper, value
     from nb__statistics join nb__features using (feature)
     where part = 'bin' and grid_bits is null
-),
+{% endcall %}
 
-nb__gridded as (
+{% call sqlnb.step(steps, 'nb__gridded') %}
     select feature, case when bits = 53 then upper + {{ sqlnb.real(0) }} else {{ sqlnb.rounded_up('upper', 'bits') }} end as cell, class, row_count, n
     from nb__statistics join nb__bits using (feature)
     where part = 'grid'
@@ -39,20 +39,20 @@ nb__gridded as (
         group by feature, x
     ) as nb__cells using (feature, upper)
     where part = 'grid'
-),
+{% endcall %}
 
--- The count of each grid cell in each class.
-nb__grid as (
+{% call sqlnb.step(steps, 'nb__grid') %}
+    -- The count of each grid cell in each class.
     select feature, cell as upper, class, sum(row_count) as row_count, sum(n) as n
     from nb__gridded
     group by feature, cell, class
     having sum(row_count) <> 0
-),
+{% endcall %}
 
-{% if learn -%}
--- Small weights stand for repeated rows. Others, such as a survey's, say nothing of how much evidence
--- there is, and taken as rows they would make noise look worth cutting.
-nb__learned_grid as (
+{% if learn %}
+{% call sqlnb.step(steps, 'nb__learned_grid') %}
+    -- Small weights stand for repeated rows. Others, such as a survey's, say nothing of how much evidence
+    -- there is, and taken as rows they would make noise look worth cutting.
     select feature, upper, class, n / unit as n
     from nb__grid
     join nb__bits using (feature)
@@ -60,24 +60,24 @@ nb__learned_grid as (
         select case when sum(n) / sum(row_count) between 1 - 1e-9 and 4 + 1e-9 then 1 else sum(n) / sum(row_count) end as unit from nb__classes
     ) as nb__units
     where n > 0
-),
+{% endcall %}
 
-{{ sqlnb.learned_cuts('nb__learned_grid') }},
-{%- endif %}
+{% do sqlnb.learned_cuts(steps, 'nb__learned_grid') %}
+{% endif %}
 
--- The upper edge of each bin, given or learned, and any label that does not follow from the edges.
-nb__edges as (
+{% call sqlnb.step(steps, 'nb__edges') %}
+    -- The upper edge of each bin, given or learned, and any label that does not follow from the edges.
     select feature, upper, value from nb__fixed_edges
     {%- if learn %}
     union all
     {{ sqlnb.learned_edges() }}
     {%- endif %}
-),
+{% endcall %}
 
-nb__bins as ({{ sqlnb.labelled_bins('nb__edges join nb__features using (feature)') }}),
+{% do sqlnb.step(steps, 'nb__bins', sqlnb.labelled_bins('nb__edges join nb__features using (feature)')) %}
 
--- A bin's count is that of the grid cells in it.
-nb__bin_counts as (
+{% call sqlnb.step(steps, 'nb__bin_counts') %}
+    -- A bin's count is that of the grid cells in it.
     select feature, value, class, sum(row_count) as row_count, sum(n) as n
     from nb__grid
     join (
@@ -87,8 +87,8 @@ nb__bin_counts as (
         where lower < cell and cell <= upper
     ) as nb__homes using (feature, upper)
     group by feature, value, class
-)
-{%- endmacro %}
+{% endcall %}
+{% endmacro %}
 
 {#- The cuts as edges, and the last cell as infinity. A flag of 0 and 1 has a bin for each, named so.
 

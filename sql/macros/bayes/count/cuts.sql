@@ -1,9 +1,9 @@
 {#- Where to cut each number column, from its counts on the grid alone.
-    `grid` has feature, upper, class and n. The last CTE, nb__cuts, has feature and upper. -#}
-{% macro learned_cuts(grid) -%}
+    `grid` has feature, upper, class and n. The last step, nb__cuts, has feature and upper. -#}
+{% macro learned_cuts(steps, grid) %}
 {%- set most_bins = 32 -%}
--- Each feature's grid cells in order, with running counts.
-nb__steps as (
+{% call sqlnb.step(steps, 'nb__steps') %}
+    -- Each feature's grid cells in order, with running counts.
     select
         feature,
         upper,
@@ -14,20 +14,20 @@ nb__steps as (
         sum(sum(n)) over (partition by feature) as total
     from {{ grid }}
     group by feature, upper
-),
+{% endcall %}
 
-nb__tallies as (
+{% call sqlnb.step(steps, 'nb__tallies') %}
     select feature, step, class, n, sum(n) over (partition by feature, class order by step) as through
     from {{ grid }} join nb__steps using (feature, upper)
-),
+{% endcall %}
 
--- A segment is the steps low < step <= high. Its best cut, if that tells enough of the class, makes two more.
-nb__segments as (
-    with recursive nb__tree as (
+{% set whole_range %}
         select feature, step - 1 as low, last_step as high, 0 as depth, {{ sqlnb.as_real('null') }} as gain
         from nb__steps
         where step = 1
-        union all
+{% endset %}
+{% call sqlnb.step(steps, 'nb__tree', first=whole_range) %}
+        -- A segment is the steps low < step <= high. Its best cut, if that tells enough of the class, makes two more.
         select
             feature,
             case when side = 0 then low else step end,
@@ -36,14 +36,16 @@ nb__segments as (
             case when side = 0 then gain end
         from ({{ sqlnb.accepted_cuts('(select * from nb__tree where depth < 12 and high - low > 1)') }}) as nb__accepted
         cross join (values (0), (1)) as nb__sides (side)
-    )
+{% endcall %}
+
+{% call sqlnb.step(steps, 'nb__segments') %}
     select feature, high as step, row_number() over (partition by feature order by gain desc, high) as rank
     from nb__tree
     where gain is not null
-),
+{% endcall %}
 
--- The cube root of the rows, halved, is how many equal-frequency bins join those cuts.
-nb__quantiles as (
+{% call sqlnb.step(steps, 'nb__quantiles') %}
+    -- The cube root of the rows, halved, is how many equal-frequency bins join those cuts.
     select
         feature,
         least(
@@ -52,18 +54,18 @@ nb__quantiles as (
         ) as bins
     from nb__steps left join nb__segments using (feature, step)
     group by feature
-),
+{% endcall %}
 
--- A step ends a bin if a cut was accepted there, or if it completes an equal share of the rows.
-nb__cuts as (
+{% call sqlnb.step(steps, 'nb__cuts') %}
+    -- A step ends a bin if a cut was accepted there, or if it completes an equal share of the rows.
     select feature, upper
     from nb__steps join nb__quantiles using (feature) left join nb__segments using (feature, step)
     where step < last_step and (
         rank < {{ most_bins }}
         or floor(through / total * bins + 1e-9) > floor(before / total * bins + 1e-9)
     )
-)
-{%- endmacro %}
+{% endcall %}
+{% endmacro %}
 
 {#- Each segment's best cut, where it passes the MDL test of Fayyad and Irani (1993).
 

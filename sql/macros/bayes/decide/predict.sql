@@ -80,18 +80,19 @@ select coalesce(
 {%- set shown = sqlnb.shown_classes(probabilities, none) -%}
 {%- do sqlnb.check_output_names(kept, sqlnb.added_names(shown, sqlnb.decision(kwargs, none))) -%}
 {%- set names = 'select name from ' ~ sqlnb.constant_rows({'name': 'text'}, columns | batch(1) | list) ~ ' as nb__given' -%}
-with nb__input as {{ sqlnb.numbered(source, ['*']) }},
-
-{{ sqlnb.estimates(model) }},
-
-{{ sqlnb.long_cells(sqlnb.raw_cells(columns.values())) }},
-
-{{ sqlnb.long_posteriors() }}
+{%- set options = kwargs -%}
+{%- set steps = [] -%}
+{% call sqlnb.query(steps) %}
+{% do sqlnb.numbered(steps, 'nb__input', source, ['*']) %}
+{% do sqlnb.estimates(steps, model) %}
+{% do sqlnb.long_cells(steps, sqlnb.raw_cells(columns.values())) %}
+{% do sqlnb.long_posteriors(steps) %}
 
 {{ sqlnb.long_predictions(
     kept | map(attribute='sql') | list, shown,
-    sqlnb.scoring_problem(model, sqlnb.literal(sqlnb.unquoted(model)), names, shown), ordered, **kwargs
+    sqlnb.scoring_problem(model, sqlnb.literal(sqlnb.unquoted(model)), names, shown), ordered, **options
 ) }}
+{% endcall %}
 {%- endmacro %}
 
 {#- Scores with a model that will not change, and so needs no checks as the query runs. -#}
@@ -106,12 +107,15 @@ with nb__input as {{ sqlnb.numbered(source, ['*']) }},
 {%- for key in shown -%}
     {%- do probabilities.append(sqlnb.probability_column(sqlnb.quoted('p_' ~ key), sqlnb.list_item('nb__odds', positions[key]))) -%}
 {%- endfor -%}
-with {{ sqlnb.feature_cells(model, description.features, source, columns, kept) }},
-
-{{ sqlnb.long_posteriors() }}
+{%- set options = kwargs -%}
+{%- set steps = [] -%}
+{% call sqlnb.query(steps) %}
+{% do sqlnb.feature_cells(steps, model, description.features, source, columns, kept) %}
+{% do sqlnb.long_posteriors(steps) %}
 
 {{ sqlnb.long_verdicts(
     carried | join, ', ' ~ sqlnb.gathered('odds', 'position') ~ ' as nb__odds' if shown else '', probabilities | join,
-    'select ' ~ sqlnb.as_text('null'), true, **kwargs
+    'select ' ~ sqlnb.as_text('null'), true, **options
 ) }}
+{% endcall %}
 {%- endmacro %}

@@ -1,12 +1,11 @@
-{#- From a model's counts to probabilities, as CTEs. Classes go by their position.
-    Python looks for two of their names: nb__priors in sqlnb/store.py, and nb__settings in
-    sqlnb/engines/postgres/planner.py and spark/driver.py. -#}
+{#- From a model's counts to probabilities, in steps (base/steps.sql). Classes go by their position.
+    sqlnb/store.py knows a model's views by the name nb__priors. -#}
 
-{% macro prior_estimates(model) -%}
-nb__settings as ({{ sqlnb.settings(model) }}),
+{% macro prior_estimates(steps, model) %}
+{% do sqlnb.step(steps, 'nb__settings', sqlnb.settings(model)) %}
 
--- P(class). Its term is what the class's score starts from.
-nb__priors as (
+{% call sqlnb.step(steps, 'nb__priors') %}
+    -- P(class). Its term is what the class's score starts from.
     select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         {{ sqlnb.ln_or_zero('p') }} + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
@@ -31,21 +30,27 @@ nb__priors as (
     ) as nb__probabilities
     {#- This cuts nothing. It tells the planner that classes are few, however large the model. #}
     limit {{ sqlnb.limits().classes }}
-)
-{%- endmacro %}
+{% endcall %}
+{% endmacro %}
 
 {#- All that the probabilities follow from. No step has more rows than the model has counts. -#}
-{% macro estimates(model) -%}
-{{ sqlnb.prior_estimates(model) }},
+{% macro estimates(steps, model) %}
+{% do sqlnb.prior_estimates(steps, model) %}
 
-nb__features as (select * from ({{ sqlnb.feature_settings(model) }}) as nb__all where kind <> 'ignored'),
+{% call sqlnb.step(steps, 'nb__features') %}
+    select * from ({{ sqlnb.feature_settings(model) }}) as nb__all where kind <> 'ignored'
+{% endcall %}
 
-nb__weights as (select feature, value as band, number as weight from {{ model }} where part = 'weight'),
+{% call sqlnb.step(steps, 'nb__weights') %}
+    select feature, value as band, number as weight from {{ model }} where part = 'weight'
+{% endcall %}
 
-nb__bins as (select feature, value, {{ sqlnb.lower_edge() }} as lower, upper from {{ model }} where part = 'bin'),
+{% call sqlnb.step(steps, 'nb__bins') %}
+    select feature, value, {{ sqlnb.lower_edge() }} as lower, upper from {{ model }} where part = 'bin'
+{% endcall %}
 
--- How many rows of each class had a value in each feature.
-nb__presence as (
+{% call sqlnb.step(steps, 'nb__presence') %}
+    -- How many rows of each class had a value in each feature.
     select
         feature, kind, position, mean, m2,
         count(*) over (partition by feature) as class_count,
@@ -58,11 +63,11 @@ nb__presence as (
         select feature, class, row_count as present_rows, n as present, {{ sqlnb.flushed('mean') }} as mean, m2
         from {{ model }} where part = 'present'
     ) as nb__present using (feature, class)
-),
+{% endcall %}
 
--- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
--- gap is one more outcome, set against 'present' where a feature has no single value.
-nb__outcomes as {{ sqlnb.materialized(false) }} (
+{% call sqlnb.step(steps, 'nb__outcomes', materialized=false) %}
+    -- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
+    -- gap is one more outcome, set against 'present' where a feature has no single value.
     select feature, case when {{ sqlnb.holds('tokens') }} then text_model else 'categorical' end as rule,
         'value' as slot, value, position, n, row_count
     from (select feature, value, class, n, row_count from {{ model }} where part = 'count') as nb__counts
@@ -75,25 +80,25 @@ nb__outcomes as {{ sqlnb.materialized(false) }} (
     where (select missing from nb__settings) = 'value'
         and feature in (select feature from nb__presence where absent > 0)
         and (slot = 'missing' or not {{ sqlnb.holds('value') }})
-),
+{% endcall %}
 
--- Each value's count over all the classes. A token under min_count is left out.
-nb__pooled_values as (
+{% call sqlnb.step(steps, 'nb__pooled_values') %}
+    -- Each value's count over all the classes. A token under min_count is left out.
     select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
         {{ sqlnb.is_rare('sum(n)') }} as is_rare
     from nb__outcomes cross join nb__settings
     group by feature, rule, slot, value, min_count
-),
+{% endcall %}
 
-nb__values as {{ sqlnb.materialized(false) }} (
+{% call sqlnb.step(steps, 'nb__values', materialized=false) %}
     select feature, rule, slot, value, in_all_classes, classes,
         case when exists (select 1 from nb__weights) then {{ sqlnb.band('in_all_classes') }} else '' end as band
     from nb__pooled_values
     where not is_rare
-),
+{% endcall %}
 
--- What each class's counts are divided by: its trials, and alpha for each choice.
-nb__totals as (
+{% call sqlnb.step(steps, 'nb__totals') %}
+    -- What each class's counts are divided by: its trials, and alpha for each choice.
     select feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
         min(max(trials + pseudo_count)) over (partition by feature, rule) > 0 as has_estimate
     from (
@@ -120,17 +125,19 @@ nb__totals as (
     ) as nb__trials
     {#- Each group is one row. Grouping shows the planner that they are few. #}
     group by feature, rule, position
-),
+{% endcall %}
 
--- The mean and variance of each Gaussian feature in each class.
-nb__gaussians as ({{ sqlnb.gaussian_estimates('nb__presence') }}),
+{% call sqlnb.step(steps, 'nb__gaussians') %}
+    -- The mean and variance of each Gaussian feature in each class.
+    {{ sqlnb.gaussian_estimates('nb__presence') }}
+{% endcall %}
 
-{{ sqlnb.pair_estimates(model) }}
-{%- endmacro %}
+{% do sqlnb.pair_estimates(steps, model) %}
+{% endmacro %}
 
 {#- Follows `estimates`. P(value | class) for each of `values` and every class, counted or not. -#}
-{% macro smoothed_estimates(values='nb__values') -%}
-nb__smoothed as {{ sqlnb.materialized(false) }} (
+{% macro smoothed_estimates(steps, values='nb__values') %}
+{% call sqlnb.step(steps, 'nb__smoothed', materialized=false) %}
     select *, {{ sqlnb.hits('n') }} as hits, case when has_estimate then {{ sqlnb.smoothed(sqlnb.hits('n'), 'trials', 'alpha') }} end as p
     from (
         {#- Grouping spills to disk where a join of two vocabularies runs out of memory. #}
@@ -146,8 +153,8 @@ nb__smoothed as {{ sqlnb.materialized(false) }} (
         having max(classes) is not null
     ) as nb__every_class
     join nb__totals using (feature, rule, position)
-)
-{%- endmacro %}
+{% endcall %}
+{% endmacro %}
 
 {#- The count that a class is judged by. Under the complement rule it is that of the other classes. -#}
 {% macro hits(n) %}case rule when 'complement' then in_all_classes - {{ n }} else {{ n }} end{% endmacro %}

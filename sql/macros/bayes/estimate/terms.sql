@@ -9,7 +9,7 @@
 
     The first part is the class's default, in nb__defaults. The second is 0 unless there is a count,
     and is in nb__terms. A value that every class has needs no default, and has its whole term there. -#}
-{% macro terms() -%}
+{% macro terms(steps) %}
 {%- set unseen = sqlnb.smoothed(sqlnb.hits(0), 'trials', 'alpha', most='1e300') -%}
 {%- set counted -%}
             select feature, slot, value, position, band,
@@ -21,20 +21,20 @@
                 where has_estimate
             ) as nb__counted
 {%- endset -%}
--- The values that these rows have, and that the model knows.
-nb__vocabulary as {{ sqlnb.materialized() }} (
+{% call sqlnb.step(steps, 'nb__vocabulary', materialized=true) %}
+    -- The values that these rows have, and that the model knows.
     select *, classes = (select count(*) from nb__priors) as is_whole, classes = 1 and rule = 'complement' as is_exclusive
     from nb__values
     where value in (select value from nb__cells)
-),
+{% endcall %}
 
 {#- Kept apart, or a planner might first pair each value with every class. #}
-nb__vocabulary_counts as {{ sqlnb.materialized() }} (
+{% call sqlnb.step(steps, 'nb__vocabulary_counts', materialized=true) %}
     select * from {{ sqlnb.joined_in_bulk('nb__outcomes', 'nb__vocabulary', 'feature, rule, slot, value') }}
-),
+{% endcall %}
 
--- What a value adds to the score of a class that never had it.
-nb__defaults as (
+{% call sqlnb.step(steps, 'nb__defaults') %}
+    -- What a value adds to the score of a class that never had it.
     select feature, rule, band, is_exclusive, position, {{ sqlnb.weighted(sqlnb.counted_term(unseen), sqlnb.veto(unseen, 0)) }}
     from (
         {#- Under the complement rule, a value's own count moves every class alike, so any will do. #}
@@ -45,30 +45,30 @@ nb__defaults as (
     join nb__totals using (feature, rule)
     left join nb__weights using (feature, band)
     where has_estimate
-),
+{% endcall %}
 
--- What a value adds beyond that, in a class that had it.
-nb__terms as {{ sqlnb.materialized(false) }} ({{ sqlnb.all_terms(counted) }})
-{%- endmacro %}
+{% call sqlnb.step(steps, 'nb__terms', materialized=false) %}
+    -- What a value adds beyond that, in a class that had it.
+    {{ sqlnb.all_terms(counted) }}
+{% endcall %}
+{% endmacro %}
 
 {#- Follows `estimates`. Here nb__terms has the whole term of each of `values` for every class, as
     explanations and lookups want it. -#}
-{% macro every_term(values='nb__values') -%}
+{% macro every_term(steps, values='nb__values') %}
 {%- set counted -%}
             select feature, slot, value, position, band, {{ sqlnb.counted_term('p') }} as term, {{ sqlnb.veto('p', 'n') }} as veto
             from nb__smoothed
             where p is not null
 {%- endset -%}
-{{ sqlnb.smoothed_estimates(values) }},
+{% do sqlnb.smoothed_estimates(steps, values) %}
+{% do sqlnb.step(steps, 'nb__terms', sqlnb.all_terms(counted), materialized=false) %}
+{% endmacro %}
 
-nb__terms as {{ sqlnb.materialized(false) }} ({{ sqlnb.all_terms(counted) }})
-{%- endmacro %}
-
-{% macro dense_terms(model) -%}
-{{ sqlnb.estimates(model) }},
-
-{{ sqlnb.every_term() }}
-{%- endmacro %}
+{% macro dense_terms(steps, model) %}
+{% do sqlnb.estimates(steps, model) %}
+{% do sqlnb.every_term(steps) %}
+{% endmacro %}
 
 {#- The terms of counts, of Gaussians, of Bernoulli's starting points and of pairs, weighted. -#}
 {% macro all_terms(counted) %}

@@ -1,16 +1,20 @@
 {#- A model as people read it. -#}
 
 {% macro priors(model) -%}
-with {{ sqlnb.prior_estimates(model) }}
+{%- set steps = [] -%}
+{% call sqlnb.query(steps) %}
+{% do sqlnb.prior_estimates(steps, model) %}
 select class, n, p, bias from nb__priors order by position
+{% endcall %}
 {%- endmacro %}
 
 {#- A row for every value and class. NULL as a value stands for a missing cell, except in a
     Gaussian's rows, which have a mean. A feature with no estimate has no p. -#}
 {% macro conditionals(model, ordered=false) -%}
-with {{ sqlnb.estimates(model) }},
-
-{{ sqlnb.smoothed_estimates() }}
+{%- set steps = [] -%}
+{% call sqlnb.query(steps) %}
+{% do sqlnb.estimates(steps, model) %}
+{% do sqlnb.smoothed_estimates(steps) %}
 
 select
     feature, value, class, shown.n, shown.p,
@@ -35,4 +39,5 @@ left join nb__bins using (feature, value)
 {%- if ordered %}
 order by feature_position nulls last, feature, upper nulls last, value nulls last, position, mean nulls last
 {%- endif %}
+{% endcall %}
 {%- endmacro %}

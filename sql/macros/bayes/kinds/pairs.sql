@@ -57,18 +57,20 @@ where value is not null and detail is not null
 {%- endif %}
 {%- endmacro %}
 
-{#- The CTEs nb__pairings, and nb__pair_estimates, with every combination of values and class. -#}
-{% macro pair_estimates(model) -%}
-nb__pairings as (select feature, value as first, detail as second from {{ model }} where part = 'pairing'),
+{#- The steps nb__pairings, and nb__pair_estimates, with every combination of values and class. -#}
+{% macro pair_estimates(steps, model) %}
+{% call sqlnb.step(steps, 'nb__pairings') %}
+    select feature, value as first, detail as second from {{ model }} where part = 'pairing'
+{% endcall %}
 
-nb__pair_counts as (
+{% call sqlnb.step(steps, 'nb__pair_counts') %}
     select feature, position, n, {{ sqlnb.pair_half('value') }} as first, {{ sqlnb.pair_half('detail') }} as second, value, detail
     from (select feature, value, detail, class, n from {{ model }} where part = 'pair') as nb__counts
     join (select class, position from nb__priors) as nb__classes using (class)
-),
+{% endcall %}
 
--- A pair's count against what its two members predict. Only a tuned model has pairs.
-nb__pair_estimates as (
+{% call sqlnb.step(steps, 'nb__pair_estimates') %}
+    -- A pair's count against what its two members predict. Only a tuned model has pairs.
     select
         feature, first_value, second_value, position, n, n_first, n_second, n_class,
         {{ sqlnb.pair_value('first_value', 'second_value') }} as value,
@@ -84,8 +86,8 @@ nb__pair_estimates as (
         cross join (select position from nb__priors) as nb__classes
         left join nb__pair_counts using (feature, first, second, position)
     ) as nb__margins
-)
-{%- endmacro %}
+{% endcall %}
+{% endmacro %}
 
 {#- `cells` holds the members' cells. Each half finds its pairs first: a join of cells to cells
     would meet every two tokens of a document. -#}

@@ -52,11 +52,11 @@
     from {{ rows }}
 {%- endmacro %}
 
-{#- CTEs that end in nb__cells. They follow `estimates`, and nb__input, which numbers the rows.
+{#- Steps that end in nb__cells. They follow `estimates`, and nb__input, which numbers the rows.
     `raw` selects as `raw_cells` does. -#}
-{% macro long_cells(raw, kinds=none) -%}
--- A row for each cell that the model has a feature for.
-nb__known as (
+{% macro long_cells(steps, raw, kinds=none) %}
+{% call sqlnb.step(steps, 'nb__known') %}
+    -- A row for each cell that the model has a feature for.
     select nb__row, feature, kind, key, {{ sqlnb.widened_if("is_single and kind = 'binned'", 'x') }} as x, items, amounts
     from ({{ raw }}) as nb__raw
     join nb__features on {{ sqlnb.folded_name('name') }} = {{ sqlnb.folded_name('feature') }}
@@ -65,32 +65,30 @@ nb__known as (
         when key is null and x is null and items is null then true
         else {{ sqlnb.fail(sqlnb.mismatch('name', 'given_family', 'family')) }}
     end
-),
+{% endcall %}
 
--- The same as values and tokens, which can be joined to their terms.
-nb__cells as (
+{% call sqlnb.step(steps, 'nb__cells') %}
+    -- The same as values and tokens, which can be joined to their terms.
     {%- for kind in kinds or sqlnb.kinds() %}
     {{ sqlnb.kinds()[kind].cells(sqlnb.known_of(kind)) }}
     union all
     {%- endfor %}
     {{ sqlnb.paired_cells(sqlnb.known_of('categorical'), sqlnb.known_of('binned')) }}
-)
-{%- endmacro %}
+{% endcall %}
+{% endmacro %}
 
-{#- CTEs from a source to nb__cells, for a model whose `features` are known. `estimates` is the macro
+{#- Steps from a source to nb__cells, for a model whose `features` are known. `estimates` is the macro
     that reads the model. -#}
-{% macro feature_cells(model, features, source, columns, kept=[], estimates=none) -%}
+{% macro feature_cells(steps, model, features, source, columns, kept=[], estimates=none) %}
 {%- set inputs = [] -%}
 {%- for feature, column in zip(features, sqlnb.feature_columns(features, columns, source.sql)) -%}
     {%- do inputs.append(dict(column, name=feature.name, kind=feature.kind)) -%}
 {%- endfor -%}
 {%- set read = (kept + inputs | rejectattr('is_empty', 'defined') | list) | map(attribute='sql') | list -%}
-nb__input as {{ sqlnb.counted_from_one(source, columns, read) }},
-
-{{ (estimates or sqlnb.estimates)(model) }},
-
-{{ sqlnb.long_cells(sqlnb.raw_cells(inputs), features | map(attribute='kind') | unique | list) }}
-{%- endmacro %}
+{% do sqlnb.counted_from_one(steps, 'nb__input', source, columns, read) %}
+{% do (estimates or sqlnb.estimates)(steps, model) %}
+{% do sqlnb.long_cells(steps, sqlnb.raw_cells(inputs), features | map(attribute='kind') | unique | list) %}
+{% endmacro %}
 
 {% macro known_of(kind) %}(select * from nb__known where kind = '{{ kind }}') as nb__of_kind{% endmacro %}
 

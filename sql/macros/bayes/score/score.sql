@@ -6,7 +6,7 @@
 {%- endmacro %}
 
 {#- Follows `long_cells`. nb__posteriors has a row for each input row and class. -#}
-{% macro long_posteriors() -%}
+{% macro long_posteriors(steps) %}
 {%- set key, sort = 'feature, slot, value', 'feature, rule, band, is_exclusive' -%}
 {%- set partial = sqlnb.looked_up('select * from nb__vocabulary where not is_whole') -%}
 {%- set evidence -%}
@@ -16,22 +16,22 @@
         select nb__row, position, times * term, cells * veto
         from {{ sqlnb.joined_in_bulk('nb__defaulted', '(' ~ sqlnb.looked_up('select * from nb__defaults') ~ ') as nb__found_defaults', sort) }}
 {%- endset -%}
-{{ sqlnb.terms() }},
+{% do sqlnb.terms(steps) %}
 
--- How many of each row's cells take the defaults.
-nb__defaulted as (
+{% call sqlnb.step(steps, 'nb__defaulted') %}
+    -- How many of each row's cells take the defaults.
     select nb__row, {{ sort }}, sum(times) as times, count(*) as cells
     from {{ sqlnb.joined_in_bulk('nb__cells', '(' ~ partial ~ ') as nb__partial', key) }}
     group by nb__row, {{ sort }}
-),
+{% endcall %}
 
-{{ sqlnb.posteriors(evidence) }}
-{%- endmacro %}
+{% do sqlnb.posteriors(steps, evidence) %}
+{% endmacro %}
 
 {#- `evidence` selects nb__row, position, evidence and veto. -#}
-{% macro posteriors(evidence) -%}
--- A class's score is its prior's term, plus those of the row's cells.
-nb__scores as (
+{% macro posteriors(steps, evidence) %}
+{% call sqlnb.step(steps, 'nb__scores', materialized=true) %}
+    -- A class's score is its prior's term, plus those of the row's cells.
     select nb__row, position, case when sum(veto) <= 0 then sum(evidence) end as score
     from (
         {{ evidence }}
@@ -40,15 +40,15 @@ nb__scores as (
         from (select nb__row from nb__input) as nb__rows cross join nb__priors
     ) as nb__evidence
     group by nb__row, position
-),
+{% endcall %}
 
--- Odds are taken against the best class, so that none overflows.
-nb__posteriors as (
+{% call sqlnb.step(steps, 'nb__posteriors') %}
+    -- Odds are taken against the best class, so that none overflows.
     select nb__row, position, score, best, {{ sqlnb.relative_odds('score', 'best') }} as odds
     from nb__scores
     join (select nb__row, max(score) as best from nb__scores group by nb__row) as nb__best using (nb__row)
-)
-{%- endmacro %}
+{% endcall %}
+{% endmacro %}
 
 {#- A class's probability as a multiple of the best one's. -#}
 {% macro relative_odds(score, best, can_veto=true) -%}

@@ -43,7 +43,7 @@ nb__source as (select * from {{ rows }}),
 {%- set judging = sqlnb.judging(options, keys) -%}
 {%- set judged = sqlnb.judged_columns(description, sqlnb.columns(source.sql), source.sql, judging) -%}
 with nb__scored as {{ sqlnb.materialized() }} (
-{{ sqlnb.wide_verdicts(plan, source, sqlnb.computed_terms(plan), judged, judging, keys, as_text=true) }}
+{{ sqlnb.wide_verdicts(plan, source, sqlnb.computed_terms(table, plan), judged, judging, keys, as_text=true) }}
 ),
 
 {{ sqlnb.wide_shapes('nb__scored', '(select part, number, value, value as class from ' ~ table ~ ') as nb__model', keys, judging) }},
@@ -72,18 +72,16 @@ with nb__scored as {{ sqlnb.materialized() }} (
     {%- set shortfall = sqlnb.shortfall(candidate, source, metric, at_least, at_most, kwargs) -%}
     {%- set rows = 'select ' ~ sqlnb.model_columns() | join(', ') ~ ' from ' ~ table -%}
     {%- if sqlnb.is_dry_run() %}{{ return(sqlnb.kept_model(rows)) }}{% endif -%}
-    {%- set verdict -%}
-nb__verdict as (
+    {%- set verdict %}
     select {{ sqlnb.fail(
         "'The candidate is not promoted: its " ~ metric ~ " is ' || coalesce(" ~ sqlnb.real_text('value') ~ ", 'undefined')"
         ~ " || ', and must be " ~ ('at most ' ~ at_most if at_least is none else 'at least ' ~ at_least) ~ ".'"
     ) }} as has_failed
     from ({{ shortfall }}) as nb__shortfall
-)
-    {%- endset -%}
+{% endset -%}
     {%- set query -%}
 {#- dbt-spark drops the table first, so there the verdict must come while compiling. -#}
-with {{ sqlnb.worked_ahead(verdict) }}
+with {{ sqlnb.ctes(sqlnb.worked_ahead, sqlnb.step, 'nb__verdict', verdict) }}
 
 {{ rows }}
 union all

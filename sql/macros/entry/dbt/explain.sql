@@ -18,8 +18,8 @@
         {%- set opened = {'sql': rows, 'is_table': sqlnb.is_whole_table(source, rows)} -%}
         {%- set plan = sqlnb.route(table, sqlnb.described(table, name), opened, {'top': options.top}) -%}
         {%- if plan -%}
-            {%- set plan = sqlnb.reason_plan(table, plan, opened) -%}
-            {{ return(sqlnb.wide_explain(plan, opened, '(' ~ plan.reasons ~ ')', options, keep)) }}
+            {%- set plan = sqlnb.reason_plan(plan, opened) -%}
+            {{ return(sqlnb.wide_explain(plan, opened, '(' ~ sqlnb.numbered_reasons(table, plan) ~ ')', options, keep)) }}
         {%- endif -%}
     {%- endif -%}
     {{ return(sqlnb.explained_live(table, sqlnb.literal(name), rows, options, keep)) }}
@@ -29,11 +29,12 @@
 {% macro explained_live(model, name, rows, options, keep) -%}
 {%- set columns = sqlnb.columns(rows) -%}
 {%- set names = 'select name from ' ~ sqlnb.constant_rows({'name': 'text'}, columns | batch(1) | list) ~ ' as nb__given' -%}
-with nb__input as {{ sqlnb.numbered(rows, ['*']) }},
+{%- set steps = [] -%}
+{% call sqlnb.query(steps) %}
+{% do sqlnb.numbered(steps, 'nb__input', rows, ['*']) %}
+{% do sqlnb.worked_ahead(steps, sqlnb.explanation_estimates, model) %}
+{% do sqlnb.long_cells(steps, sqlnb.raw_cells(columns.values())) %}
 
-{{ sqlnb.worked_ahead(sqlnb.explanation_estimates(model)) }},
-
-{{ sqlnb.long_cells(sqlnb.raw_cells(columns.values())) }},
-
-{{ sqlnb.long_explanation(options, sqlnb.explained_keep(columns, keep, options), sqlnb.scoring_problem(model, name, names, [])) }}
+{{ sqlnb.long_explanation(steps, options, sqlnb.explained_keep(columns, keep, options), sqlnb.scoring_problem(model, name, names, [])) }}
+{% endcall %}
 {%- endmacro %}

@@ -25,7 +25,7 @@
     {%- set plan = sqlnb.routed_plan(rows, label, options) -%}
     {%- do sqlnb.log_omissions(plan) -%}
     {%- for notice in sqlnb.lone_bin_notices(plan) %}{% do log('sqlnb: ' ~ notice, info=true) %}{% endfor -%}
-    {{ return(sqlnb.assembly(sqlnb.routed_fit(plan), sqlnb.bins_needed(plan.features))) }}
+    {{ return(sqlnb.routed_fit(plan)) }}
 {% endmacro %}
 
 {% macro log_omissions(plan) %}

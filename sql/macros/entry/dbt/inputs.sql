@@ -62,7 +62,7 @@
 {% macro kept_model(blank) %}
     {%- set built = adapter.get_relation(this.database, this.schema, this.identifier) if sqlnb.is_stored() else none -%}
     {%- if built and built.is_table and sqlnb.holds_model(this) and sqlnb.has_rows(this | string) -%}
-        {{ return(sqlnb.assembly('with nb__kept as (select * from ' ~ this ~ ') select * from nb__kept', true)) }}
+        {{ return(sqlnb.long_query([], 'select * from ' ~ this)) }}
     {%- endif -%}
     {{ return(blank ~ ' limit 0') }}
 {% endmacro %}

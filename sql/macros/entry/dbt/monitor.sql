@@ -17,21 +17,21 @@
     {%- if stand_in -%}
         {{ return(stand_in) }}
     {%- elif sqlnb.is_dry_run() -%}
-        {{ return(sqlnb.assembly(sqlnb.drift_comparison(table, table, {'weight': none}) ~ '\nlimit 0', true)) }}
+        {{ return(sqlnb.drift_comparison(table, table, {'weight': none}) ~ '\nlimit 0') }}
     {%- endif -%}
     {%- set plan = sqlnb.drift_plan(sqlnb.described(table, table if model is string else model.identifier), rows) -%}
-    {%- set counted -%}
-nb__unchecked as {{ sqlnb.materialized() }} ({{ sqlnb.drift_counts(plan) }}),
+    {%- set steps = [] %}
+
+{% do sqlnb.step(steps, 'nb__unchecked', sqlnb.drift_counts(plan), materialized=true) %}
 
 {#- A problem passes for a class, or the comparison would filter it out unread. #}
-nb__now as (
+{% call sqlnb.step(steps, 'nb__now') %}
     select * from nb__unchecked
     union all
     select {{ sqlnb.model_row('class', {}) }} from nb__unchecked where case when part = 'problem' then {{ sqlnb.fail('detail') }} else false end
-),
+{% endcall %}
 
-{% endset -%}
-    {{ return(sqlnb.past_sqlparse(sqlnb.assembly(sqlnb.drift_comparison(sqlnb.as_compiled(table), 'nb__now', plan, counted), true))) }}
+    {{ return(sqlnb.past_sqlparse(sqlnb.drift_comparison(sqlnb.as_compiled(table), 'nb__now', plan, steps))) }}
 {% endmacro %}
 
 {#- Only finished counts show a leak. So while dbt parses a node, this gives it a hook that will read them. -#}

@@ -34,7 +34,7 @@
     {%- set description = sqlnb.described(table, name) -%}
     {%- set plan = sqlnb.stored_route(table, description, opened, output) -%}
     {%- if not plan %}{{ return(sqlnb.held_predict(table, description, opened, **output)) }}{% endif -%}
-    {{ return(sqlnb.wide_predict(plan, opened, sqlnb.computed_terms(plan), **output)) }}
+    {{ return(sqlnb.wide_predict(plan, opened, sqlnb.computed_terms(table, plan), **output)) }}
 {% endmacro %}
 
 {% macro key_names(new_by, rows, keep) %}

@@ -101,18 +101,22 @@ nb__source as (select * from {{ rows }}),
 
 {{ sqlnb.stored_cells(name) }},
 
-{{ sqlnb.long_posteriors() }}
+{{ sqlnb.ctes(sqlnb.long_posteriors) }}
 
 {{ sqlnb.long_predictions(['nb__input.* exclude (nb__row)'] if keep is none else kept | map(attribute='sql') | list, shown, problem, **kwargs) }}
 {%- endmacro %}
 
 {#- `explained_live`, reading cells as the stored macros do. -#}
 {% macro explained_unseen(model, name, rows, options, keep) -%}
+{%- set steps = [] -%}
+{%- set select = sqlnb.long_explanation(steps, options, sqlnb.explained_keep(none, keep, options), sqlnb.unseen_rows_problem(name)) -%}
 with nb__table as (select * from {{ model }}),
 
 nb__source as (select * from {{ rows }}),
 
 {{ sqlnb.stored_cells(name) }},
 
-{{ sqlnb.long_explanation(options, sqlnb.explained_keep(none, keep, options), sqlnb.unseen_rows_problem(name)) }}
+{{ sqlnb.as_ctes(steps) }}
+
+{{ select }}
 {%- endmacro %}

@@ -21,7 +21,7 @@
         {%- set about = sqlnb.described(table, table if model is string else model.identifier) -%}
         {%- do described.append([sqlnb.as_compiled(table), about]) -%}
     {%- endfor -%}
-    {{ return(sqlnb.past_sqlparse(sqlnb.assembly(sqlnb.merged(described), sqlnb.bins_needed(described[0][1].features)))) }}
+    {{ return(sqlnb.past_sqlparse(sqlnb.merged(described))) }}
 {% endmacro %}
 
 {% macro changed_by(model, source, forgets) %}
@@ -40,7 +40,7 @@
         {%- endif -%}
     {%- endif -%}
     {%- do sqlnb.log_omissions(dict(plan, candidates=[])) -%}
-    {{ return(sqlnb.past_sqlparse(sqlnb.assembly(sqlnb.with_batch(dict(plan, model=sqlnb.as_compiled(table)), forgets), forgets or sqlnb.bins_needed(plan.features)))) }}
+    {{ return(sqlnb.past_sqlparse(sqlnb.with_batch(dict(plan, model=sqlnb.as_compiled(table)), forgets))) }}
 {% endmacro %}
 
 {% macro is_own_table(table) %}{{ return(table == this | string) }}{% endmacro %}

@@ -11,7 +11,7 @@ select coalesce(
 {%- endset -%}
 {{ sqlnb.stored_cells(name) }},
 
-{{ sqlnb.long_posteriors() }},
+{{ sqlnb.ctes(sqlnb.long_posteriors) }},
 
 {{ sqlnb.found_judged_columns(weight) }},
 
@@ -20,7 +20,7 @@ nb__truths as ({{ sqlnb.truths(
     sqlnb.key_of_text('text', 'form'), 'try_cast(text as double)'
 ) }}),
 
-{{ sqlnb.long_shapes(judging) }},
+{{ sqlnb.ctes(sqlnb.long_shapes, judging) }},
 
 {{ sqlnb.evaluated(judging, result, check) }}
 {%- endmacro %}

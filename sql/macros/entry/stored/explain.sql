@@ -2,7 +2,7 @@
 {% macro stored_explain() -%}
 {%- set carried = sqlnb.spliced(sqlnb.repeated(sqlnb.as_texts('keep'), 'nb__input.' ~ sqlnb.spliced_name('nb__each') ~ ', ')) -%}
 {%- set endings = [] -%}
-{%- for ctes in (sqlnb.all_reasons('(select wants_prior from nb__options)'), sqlnb.top_reasons('(select most from nb__options)')) -%}
+{%- for ctes in (sqlnb.ctes(sqlnb.all_reasons, '(select wants_prior from nb__options)'), sqlnb.ctes(sqlnb.top_reasons, '(select most from nb__options)')) -%}
     {%- do endings.append(sqlnb.as_string(ctes ~ '\n\n' ~ sqlnb.shown_reasons(loop.last, carried, 'from nb__problem', ordered=true))) -%}
 {%- endfor -%}
 with {{ sqlnb.stored_cells(sqlnb.model_name()) }},

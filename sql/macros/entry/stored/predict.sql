@@ -8,7 +8,7 @@
 ) -%}
 with {{ sqlnb.stored_cells(sqlnb.model_name()) }},
 
-{{ sqlnb.long_posteriors() }}
+{{ sqlnb.ctes(sqlnb.long_posteriors) }}
 
 {{ sqlnb.long_verdicts(
     carried,

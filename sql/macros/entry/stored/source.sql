@@ -6,9 +6,9 @@
 
 nb__columns as materialized ({{ sqlnb.described_columns('nb__source') }}),
 
-nb__input as {{ sqlnb.numbered('nb__source', ['*']) }},
+{{ sqlnb.ctes(sqlnb.numbered, 'nb__input', 'nb__source', ['*']) }},
 
-{{ sqlnb.estimates('nb__model') }},
+{{ sqlnb.ctes(sqlnb.estimates, 'nb__model') }},
 
 nb__read as materialized (
     select name, type, form, nb__columns.family as given_family, nb__features.family, feature, kind

@@ -13,7 +13,7 @@
     {{ return([{
         'columns': {},
         'terms': sqlnb.terms_or_zero('nb__summed', plan.contrasts),
-        'cte': '-- Each token, or value, is joined to its evidence, and that is summed by row.\nnb__summed as (\n    ' ~ sqlnb.summed_terms(cells, is_weighted, plan) ~ '\n)',
+        'summed': '\n    -- Each token, or value, is joined to its evidence, and that is summed by row.\n    ' ~ sqlnb.summed_terms(cells, is_weighted, plan) ~ '\n',
         'join': 'left join nb__summed on nb__summed.nb__row = nb__found.nb__row',
     }] if cells else []) }}
 {% endmacro %}

@@ -5,7 +5,7 @@
     index      an expression on each source row and those lists, to be named `index_name`
     columns    name to an expression on all of the above
     lists      name to a list of those columns
-    join       a LEFT JOIN that may use those columns, and the lookup's own `cte`
+    join       a LEFT JOIN that may use those columns, and nb__summed, which its `summed` selects
     cell       a feature and a value, whose terms are joined and summed by row
     cells      the same for many values a row, as a SELECT of nb__row, feature, value and times
     terms      contrast to the expression that is added to it

@@ -2,8 +2,8 @@
 
     Terms travel in contrasts: s2, s3, ... hold each class's term less the first class's, which
     leaves probabilities unchanged and saves a column, and v1, v2, ... hold vetoes if the model can
-    have any. Small features have their terms inlined as `records`. The rest are `joined`, and
-    `joined_terms` selects their rows. -#}
+    have any. Small features have their terms inlined as `records`. If any others are left,
+    the plan `joins_terms`, which the macro `joined_terms` selects. -#}
 {% macro scoring_plan(model, description) %}
     {%- set count = description.classes | length -%}
     {%- set contrasts = [] -%}
@@ -22,18 +22,15 @@
     {%- endfor -%}
     {%- set pairs = {} -%}
     {%- for pair in description.pairs %}{% do pairs.update({pair.name: dict(pair, records={'value': {}, 'missing': {}})}) %}{% endfor -%}
-    {#- DuckDB 1.4 fails to plan a plain list here once it has five names. -#}
-    {%- set names = joined | join(', ') if joined | length < 5 else 'select * from (values (' ~ joined | join('), (') ~ ')) as nb__names' -%}
-    {%- set is_joined = "slot = 'value' and feature in (" ~ names ~ ')' if joined else 'false' -%}
 
     {#- Most models can do without their joined counts here, and those are nearly all their rows. -#}
     {%- set is_separable = joined and description.settings.missing == 'skip' and description.settings.text_model != 'bernoulli' -%}
     {%- set small_part = '(select * from ' ~ model ~ " where part <> 'count' or feature not in (" ~ joined | join(', ') ~ '))' -%}
     {%- set query -%}
         with {{ 'nb__small as ' ~ small_part ~ ',' if is_separable }}
-        {{ sqlnb.dense_terms('nb__small' if is_separable else model) }},
+        {{ sqlnb.ctes(sqlnb.dense_terms, 'nb__small' if is_separable else model) }},
         nb__wanted as (
-            {{ sqlnb.numbered_terms('not (' ~ is_joined ~ ')') }}
+            {{ sqlnb.numbered_terms('not (' ~ sqlnb.is_joined(features.values()) ~ ')') }}
             union all
             select 0, 'present', '', position, term, veto, null, null from nb__priors
         )
@@ -56,7 +53,7 @@
     {%- if sqlnb.traits().has_search %}{% do sqlnb.add_hashes(features.values() | rejectattr('bins') | list) %}{% endif -%}
 
     {%- set pair_query -%}
-        with {{ sqlnb.dense_terms(model) }}
+        with {{ sqlnb.ctes(sqlnb.dense_terms, model) }}
         select feature, first_value, second_value, {{ sqlnb.as_record(contrasts) }}
         from ({{ sqlnb.in_contrasts('(select * from nb__terms where feature in (select feature from nb__pairings)) as nb__wanted', contrasts) }}) as nb__packed
         join (select feature, value, first_value, second_value from nb__pair_estimates where position = 1) as nb__members using (feature, value)
@@ -65,13 +62,6 @@
         {%- do pairs[name].records.value.update({(first, second): record}) -%}
     {%- endfor -%}
 
-    {%- set joined_terms -%}
-        with {{ sqlnb.dense_terms(model) }}
-        select feature, value, {{ contrasts | join(', ') }}
-        from ({{ sqlnb.in_contrasts('(' ~ sqlnb.numbered_terms(is_joined) ~ ') as nb__wanted', contrasts) }}) as nb__packed
-        {#- This cuts nothing. It tells the planner which side of a join is the small one. #}
-        limit {{ features.values() | rejectattr('inlined') | sum(attribute='value_count') }}
-    {%- endset -%}
     {{ return({
         'label': description.settings.label,
         'classes': description.classes,
@@ -83,7 +73,7 @@
         'priors': priors,
         'features': features.values() | list,
         'pairs': pairs.values() | list,
-        'joined_terms': joined_terms if joined else none,
+        'joins_terms': joined | length > 0,
     }) }}
 {% endmacro %}
 
@@ -168,8 +158,26 @@ from (
 {%- endif %}
 {%- endmacro %}
 
+{#- Whether a term is of a feature that is not inlined. -#}
+{% macro is_joined(features) %}
+    {%- set joined = [] -%}
+    {%- for feature in features if not feature.inlined %}{% do joined.append(sqlnb.literal(feature.name)) %}{% endfor -%}
+    {#- DuckDB 1.4 fails to plan a plain list here once it has five names. -#}
+    {%- set names = joined | join(', ') if joined | length < 5 else 'select * from (values (' ~ joined | join('), (') ~ ')) as nb__names' -%}
+    {{ return("slot = 'value' and feature in (" ~ names ~ ')' if joined else 'false') }}
+{% endmacro %}
+
+{% macro joined_terms(model, plan) -%}
+with {{ sqlnb.ctes(sqlnb.dense_terms, model) }}
+
+select feature, value, {{ plan.contrasts | join(', ') }}
+from ({{ sqlnb.in_contrasts('(' ~ sqlnb.numbered_terms(sqlnb.is_joined(plan.features)) ~ ') as nb__wanted', plan.contrasts) }}) as nb__packed
+{#- This cuts nothing. It tells the planner which side of a join is the small one. #}
+limit {{ plan.features | rejectattr('inlined') | sum(attribute='value_count') }}
+{%- endmacro %}
+
 {#- The joined terms, if there are any, for a query that works them out itself. -#}
-{% macro computed_terms(plan) %}{{ return('(' ~ plan.joined_terms ~ ')' if plan.joined_terms else none) }}{% endmacro %}
+{% macro computed_terms(model, plan) %}{{ return('(' ~ sqlnb.joined_terms(model, plan) ~ ')' if plan.joins_terms else none) }}{% endmacro %}
 
 {#- The joined terms as constants, for a query that must stand alone. -#}
 {% macro fetched_terms(plan, terms) %}

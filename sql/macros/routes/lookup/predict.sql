@@ -10,24 +10,21 @@
 {%- set shown = sqlnb.shown_classes(probabilities, keys) -%}
 {%- set decision = sqlnb.decision(kwargs, keys) -%}
 {%- do sqlnb.check_output_names(kept, sqlnb.added_names(shown, decision)) -%}
-{%- set scores = sqlnb.wide_scores(plan, source, columns, kept, terms) -%}
+{%- set steps = [] -%}
+{%- set scores = sqlnb.wide_scores(steps, plan, source, columns, kept, terms) -%}
 {%- set positions, classes, ranked = {}, [], [] -%}
 {%- for class in plan.classes -%}
     {%- do positions.update({class.key: loop.index}) -%}
     {%- do classes.append(sqlnb.literal(class.text)) -%}
 {%- endfor -%}
-{%- set posteriors = sqlnb.wide_posteriors(plan, decision, classes) -%}
+{%- set posteriors = sqlnb.wide_posteriors(steps, plan, decision, classes) -%}
 {%- for class, p in posteriors.ranked -%}
     {%- do ranked.append(['cast(' ~ class ~ ' as ' ~ plan.class_type ~ ')', p]) -%}
 {%- endfor -%}
 -- Naive Bayes for {{ sqlnb.remark(plan.label) }}, by sqlnb. Classes go by number:
 {%- for class in plan.classes[:20] %} {{ loop.index }} is {{ sqlnb.remark(class.key) }}{{ '.' if loop.index == keys | length else ',' }}{% endfor %}
 -- Each feature adds evidence to each class. s2 is the log odds of class 2 against class 1, and so on.
-with
-{{ scores.ctes }},
-
-{{ posteriors.ctes }}
-
+{% call sqlnb.query(steps) %}
 select
     {%- for column in kept %}
     {{ column.sql }},
@@ -40,12 +37,13 @@ from {{ posteriors.rows }}
 {%- if scores.needs_sorting %}
 order by nb__row
 {%- endif %}
+{% endcall %}
 {%- endmacro %}
 
-{#- From nb__scores to answers. `ctes` follow those of `wide_scores`, and `rows` reads them. Over
+{#- From nb__scores to answers. Its steps follow those of `wide_scores`, and `rows` reads them. Over
     `rows`, `p` has each class's probability, `likeliest` is the one of `outcomes` for the likeliest
     class, and `ranked` has the [outcome, probability] of each rank of the decision. -#}
-{% macro wide_posteriors(plan, decision, outcomes) %}
+{% macro wide_posteriors(steps, plan, decision, outcomes) %}
 {%- set total = 'nullif(nb__total, 0)' if plan.can_veto else 'nb__total' -%}
 {%- set log_scores, odds, p, ranked = [], [], [], [] -%}
 {%- for class in plan.classes -%}
@@ -61,23 +59,22 @@ order by nb__row
 {%- endfor -%}
 {#- Every class reads the best score and the total, and each of those reads every class. -#}
 {%- set once = sqlnb.fenced() if plan.classes | length > 6 else '' -%}
-{%- set ctes -%}
--- Odds are taken against the best class, so that none overflows.
-nb__best as (
+
+{% call sqlnb.step(steps, 'nb__best') %}
+    -- Odds are taken against the best class, so that none overflows.
     select *, greatest({{ log_scores | join(', ') }}) as nb__best
     from nb__scores{{ once }}
-),
+{% endcall %}
 
-nb__odds as (
+{% call sqlnb.step(steps, 'nb__odds') %}
     select *
     {%- for score in log_scores %},
         {{ sqlnb.relative_odds(score, 'nb__best', plan.can_veto) }} as {{ odds[loop.index0] }}
     {%- endfor %}
     from nb__best
     {{- sqlnb.fenced() }}
-)
-{%- endset -%}
+{% endcall %}
 {%- set totals = '(select *, ' ~ sqlnb.added(odds) ~ ' as nb__total from nb__odds' ~ once ~ ') as nb__totals' -%}
 {%- set rows = totals if decision.is_plain else sqlnb.wide_choices(decision, plan.classes | map(attribute='key') | list, totals) -%}
-{{ return({'ctes': ctes, 'rows': rows, 'p': p, 'likeliest': likeliest, 'ranked': ranked}) }}
+{{ return({'rows': rows, 'p': p, 'likeliest': likeliest, 'ranked': ranked}) }}
 {% endmacro %}

@@ -1,10 +1,11 @@
 {#- Each row's score for each class, as the sum of its lookups (lookups.sql). -#}
 
-{#- `ctes` end in nb__scores, which has the kept columns and nb__s1, nb__s2, ... -#}
-{% macro wide_scores(plan, source, columns, kept, terms) %}
+{#- Steps that end in nb__scores, which has the kept columns and nb__s1, nb__s2, ... Says whether the
+    query `needs_sorting`. -#}
+{% macro wide_scores(steps, plan, source, columns, kept, terms) %}
 {%- set limit, inputs = sqlnb.thresholds(), sqlnb.feature_columns(plan.features, columns, source.get('example', source.sql)) -%}
 {#- Only a join can lose the order of the rows, and restoring it takes a sort. -#}
-{%- set plan = dict(plan, avoids_joins=source.get('ordered') and not plan.joined_terms and plan.contrasts | length <= limit.inlined_contrasts) -%}
+{%- set plan = dict(plan, avoids_joins=source.get('ordered') and not plan.joins_terms and plan.contrasts | length <= limit.inlined_contrasts) -%}
 {%- set is_table = sqlnb.shows_row_ids(source, columns) -%}
 {%- set lookups = sqlnb.all_lookups(plan, inputs) -%}
 {%- set reads_terms = lookups | selectattr('join', 'defined') | list -%}
@@ -14,28 +15,27 @@
 {%- set is_numbered = summed or needs_sorting -%}
 {%- set carried = kept | map(attribute='sql') | list + (['nb__row'] if is_numbered else []) -%}
 {%- set joined = 'select * from ' ~ terms ~ ' as nb__rows' -%}
-{%- set found = sqlnb.lookup_rows(lookups + summed + sqlnb.compiler_lookups(plan), 'nb__input' if is_numbered else source.sql, carried, plan) -%}
 
-{%- set ctes -%}
 {% if reads_terms or summed -%}
 {#- Wide terms look the larger side of their join, and hashing the cells instead scatters each row's. -#}
 {%- set is_pinned = summed and sqlnb.traits().is_vectorised and 'example' not in source and plan.contrasts | length > limit.pinned_contrasts
     and plan.contrasts | length * plan.features | rejectattr('inlined') | sum(attribute='value_count') <= limit.pinned_terms -%}
--- The evidence of the features that have too many values to list one by one.
-nb__joined as {{ sqlnb.materialized(is_pinned) }} ({{ sqlnb.looked_up(joined) if broadcasts or is_pinned else joined }}),
+{% call sqlnb.step(steps, 'nb__joined', materialized=is_pinned) %}
+    -- The evidence of the features that have too many values to list one by one.
+    {{ sqlnb.looked_up(joined) if broadcasts or is_pinned else joined }}
+{% endcall %}
+{% endif %}
 
-{% endif -%}
 {% if is_numbered -%}
 {#- Threads can share a copy of rows that they would not share as a table. -#}
 {%- set is_copied = summed and is_table and sqlnb.is_read_by_one_thread(source.sql) -%}
--- The rows, each with a number.
-nb__input as {{ sqlnb.numbered(source.sql, sqlnb.read_for_lookups(kept + inputs), (is_table and not is_copied) or broadcasts) }},
+{% do sqlnb.numbered(steps, 'nb__input', source.sql, sqlnb.read_for_lookups(kept + inputs), (is_table and not is_copied) or broadcasts) %}
+{% endif %}
 
-{% endif -%}
-{{ found.ctes }},
+{% set found = sqlnb.lookup_rows(steps, lookups + summed + sqlnb.compiler_lookups(plan), 'nb__input' if is_numbered else source.sql, carried, plan) %}
 
--- The prior, plus the evidence.
-nb__scores as (
+{% call sqlnb.step(steps, 'nb__scores') %}
+    -- The prior, plus the evidence.
     select
         {%- for column in carried %}
         nb__found.{{ column }},
@@ -47,9 +47,8 @@ nb__scores as (
         {%- endfor %}
     from {{ found.rows }}
     {{- sqlnb.fenced() }}
-)
-{%- endset -%}
-{{ return({'ctes': ctes, 'needs_sorting': needs_sorting}) }}
+{% endcall %}
+{{ return({'needs_sorting': needs_sorting}) }}
 {% endmacro %}
 
 {% macro lookup_by_kind() %}
@@ -75,9 +74,9 @@ nb__scores as (
     {{ return(lookups | rejectattr('factors', 'defined') | list + ([sqlnb.product_lookup(multiplied, plan)] if multiplied else [])) }}
 {% endmacro %}
 
-{#- `ctes` end in nb__found, which has the `carried` columns of `rows`, and those of each lookup.
+{#- Steps that end in nb__found, which has the `carried` columns of `rows`, and those of each lookup.
     The result's own `rows` reads that, and its `lookups` are those that add anything there. -#}
-{% macro lookup_rows(lookups, rows, carried, plan) %}
+{% macro lookup_rows(steps, lookups, rows, carried, plan) %}
 {%- set indexed = lookups | selectattr('index_name', 'defined') | list -%}
 {%- set hoisted = lookups | selectattr('constants', 'defined') | selectattr('constants') | list -%}
 {%- set gapped = lookups | selectattr('gap', 'defined') | list -%}
@@ -88,17 +87,14 @@ nb__scores as (
 {%- endfor -%}
 {%- set gaps = adding | selectattr('gap', 'defined') | map(attribute='gap') | list -%}
 {%- if gaps %}{% do derived.append(sqlnb.any_of(gaps) ~ ' as nb__has_gap') %}{% endif -%}
-{%- set ctes -%}
-{% for lookup in lookups if 'cte' in lookup -%}
-{{ lookup.cte }},
+{%- for lookup in lookups if 'summed' in lookup %}{% do sqlnb.step(steps, 'nb__summed', lookup.summed) %}{% endfor -%}
 
-{% endfor -%}
 {% if hoisted -%}
--- Each feature's list of evidence, with an entry for each of its values.
-{%- if hoisted | map(attribute='constants') | map('length') | max > 1 %}
--- A list of pointers says which entry each evenly spaced range of numbers takes, and spares a search.
-{%- endif %}
-nb__constants as {{ sqlnb.materialized() }} (
+{% call sqlnb.step(steps, 'nb__constants', materialized=true) %}
+    -- Each feature's list of evidence, with an entry for each of its values.
+    {%- if hoisted | map(attribute='constants') | map('length') | max > 1 %}
+    -- A list of pointers says which entry each evenly spaced range of numbers takes, and spares a search.
+    {%- endif %}
     select
         {%- for lookup in hoisted %}
         {%- if 'legend' in lookup %}
@@ -107,23 +103,23 @@ nb__constants as {{ sqlnb.materialized() }} (
         {%- for name, list in lookup.constants.items() %}
         {{ list }} as {{ name }}{{ ',' if not loop.last }}
         {%- endfor %}{{ ',' if not loop.last }}{% endfor %}
-),
+{% endcall %}
+{% endif %}
 
-{% endif -%}
 {% if indexed -%}
--- Where each cell's evidence is in its list.
-nb__indexed as (
+{% call sqlnb.step(steps, 'nb__indexed') %}
+    -- Where each cell's evidence is in its list.
     select *
         {%- for lookup in indexed %},
         {{ lookup['index'] }} as {{ lookup.index_name }}
         {%- endfor %}
     from {{ rows }}{{ ' cross join nb__constants' if hoisted }}
     {{- sqlnb.fenced() if plan.pairs }}
-),
+{% endcall %}
+{% endif %}
 
-{% endif -%}
--- What each feature says of the row.
-nb__found as (
+{% call sqlnb.step(steps, 'nb__found') %}
+    -- What each feature says of the row.
     select
         {{ (carried or ['1 as nb__one']) | join(',\n        ') }}
         {%- for lookup in lookups %}{% for name, expression in lookup.columns.items() %},
@@ -134,11 +130,10 @@ nb__found as (
         {%- endfor %}{% endfor %}
     from {{ 'nb__indexed' if indexed else rows }}
     {{- sqlnb.fenced() if plan.contrasts[1:] or gapped | rejectattr('is_in_place', 'defined') | list }}
-)
-{%- endset -%}
+{% endcall %}
 {%- set joins = lookups | selectattr('join', 'defined') | map(attribute='join') | list -%}
 {%- set found = '(select *, ' ~ derived | join(', ') ~ ' from nb__found) as nb__found' if derived else 'nb__found' -%}
-{{ return({'ctes': ctes, 'rows': ([found] + joins) | join('\n    '), 'lookups': adding}) }}
+{{ return({'rows': ([found] + joins) | join('\n    '), 'lookups': adding}) }}
 {% endmacro %}
 
 {#- One contrast's sum. Only rows with a gap pay for the gap_terms. -#}
