@@ -13,7 +13,7 @@ def fit(work: Workspace) -> Iterator[Run]:
     numeric = work.shape.numeric
     with work.connect("sqlnb") as connection, sqlnb.connect(connection) as db:
         source = work.source(connection)
-        yield lambda: db.fit("model", source, "label", exclude=["id"], numeric=numeric)
+        yield lambda: db.fit("model", source, "label", exclude=["id"], alpha=1, numeric=numeric)
 
 
 @contextmanager

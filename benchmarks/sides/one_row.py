@@ -15,7 +15,7 @@ def library(work: Workspace) -> Iterator[Run]:
     import sqlnb
 
     with work.connect("sqlnb") as connection, sqlnb.connect(connection) as db:
-        model = db.fit("model", EXAMPLES, "label", exclude=["id"])
+        model = db.fit("model", EXAMPLES, "label", exclude=["id"], alpha=1)
         row = connection.sql(FIRST_ROW).df()
         yield lambda: model.predict(row, keep=["id"]).fetchall()
         model.predict(row, keep=["id"], into="scores")

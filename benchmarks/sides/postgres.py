@@ -31,7 +31,7 @@ LABEL = "S2"
 def sqlnb_fit(server: Server) -> Iterator[Run]:
     numeric = server.work.shape.numeric
     with sqlnb.connect(server.url) as db:
-        yield lambda: db.fit("model", "examples", "label", exclude=["id"], numeric=numeric)
+        yield lambda: db.fit("model", "examples", "label", exclude=["id"], alpha=1, numeric=numeric)
 
 
 @contextmanager

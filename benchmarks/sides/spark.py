@@ -19,7 +19,7 @@ class Sqlnb:
         self._numeric = shape.numeric
 
     def fit(self, table: str) -> None:
-        self._db.fit("model", table, "label", exclude=["id"], numeric=self._numeric)
+        self._db.fit("model", table, "label", exclude=["id"], alpha=1, numeric=self._numeric)
 
     def score(self, table: str) -> None:
         self._db.model("model").predict(table, into="sqlnb_scores", keep=["id"], replace=True)

@@ -12,7 +12,8 @@ from sqlnb.macros import literal
 @contextmanager
 def fit(work: Workspace) -> Iterator[Run]:
     numeric = work.shape.numeric or "binned"
-    call = f"""nb_fit('{EXAMPLES}', 'label', exclude := ['id'], "numeric" := '{numeric}')"""
+    options = f"""exclude := ['id'], alpha := 1, "numeric" := '{numeric}'"""
+    call = f"nb_fit('{EXAMPLES}', 'label', {options})"
     with work.connect("script") as connection:
         connection.execute(stored_macros.script())
         yield lambda: connection.execute(f"create or replace table model as from {call}")

@@ -14,7 +14,7 @@ def library(work: Workspace) -> Iterator[Run]:
     numeric = work.shape.numeric
     with work.connect("sqlnb") as connection, sqlnb.connect(connection) as db:
         old = db.sql(f"from {EXAMPLES} where id < {first_new}")
-        db.fit("updated", old, "label", exclude=["id"], numeric=numeric)
+        db.fit("updated", old, "label", exclude=["id"], alpha=1, numeric=numeric)
         connection.execute(f"""
             create table old_model as from updated;
             create table batch as from {EXAMPLES} where id >= {first_new};
