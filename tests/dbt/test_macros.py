@@ -128,6 +128,9 @@ def project(example):
     project.add_model("reasons", "sqlnb.explain(ref('inferred'), ref('passing_fresh'))")
     leaky = "'(select colour, y, upper(y) as twin from raw.train)'"
     project.add_model("leaky", f"sqlnb.fit({leaky}, 'y')", post_hook="create table hooked (x int)")
+    call = f"sqlnb.fit({leaky}, 'y', exclude=['twin'])"
+    project.add_model("colours", call)
+    project.add_model("blank", "sqlnb.predict(ref('colours'), \"(select 'new' as colour)\")")
     # A project's own macro, named as one of ours once was, must change no result.
     (project.folder / "macros").mkdir()
     project.write("macros/own.sql", "{% macro default__seconds(x) %}0{% endmacro %}"
@@ -241,6 +244,10 @@ def test_only_rows_with_new_keys_are_scored(db, name):
     scored = db.sql(f"select id, prediction = 'old' from {name} order by id")
     expected = db.sql("select id, id < 30 from raw.fresh where colour is not null order by id")
     assert scored.fetchall() == expected.fetchall()
+
+
+def test_stored_rows_without_a_known_value_are_counted(project):
+    assert "sqlnb: blank: 1 row got only the priors" in project.printed
 
 
 def test_a_leak_is_reported_beside_the_models_own_hook(project):

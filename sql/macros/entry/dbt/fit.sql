@@ -1,6 +1,6 @@
 {#- A model, as one SELECT over `source`. The options are in bayes/prepare/options.sql. -#}
 {% macro fit(source, label) %}
-    {{ return(sqlnb.past_sqlparse(sqlnb.training_query(source, label, kwargs)) if execute else sqlnb.watch_for_leaks()) }}
+    {{ return(sqlnb.past_sqlparse(sqlnb.training_query(source, label, kwargs)) if execute else sqlnb.after_build('log_leaks')) }}
 {% endmacro %}
 
 {% macro training_query(source, label, given) %}

@@ -33,22 +33,3 @@
 
     {{ return(sqlnb.past_sqlparse(sqlnb.drift_comparison(sqlnb.as_compiled(table), 'nb__now', plan, steps))) }}
 {% endmacro %}
-
-{#- Only finished counts show a leak. So while dbt parses a node, this gives it a hook that will read them. -#}
-{% macro watch_for_leaks() %}
-    {%- if model.get('resource_type') == 'model' %}{% do config(post_hook='{{ sqlnb.log_leaks() }}') %}{% endif -%}
-    {{ return('') }}
-{% endmacro %}
-
-{% macro log_leaks() %}
-    {%- if execute and not sqlnb.is_dry_run() and (sqlnb.is_stored() or sqlnb.traits().shares_ctes) and sqlnb.holds_model(this) -%}
-        {%- do sqlnb.prepare_planner() -%}
-        {%- set query -%}
-            with nb__built as {{ sqlnb.materialized(not sqlnb.is_stored()) }} (select * from {{ this }})
-            select feature from ({{ sqlnb.giveaways('nb__built') }}) as nb__leaks order by feature
-        {%- endset -%}
-        {%- set names = run_query(query) | map('first') | join("', '") -%}
-        {%- if names %}{% do log('sqlnb: ' ~ this.identifier ~ ': ' ~ sqlnb.leak_warning() ~ " '" ~ names ~ "'.", info=true) %}{% endif -%}
-    {%- endif -%}
-    {{ return('') }}
-{% endmacro %}

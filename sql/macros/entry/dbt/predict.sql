@@ -1,7 +1,7 @@
 {#- A row of scores for each row of `source`. Further options go to the form that scores. -#}
 {% macro predict(model, source, keep=none, probabilities=false, where=none, new_by=none) %}
     {%- set output = dict(kwargs, keep=keep, probabilities=probabilities) -%}
-    {{ return(sqlnb.past_sqlparse(sqlnb.prediction_query(model, source, output, where, new_by)) if execute else '') }}
+    {{ return(sqlnb.past_sqlparse(sqlnb.prediction_query(model, source, output, where, new_by)) if execute else sqlnb.after_build('log_no_evidence')) }}
 {% endmacro %}
 
 {% macro prediction_query(model, source, output, where, new_by) %}

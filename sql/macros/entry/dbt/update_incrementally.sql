@@ -2,7 +2,7 @@
     model has counted. The highest is kept among its settings, and is read and written by the
     statement that counts, so no run can count a row again. -#}
 {% macro fit_incrementally(source, label, watermark) %}
-    {%- if not execute %}{{ return(sqlnb.watch_for_leaks()) }}{% endif -%}
+    {%- if not execute %}{{ return(sqlnb.after_build('log_leaks')) }}{% endif -%}
     {%- do sqlnb.check_replaces_rows() -%}
     {%- if watermark is undefined -%}
         {{ sqlnb.refuse("Name a column that is higher in newer rows, such as watermark='loaded_at'.") }}
