@@ -1,7 +1,7 @@
 """Renders the macros under sql/ as dbt would, without dbt."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import cache
@@ -31,6 +31,30 @@ class Runner(Protocol):
 _runner: ContextVar[Runner | None] = ContextVar("runner", default=None)
 StandIns = Mapping[str, Callable[..., Any]]
 _stand_ins: ContextVar[StandIns] = ContextVar("stand_ins")
+_hints: ContextVar[set[str]] = ContextVar("hints")
+
+
+class _Hinted(str):
+    """SQL, with what the macros that wrote it said in `planner_hint`."""
+
+    hints: frozenset[str]
+
+
+def hints_of(*parts: object) -> set[str]:
+    return {hint for part in parts if isinstance(part, _Hinted) for hint in part.hints}
+
+
+def built_on(sql: str, *parts: object) -> str:
+    """`sql`, with the hints of the queries that it contains. Formatting a query loses them."""
+    return _with_hints(sql, hints_of(sql, *parts))
+
+
+def _with_hints(sql: str, hints: Set[str]) -> str:
+    if not hints:
+        return sql
+    hinted = _Hinted(sql)
+    hinted.hints = frozenset(hints)
+    return hinted
 
 
 class Renderer:
@@ -41,18 +65,27 @@ class Renderer:
 
     def __init__(self, runner: Runner | None = None, stand_ins: StandIns | None = None) -> None:
         self._runner = runner
-        self._stand_ins = stand_ins or {}
+        self._stand_ins = {"planner_hint": _note_hint, **(stand_ins or {})}
 
     def with_stand_ins(self, more: StandIns) -> Self:
         return type(self)(self._runner, {**self._stand_ins, **more})
 
     def call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
+        """A call's hints go with the SQL that it returns, and with what it runs after them."""
+        hints = hints_of(*args, *kwargs.values())
         runner, stand_ins = _runner.set(self._runner), _stand_ins.set(self._stand_ins)
+        noted = _hints.set(hints)
         try:
-            return getattr(_package(), name)(*args, **kwargs)
+            result = getattr(_package(), name)(*args, **kwargs)
         finally:
             _runner.reset(runner)
             _stand_ins.reset(stand_ins)
+            _hints.reset(noted)
+        return _with_hints(result, hints) if type(result) is str else result
+
+
+def _note_hint(name: str) -> None:
+    _hints.get().add(name)
 
 
 class _Returned(Exception):
@@ -80,7 +113,7 @@ def _refuse(message: str) -> NoReturn:
 def _run_query(query: str) -> Sequence[Sequence[Any]]:
     runner = _runner.get()
     assert runner is not None, "this macro needs a database"
-    return runner.rows(query)
+    return runner.rows(_with_hints(query, _hints.get()))
 
 
 def _dispatch(name: str, package: str) -> Any:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sqlnb.rendering import built_on
 from sqlnb.snapshot import Snapshot
 
 MOST_NAMED = 5
@@ -46,7 +47,8 @@ class Overview:
 def overview(snapshot: Snapshot) -> Overview:
     engine, description, table = snapshot.engine, snapshot.description, snapshot.table
     [(rows,)] = engine.rows(engine.macros.training_row_count(table))
-    priors = engine.rows(f"select n, p from ({engine.macros.priors(table)}) as nb__shown")
+    query = engine.macros.priors(table)
+    priors = engine.rows(built_on(f"select n, p from ({query}) as nb__shown", query))
     classes = [
         Class(position, known["key"], known["text"], n, p)
         for position, (known, (n, p)) in enumerate(

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from sqlnb.engines.base import Result
+from sqlnb.rendering import built_on
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import Source
 
@@ -59,10 +60,8 @@ def calculations(snapshot: Snapshot, source: Source, **decision: Any) -> list[Ca
     engine, description = snapshot.engine, snapshot.description
     classes = [entry["key"] for entry in description["classes"]]
     scores = snapshot.scoring_query(replace(source, ordered=True), keep=[], **decision)
-    answers = engine.rows(
-        f"select {engine.macros.as_text('prediction')}, confidence, nb__answers.*"
-        f" from ({scores}) as nb__answers"
-    )
+    shown = f"{engine.macros.as_text('prediction')}, confidence, nb__answers.*"
+    answers = engine.rows(built_on(f"select {shown} from ({scores}) as nb__answers", scores))
     steps = engine.rows(
         engine.macros.worked_steps(snapshot.table, description["features"], asdict(source))
     )

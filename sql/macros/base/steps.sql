@@ -32,6 +32,10 @@
     {{ return(sqlnb.as_ctes(steps)) }}
 {% endmacro %}
 
+{#- Says what the query being written does, for an engine whose planner needs settings for that
+    (sqlnb/engines/postgres/planner.py). Python stands in for this, and keeps the hint with the SQL. -#}
+{% macro planner_hint(name) %}{% endmacro %}
+
 {% macro as_ctes(steps) -%}
 {%- for step in steps -%}
 {%- set hint = '' if step.materialized is none else sqlnb.materialized(step.materialized) -%}

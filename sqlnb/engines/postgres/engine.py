@@ -18,6 +18,7 @@ from sqlnb.engines.postgres.scratch import Scratch
 from sqlnb.engines.postgres.uploads import upload
 from sqlnb.errors import Error
 from sqlnb.names import Table
+from sqlnb.rendering import built_on
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
@@ -114,7 +115,7 @@ class PostgresEngine(Engine[Rows]):
     def streamed(self, query: str) -> Iterator[Row]:
         """The server holds the result, so that other calls can run between its batches."""
         name = f"nb__{uuid.uuid4().hex}"
-        self.fetched(f"declare {name} no scroll cursor with hold for {query}")
+        self.fetched(built_on(f"declare {name} no scroll cursor with hold for {query}", query))
         try:
             while batch := self.fetched(f"fetch {BATCH_ROWS} from {name}"):
                 yield from batch
@@ -134,23 +135,23 @@ class PostgresEngine(Engine[Rows]):
 
     def set_aside(self, query: str) -> str:
         """As `held` does, but the server writes the constants."""
-        rows = f"({self.scratch.standing_alone(query)}\n) as nb__rows"
+        query = self.scratch.standing_alone(query)
+        rows = f"({query}\n) as nb__rows"
         columns, types = zip(*self.macros.column_types(rows), strict=True)
         names = map(self.macros.quoted, columns)
         lists = (
             f"cast(coalesce(array_agg(cast({name} as text)), '{{}}') as text)" for name in names
         )
-        [texts] = self._run(f"select {', '.join(lists)} from {rows}")
+        [texts] = self._run(built_on(f"select {', '.join(lists)} from {rows}", query))
         return self._constants.of_texts(columns, types, texts)
 
     def register(self, name: str, rows: object) -> str:
         return self.scratch.named(rows.query if isinstance(rows, Rows) else str(rows), rows)
 
     def write_csv(self, query: str, stream: BinaryIO) -> None:
-        statement = (
-            f"copy ({self.scratch.standing_alone(query)}\n) to stdout (format csv, force_quote *)"
-        )
-        with self._planning(statement), self.connection.cursor().copy(statement) as copy:
+        query = self.scratch.standing_alone(query)
+        statement = f"copy ({query}\n) to stdout (format csv, force_quote *)"
+        with self._planning(query), self.connection.cursor().copy(statement) as copy:
             stream.writelines(copy)
 
     def users_query(self, query: str) -> Rows:
@@ -194,10 +195,8 @@ class PostgresEngine(Engine[Rows]):
         """Where no table can be made, as on a standby, the query runs each time that it is read."""
         if not self._can_stage:
             return self.scratch.named(query)
-        name = self.scratch.temp_table()
-        self.execute(
-            f"create temp table {name} as {self.scratch.standing_alone(query)}\n; analyze {name}"
-        )
+        name, query = self.scratch.temp_table(), self.scratch.standing_alone(query)
+        self.execute(built_on(f"create temp table {name} as {query}\n; analyze {name}", query))
         return name
 
     # Stored tables.
@@ -250,7 +249,7 @@ class PostgresEngine(Engine[Rows]):
             with self.transaction():
                 replacing.replace_table(self, self.catalog, table, query)
         else:
-            self.execute(f"create table {name} as {query}")
+            self.execute(built_on(f"create table {name} as {query}", query))
 
     def store_model(self, model: Table, rows: str, views: Mapping[Table, str]) -> None:
         if not self._can_stage:

@@ -1,17 +1,18 @@
 """The server's settings while it runs our queries."""
 
+from sqlnb.rendering import hints_of
+
 # With the default of 4 MB, the counts of a small vocabulary already spill to disk.
 LEAST_WORK_KILOBYTES = 32 * 1024
 
-# For the queries that have a step of this name. tests/engines/postgres/test_plans.py fails if the
-# macros no longer have one.
-STEP_SETTINGS = {
+# By the name that the macros give to `planner_hint`. A later setting overrides an earlier one.
+HINTED_SETTINGS = {
     # The planner takes each step of a model for one row, and would loop over vocabularies.
-    "nb__settings": {"enable_nestloop": "off", "enable_sort": "off"},
+    "reads_model": {"enable_nestloop": "off", "enable_sort": "off"},
     # The default keeps a query that returns every row from running in parallel.
-    "nb__found as": {"parallel_tuple_cost": "0.02", "enable_mergejoin": "off"},
+    "returns_every_row": {"parallel_tuple_cost": "0.02", "enable_mergejoin": "off"},
     # Tokens are underrated, so workers would hand them all to one process to be added up.
-    "nb__exploded": {"parallel_tuple_cost": "0.5"},
+    "splits_tokens": {"parallel_tuple_cost": "0.5"},
 }
 
 
@@ -30,7 +31,7 @@ def settings_for(statement: str) -> dict[str, str]:
     """What one statement needs besides the usual ones."""
     return {
         name: value
-        for step, settings in STEP_SETTINGS.items()
-        if step in statement
+        for hint, settings in HINTED_SETTINGS.items()
+        if hint in hints_of(statement)
         for name, value in settings.items()
     }

@@ -12,13 +12,14 @@ from sqlnb.engines.base import Engine
 from sqlnb.engines.postgres.catalog import PostgresCatalog
 from sqlnb.errors import Error
 from sqlnb.names import Table
+from sqlnb.rendering import built_on
 
 
 def replace_table(engine: Engine, catalog: PostgresCatalog, table: Table, query: str) -> None:
     """Only a query that creates a table runs in parallel, so the rows go to a new one first."""
     draft = replace(table, name=f"nb__{uuid.uuid4().hex}")
     old, new = engine.sql_name(table), engine.sql_name(draft)
-    engine.execute(f"create table {new} as {query}")
+    engine.execute(built_on(f"create table {new} as {query}", query))
     types, reason = engine.macros.column_types, catalog.irreplaceable(table)
     if (reason or catalog.has_attachments(table)) and types(old) == types(new):
         engine.execute(f"truncate {old}; insert into {old} select * from {new}; drop table {new}")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 from sqlnb.errors import Error
+from sqlnb.rendering import built_on
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -68,7 +69,8 @@ class Rows:
     def _first(self, count: int) -> list[Row]:
         if self._held is not None:
             return self._held[:count]
-        return self.reader.fetched(f"select * from (\n{self.query}\n) as nb__all limit {count}")
+        first = f"select * from (\n{self.query}\n) as nb__all limit {count}"
+        return self.reader.fetched(built_on(first, self.query))
 
     def _frame(self, rows: list[Row]) -> "pd.DataFrame":
         import pandas as pd

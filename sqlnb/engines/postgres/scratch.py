@@ -5,6 +5,8 @@ import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from sqlnb.rendering import built_on
+
 _NAME = re.compile(r'"nb__[0-9a-f]{32}"')
 
 
@@ -50,8 +52,12 @@ class Scratch:
         for name, named in reversed(self._queries.items()):
             if name in wanted:
                 wanted.update(_NAME.findall(named))
-        ctes = [f"{name} as (\n{sql}\n)" for name, sql in self._queries.items() if name in wanted]
-        return f"with {', '.join(ctes)} select * from (\n{query}\n) as nb__all" if ctes else query
+        read = {name: sql for name, sql in self._queries.items() if name in wanted}
+        if not read:
+            return query
+        ctes = ", ".join(f"{name} as (\n{sql}\n)" for name, sql in read.items())
+        whole = f"with {ctes} select * from (\n{query}\n) as nb__all"
+        return built_on(whole, query, *read.values())
 
     def end_call(self) -> None:
         self._queries.clear()

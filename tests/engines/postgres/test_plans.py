@@ -3,6 +3,7 @@
 import pytest
 
 from sqlnb.engines.postgres import planner
+from sqlnb.rendering import hints_of
 from tests.support.postgres import fit
 
 CELLS = {"categorical": "'v' || (i + {j}) % (2 + {j} * {j})", "number": "sin(i * {j} + 0.5)"}
@@ -82,16 +83,27 @@ def test_workers_add_up_the_tokens_that_they_find(pg, client, monkeypatch):
         assert "Aggregate" in above[gather:]
 
 
-def test_the_macros_have_each_step_that_brings_settings(pg, client, monkeypatch):
+def test_hints_reach_the_statement_that_runs_their_query(pg, client, monkeypatch):
     client.execute("create table notes as select * from (values ('a b', 0), ('c', 1)) t (note, y)")
     model = pg.fit("noted", "notes", "y", kinds={"note": "text"})
     statements = []
     monkeypatch.setattr(planner, "settings_for", statements.append)
 
-    def steps(result):
+    def hints(run, step):
         statements.clear()
-        result().fetchall()
-        return {step for step in planner.STEP_SETTINGS for sql in statements if step in sql}
+        run()
+        return hints_of([sql for sql in statements if step in sql][-1])
 
-    assert steps(lambda: model.conditionals) == {"nb__settings"}
-    assert steps(lambda: model.predict("notes")) == set(planner.STEP_SETTINGS)
+    assert hints(lambda: model.conditionals.fetchall(), "nb__smoothed") == {"reads_model"}
+    assert hints(lambda: pg.fit("again", "notes", "y"), "nb__statistics") >= {"reads_model"}
+    scores, staged = model.predict("notes"), {"into": "noted_scores", "append": True}
+    for run in (
+        scores.fetchall,
+        scores.fetchone,
+        lambda: list(scores),
+        lambda: model.predict("notes", into="noted_scores"),
+        lambda: model.predict("notes", into="noted_scores", replace=True),
+        lambda: model.predict("notes", **staged),
+    ):
+        assert hints(run, "nb__found as") == {"returns_every_row", "splits_tokens"}
+    assert set(planner.HINTED_SETTINGS) == {"reads_model", "returns_every_row", "splits_tokens"}

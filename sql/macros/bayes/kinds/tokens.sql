@@ -14,6 +14,7 @@
         else 'case when ' ~ once ~ ' then ' ~ distinct ~ ' else ' ~ tokens ~ ' end'
     } -%}
     {%- if amounts %}{% do lists.update({'amount': amounts}) %}{% endif -%}
+    {%- do sqlnb.planner_hint('splits_tokens') -%}
     (
             select *, {{ sqlnb.bytewise('nb__token') }} as value, {{ ('case when ' ~ once | string | lower ~ ' then 1 else amount end') if amounts else 1 }} as times
             from (

@@ -28,6 +28,7 @@
 
 {#- One row that holds the settings of the whole model. -#}
 {% macro settings(model) -%}
+{%- do sqlnb.planner_hint('reads_model') -%}
 select
     {%- for name in ('format', 'size', 'tokeniser', 'alpha', 'token_alpha', 'ngrams', 'min_count') %}
     max(case when value = '{{ name }}' then number end) as {{ name }},

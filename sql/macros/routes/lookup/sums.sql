@@ -87,6 +87,7 @@
 {%- endfor -%}
 {%- set gaps = adding | selectattr('gap', 'defined') | map(attribute='gap') | list -%}
 {%- if gaps %}{% do derived.append(sqlnb.any_of(gaps) ~ ' as nb__has_gap') %}{% endif -%}
+{%- do sqlnb.planner_hint('returns_every_row') -%}
 {%- for lookup in lookups if 'summed' in lookup %}{% do sqlnb.step(steps, 'nb__summed', lookup.summed) %}{% endfor -%}
 
 {% if hoisted -%}
