@@ -944,20 +944,20 @@ nb__pairs as (
 nb__pooled as (
     -- The rows that had a text, a list or a Gaussian, and the last one's mean and spread.
     select
-    feature,
-    class,
-    sum(row_count) as row_count,
-    sum(n) as n,
-    max(origin) + sum(n * (mean - origin)) / nullif(sum(n), 0) as mean,
-    sum(m2 + n * (mean - origin) * (mean - origin))
-        - sum(n * (mean - origin)) / nullif(sum(n), 0) * sum(n * (mean - origin)) as m2,
-    max(number) as number
-from (
-    select *, first_value(mean) over (partition by feature, class order by n desc, mean) as origin
-    from (select * from nb__statistics where part = 'present' and feature not in (select feature from nb__features where (kind in ('categorical', 'binned')))) as nb__parts
-) as nb__shifted
-group by feature, class
-having sum(row_count) <> 0
+        feature,
+        class,
+        sum(row_count) as row_count,
+        sum(n) as n,
+        max(origin) + sum(n * (mean - origin)) / nullif(sum(n), 0) as mean,
+        sum(m2 + n * (mean - origin) * (mean - origin))
+            - sum(n * (mean - origin)) / nullif(sum(n), 0) * sum(n * (mean - origin)) as m2,
+        max(number) as number
+    from (
+        select *, first_value(mean) over (partition by feature, class order by n desc, mean) as origin
+        from (select * from nb__statistics where part = 'present' and feature not in (select feature from nb__features where (kind in ('categorical', 'binned')))) as nb__parts
+    ) as nb__shifted
+    group by feature, class
+    having sum(row_count) <> 0
 ),
 
 nb__present as (
@@ -1037,7 +1037,7 @@ select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
 where error('sqlnb: ' || problem)
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 480ddfbd)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, db69aca0)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
@@ -1252,25 +1252,25 @@ nb__totals as (
 nb__gaussians as (
     -- The mean and variance of each Gaussian feature in each class.
     select
-    feature,
-    position,
-    present as n,
-    mean,
-    case when fewest > 0 and overall_variance > 1e-28 * overall_mean * overall_mean
-        then greatest(m2 / present, 1e-9 * overall_variance, 1e-100)
-    end as variance,
-    overall_variance
-from nb__presence
-join (
-    select feature, min(present) as fewest, max(overall_mean) as overall_mean,
-        sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
-    from (
-        select *, sum(present * mean) over (partition by feature) / case when sum(present) over (partition by feature) <> 0 then sum(present) over (partition by feature) end as overall_mean
-        from nb__presence
-        where kind = 'gaussian'
-    ) as nb__centred
-    group by feature
-) as nb__overall using (feature)
+        feature,
+        position,
+        present as n,
+        mean,
+        case when fewest > 0 and overall_variance > 1e-28 * overall_mean * overall_mean
+            then greatest(m2 / present, 1e-9 * overall_variance, 1e-100)
+        end as variance,
+        overall_variance
+    from nb__presence
+    join (
+        select feature, min(present) as fewest, max(overall_mean) as overall_mean,
+            sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
+        from (
+            select *, sum(present * mean) over (partition by feature) / case when sum(present) over (partition by feature) <> 0 then sum(present) over (partition by feature) end as overall_mean
+            from nb__presence
+            where kind = 'gaussian'
+        ) as nb__centred
+        group by feature
+    ) as nb__overall using (feature)
 ),
 
 nb__pairings as (
@@ -1890,7 +1890,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 3ba56ac7)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, a7e70026)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
@@ -2102,25 +2102,25 @@ nb__totals as (
 nb__gaussians as (
     -- The mean and variance of each Gaussian feature in each class.
     select
-    feature,
-    position,
-    present as n,
-    mean,
-    case when fewest > 0 and overall_variance > 1e-28 * overall_mean * overall_mean
-        then greatest(m2 / present, 1e-9 * overall_variance, 1e-100)
-    end as variance,
-    overall_variance
-from nb__presence
-join (
-    select feature, min(present) as fewest, max(overall_mean) as overall_mean,
-        sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
-    from (
-        select *, sum(present * mean) over (partition by feature) / case when sum(present) over (partition by feature) <> 0 then sum(present) over (partition by feature) end as overall_mean
-        from nb__presence
-        where kind = 'gaussian'
-    ) as nb__centred
-    group by feature
-) as nb__overall using (feature)
+        feature,
+        position,
+        present as n,
+        mean,
+        case when fewest > 0 and overall_variance > 1e-28 * overall_mean * overall_mean
+            then greatest(m2 / present, 1e-9 * overall_variance, 1e-100)
+        end as variance,
+        overall_variance
+    from nb__presence
+    join (
+        select feature, min(present) as fewest, max(overall_mean) as overall_mean,
+            sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
+        from (
+            select *, sum(present * mean) over (partition by feature) / case when sum(present) over (partition by feature) <> 0 then sum(present) over (partition by feature) end as overall_mean
+            from nb__presence
+            where kind = 'gaussian'
+        ) as nb__centred
+        group by feature
+    ) as nb__overall using (feature)
 ),
 
 nb__pairings as (
@@ -2998,7 +2998,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, ddd54afe)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, b2ec2fe1)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -3194,25 +3194,25 @@ nb__totals as (
 nb__gaussians as (
     -- The mean and variance of each Gaussian feature in each class.
     select
-    feature,
-    position,
-    present as n,
-    mean,
-    case when fewest > 0 and overall_variance > 1e-28 * overall_mean * overall_mean
-        then greatest(m2 / present, 1e-9 * overall_variance, 1e-100)
-    end as variance,
-    overall_variance
-from nb__presence
-join (
-    select feature, min(present) as fewest, max(overall_mean) as overall_mean,
-        sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
-    from (
-        select *, sum(present * mean) over (partition by feature) / case when sum(present) over (partition by feature) <> 0 then sum(present) over (partition by feature) end as overall_mean
-        from nb__presence
-        where kind = 'gaussian'
-    ) as nb__centred
-    group by feature
-) as nb__overall using (feature)
+        feature,
+        position,
+        present as n,
+        mean,
+        case when fewest > 0 and overall_variance > 1e-28 * overall_mean * overall_mean
+            then greatest(m2 / present, 1e-9 * overall_variance, 1e-100)
+        end as variance,
+        overall_variance
+    from nb__presence
+    join (
+        select feature, min(present) as fewest, max(overall_mean) as overall_mean,
+            sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
+        from (
+            select *, sum(present * mean) over (partition by feature) / case when sum(present) over (partition by feature) <> 0 then sum(present) over (partition by feature) end as overall_mean
+            from nb__presence
+            where kind = 'gaussian'
+        ) as nb__centred
+        group by feature
+    ) as nb__overall using (feature)
 ),
 
 nb__pairings as (
@@ -3985,7 +3985,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, a977728c)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 3bee4645)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -4512,25 +4512,25 @@ nb__totals as (
 nb__gaussians as (
     -- The mean and variance of each Gaussian feature in each class.
     select
-    feature,
-    position,
-    present as n,
-    mean,
-    case when fewest > 0 and overall_variance > 1e-28 * overall_mean * overall_mean
-        then greatest(m2 / present, 1e-9 * overall_variance, 1e-100)
-    end as variance,
-    overall_variance
-from nb__presence
-join (
-    select feature, min(present) as fewest, max(overall_mean) as overall_mean,
-        sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
-    from (
-        select *, sum(present * mean) over (partition by feature) / case when sum(present) over (partition by feature) <> 0 then sum(present) over (partition by feature) end as overall_mean
-        from nb__presence
-        where kind = 'gaussian'
-    ) as nb__centred
-    group by feature
-) as nb__overall using (feature)
+        feature,
+        position,
+        present as n,
+        mean,
+        case when fewest > 0 and overall_variance > 1e-28 * overall_mean * overall_mean
+            then greatest(m2 / present, 1e-9 * overall_variance, 1e-100)
+        end as variance,
+        overall_variance
+    from nb__presence
+    join (
+        select feature, min(present) as fewest, max(overall_mean) as overall_mean,
+            sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
+        from (
+            select *, sum(present * mean) over (partition by feature) / case when sum(present) over (partition by feature) <> 0 then sum(present) over (partition by feature) end as overall_mean
+            from nb__presence
+            where kind = 'gaussian'
+        ) as nb__centred
+        group by feature
+    ) as nb__overall using (feature)
 ),
 
 nb__pairings as (
@@ -4601,7 +4601,7 @@ left join (select feature, position as feature_position from nb__features) as nb
 left join nb__bins using (feature, value)
 order by feature_position nulls last, feature, upper nulls last, value nulls last, position, mean nulls last)
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 6dc7ae71)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 036d3785)';
 
 -- A cell as the value that nb_conditionals lists.
 create or replace macro nb_key(x) as case case when regexp_matches((typeof(x) collate "binary"), '\]$') then 'list' when regexp_matches((typeof(x) collate "binary"), '^VARCHAR') then 'text' when regexp_matches((typeof(x) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((typeof(x) collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((typeof(x) collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((typeof(x) collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((typeof(x) collate "binary"), '^ENUM') then 'enum' when regexp_matches((typeof(x) collate "binary"), '^UUID$') then 'uuid' when regexp_matches((typeof(x) collate "binary"), '^DATE$') then 'date' when regexp_matches((typeof(x) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((typeof(x) collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((typeof(x) collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((typeof(x) collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((typeof(x) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((typeof(x) collate "binary"), '^STRUCT') then 'struct' when regexp_matches((typeof(x) collate "binary"), '^"?NULL"?$') then 'null' else 'other' end

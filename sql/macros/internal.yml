@@ -48,7 +48,7 @@ macros: [
  {name: spark__sqlnb_long_query, docs: *x}, {name: spark__sqlnb_worked_ahead, docs: *x}, {name: spark_fetched_steps, docs: *x}, {name: spark_levels, docs: *x}, {name: spark_fetched, docs: *x},
  {name: chained, docs: *x}, {name: added, docs: *x}, {name: any_of, docs: *x}, {name: unioned, docs: *x}, {name: searched, docs: *x}, {name: nonzero, docs: *x}, {name: weighted_mean, docs: *x}, {name: aliased, docs: *x}, {name: ln_or_zero, docs: *x}, {name: x_ln_x, docs: *x}, {name: on_lattice, docs: *x}, {name: unquoted, docs: *x}, {name: remark, docs: *x},
  {name: limits, docs: *x}, {name: refuse, docs: *x}, {name: hint, docs: *x}, {name: messages, docs: *x}, {name: message, docs: *x}, {name: sql_message, docs: *x},
- {name: query, docs: *x}, {name: step, docs: *x}, {name: with_steps, docs: *x}, {name: ctes, docs: *x}, {name: as_ctes, docs: *x},
+ {name: query, docs: *x}, {name: step, docs: *x}, {name: with_steps, docs: *x}, {name: ctes, docs: *x}, {name: planner_hint, docs: *x}, {name: as_ctes, docs: *x},
  {name: assembled, docs: *x}, {name: bins_needed, docs: *x}, {name: discrete_features, docs: *x}, {name: pooled, docs: *x},
  {name: binned, docs: *x}, {name: learned_edges, docs: *x}, {name: has_bits, docs: *x}, {name: labelled_bins, docs: *x}, {name: decimal_shift, docs: *x},
  {name: counted_rows, docs: *x}, {name: statistics, docs: *x},

@@ -65,7 +65,7 @@
 
 {% call sqlnb.step(steps, 'nb__pooled') %}
     -- The rows that had a text, a list or a Gaussian, and the last one's mean and spread.
-    {{ sqlnb.pooled("(select * from nb__statistics where part = 'present' and feature not in (" ~ sqlnb.discrete_features() ~ ')) as nb__parts') }}
+    {{ sqlnb.pooled("(select * from nb__statistics where part = 'present' and feature not in (" ~ sqlnb.discrete_features() ~ ')) as nb__parts') | indent }}
 {% endcall %}
 
 {% if judges_variances %}{% do sqlnb.step(steps, 'nb__moments', batch.moments()) %}{% endif %}

@@ -129,7 +129,7 @@
 
 {% call sqlnb.step(steps, 'nb__gaussians') %}
     -- The mean and variance of each Gaussian feature in each class.
-    {{ sqlnb.gaussian_estimates('nb__presence') }}
+    {{ sqlnb.gaussian_estimates('nb__presence') | indent }}
 {% endcall %}
 
 {% do sqlnb.pair_estimates(steps, model) %}
