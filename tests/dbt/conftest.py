@@ -64,6 +64,10 @@ class Project:
 def new_example(tmp_path_factory):
     """Makes a copy of the example in which dbt has never run."""
     pytest.importorskip("dbt.adapters.duckdb")
+    from dbt_common.tests import enable_test_caching
+
+    # dbt then parses a macro's text once, and not again for each project that holds it.
+    enable_test_caching()
 
     def copied():
         root = tmp_path_factory.mktemp("dbt")
