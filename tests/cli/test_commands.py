@@ -60,7 +60,7 @@ def test_show(textbook_file):
         "no",
         "yes",
     ]
-    assert csv_records(printed("show", "buys", "--table", "features"))[0]["feature"] == "age"
+    assert csv_records(printed("show", "buys", "--table", "features"))[0]["feature"] == "student"
 
 
 def test_predict_chooses_columns_and_destinations(textbook_file, tmp_path):
