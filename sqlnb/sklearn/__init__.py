@@ -17,6 +17,8 @@ from numpy.typing import ArrayLike, NDArray
 
 import sqlnb
 from sqlnb import extras
+from sqlnb.engines.base import Engine
+from sqlnb.verbs import training
 
 try:
     import pyarrow as pa
@@ -102,8 +104,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 rows, options["weight"] = inputs.with_column(
                     rows, _WEIGHT, inputs.weights(sample_weight)
                 )
-            db.fit(_MODEL, rows, label, **options)
-            self.model_rows_ = pa.table(db.sql(f"from {_MODEL}"))
+            self.model_rows_ = _trained(db.engine, rows, label, options)
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -219,6 +220,13 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _loaded(self, connection: duckdb.DuckDBPyConnection) -> sqlnb.Model:
         connection.from_arrow(self.model_rows_).create(_MODEL)
         return sqlnb.connect(connection).model(_MODEL)
+
+
+def _trained(engine: Engine, source: object, label: str, given: Mapping[str, Any]) -> pa.Table:
+    """A model's rows. To store them, with views and macros, would take as long as a small fit."""
+    with engine.working(f"Fitting {_MODEL}"):
+        rows, options = training.training_rows(engine, source, label, given)
+        return pa.table(engine.held(f"from {training.train(engine, rows, label, options)}"))
 
 
 @contextmanager
