@@ -1,14 +1,19 @@
 """The fixtures that every folder shares, and which tests share a worker."""
 
 import gc
-from functools import partial
+import os
+import re
+from functools import cache, partial
 
 import pytest
 
 import sqlnb
+from sqlnb.engines.duckdb import stored_macros
 from sqlnb.macros import Macros
 
 pytest.register_assert_rewrite("tests.support")
+# Before NumPy is imported. The arrays here are small, and idle threads spin as they wait for more.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from tests.support import ROOT, servers  # noqa: E402
 from tests.support.programs import needing  # noqa: E402
@@ -26,7 +31,9 @@ def any_macro(macros, name):
 Macros.__getattr__ = any_macro
 
 
-def pytest_configure():
+def pytest_configure(config):
+    # Otherwise the groups with the most tests start first, which are not the longest.
+    config.option.loadscopereorder = False
     # At Python's default, a tenth of dbt's time goes to looking for garbage.
     gc.set_threshold(100_000)
 
@@ -36,12 +43,21 @@ def pytest_make_parametrize_id(val, argname):
     return argname if isinstance(val, bytes) else None
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(config, items):
     """Tests that share a server or a module's fixture share a worker, so that it is made once."""
     for item in items:
         if (group := shared_by(item)) and not item.get_closest_marker("xdist_group"):
             item.add_marker(pytest.mark.xdist_group(group))
+    yield
+    if hasattr(config, "workerinput"):
+        items.sort(key=turn)
+
+
+def turn(item):
+    """Spark takes longest, so it starts first. Lone tests come last, and even out the workers."""
+    group = item.get_closest_marker("xdist_group")
+    return 2 if not group else 0 if group.args == ("spark",) else 1
 
 
 def shared_by(item):
@@ -87,9 +103,26 @@ def empty_folder(tmp_path, monkeypatch):
     return tmp_path
 
 
+@cache
+def names_a_stored_macro(file):
+    return bool(re.search(r"\bnb_[a-z{]", file.read_text(encoding="utf-8")))
+
+
 @pytest.fixture
-def db():
+def db(request, monkeypatch):
+    """A new database in memory.
+
+    Installing the nb_ macros is a third of a small first fit, so here that happens only for the
+    tests of a file that names one.
+    """
     with sqlnb.connect() as database:
+        if not names_a_stored_macro(request.path):
+            install = stored_macros.install
+            monkeypatch.setattr(
+                stored_macros,
+                "install",
+                lambda engine, *more: None if engine is database.engine else install(engine, *more),
+            )
         yield database
 
 
