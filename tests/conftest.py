@@ -3,6 +3,7 @@
 import gc
 import os
 import re
+import shutil
 from functools import cache, partial
 
 import pytest
@@ -136,11 +137,18 @@ def textbook(db):
     return fit_textbook(db)
 
 
-@pytest.fixture
-def textbook_file(empty_folder):
-    """The same, in the database that commands open by default."""
-    with sqlnb.connect("sqlnb.duckdb") as db:
+@pytest.fixture(scope="session")
+def textbook_original(tmp_path_factory):
+    file = tmp_path_factory.mktemp("textbook") / "sqlnb.duckdb"
+    with sqlnb.connect(file) as db:
         fit_textbook(db)
+    return file
+
+
+@pytest.fixture
+def textbook_file(textbook_original, empty_folder):
+    """The same, in the database that commands open by default."""
+    shutil.copy(textbook_original, empty_folder)
 
 
 @pytest.fixture

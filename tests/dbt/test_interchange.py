@@ -48,8 +48,16 @@ def db(example, shared):
         yield db
 
 
+@pytest.fixture(scope="module")
+def expected(db):
+    """By data set, the table of scores where Python does both."""
+    for name in DATA:
+        db.model(f"{name}_python").predict(f"{name}_test", into=f"{name}_expected")
+    return {name: db.sql(f"from {name}_expected") for name in DATA}
+
+
 @pytest.mark.parametrize(("name", "trainer", "scorer"), list(product(DATA, INTERFACES, INTERFACES)))
-def test_same_probabilities(db, name, trainer, scorer):
+def test_same_probabilities(db, expected, name, trainer, scorer):
     model, rows = f"{name}_{trainer}", f"{name}_test"
     if scorer == "python":
         scores = db.model(model).predict(rows)
@@ -58,5 +66,4 @@ def test_same_probabilities(db, name, trainer, scorer):
     else:
         scores = db.sql(f"from {model}_scores")
     shown = ", ".join(["id, prediction", *(f'"p_{label}"' for label in DATA[name][2])])
-    expected = db.model(f"{name}_python").predict(rows)
-    assert_same(scores.select(shown).order("id"), expected.select(shown).order("id"))
+    assert_same(scores.select(shown).order("id"), expected[name].select(shown).order("id"))

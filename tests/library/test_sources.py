@@ -10,6 +10,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
+import sqlnb
 from tests.support.checks import assert_close, assert_same, refusal
 from tests.support.rows import mixed_rows
 from tests.support.tables import catalog, column, create, probabilities
@@ -53,14 +54,22 @@ SOURCES = {
 }
 
 
+@pytest.fixture(scope="module")
+def of_a_table():
+    """The conditionals of a model that a table trained, and its scores."""
+    with sqlnb.connect() as db:
+        model = db.fit("m", create(db, "t", ROWS), "y")
+        yield model.conditionals, model.predict(ROWS, keep=["spend"])
+
+
 @pytest.mark.parametrize("source", SOURCES)
-def test_every_source_trains_and_scores_alike(db, source, empty_folder):
-    expected = db.fit("expected", create(db, "t", ROWS), "y")
+def test_every_source_trains_and_scores_alike(db, of_a_table, source, empty_folder):
+    conditionals, reference = of_a_table
+    create(db, "t", ROWS)
     model = db.fit("m", SOURCES[source](db), "y")
-    assert_same(model.conditionals, expected.conditionals)
+    assert_same(model.conditionals, conditionals)
     db.sql("drop view if exists v")
     result = model.predict(SOURCES[source](db), keep=["spend"])
-    reference = expected.predict(ROWS, keep=["spend"])
     if source == "view":
         result, reference = result.order("2, 3"), reference.order("2, 3")
     assert_same(result, reference)

@@ -19,7 +19,8 @@ def assert_same(actual, expected):
     ours, theirs = actual.fetchall(), expected.fetchall()
     assert len(ours) == len(theirs) > 0
     for our_row, their_row in zip(ours, theirs, strict=True):
-        assert list(our_row) == [
+        # pytest.approx is slow, and most rows do not need it.
+        assert our_row == their_row or list(our_row) == [
             pytest.approx(cell, rel=1e-9, abs=1e-9) if isinstance(cell, float) else cell
             for cell in their_row
         ]
