@@ -9,8 +9,23 @@ CORE_TESTS := $(addprefix tests/,score/test_textbook.py score/test_parity.py sco
 	engines/test_conformance.py engines/test_traps.py engines/postgres/test_results.py \
 	cli/test_commands.py cli/test_help.py library/test_sources.py \
 	library/test_estimator.py::test_weighted_probabilities_equal_scikit_learn)
+# A pass over each verb and each layer, on DuckDB alone.
+QUICK_TESTS := $(addprefix tests/,score/test_textbook.py score/test_parity.py score/test_decisions.py \
+	score/test_plain.py::test_fit_and_predict score/test_single_row.py \
+	train/test_inference.py train/test_keys.py train/test_tokens.py \
+	library/test_errors.py stored/test_install.py cli/test_commands.py files/test_formats.py \
+	explain/test_worked.py evaluate/test_metrics.py::test_every_kind \
+	tune/test_learning.py::test_a_pair_is_found_and_no_other \
+	update/test_properties.py::test_a_tuned_model_keeps_what_tuning_chose \
+	project/test_macro_layers.py project/test_macro_calls.py project/test_python_layers.py)
+PYTEST := -m pytest -n 2 --dist loadgroup
+# Compiling whole packages spares the first command, but most of their modules are never imported.
+COMPILE ?= --compile-bytecode
 
-.PHONY: install demo test test-oldest lint
+# Where this is set, each process that the tests start would compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: install demo check test test-oldest test-oldest-dbt lint
 
 install: .venv/installed
 
@@ -18,15 +33,17 @@ demo: install
 	$(BIN)/sqlnb classify examples/customers.csv examples/new_customers.csv --label churned --keep id
 	$(BIN)/sqlnb classify examples/buys_computer.csv examples/new_customer.csv --label buys_computer --alpha 0 --explain
 
+check: .venv/installed-test
+	$(BIN)/python $(PYTEST) $(QUICK_TESTS) $(ARGS)
+
 test: .venv/installed-test
-	$(BIN)/python -m pytest -n 2 --dist loadgroup $(ARGS)
+	$(BIN)/python $(PYTEST) $(ARGS)
 
 test-oldest: $(OLDEST)/installed
-	$(OLDEST)/bin/python -m pytest -n 2 --dist loadgroup \
+	$(OLDEST)/bin/python $(PYTEST) \
 		-k 'not (postgres or spark) or test_results.py' $(CORE_TESTS) $(ARGS)
 
 # The oldest dbt that sql/dbt_project.yml allows.
-.PHONY: test-oldest-dbt
 test-oldest-dbt: .venv/installed-test
 	$(BIN)/uv pip install --quiet --python .venv --target .venv/oldest-dbt dbt-core==1.8.0 dbt-duckdb==1.8.0
 	PYTHONPATH=$(abspath .venv/oldest-dbt) $(BIN)/python -m pytest tests/dbt/test_macros.py $(ARGS)
@@ -43,11 +60,11 @@ $(BIN)/uv:
 	$(BIN)/python -m pip install --quiet uv
 
 .venv/installed: pyproject.toml | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv --editable .
+	$(BIN)/uv pip install --quiet $(COMPILE) --python .venv --editable .
 	@touch $@
 
 .venv/installed-test: pyproject.toml | .venv/installed
-	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv --editable . --group test
+	$(BIN)/uv pip install --quiet $(COMPILE) --python .venv --editable . --group test
 	@touch $@
 
 $(LINT)/installed: pyproject.toml | $(BIN)/uv
