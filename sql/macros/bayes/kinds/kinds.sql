@@ -2,8 +2,10 @@
 
     families  which columns it accepts
     holds     what the model keeps of a cell: one counted 'value', counted 'tokens', or 'moments'
-    count     how training rows become statistics: (rows, feature) to a SELECT
-    cells     how a scored row's cell becomes (slot, value, x, times) -#}
+    count     how training rows become statistics: `counted_rows` (count/count.sql) and a feature to a SELECT
+    cells     how scored cells become (slot, value, x, times): a relation like nb__known (score/cells.sql) to a SELECT
+
+    `derived_kind` (derived.sql) makes a whole entry from one expression. -#}
 {% macro kinds() %}
     {%- set ordered = sqlnb.ordered_families() -%}
     {{ return({
@@ -29,6 +31,11 @@
         },
     }) }}
 {% endmacro %}
+
+{% macro kind_cells(kind, known) -%}
+    {%- set about = sqlnb.kinds()[kind] -%}
+    {{ sqlnb.derived_cells(kind, known) if 'derive' in about else about.cells(known) }}
+{%- endmacro %}
 
 {% macro kinds_holding(what) %}
     {{ return(sqlnb.kinds().items() | selectattr('1.holds', 'eq', what) | map('first') | list) }}

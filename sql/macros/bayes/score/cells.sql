@@ -70,7 +70,7 @@
 {% call sqlnb.step(steps, 'nb__cells') %}
     -- The same as values and tokens, which can be joined to their terms.
     {%- for kind in kinds or sqlnb.kinds() %}
-    {{ sqlnb.kinds()[kind].cells(sqlnb.known_of(kind)) }}
+    {{ sqlnb.kind_cells(kind, sqlnb.known_of(kind)) }}
     union all
     {%- endfor %}
     {{ sqlnb.paired_cells(sqlnb.known_of('categorical'), sqlnb.known_of('binned')) }}

@@ -36,16 +36,16 @@
 
 {#- A column as its kind will read it. `cell` brings a value of any type to that form. -#}
 {% macro assumed_column(name, kind, edges) %}
-    {%- set sql = sqlnb.quoted(name) -%}
+    {%- set sql, families = sqlnb.quoted(name), sqlnb.kinds()[kind].families if kind else [] -%}
     {%- if kind in ('binned', 'gaussian') -%}
         {%- set edge = edges[0] if edges is sequence and edges else 0 -%}
         {%- set family = 'number' if edge is number else 'time' if modules.re.match('[0-9]+:', edge | string) else 'timestamp' -%}
         {%- set x = sqlnb.any_number(sql) -%}
         {%- set column = {'form': 'float', 'family': family, 'cell': sqlnb.widened_if('typeof(' ~ sql ~ ") = 'FLOAT'", x) if edges else x} -%}
-    {%- elif kind == 'tokens' -%}
+    {%- elif 'list' in families -%}
         {%- set column = {'form': 'list', 'family': 'list', 'cell': sql} -%}
     {%- elif kind -%}
-        {%- set column = {'form': 'text', 'family': 'text', 'cell': sqlnb.any_key(sql)} -%}
+        {%- set column = {'form': 'text', 'family': 'text' if 'text' in families else families[0], 'cell': sqlnb.any_key(sql)} -%}
     {%- else -%}
         {%- set column = {'form': 'other', 'family': 'other', 'cell': sql} -%}
     {%- endif -%}

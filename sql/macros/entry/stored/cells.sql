@@ -106,6 +106,19 @@ join (select name, {{ sqlnb.item_form('type') }} as item_form from {{ columns }}
     (select case when max(problem) is null then true else {{ sqlnb.fail('max(problem)') }} end from ({{ problem }}) as nb__check (problem))
 {%- endmacro %}
 
+{#- The kinds whose cells fit.sql and source.sql read. -#}
+{% macro stored_kinds() %}{{ return(['categorical', 'binned', 'gaussian', 'text', 'tokens'] + sqlnb.derived_kinds()) }}{% endmacro %}
+
+{#- For each other kind, a query of one `problem`, which is NULL unless one of `features` is of that kind. -#}
+{% macro unread_kind_problems(features) %}
+    {%- set problems = [] -%}
+    {%- for kind in sqlnb.kinds() | reject('in', sqlnb.stored_kinds()) -%}
+        {%- do problems.append("select '''' || min(feature) || ''' is of the kind " ~ kind ~ ", which the stored macros cannot read. Give it another kind.'"
+            ~ ' as problem from ' ~ features ~ " where kind = '" ~ kind ~ "'") -%}
+    {%- endfor -%}
+    {{ return(problems) }}
+{% endmacro %}
+
 {#- A problem for each of nb__columns that has a name like ours. -#}
 {% macro reserved_name_problems() -%}
 select {{ sqlnb.sql_message('reserved', name='name') }} || '.' from nb__columns where starts_with(lower(name), 'nb__')

@@ -8,6 +8,7 @@
 {#- A double cannot tell large integers apart, so they keep their text. -#}
 {%- set large_integer = 'case when ' ~ sqlnb.is_of_form('typeof(' ~ sqlnb.any_cell() ~ ')', ['integer'])
     ~ ' then case when abs(' ~ sqlnb.as_real(sqlnb.any_cell()) ~ ') > 9e15 then ' ~ sqlnb.cell_text() ~ ' end end' -%}
+{%- set derived, key = sqlnb.derived_kinds(), sqlnb.key_of_text('text', 'form') -%}
 {%- set bernoulli = "text_model = 'bernoulli'" -%}
 with nb__columns as materialized ({{ sqlnb.described_columns('nb__source') }}),
 
@@ -55,7 +56,7 @@ nb__grids as materialized (
             then {{ sqlnb.stretch('bits') }} else 1
         end as stretch,
         kind = 'gaussian' as is_gaussian,
-        kind in ('categorical', 'text') or (is_open and is_named_id) as needs_text
+        kind in ('{{ (['categorical', 'text'] + derived) | join("', '") }}') or (is_open and is_named_id) as needs_text
     from nb__guesses
     left join (
         with nb__first as materialized (
@@ -126,14 +127,22 @@ nb__lists as materialized (
     from ({{ sqlnb.list_cells('nb__rows', ['nb__class', 'nb__weight'], "(from nb__guesses where kind = 'tokens')") }})
     cross join nb__options
     where nb__weight > 0 and items is not null
+    {%- for kind in sqlnb.kinds_holding('tokens') if kind in derived %}
+    union all
+    select feature, class, row_count, n, {{ sqlnb.derived(kind, key) }} as items, null, text_model
+    from nb__used cross join nb__options
+    where kind = '{{ kind }}' and items is not null
+    {%- endfor %}
 ),
 
 nb__counted as (
     select {{ sqlnb.model_row_of('class', ['class', 'row_count', 'n']) }} from nb__class_rows where row_count > 0
+    {%- for kind in ['categorical'] + sqlnb.kinds_holding('value') | select('in', derived) | list %}
     union all
     select {{ sqlnb.model_row_of('count', ['feature', 'value', 'class', 'row_count', 'n']) }}
-    from (select *, {{ sqlnb.key_of_text('text', 'form') }} as value from nb__used where kind = 'categorical')
+    from (select *, {{ sqlnb.derived(kind, key) if kind in derived else key }} as value from nb__used where kind = '{{ kind }}')
     where value is not null
+    {%- endfor %}
     union all
     select {{ sqlnb.model_row_of('grid', ['feature', 'class', 'row_count', 'n'], {'upper': sqlnb.widened_if("type = 'FLOAT' and edges is not null", 'cell')}) }}
     from nb__used where kind = 'binned' and cell is not null
@@ -184,6 +193,10 @@ from (
         )
     end as problem
     from nb__options cross join nb__checked
+    {%- for problem in sqlnb.unread_kind_problems('nb__chosen') %}
+    union all
+    {{ problem }}
+    {%- endfor %}
 )
 where problem is not null
 {%- endmacro %}

@@ -43,8 +43,8 @@ nb__cells as (
         'text': 'nb__documents',
         'tokens': 'nb__lists',
     } %}
-    {%- for kind, about in sqlnb.kinds().items() %}
-    {{ about.cells(known[kind]) }}
+    {%- for kind in sqlnb.stored_kinds() %}
+    {{ sqlnb.kind_cells(kind, known.get(kind) or '(' ~ sqlnb.keyed_cells(kind) ~ ')') }}
     union all
     {%- endfor %}
     {{ sqlnb.paired_cells('nb__categories', '(from nb__numbers where is_binned)') }}
@@ -53,7 +53,7 @@ nb__cells as (
 
 {% macro keyed_cells(kind) -%}
 {%- set columns = "(from nb__read where kind = '" ~ kind ~ "')" -%}
-select nb__row, feature, {{ sqlnb.key_of_text('text', 'form') if kind == 'categorical' else 'text' }} as key
+select nb__row, feature, {{ 'text' if kind == 'text' else sqlnb.key_of_text('text', 'form') }} as key
 from ({{ sqlnb.each_cell(sqlnb.wanting('nb__input', columns), ['nb__row'], {'text': sqlnb.if_wanted(sqlnb.cell_text())}) }})
 join {{ columns }} using (name)
 {%- endmacro %}
@@ -72,6 +72,9 @@ where case form when 'float' then {{ sqlnb.is_usable(sqlnb.as_real('text')) }} e
 select coalesce(
     ({{ sqlnb.scoring_problem('nb__model', model_name, 'select name from nb__columns', shown) }}),
     ({{ sqlnb.reserved_name_problems() }} limit 1),
+    {%- for problem in sqlnb.unread_kind_problems('nb__features') %}
+    ({{ problem }}),
+    {%- endfor %}
     ({{ sqlnb.mismatch_problem() }})
 )
 {%- endmacro %}

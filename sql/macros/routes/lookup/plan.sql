@@ -5,6 +5,9 @@
     have any. Small features have their terms inlined as `records`. If any others are left,
     the plan `joins_terms`, which the macro `joined_terms` selects. -#}
 {% macro scoring_plan(model, description) %}
+    {%- for feature in description.features | rejectattr('kind', 'in', sqlnb.lookup_by_kind()) -%}
+        {{ sqlnb.refuse("'" ~ feature.name ~ "' is of the kind " ~ feature.kind ~ ', which has no lookup, and this call needs one. Give it another kind.') }}
+    {%- endfor -%}
     {%- set count = description.classes | length -%}
     {%- set contrasts = [] -%}
     {%- for k in range(2, count + 1) %}{% do contrasts.append('s' ~ k) %}{% endfor -%}

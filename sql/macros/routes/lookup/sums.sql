@@ -52,10 +52,15 @@
 {% endmacro %}
 
 {% macro lookup_by_kind() %}
-    {{ return({
+    {{ return(dict({
         'categorical': sqlnb.categorical_lookup, 'binned': sqlnb.binned_lookup, 'gaussian': sqlnb.gaussian_lookup,
         'text': sqlnb.token_lookup, 'tokens': sqlnb.token_lookup,
-    }) }}
+    }, **dict.fromkeys(sqlnb.derived_kinds(), sqlnb.derived_lookup))) }}
+{% endmacro %}
+
+{% macro derived_lookup(feature, column, plan) %}
+    {%- set derived = sqlnb.derived_column(feature.kind, column) -%}
+    {{ return((sqlnb.token_lookup if derived.form == 'list' else sqlnb.categorical_lookup)(feature, derived, plan)) }}
 {% endmacro %}
 
 {#- The lookups of the priors, features and pairs. A feature or pair may bring its own. -#}
