@@ -11,7 +11,7 @@ from tests.support.rows import mixed_rows
 from tests.support.tables import create, records
 
 KINDS = Macros().kinds()
-COLUMN_OF_FAMILY = {"number": "visits", "text": "note", "list": "tags"}
+COLUMN_OF_FAMILY = {"number": "visits", "text": "note", "list": "tags", "date": "joined"}
 CLASSES = ["c00", "c01", "c02"]
 
 
