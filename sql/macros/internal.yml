@@ -70,7 +70,7 @@ macros: [
  {name: kinds, docs: *x}, {name: kind_cells, docs: *x}, {name: kinds_holding, docs: *x}, {name: holds, docs: *x}, {name: features_holding, docs: *x}, {name: kind_suits, docs: *x}, {name: cell, docs: *x}, {name: slot_of, docs: *x},
  {name: pair_ratio, docs: *x}, {name: pair_value, docs: *x}, {name: pair_half, docs: *x}, {name: pair_counts, docs: *x}, {name: pair_estimates, docs: *x}, {name: pair_cells, docs: *x},
  {name: tokens, docs: *x},
- {name: token_rows, docs: *x}, {name: document, docs: *x}, {name: token_lists, docs: *x}, {name: token_counts, docs: *x}, {name: negative_count_problem, docs: *x}, {name: text_cells, docs: *x}, {name: listed_cells, docs: *x}, {name: counts_once, docs: *x}, {name: token_cells, docs: *x}, {name: per_token, docs: *x},
+ {name: token_rows, docs: *x}, {name: document, docs: *x}, {name: token_lists, docs: *x}, {name: token_counts, docs: *x}, {name: negative_count_problem, docs: *x}, {name: text_cells, docs: *x}, {name: listed_cells, docs: *x}, {name: models_counting_once, docs: *x}, {name: counts_once, docs: *x}, {name: token_cells, docs: *x}, {name: per_token, docs: *x},
  {name: check_model_columns, docs: *x}, {name: check_model_types, docs: *x}, {name: model_problem, docs: *x}, {name: numeric_settings, docs: *x}, {name: feature_checks, docs: *x},
  {name: described, docs: *x},
  {name: format_version, docs: *x}, {name: model_columns, docs: *x}, {name: model_row, docs: *x}, {name: model_row_of, docs: *x}, {name: settings, docs: *x}, {name: feature_settings, docs: *x}, {name: feature_setting_rows, docs: *x}, {name: setting_rows, docs: *x}, {name: with_size, docs: *x},

@@ -119,7 +119,7 @@ union all
 select 1.3, {{ foreign }}'the count of rows without a token of ''' || feature || '''' || {{ in_class }}{{ advice }}
 from (select feature, class, max(row_count) as most from nb__counts group by feature, class) as nb__tokens
 left join nb__present using (feature, class)
-where row_count is null {%- if plan.options.text_model in ('bernoulli', 'tuned') %} or most > row_count{% endif %}
+where row_count is null {%- if plan.options.text_model in sqlnb.models_counting_once() %} or most > row_count{% endif %}
 {%- endif %}
 {%- if 'gaussian' in kinds %}
 union all

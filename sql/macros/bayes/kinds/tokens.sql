@@ -44,7 +44,7 @@
 {%- set items, amounts = sqlnb.token_lists(sqlnb.document(feature), feature, rows.options) -%}
 {%- set carried = rows.class ~ ' as class, ' ~ (rows.weight or sqlnb.real(1)) ~ ' as n, 1 as row_count' -%}
 select {{ sqlnb.model_row_of('count', ['value', 'class'], {'feature': name, 'row_count': 'cast(sum(row_count) as bigint)', 'n': 'sum(n * times)'}) }}
-from {{ tokens or sqlnb.token_rows(rows.from, carried, items, amounts, once=rows.options.text_model in ('bernoulli', 'tuned')) }}
+from {{ tokens or sqlnb.token_rows(rows.from, carried, items, amounts, once=rows.options.text_model in sqlnb.models_counting_once()) }}
 group by value, class
 union all
 select {{ sqlnb.model_row('present', {'feature': name, 'class': rows.class, 'row_count': 'count(*)', 'n': rows.n}) }}
@@ -80,7 +80,10 @@ union all
 select {{ sqlnb.cell(sqlnb.slot_of('items', 'present')) }} from {{ known }}
 {%- endmacro %}
 
-{% macro counts_once() %}text_model in ('bernoulli', 'tuned'){% endmacro %}
+{#- The text models that count a token once, however often a document has it. -#}
+{% macro models_counting_once() %}{{ return(['bernoulli', 'tuned']) }}{% endmacro %}
+
+{% macro counts_once() %}text_model in ('{{ sqlnb.models_counting_once() | join("', '") }}'){% endmacro %}
 
 {% macro token_cells(tokens) -%}
 select * from (

@@ -2,7 +2,7 @@
 
 {#- No word holds a space, so only the distinct stretches between spaces need splitting. -#}
 {% macro stretched_text_counts(rows, features) %}
-    {%- set counts_words = rows.options.ngrams == 1 and rows.options.text_model not in ('bernoulli', 'tuned') -%}
+    {%- set counts_words = rows.options.ngrams == 1 and rows.options.text_model not in sqlnb.models_counting_once() -%}
     {%- set selects = [] -%}
     {%- for feature in features -%}
         {%- set stretches -%}

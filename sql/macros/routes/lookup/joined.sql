@@ -44,7 +44,7 @@
 {% macro token_lookup(feature, column, plan) %}
     {%- set documents = '(select nb__row, ' ~ sqlnb.document(column) ~ ' as nb__document from nb__input) as nb__documents' -%}
     {%- set tokens, amounts = sqlnb.token_lists('nb__document', column, plan) -%}
-    {%- set cells = sqlnb.token_rows(documents, 'nb__row', tokens, amounts, once=plan.text_model in ('bernoulli', 'tuned')) -%}
+    {%- set cells = sqlnb.token_rows(documents, 'nb__row', tokens, amounts, once=plan.text_model in sqlnb.models_counting_once()) -%}
     {{ return(dict(
         sqlnb.summed_lookup(feature, column.sql, plan),
         cells='select nb__row, ' ~ feature.position ~ ' as feature, value, times from ' ~ cells,
