@@ -1,32 +1,38 @@
 {#- A source's rows as cells, one for each value or token, which the long form joins to the terms. -#}
 
-{#- A row for each cell of nb__input, in each shape that a kind might want it. Writing a number
-    as text is slow, so where kinds are unknown it has a key only if a number is among `keyed`. -#}
+{#- A row for each cell of nb__input, in each shape that a kind might want it. Columns that are read
+    alike are stacked first. Writing a number as text is slow, so where kinds are unknown it has a
+    key only if a number is among `keyed`. -#}
 {% macro raw_cells(columns, keyed="nb__features where kind not in ('binned', 'gaussian')") -%}
 {%- do sqlnb.check_names_differ(columns) -%}
 {%- do sqlnb.check_not_reserved(columns, 'of the source') -%}
-{%- set cells, alike, selects = [], {}, [] -%}
+{%- set alike, selects = {}, [] -%}
 {%- for column in columns -%}
-    {%- if column.family == 'list' and (column.get('kind') or column.form != 'struct') -%}
-        {%- do selects.append(sqlnb.raw_select(sqlnb.aliased(sqlnb.raw_cell(column)), 'nb__input', *sqlnb.entries(column.sql, column.form))) -%}
-    {%- elif sqlnb.has_key(column) and column.form in sqlnb.respelled_forms() -%}
-        {%- do alike.setdefault((column.form, column.type), []).append(column) -%}
-    {%- else -%}
-        {%- do cells.append(sqlnb.raw_cell(column)) -%}
-    {%- endif -%}
+    {#- Lists cannot be stacked, and a cell takes longer to stack the more columns there are. -#}
+    {%- set block = column.name if column.family in ('list', 'other') else loop.index // 100 -%}
+    {%- do alike.setdefault((column.form, column.type, sqlnb.has_key(column), block), []).append(column) -%}
 {%- endfor -%}
-{%- set spelling = '' if columns | selectattr('kind', 'defined') | list else
-    " cross join (select count(*) > 0 as nb__spells_numbers from " ~ keyed ~ " and family not in ('text', 'list')) as nb__spelling" -%}
-{#- A cell takes longer to stack the more columns there are. -#}
-{%- for block in cells | batch(100) -%}
-    {%- do selects.append(sqlnb.raw_select(sqlnb.stacked(block), 'nb__input' ~ spelling)) -%}
-{%- endfor -%}
-{#- These keys are slow to plan, so columns of one type are stacked first and share theirs. -#}
 {%- for group in alike.values() -%}
-    {%- set stack = [] -%}
-    {%- for column in group %}{% do stack.append({'name': sqlnb.literal(column.name), 'nb__cell': column.sql}) %}{% endfor -%}
-    {%- set rows = '(select nb__row, ' ~ sqlnb.stacked(stack) ~ ' from nb__input) as nb__alike' -%}
-    {%- do selects.append(sqlnb.raw_select(sqlnb.aliased(dict(sqlnb.raw_cell(dict(group[0], sql='nb__cell')), name='name')), rows ~ spelling)) -%}
+    {%- set column, stack = group[0], [] -%}
+    {%- for each in group %}{% do stack.append({'name': sqlnb.literal(each.name), 'nb__cell': sqlnb.exact(each)}) %}{% endfor -%}
+    {%- set is_ordered = column.family in sqlnb.ordered_families() -%}
+    {%- set may_need_key = is_ordered and not column.get('kind') -%}
+    {%- set key = sqlnb.key('nb__cell', column.form) if sqlnb.has_key(column) else sqlnb.as_text('null') -%}
+    {%- set has_items = column.family == 'list' and (column.get('kind') or column.form != 'struct') -%}
+    {%- set items, amounts = sqlnb.entries('nb__cell', column.form) if has_items else [none, none] -%}
+    {%- set select %}
+        select
+            nb__row, name, '{{ column.family }}' as given_family, {{ 'true' if column.get('is_single') else 'false' }} as is_single,
+            {{ 'case when nb__spells_numbers then ' ~ key ~ ' end' if may_need_key else key }} as key,
+            {{ sqlnb.bounded('nb__cell', column.form) if is_ordered else sqlnb.as_real('null') }} as x,
+            {{ items or sqlnb.no_list('text') }} as items,
+            {{ amounts or sqlnb.no_list('real') }} as amounts
+        from (select nb__row, {{ sqlnb.stacked(stack) if stack[1:] else sqlnb.aliased(stack[0]) }} from nb__input) as nb__alike
+        {%- if may_need_key %}
+        cross join (select count(*) > 0 as nb__spells_numbers from {{ keyed }} and family not in ('text', 'list')) as nb__spelling
+        {%- endif %}
+    {%- endset -%}
+    {%- do selects.append(select) -%}
 {%- endfor -%}
 {{ sqlnb.unioned(selects) }}
 {%- endmacro %}
@@ -34,23 +40,6 @@
 {% macro has_key(column) %}
     {{ return(column.family not in ('list', 'other') and column.get('kind') not in ('binned', 'gaussian')) }}
 {% endmacro %}
-
-{% macro raw_cell(column) %}
-    {%- set key = sqlnb.key(column.sql, column.form) if sqlnb.has_key(column) else sqlnb.as_text('null') -%}
-    {%- set is_ordered = column.family in sqlnb.ordered_families() -%}
-    {{ return({
-        'name': sqlnb.literal(column.name),
-        'given_family': "'" ~ column.family ~ "'",
-        'key': 'case when nb__spells_numbers then ' ~ key ~ ' end' if is_ordered and not column.get('kind') else key,
-        'x': sqlnb.bounded(column.sql, column.form) if is_ordered else sqlnb.as_real('null'),
-        'is_single': 'true' if column.get('is_single') else 'false',
-    }) }}
-{% endmacro %}
-
-{% macro raw_select(cells, rows, items=none, amounts=none) -%}
-    select nb__row, {{ cells }}, {{ items or sqlnb.no_list('text') }} as items, {{ amounts or sqlnb.no_list('real') }} as amounts
-    from {{ rows }}
-{%- endmacro %}
 
 {#- Steps that end in nb__cells. They follow `estimates`, and nb__input, which numbers the rows.
     `raw` selects as `raw_cells` does. -#}
