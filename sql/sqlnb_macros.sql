@@ -1400,17 +1400,7 @@ join (select name, case when regexp_matches((regexp_replace(type, '\[[0-9]*\]$',
     where kind = 'tokens'
 ),
 
-nb__cells as (
-    select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from nb__categories
-    union all
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
-from (from nb__numbers where is_binned) join nb__bins using (feature)
-where lower < x and x <= upper
-union all
-select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (from nb__numbers where is_binned) where x is null
-    union all
-    select nb__row, feature, case when case when abs(x) < 1e100 then x end is null then 'missing' else 'present' end as slot, '' as value, cast(case when abs(x) < 1e100 then x end as double) as x, cast(1 as double) as times from (from nb__numbers where not is_binned)
-    union all
+nb__token_cells as (
     select * from (
     with nb__found_tokens as (select * from (
             select *, (nb__token collate "binary") as value, 1 as times
@@ -1464,7 +1454,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
     from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
-) as nb__token_cells
+) as nb__weighed_tokens
 union all
 select nb__row, feature, case when key is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__documents
     union all
@@ -1481,7 +1471,7 @@ select nb__row, feature, case when key is null then 'missing' else 'present' end
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
     from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
-) as nb__token_cells
+) as nb__weighed_tokens
 union all
 select * from (
     with nb__found_tokens as (select * from (
@@ -1496,9 +1486,24 @@ select * from (
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
     from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
-) as nb__token_cells
+) as nb__weighed_tokens
 union all
 select nb__row, feature, case when items is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__lists
+    ),
+
+nb__cells as (
+    -- Values and tokens, which can be joined to their terms.
+    select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from nb__categories
+    union all
+    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
+from (from nb__numbers where is_binned) join nb__bins using (feature)
+where lower < x and x <= upper
+union all
+select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (from nb__numbers where is_binned) where x is null
+    union all
+    select nb__row, feature, case when case when abs(x) < 1e100 then x end is null then 'missing' else 'present' end as slot, '' as value, cast(case when abs(x) < 1e100 then x end as double) as x, cast(1 as double) as times from (from nb__numbers where not is_binned)
+    union all
+    select * from nb__token_cells
     union all
     select * from (
     with nb__member_cells as (
@@ -1534,10 +1539,13 @@ from (
 ),
 
 nb__vocabulary as materialized (
-    -- The values that these rows have, and that the model knows.
-    select *, classes = (select count(*) from nb__priors) as is_whole, classes = 1 and rule = 'complement' as is_exclusive
-    from nb__values
-    where value in (select value from nb__cells)
+    -- The model's values, and those of its tokens that these rows have. Some share their defaults.
+    select *, dense_rank() over (order by feature, rule, band, is_exclusive) as shared
+    from (
+        select *, classes = (select count(*) from nb__priors) as is_whole, classes = 1 and rule = 'complement' as is_exclusive
+        from nb__values
+        where rule = 'categorical' or value in (select value from nb__token_cells)
+    ) as nb__wanted
 ),
 
 nb__vocabulary_counts as materialized (
@@ -1546,7 +1554,7 @@ nb__vocabulary_counts as materialized (
 
 nb__defaults as (
     -- What a value adds to the score of a class that never had it.
-    select feature, rule, band, is_exclusive, position, coalesce(weight, 1) * case rule
+    select shared, position, coalesce(weight, 1) * case rule
         when 'bernoulli' then case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 0 then ln(least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) else 0 end - case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) = 1 or (least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) end
         when 'complement' then -case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 0 then ln(least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) else 0 end
         else case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 0 then ln(least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) else 0 end
@@ -1557,7 +1565,7 @@ nb__defaults as (
         else 0
     end end as veto
     from (
-        select distinct feature, rule, band, is_exclusive, 1 as in_all_classes, case when is_exclusive then 1 end as classes
+        select distinct shared, feature, rule, band, 1 as in_all_classes, case when is_exclusive then 1 end as classes
         from nb__vocabulary
         where not is_whole
     ) as nb__sorts
@@ -1624,22 +1632,23 @@ group by feature, position
 
 ),
 
-nb__defaulted as (
-    -- How many of each row's cells take the defaults.
-    select nb__row, feature, rule, band, is_exclusive, sum(times) as times, count(*) as cells
-    from nb__cells join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select * from nb__vocabulary where not is_whole) as nb__each)) as nb__partial using (feature, slot, value)
-    group by nb__row, feature, rule, band, is_exclusive
+nb__sums as (
+    -- Each row's terms, by class. A negative position counts the cells that take some defaults.
+    select nb__row, position, sum(times * (term + coalesce(curve * (x - mean) * (x - mean), 0))) as evidence, sum(veto) as veto
+    from nb__cells join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select feature, slot, value, position, term, veto, curve, mean from nb__terms
+    union all
+    select feature, slot, value, -shared, 1, 1, null, null from nb__vocabulary where not is_whole) as nb__each)) as nb__found_terms using (feature, slot, value)
+    group by nb__row, position
 ),
 
 nb__scores as materialized (
     -- A class's score is its prior's term, plus those of the row's cells.
     select nb__row, position, case when sum(veto) <= 0 then sum(evidence) end as score
     from (
-        select nb__row, position, times * (term + coalesce(curve * (x - mean) * (x - mean), 0)) as evidence, veto
-        from nb__cells join nb__terms using (feature, slot, value)
-        union all
-        select nb__row, position, times * term, cells * veto
-        from nb__defaulted join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select * from nb__defaults) as nb__each)) as nb__found_defaults using (feature, rule, band, is_exclusive)
+        select nb__row, coalesce(class_position, position) as position,
+            evidence * coalesce(default_term, 1) as evidence, veto * coalesce(default_veto, 1) as veto
+        from nb__sums left join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select -shared as position, position as class_position, term as default_term, veto as default_veto from nb__defaults) as nb__each)) as nb__found_defaults using (position)
+        where coalesce(class_position, position) > 0
         union all
         select nb__row, position, term, veto
         from (select nb__row from nb__input) as nb__rows cross join nb__priors
@@ -1890,7 +1899,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, a7e70026)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, cbc83216)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
@@ -2250,17 +2259,7 @@ join (select name, case when regexp_matches((regexp_replace(type, '\[[0-9]*\]$',
     where kind = 'tokens'
 ),
 
-nb__cells as (
-    select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from nb__categories
-    union all
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
-from (from nb__numbers where is_binned) join nb__bins using (feature)
-where lower < x and x <= upper
-union all
-select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (from nb__numbers where is_binned) where x is null
-    union all
-    select nb__row, feature, case when case when abs(x) < 1e100 then x end is null then 'missing' else 'present' end as slot, '' as value, cast(case when abs(x) < 1e100 then x end as double) as x, cast(1 as double) as times from (from nb__numbers where not is_binned)
-    union all
+nb__token_cells as (
     select * from (
     with nb__found_tokens as (select * from (
             select *, (nb__token collate "binary") as value, 1 as times
@@ -2314,7 +2313,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
     from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
-) as nb__token_cells
+) as nb__weighed_tokens
 union all
 select nb__row, feature, case when key is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__documents
     union all
@@ -2331,7 +2330,7 @@ select nb__row, feature, case when key is null then 'missing' else 'present' end
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
     from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
-) as nb__token_cells
+) as nb__weighed_tokens
 union all
 select * from (
     with nb__found_tokens as (select * from (
@@ -2346,9 +2345,24 @@ select * from (
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
     from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
-) as nb__token_cells
+) as nb__weighed_tokens
 union all
 select nb__row, feature, case when items is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__lists
+    ),
+
+nb__cells as (
+    -- Values and tokens, which can be joined to their terms.
+    select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from nb__categories
+    union all
+    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
+from (from nb__numbers where is_binned) join nb__bins using (feature)
+where lower < x and x <= upper
+union all
+select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (from nb__numbers where is_binned) where x is null
+    union all
+    select nb__row, feature, case when case when abs(x) < 1e100 then x end is null then 'missing' else 'present' end as slot, '' as value, cast(case when abs(x) < 1e100 then x end as double) as x, cast(1 as double) as times from (from nb__numbers where not is_binned)
+    union all
+    select * from nb__token_cells
     union all
     select * from (
     with nb__member_cells as (
@@ -2384,10 +2398,13 @@ from (
 ),
 
 nb__vocabulary as materialized (
-    -- The values that these rows have, and that the model knows.
-    select *, classes = (select count(*) from nb__priors) as is_whole, classes = 1 and rule = 'complement' as is_exclusive
-    from nb__values
-    where value in (select value from nb__cells)
+    -- The model's values, and those of its tokens that these rows have. Some share their defaults.
+    select *, dense_rank() over (order by feature, rule, band, is_exclusive) as shared
+    from (
+        select *, classes = (select count(*) from nb__priors) as is_whole, classes = 1 and rule = 'complement' as is_exclusive
+        from nb__values
+        where rule = 'categorical' or value in (select value from nb__token_cells)
+    ) as nb__wanted
 ),
 
 nb__vocabulary_counts as materialized (
@@ -2396,7 +2413,7 @@ nb__vocabulary_counts as materialized (
 
 nb__defaults as (
     -- What a value adds to the score of a class that never had it.
-    select feature, rule, band, is_exclusive, position, coalesce(weight, 1) * case rule
+    select shared, position, coalesce(weight, 1) * case rule
         when 'bernoulli' then case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 0 then ln(least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) else 0 end - case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) = 1 or (least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) end
         when 'complement' then -case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 0 then ln(least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) else 0 end
         else case when least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) > 0 then ln(least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300)) else 0 end
@@ -2407,7 +2424,7 @@ nb__defaults as (
         else 0
     end end as veto
     from (
-        select distinct feature, rule, band, is_exclusive, 1 as in_all_classes, case when is_exclusive then 1 end as classes
+        select distinct shared, feature, rule, band, 1 as in_all_classes, case when is_exclusive then 1 end as classes
         from nb__vocabulary
         where not is_whole
     ) as nb__sorts
@@ -2474,22 +2491,23 @@ group by feature, position
 
 ),
 
-nb__defaulted as (
-    -- How many of each row's cells take the defaults.
-    select nb__row, feature, rule, band, is_exclusive, sum(times) as times, count(*) as cells
-    from nb__cells join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select * from nb__vocabulary where not is_whole) as nb__each)) as nb__partial using (feature, slot, value)
-    group by nb__row, feature, rule, band, is_exclusive
+nb__sums as (
+    -- Each row's terms, by class. A negative position counts the cells that take some defaults.
+    select nb__row, position, sum(times * (term + coalesce(curve * (x - mean) * (x - mean), 0))) as evidence, sum(veto) as veto
+    from nb__cells join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select feature, slot, value, position, term, veto, curve, mean from nb__terms
+    union all
+    select feature, slot, value, -shared, 1, 1, null, null from nb__vocabulary where not is_whole) as nb__each)) as nb__found_terms using (feature, slot, value)
+    group by nb__row, position
 ),
 
 nb__scores as materialized (
     -- A class's score is its prior's term, plus those of the row's cells.
     select nb__row, position, case when sum(veto) <= 0 then sum(evidence) end as score
     from (
-        select nb__row, position, times * (term + coalesce(curve * (x - mean) * (x - mean), 0)) as evidence, veto
-        from nb__cells join nb__terms using (feature, slot, value)
-        union all
-        select nb__row, position, times * term, cells * veto
-        from nb__defaulted join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select * from nb__defaults) as nb__each)) as nb__found_defaults using (feature, rule, band, is_exclusive)
+        select nb__row, coalesce(class_position, position) as position,
+            evidence * coalesce(default_term, 1) as evidence, veto * coalesce(default_veto, 1) as veto
+        from nb__sums left join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select -shared as position, position as class_position, term as default_term, veto as default_veto from nb__defaults) as nb__each)) as nb__found_defaults using (position)
+        where coalesce(class_position, position) > 0
         union all
         select nb__row, position, term, veto
         from (select nb__row from nb__input) as nb__rows cross join nb__priors
@@ -2998,7 +3016,7 @@ from (
 cross join nb__positive$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, b2ec2fe1)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 28bb722d)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -3342,17 +3360,7 @@ join (select name, case when regexp_matches((regexp_replace(type, '\[[0-9]*\]$',
     where kind = 'tokens'
 ),
 
-nb__cells as (
-    select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from nb__categories
-    union all
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
-from (from nb__numbers where is_binned) join nb__bins using (feature)
-where lower < x and x <= upper
-union all
-select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (from nb__numbers where is_binned) where x is null
-    union all
-    select nb__row, feature, case when case when abs(x) < 1e100 then x end is null then 'missing' else 'present' end as slot, '' as value, cast(case when abs(x) < 1e100 then x end as double) as x, cast(1 as double) as times from (from nb__numbers where not is_binned)
-    union all
+nb__token_cells as (
     select * from (
     with nb__found_tokens as (select * from (
             select *, (nb__token collate "binary") as value, 1 as times
@@ -3406,7 +3414,7 @@ select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
     from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
-) as nb__token_cells
+) as nb__weighed_tokens
 union all
 select nb__row, feature, case when key is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__documents
     union all
@@ -3423,7 +3431,7 @@ select nb__row, feature, case when key is null then 'missing' else 'present' end
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
     from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
-) as nb__token_cells
+) as nb__weighed_tokens
 union all
 select * from (
     with nb__found_tokens as (select * from (
@@ -3438,9 +3446,24 @@ select * from (
     union all
     select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
     from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
-) as nb__token_cells
+) as nb__weighed_tokens
 union all
 select nb__row, feature, case when items is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__lists
+    ),
+
+nb__cells as (
+    -- Values and tokens, which can be joined to their terms.
+    select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from nb__categories
+    union all
+    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
+from (from nb__numbers where is_binned) join nb__bins using (feature)
+where lower < x and x <= upper
+union all
+select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (from nb__numbers where is_binned) where x is null
+    union all
+    select nb__row, feature, case when case when abs(x) < 1e100 then x end is null then 'missing' else 'present' end as slot, '' as value, cast(case when abs(x) < 1e100 then x end as double) as x, cast(1 as double) as times from (from nb__numbers where not is_binned)
+    union all
+    select * from nb__token_cells
     union all
     select * from (
     with nb__member_cells as (
@@ -3985,7 +4008,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 3bee4645)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, e926c919)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table

@@ -3,7 +3,8 @@
     What a cell adds to each class's score is times * (term + curve (x - mean)^2). A class that some
     evidence rules out, which only alpha = 0 allows, gets a veto in place of an infinite logarithm. -#}
 
-{#- Follows `estimates` and nb__cells. Terms are as sparse as the counts, because smoothing treats all that a class never had alike:
+{#- Follows `long_cells`. Terms are as sparse as the counts, because smoothing treats all that a class
+    never had alike:
 
         ln p = ln(alpha / (N + alpha V)) + ln(1 + n / alpha)
 
@@ -22,10 +23,13 @@
             ) as nb__counted
 {%- endset -%}
 {% call sqlnb.step(steps, 'nb__vocabulary', materialized=true) %}
-    -- The values that these rows have, and that the model knows.
-    select *, classes = (select count(*) from nb__priors) as is_whole, classes = 1 and rule = 'complement' as is_exclusive
-    from nb__values
-    where value in (select value from nb__cells)
+    -- The model's values, and those of its tokens that these rows have. Some share their defaults.
+    select *, dense_rank() over (order by feature, rule, band, is_exclusive) as shared
+    from (
+        select *, classes = (select count(*) from nb__priors) as is_whole, classes = 1 and rule = 'complement' as is_exclusive
+        from nb__values
+        where rule = 'categorical' or value in (select value from nb__token_cells)
+    ) as nb__wanted
 {% endcall %}
 
 {#- Kept apart, or a planner might first pair each value with every class. #}
@@ -35,10 +39,10 @@
 
 {% call sqlnb.step(steps, 'nb__defaults') %}
     -- What a value adds to the score of a class that never had it.
-    select feature, rule, band, is_exclusive, position, {{ sqlnb.weighted(sqlnb.counted_term(unseen), sqlnb.veto(unseen, 0)) }}
+    select shared, position, {{ sqlnb.weighted(sqlnb.counted_term(unseen), sqlnb.veto(unseen, 0)) }}
     from (
         {#- Under the complement rule, a value's own count moves every class alike, so any will do. #}
-        select distinct feature, rule, band, is_exclusive, 1 as in_all_classes, case when is_exclusive then 1 end as classes
+        select distinct shared, feature, rule, band, 1 as in_all_classes, case when is_exclusive then 1 end as classes
         from nb__vocabulary
         where not is_whole
     ) as nb__sorts

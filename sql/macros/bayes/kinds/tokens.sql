@@ -96,7 +96,7 @@ select * from (
         "(select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens",
         'feature, value'
     ) }}
-) as nb__token_cells
+) as nb__weighed_tokens
 {%- endmacro %}
 
 {#- In tuned text each known token counts for less the more there are, as words repeat one another. -#}

@@ -56,13 +56,31 @@
     end
 {% endcall %}
 
+{%- set known = {} -%}
+{%- for kind in kinds or sqlnb.kinds() %}{% do known.update({kind: sqlnb.known_of(kind)}) %}{% endfor -%}
+{% do sqlnb.cells_of_kinds(steps, known, sqlnb.paired_cells(sqlnb.known_of('categorical'), sqlnb.known_of('binned'))) %}
+{% endmacro %}
+
+{#- `known` has a relation for each kind, and `paired` selects the cells of pairs. -#}
+{% macro cells_of_kinds(steps, known, paired) %}
+{% call sqlnb.step(steps, 'nb__token_cells') %}
+    {%- for kind in known if kind in sqlnb.kinds_holding('tokens') %}
+    {{ sqlnb.kind_cells(kind, known[kind]) }}
+    {{ 'union all' if not loop.last }}
+    {%- else %}
+    select {{ sqlnb.cell("'value'") }} from nb__input cross join (select '' as feature) as nb__none where false
+    {% endfor -%}
+{% endcall %}
+
 {% call sqlnb.step(steps, 'nb__cells') %}
-    -- The same as values and tokens, which can be joined to their terms.
-    {%- for kind in kinds or sqlnb.kinds() %}
-    {{ sqlnb.kind_cells(kind, sqlnb.known_of(kind)) }}
+    -- Values and tokens, which can be joined to their terms.
+    {%- for kind in known if kind not in sqlnb.kinds_holding('tokens') %}
+    {{ sqlnb.kind_cells(kind, known[kind]) }}
     union all
     {%- endfor %}
-    {{ sqlnb.paired_cells(sqlnb.known_of('categorical'), sqlnb.known_of('binned')) }}
+    select * from nb__token_cells
+    union all
+    {{ paired }}
 {% endcall %}
 {% endmacro %}
 

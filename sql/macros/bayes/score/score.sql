@@ -7,24 +7,27 @@
 
 {#- Follows `long_cells`. nb__posteriors has a row for each input row and class. -#}
 {% macro long_posteriors(steps) %}
-{%- set key, sort = 'feature, slot, value', 'feature, rule, band, is_exclusive' -%}
-{%- set partial = sqlnb.looked_up('select * from nb__vocabulary where not is_whole') -%}
-{%- set evidence -%}
-        select nb__row, position, {{ sqlnb.cell_evidence() }} as evidence, veto
-        from {{ sqlnb.joined_in_bulk('nb__cells', 'nb__terms', key) }}
-        union all
-        select nb__row, position, times * term, cells * veto
-        from {{ sqlnb.joined_in_bulk('nb__defaulted', '(' ~ sqlnb.looked_up('select * from nb__defaults') ~ ') as nb__found_defaults', sort) }}
+{%- set terms -%}
+    select feature, slot, value, position, term, veto, curve, mean from nb__terms
+    union all
+    select feature, slot, value, -shared, 1, 1, null, null from nb__vocabulary where not is_whole
 {%- endset -%}
+{%- set defaults = 'select -shared as position, position as class_position, term as default_term, veto as default_veto from nb__defaults' -%}
 {% do sqlnb.terms(steps) %}
 
-{% call sqlnb.step(steps, 'nb__defaulted') %}
-    -- How many of each row's cells take the defaults.
-    select nb__row, {{ sort }}, sum(times) as times, count(*) as cells
-    from {{ sqlnb.joined_in_bulk('nb__cells', '(' ~ partial ~ ') as nb__partial', key) }}
-    group by nb__row, {{ sort }}
+{% call sqlnb.step(steps, 'nb__sums') %}
+    -- Each row's terms, by class. A negative position counts the cells that take some defaults.
+    select nb__row, position, sum({{ sqlnb.cell_evidence() }}) as evidence, sum(veto) as veto
+    from {{ sqlnb.joined_in_bulk('nb__cells', '(' ~ sqlnb.looked_up(terms) ~ ') as nb__found_terms', 'feature, slot, value') }}
+    group by nb__row, position
 {% endcall %}
 
+{% set evidence -%}
+        select nb__row, coalesce(class_position, position) as position,
+            evidence * coalesce(default_term, 1) as evidence, veto * coalesce(default_veto, 1) as veto
+        from {{ sqlnb.joined_in_bulk('nb__sums', '(' ~ sqlnb.looked_up(defaults) ~ ') as nb__found_defaults', 'position', keeps_left=true) }}
+        where coalesce(class_position, position) > 0
+{%- endset %}
 {% do sqlnb.posteriors(steps, evidence) %}
 {% endmacro %}
 

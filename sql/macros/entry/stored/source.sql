@@ -35,20 +35,15 @@ nb__lists as materialized (
     where kind = 'tokens'
 ),
 
-nb__cells as (
-    {%- set known = {
-        'categorical': 'nb__categories',
-        'binned': '(from nb__numbers where is_binned)',
-        'gaussian': '(from nb__numbers where not is_binned)',
-        'text': 'nb__documents',
-        'tokens': 'nb__lists',
-    } %}
-    {%- for kind in sqlnb.stored_kinds() %}
-    {{ sqlnb.kind_cells(kind, known.get(kind) or '(' ~ sqlnb.keyed_cells(kind) ~ ')') }}
-    union all
-    {%- endfor %}
-    {{ sqlnb.paired_cells('nb__categories', '(from nb__numbers where is_binned)') }}
-)
+{% set known = {
+    'categorical': 'nb__categories',
+    'binned': '(from nb__numbers where is_binned)',
+    'gaussian': '(from nb__numbers where not is_binned)',
+    'text': 'nb__documents',
+    'tokens': 'nb__lists',
+} -%}
+{%- for kind in sqlnb.stored_kinds() if kind not in known %}{% do known.update({kind: '(' ~ sqlnb.keyed_cells(kind) ~ ')'}) %}{% endfor -%}
+{{ sqlnb.ctes(sqlnb.cells_of_kinds, known, sqlnb.paired_cells(known.categorical, known.binned)) }}
 {%- endmacro %}
 
 {% macro keyed_cells(kind) -%}
