@@ -20,7 +20,9 @@ SPARK_FOR_TESTS = {
     # Tests are too short to repay the optimising compiler. Without it the JVM keeps only 48 MB of
     # compiled code, which Spark outgrows in a minute.
     "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m"
-    " -XX:+UseSerialGC -Xms2g -XX:MetaspaceSize=512m",
+    " -XX:+UseSerialGC -Xms2g -XX:MetaspaceSize=512m"
+    # Plans get time to die young, in pages that are cheap to map. Only Linux has those.
+    " -Xmn1200m -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages",
     # Each join and aggregate would take a page of many megabytes.
     "spark.buffer.pageSize": "1m",
     # An isolated session asks the driver for each class that generated code might mean.
@@ -38,7 +40,11 @@ QUICK_SPARK = {
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
     "spark.sql.codegen.wholeStage": "false",
     "spark.sql.constraintPropagation.enabled": "false",
+    # Otherwise a query is parsed twice, first for parameters.
+    "spark.sql.legacy.parameterSubstitution.constantsOnly": "true",
+    "spark.sql.lightweightPlanChangeValidation": "false",
     "spark.sql.shuffle.partitions": "1",
+    "spark.sql.subexpressionElimination.enabled": "false",
 }
 
 
