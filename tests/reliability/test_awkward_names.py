@@ -24,7 +24,8 @@ OURS = [
     *["class", "value", "feature", "n", "row_count", "position", "upper", "x", "key", "part"],
     *["rowid", "times", "amount", "stretch", "number", "digest", "opening", "name", "s2", "v1"],
 ]
-KINDS = {"height": "gaussian"}
+# Under a name such as `key`, whole numbers would be taken for categories.
+KINDS = {"height": "gaussian", "visits": "binned"}
 
 
 @pytest.mark.parametrize("name", [*AWKWARD, '"a.b"'])
@@ -52,13 +53,20 @@ def test_awkward_values_of_every_kind(db):
     assert_close(column(db.sql(model.to_sql("t")), "confidence"), expected)
 
 
-@pytest.mark.parametrize("start", range(0, len(OURS), 2))
-def test_columns_may_share_names_with_the_macros(db, start):
+@pytest.fixture(scope="module")
+def plainly_named():
+    """Rows, and their probabilities."""
     rows = mixed_rows(count=60).append_column("w", [[1.5] * 60])
-    expected = probabilities(db.fit("plain", rows, "y", kinds=KINDS, weight="w").predict(rows))
+    with sqlnb.connect() as db:
+        return rows, probabilities(db.fit("m", rows, "y", kinds=KINDS, weight="w").predict(rows))
+
+
+@pytest.mark.parametrize("start", range(0, len(OURS), 2))
+def test_columns_may_share_names_with_the_macros(db, plainly_named, start):
+    rows, expected = plainly_named
     names = dict(zip(rows.column_names, (OURS * 2)[start:], strict=False))
     renamed = rows.rename_columns(list(names.values()))
-    options = {"kinds": {names["height"]: "gaussian"}, "weight": names["w"]}
+    options = {"kinds": {names[name]: kind for name, kind in KINDS.items()}, "weight": names["w"]}
     model = db.fit("m", create(db, "t", renamed), names["y"], **options)
     assert_close(probabilities(model.predict(renamed)), expected)
     query = db.engine.macros.long_predict("m", "t", None, ["c00", "c01", "c02"], ordered=True)

@@ -151,7 +151,7 @@ def test_a_model_that_lost_any_part_is_refused(fitted, name):
 def test_a_newer_model_is_called_newer_even_with_new_columns_and_parts(fitted, setting):
     fitted.sql(f"""
         create or replace table edited as select *, 1 as novelty from plain;
-        update edited set number = 2 where part = 'setting' and value = '{setting}';
+        update edited set number = number + 1 where part = 'setting' and value = '{setting}';
         insert into edited (part) values ('novelty')
     """)
     assert "'edited' was written by a newer sqlnb" in refusal(fitted.model, "edited")
