@@ -234,7 +234,7 @@ def test_refusals(textbook):
 @pytest.mark.parametrize("name", ["bernoulli with gaps", "tuned"])
 def test_the_stored_macro_equals_python(name):
     with duckdb.connect() as connection, sqlnb.connect(connection) as db:
-        connection.execute(stored_macros.script())
+        connection.execute(stored_macros.COPY.read_text(encoding="utf-8"))
         model = fitted(db, FITS[name])
         for arguments, options in [
             ("prior := true", {"prior": True}),
@@ -256,6 +256,6 @@ def test_the_stored_macro_equals_python(name):
 def test_the_stored_macro_refuses(db, textbook, arguments, expected):
     create(db, "other", "select 1 as id")
     create(db, "named", "select *, 1 as value from customers")
-    db.engine.connection.execute(stored_macros.script())
+    db.engine.connection.execute(stored_macros.COPY.read_text(encoding="utf-8"))
     with pytest.raises(duckdb.Error, match=expected):
         db.engine.connection.execute(f"from nb_explain('buys', {arguments})").fetchall()

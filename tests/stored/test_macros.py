@@ -12,7 +12,6 @@ from tests.support.checks import assert_close, assert_same
 from tests.support.rows import mixed_rows
 from tests.support.tables import column, create, probabilities
 
-SCRIPT = stored_macros.script()
 CLASSES = "['c00', 'c01', 'c02']"
 
 
@@ -20,7 +19,7 @@ CLASSES = "['c00', 'c01', 'c02']"
 def db():
     """The tables `train` and `fresh`, and `m`, which nb_fit learned from the first."""
     with duckdb.connect() as connection, sqlnb.connect(connection) as database:
-        connection.execute(SCRIPT)
+        connection.execute(stored_macros.script())
         create(database, "rows", mixed_rows(seed=0))
         create(database, "train", "select rowid as id, *, (rowid % 4) / 2 as w from rows")
         create(database, "fresh", mixed_rows(seed=1, count=60))
