@@ -5,7 +5,11 @@
 {% macro count_without_evidence(scores, priors) %}
     {%- set query -%}
         select count(*)
-        from (select prediction, confidence, floor(confidence * 999983) as nb__near from {{ scores }}) as nb__scores
+        from (
+            select prediction, confidence, floor(confidence * 999983) as nb__near
+            from {{ scores }}
+            where confidence < {{ sqlnb.real(priors[0][1] + 1e-11) }}
+        ) as nb__scores
         join (
             select key, p, floor(p * 999983) as nb__near from {{ sqlnb.constant_rows({'key': 'text', 'p': 'real'}, priors) }} as nb__priors
         ) as nb__blank using (nb__near)
