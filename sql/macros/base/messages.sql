@@ -60,3 +60,5 @@
     {%- endfor -%}
     {{ return(parts | join(' || ')) }}
 {% endmacro %}
+
+{% macro shown_rows(count) %}{{ '1 row' if count == 1 else '{:,} rows'.format(count | int) }}{% endmacro %}

@@ -33,5 +33,5 @@
 {% endmacro %}
 
 {% macro no_evidence_notice(count) -%}
-    {{ '1 row' if count == 1 else '{:,} rows'.format(count) }} got only the priors, having no known value that favours a class.
+    {{ sqlnb.shown_rows(count) }} got only the priors, having no known value that favours a class.
 {%- endmacro %}

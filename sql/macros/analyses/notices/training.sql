@@ -6,7 +6,7 @@ where {{ sqlnb.number(plan.label.sql, plan.label.form) if plan.label.form in sql
 {%- endmacro %}
 
 {% macro unlabelled_notice(count, label) -%}
-    Left out {{ '1 row' if count == 1 else '{:,} rows'.format(count | int) }} with no {{ '%r' | format(label) }}.
+    Left out {{ sqlnb.shown_rows(count) }} with no {{ '%r' | format(label) }}.
 {%- endmacro %}
 
 {% macro ignored_notice(feature) -%}
