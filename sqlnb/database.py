@@ -26,19 +26,19 @@ POSTGRES_SCHEMES = ("postgresql://", "postgres://")
 def connect(
     target: os.PathLike[str] | duckdb.DuckDBPyConnection | None = None,
     read_only: bool = False,
-) -> "Database[Relation]": ...
+) -> Database[Relation]: ...
 
 
 # Text may be a DuckDB file's path or a PostgreSQL URL, and their results differ.
 @overload
-def connect(target: str, read_only: bool = False) -> "Database[Any]": ...
+def connect(target: str, read_only: bool = False) -> Database[Any]: ...
 
 
 @overload
-def connect(target: "SparkSession", read_only: bool = False) -> "Database[DataFrame]": ...
+def connect(target: SparkSession, read_only: bool = False) -> Database[DataFrame]: ...
 
 
-def connect(target: object = None, read_only: bool = False) -> "Database[Any]":
+def connect(target: object = None, read_only: bool = False) -> Database[Any]:
     """Opens a DuckDB file, a database in memory, or a postgresql:// URL, or borrows an open DuckDB
     connection or a SparkSession.
 

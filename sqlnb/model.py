@@ -151,7 +151,7 @@ class Model(Generic[UsualResult]):
         with self.snapshot("Reporting on") as snapshot:
             return report.write(snapshot, path, source, options, self.evaluate)
 
-    def copy_to(self, db: HasEngine[Result], name: str | None = None) -> "Model[Result]":
+    def copy_to(self, db: HasEngine[Result], name: str | None = None) -> Model[Result]:
         """Stores the whole model in another database, on any engine, and returns the copy.
 
         It keeps its name, without the schema, unless `name` gives another. An earlier model of

@@ -34,7 +34,7 @@ TOLERANCE, SAME_PREDICTIONS = 0.01, 0.999
 
 
 @contextmanager
-def session(**settings: str) -> Iterator["SparkSession"]:
+def session(**settings: str) -> Iterator[SparkSession]:
     from tests.support import servers
 
     try:
@@ -45,7 +45,7 @@ def session(**settings: str) -> Iterator["SparkSession"]:
 
 
 @cache
-def _shared_session() -> "SparkSession":
+def _shared_session() -> SparkSession:
     """One for all the cases, since a JVM takes a minute to warm."""
     stack = ExitStack()
     atexit.register(stack.close)
@@ -80,7 +80,7 @@ def compare(shape: Shape, settings: Settings, folder: Path) -> list[Result]:
     return results if settings.sqlnb_only else with_verdict(results, _agreement(spark, work.shape))
 
 
-def _agreement(spark: "SparkSession", shape: Shape) -> tuple[bool, str]:
+def _agreement(spark: SparkSession, shape: Shape) -> tuple[bool, str]:
     gaps = ", ".join(f"abs(ours.p_c{k} - theirs.p_c{k})" for k in range(shape.classes))
     [(rows, worst, same)] = spark.sql(f"""
         select count(*), max(greatest({gaps})), avg(int(ours.prediction = theirs.prediction))

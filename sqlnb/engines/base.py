@@ -170,7 +170,7 @@ class Engine(ABC, Generic[Result]):
         """SQL for this engine's own kind of result, or None for any other source."""
 
     @abstractmethod
-    def uploaded(self, rows: "DuckDBPyRelation") -> str:
+    def uploaded(self, rows: DuckDBPyRelation) -> str:
         """Scratch that holds rows from this process, in their order and the nearest types."""
 
     @abstractmethod

@@ -20,7 +20,7 @@ def uncalculated(path: Path, title: str) -> list[str]:
             ids = {sheet.get("name"): sheet.get(_ID) for sheet in book.iterfind(".//{*}sheet")}
             targets = {link.get("Id"): link.get("Target", "") for link in links}
             cells = archive.read(str(PurePosixPath("/xl", targets[ids[title]]))[1:])
-    except (zipfile.BadZipFile, KeyError, ElementTree.ParseError):
+    except zipfile.BadZipFile, KeyError, ElementTree.ParseError:
         # It is another kind of workbook, such as xls.
         return []
     formulas = list(_FORMULA.finditer(cells)) if b"</f>" in cells else []

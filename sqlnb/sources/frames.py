@@ -42,7 +42,7 @@ def can_be_read_twice(frame: object) -> bool:
     return hasattr(frame, "shape")
 
 
-def _from_dicts(rows: Mapping[Any, Any] | list[Any] | tuple[Any, ...]) -> "pd.DataFrame":
+def _from_dicts(rows: Mapping[Any, Any] | list[Any] | tuple[Any, ...]) -> pd.DataFrame:
     import pandas as pd
 
     if isinstance(rows, Mapping):
@@ -62,7 +62,7 @@ def _from_dicts(rows: Mapping[Any, Any] | list[Any] | tuple[Any, ...]) -> "pd.Da
     return pd.DataFrame({name: pd.Series(cells, dtype=object) for name, cells in columns.items()})
 
 
-def _plain_pandas(frame: "pd.DataFrame") -> "pd.DataFrame":
+def _plain_pandas(frame: pd.DataFrame) -> pd.DataFrame:
     import pandas as pd
 
     names = [str(name) for name in frame.columns]
@@ -83,7 +83,7 @@ def _plain_pandas(frame: "pd.DataFrame") -> "pd.DataFrame":
     return frame
 
 
-def _typed(column: "pd.Series[Any]") -> "pd.Series[Any]":
+def _typed(column: pd.Series[Any]) -> pd.Series[Any]:
     """DuckDB types a column of objects from a sample, and can misread the rest."""
     import pandas as pd
 

@@ -53,7 +53,7 @@ class DuckDBEngine(Engine[Relation]):
         self.macros = Macros(self, {"frame_codes": self.codes.copy})
 
     @classmethod
-    def open(cls, path: str | os.PathLike[str] | None, read_only: bool) -> "DuckDBEngine":
+    def open(cls, path: str | os.PathLike[str] | None, read_only: bool) -> DuckDBEngine:
         in_memory = path is None or str(path) in ("", ":memory:")
         with _translated():
             connection = duckdb.connect() if in_memory else _connected(Path(path or ""), read_only)
@@ -64,7 +64,7 @@ class DuckDBEngine(Engine[Relation]):
 
     @classmethod
     @contextmanager
-    def private(cls) -> Iterator["DuckDBEngine"]:
+    def private(cls) -> Iterator[DuckDBEngine]:
         """A database in memory for one job, in which results stream and scratch lasts."""
         with closing(cls.open(None, read_only=False)) as engine, engine._translated():
             engine._depth = 2
@@ -213,7 +213,7 @@ class DuckDBEngine(Engine[Relation]):
                 " current_setting('default_collation')"
                 f" from {self.sql_name(model)} nb__t"
             )
-        except (duckdb.CatalogException, duckdb.BinderException):
+        except duckdb.CatalogException, duckdb.BinderException:
             return None
 
     def keeps_order(self) -> bool:

@@ -176,7 +176,7 @@ class PostgresEngine(Engine[Rows]):
             raise Error("These rows belong to another connection. Pass their df() instead.")
         return self.register("nb__frame", source)
 
-    def uploaded(self, rows: "DuckDBPyRelation") -> str:
+    def uploaded(self, rows: DuckDBPyRelation) -> str:
         types, texts = upload(rows)
         if not self._can_stage:
             cells = list(map(list, zip(*texts, strict=True))) or [[]] * len(types)

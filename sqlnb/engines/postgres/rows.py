@@ -51,7 +51,7 @@ class Rows:
         """Holds only a batch of rows in Python at a time."""
         yield from self.reader.streamed(self.query) if self._held is None else self._held
 
-    def df(self) -> "pd.DataFrame":
+    def df(self) -> pd.DataFrame:
         return self._frame(self.fetchall())
 
     def __repr__(self) -> str:
@@ -72,7 +72,7 @@ class Rows:
         first = f"select * from (\n{self.query}\n) as nb__all limit {count}"
         return self.reader.fetched(built_on(first, self.query))
 
-    def _frame(self, rows: list[Row]) -> "pd.DataFrame":
+    def _frame(self, rows: list[Row]) -> pd.DataFrame:
         import pandas as pd
 
         return pd.DataFrame(rows, columns=self.columns)

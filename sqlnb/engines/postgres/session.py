@@ -50,7 +50,7 @@ def _without_password(message: str, url: str) -> str:
     """In a malformed URL, parts of a password pass for a host, a port or a database's name."""
     try:
         parts = {name: str(part) for name, part in conninfo_to_dict(url).items()}
-    except (psycopg.Error, ValueError):
+    except psycopg.Error, ValueError:
         return _BAD_URL
     secrets = [parts.pop(name, "") for name in ("password", "sslpassword")]
     parts.pop("user", None)

@@ -60,7 +60,7 @@ class Reading:
             return self.parse(cell)
         return f"coalesce({self.quick(cell)}, case when {cell} <> '' then {self.parse(cell)} end)"
 
-    def quick_only(self) -> "Reading":
+    def quick_only(self) -> Reading:
         return replace(self, parse=self.quick or self.parse, quick=None, has_short_year=None)
 
     def misfit(self, cell: str) -> str:
