@@ -2,22 +2,22 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Generic, Self, Unpack, overload
+from typing import Any, Self, Unpack, overload
 
 import duckdb
+lazy from pyspark.sql import DataFrame, SparkSession
 
 from sqlnb import extras, store
 from sqlnb.addresses import is_remote
-from sqlnb.engines.base import Engine, UsualResult
+from sqlnb.engines.base import Engine
 from sqlnb.engines.duckdb.engine import DuckDBEngine, Relation
 from sqlnb.errors import Error
 from sqlnb.evaluation import Evaluation
 from sqlnb.model import Model
 from sqlnb.options import CrossValidateOptions, FitOptions
 from sqlnb.verbs import cross_validation, training, updating
-
-if TYPE_CHECKING:
-    from pyspark.sql import DataFrame, SparkSession
+lazy from sqlnb.engines.postgres.engine import PostgresEngine
+lazy from sqlnb.engines.spark.engine import SparkEngine
 
 POSTGRES_SCHEMES = ("postgresql://", "postgres://")
 
@@ -53,8 +53,6 @@ def _engine(target: Any, read_only: bool) -> Engine:
         return DuckDBEngine(target, is_ours=False, read_only=read_only)
     if isinstance(target, str) and target.startswith(POSTGRES_SCHEMES):
         extras.require("postgres", "PostgreSQL")
-        from sqlnb.engines.postgres.engine import PostgresEngine
-
         return PostgresEngine.open(target, read_only)
     if isinstance(target, str | os.PathLike) and is_remote(str(target)):
         # It may hold a password, so it is not repeated.
@@ -64,8 +62,6 @@ def _engine(target: Any, read_only: bool) -> Engine:
     # By name, because classic sessions and those of Spark Connect share no class.
     if any(kind.__name__ == "SparkSession" for kind in type(target).__mro__):
         extras.require("spark", "Spark")
-        from sqlnb.engines.spark.engine import SparkEngine
-
         return SparkEngine(target, read_only)
     raise Error(
         f"Cannot connect to a {type(target).__name__}. Give a path, a DuckDB connection, a"
@@ -73,15 +69,15 @@ def _engine(target: Any, read_only: bool) -> Engine:
     )
 
 
-class Database(Generic[UsualResult]):
+class Database[Result = Relation]:
     """Trains, opens and removes models. Get one from `sqlnb.connect`."""
 
-    def __init__(self, engine: Engine[UsualResult]) -> None:
+    def __init__(self, engine: Engine[Result]) -> None:
         self.engine = engine
 
     def fit(
         self, name: str, source: object, label: str, **options: Unpack[FitOptions]
-    ) -> Model[UsualResult]:
+    ) -> Model[Result]:
         """Trains a model to predict the column `label`, and stores it as the table `name`.
 
         An earlier model of that name is replaced; any other table is not. The options are
@@ -98,12 +94,12 @@ class Database(Generic[UsualResult]):
 
     def cross_validate(
         self, source: object, label: str, folds: int = 5, **options: Unpack[CrossValidateOptions]
-    ) -> Evaluation[UsualResult]:
+    ) -> Evaluation[Result]:
         """Judges the model that `fit` would make with these options, on rows it has not seen."""
         with self.engine.working("Cross-validating"):
             return cross_validation.cross_validate(self.engine, source, label, folds, options)
 
-    def merge(self, name: str, models: Sequence[Model[Any] | str]) -> Model[UsualResult]:
+    def merge(self, name: str, models: Sequence[Model[Any] | str]) -> Model[Result]:
         """Stores, as `name`, the model of all the rows that `models` were trained on."""
         if isinstance(models, str) or not isinstance(models, Iterable):
             raise Error("Give the models to merge as a list, such as ['north', 'south'].")
@@ -112,7 +108,7 @@ class Database(Generic[UsualResult]):
             table = updating.merge(self.engine, name, (part.snapshot("Reading") for part in parts))
             return Model(self.engine, name, table)
 
-    def model(self, name: str) -> Model[UsualResult]:
+    def model(self, name: str) -> Model[Result]:
         """Opens a stored model."""
         with self.engine.working(f"Opening {name}"):
             model = self._found(name)
@@ -129,7 +125,7 @@ class Database(Generic[UsualResult]):
         with self.engine.working(f"Dropping {name}"):
             store.drop(self.engine, name)
 
-    def sql(self, query: str) -> UsualResult:
+    def sql(self, query: str) -> Result:
         """Runs your own SQL. The result of a SELECT can be a source."""
         with self.engine.working("Running SQL"):
             return self.engine.users_query(query)
@@ -137,7 +133,7 @@ class Database(Generic[UsualResult]):
     def close(self) -> None:
         self.engine.close()
 
-    def _found(self, name: str) -> Model[UsualResult]:
+    def _found(self, name: str) -> Model[Result]:
         return Model(self.engine, name, store.find_model(self.engine, name))
 
     def __enter__(self) -> Self:

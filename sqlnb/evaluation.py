@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Generic
+from typing import Any
+
+from duckdb import DuckDBPyRelation
 
 from sqlnb.display.tables import (
     Section,
@@ -12,7 +14,7 @@ from sqlnb.display.tables import (
     shown_name,
     shown_rows,
 )
-from sqlnb.engines.base import Engine, Result, UsualResult
+from sqlnb.engines.base import Engine
 from sqlnb.macros import Macros
 
 MOST_CLASSES = 20
@@ -20,7 +22,7 @@ MOST_IN_MATRIX = 8
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Evaluation(Generic[UsualResult]):
+class Evaluation[Result = DuckDBPyRelation]:
     """How well a model did. The numbers and the display outlive the connection.
 
     A metric is None where the rows do not define it, such as `auc` on rows of one class.
@@ -48,12 +50,12 @@ class Evaluation(Generic[UsualResult]):
     unseen_rows: int
     unlabelled_rows: int
 
-    summary: UsualResult
-    confusion: UsualResult
-    per_class: UsualResult
-    calibration: UsualResult
-    lift: UsualResult
-    roc: UsualResult
+    summary: Result
+    confusion: Result
+    per_class: Result
+    calibration: Result
+    lift: Result
+    roc: Result
 
     label: str
     weight: str | None
@@ -93,7 +95,9 @@ class Evaluation(Generic[UsualResult]):
         return Summary(evaluation_title(self), [shown_metrics(self), *self._sections], self.notes)
 
 
-def class_sections(engine: Engine[Result], per_class: Result, confusion: Result) -> list[Section]:
+def class_sections[Result](
+    engine: Engine[Result], per_class: Result, confusion: Result
+) -> list[Section]:
     """The table of classes and, for a few, the confusion matrix."""
     classes = engine.cells(per_class, ["class"], ["n", "precision", "recall", "f1"])
     largest = sorted(classes, key=lambda row: -row[1])[:MOST_CLASSES]

@@ -8,26 +8,24 @@ A `str` is SQL, or the name of a relation, unless it is plainly a name or a mess
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, wraps
 from inspect import isfunction
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlnb.rendering import Renderer
 
 # Dictionaries that macros make. Python mostly hands them on to other macros.
-Column = dict[str, Any]
-Description = dict[str, Any]
-Options = dict[str, Any]
-Plan = dict[str, Any]
-Step = dict[str, Any]
+type Column = dict[str, Any]
+type Description = dict[str, Any]
+type Options = dict[str, Any]
+type Plan = dict[str, Any]
+type Step = dict[str, Any]
 # Any of those, as an argument.
-Fields = Mapping[str, Any]
-Rows = Sequence[Sequence[Any]]
-Keys = Sequence[str]
-Numbers = Sequence[float]
-
-Declared = TypeVar("Declared", bound=type[Renderer])
+type Fields = Mapping[str, Any]
+type Rows = Sequence[Sequence[Any]]
+type Keys = Sequence[str]
+type Numbers = Sequence[float]
 
 
-def _rendered(declared: Declared) -> Declared:
+def _rendered[Declared: type[Renderer]](declared: Declared) -> Declared:
     """Makes each method call the macro of its name."""
 
     def method(name: str) -> Callable[..., Any]:

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, Generic, Protocol, Self, Unpack
+from typing import Any, Protocol, Self, Unpack
+
+from duckdb import DuckDBPyRelation
 
 from sqlnb import report
 from sqlnb.display.model import summary
 from sqlnb.display.tables import Summary
-from sqlnb.engines.base import Engine, Result, UsualResult
+from sqlnb.engines.base import Engine
 from sqlnb.errors import Error, suggest
 from sqlnb.evaluation import Evaluation
 from sqlnb.files import FileOptions
@@ -22,20 +24,20 @@ from sqlnb.sources.single_row import single_row
 from sqlnb.verbs import drift, evaluation, explanation, export, results, updating
 
 
-class HasEngine(Protocol[Result]):
+class HasEngine[Result](Protocol):
     """A `Database`, which makes models, and so cannot be imported here."""
 
     engine: Engine[Result]
 
 
-class Model(Generic[UsualResult]):
+class Model[Result = DuckDBPyRelation]:
     """A handle on a model's table. Each call uses the table as it is at that moment."""
 
-    def __init__(self, engine: Engine[UsualResult], name: str, table: Table) -> None:
+    def __init__(self, engine: Engine[Result], name: str, table: Table) -> None:
         self.name = name
         self._engine = engine
         self._place = table
-        self._snapshot: Snapshot[UsualResult] | None = None
+        self._snapshot: Snapshot[Result] | None = None
 
     def __repr__(self) -> str:
         return f"<sqlnb.Model {self.name!r}>"
@@ -53,17 +55,17 @@ class Model(Generic[UsualResult]):
             return str(snapshot.description["settings"]["label"])
 
     @property
-    def priors(self) -> UsualResult:
+    def priors(self) -> Result:
         """`class`, its count `n`, its probability `p`, and its `bias`, which is 0 unless tuned."""
         return self._learned(self._engine.macros.priors)
 
     @property
-    def conditionals(self) -> UsualResult:
+    def conditionals(self) -> Result:
         """P(value | class) for every feature, value and class."""
         return self._learned(partial(self._engine.macros.conditionals, ordered=True))
 
     @property
-    def features(self) -> UsualResult:
+    def features(self) -> Result:
         """Each column's `kind`, the `reason` for it, its `importance`, and whether it `gives_away`
         the label.
         """
@@ -78,7 +80,7 @@ class Model(Generic[UsualResult]):
         keep: Sequence[str] | None = None,
         probabilities: bool | Sequence[object] = True,
         **options: Unpack[PredictOptions],
-    ) -> UsualResult:
+    ) -> Result:
         """Scores each row: the `keep` columns, `prediction`, `confidence`, then `p_<class>`.
 
         `into` stores the result as a table, which must be new without `replace` or `append`.
@@ -106,7 +108,7 @@ class Model(Generic[UsualResult]):
 
     def explain(
         self, source: object, top: int | None = None, **options: Unpack[ExplainOptions]
-    ) -> UsualResult:
+    ) -> Result:
         """The evidence of each row, feature and class. With the prior, it sums to the score.
 
         `top` keeps only each row's strongest reasons for and against its prediction.
@@ -116,9 +118,7 @@ class Model(Generic[UsualResult]):
         with self._with_rows("Explaining", source, options) as (snapshot, rows):
             return explanation.explain(snapshot, rows, top, keep, prior)
 
-    def evaluate(
-        self, source: object, **options: Unpack[EvaluateOptions]
-    ) -> Evaluation[UsualResult]:
+    def evaluate(self, source: object, **options: Unpack[EvaluateOptions]) -> Evaluation[Result]:
         """Scores labelled rows and compares. It takes the decision options of `predict`."""
         reading, judging = split_file_options(options)
         with self._with_rows("Evaluating", source, reading, labelled=True) as (snapshot, rows):
@@ -136,7 +136,7 @@ class Model(Generic[UsualResult]):
             updating.add_or_forget(snapshot, self._place, rows, forgets=True)
         return self
 
-    def drift(self, source: object, **options: Unpack[FileOptions]) -> UsualResult:
+    def drift(self, source: object, **options: Unpack[FileOptions]) -> Result:
         """How each feature of these rows differs from training, and whether it has moved."""
         with self._with_rows("Comparing with", source, options) as (snapshot, rows):
             return drift.drift(snapshot, rows)
@@ -151,7 +151,7 @@ class Model(Generic[UsualResult]):
         with self.snapshot("Reporting on") as snapshot:
             return report.write(snapshot, path, source, options, self.evaluate)
 
-    def copy_to(self, db: HasEngine[Result], name: str | None = None) -> Model[Result]:
+    def copy_to[Other](self, db: HasEngine[Other], name: str | None = None) -> Model[Other]:
         """Stores the whole model in another database, on any engine, and returns the copy.
 
         It keeps its name, without the schema, unless `name` gives another. An earlier model of
@@ -179,7 +179,7 @@ class Model(Generic[UsualResult]):
             return export.to_sql(snapshot, source, dialect, output)
 
     @contextmanager
-    def snapshot(self, verb: str) -> Iterator[Snapshot[UsualResult]]:
+    def snapshot(self, verb: str) -> Iterator[Snapshot[Result]]:
         """Internal: one call's view of the model, checked, and safe from other writers."""
         with self._engine.working(f"{verb} {self.name}"), self._current() as snapshot:
             yield snapshot
@@ -192,7 +192,7 @@ class Model(Generic[UsualResult]):
         options: Mapping[str, Any],
         labelled: bool = False,
         changes: bool = False,
-    ) -> Iterator[tuple[Snapshot[UsualResult], Source]]:
+    ) -> Iterator[tuple[Snapshot[Result], Source]]:
         """`options` say how to read a file."""
         with self._engine.working(f"{verb} {self.name}"):
             reading, unknown = split_file_options(options)
@@ -214,7 +214,7 @@ class Model(Generic[UsualResult]):
         return open_source(self._engine, source, reading, lambda: known, scoring=True)
 
     @contextmanager
-    def _current(self, changes: bool = False) -> Iterator[Snapshot[UsualResult]]:
+    def _current(self, changes: bool = False) -> Iterator[Snapshot[Result]]:
         engine = self._engine
         with engine.transaction(self._place if changes else None) as is_ours:
             fingerprint = engine.fingerprint(self._place, may_fail=is_ours)
@@ -233,6 +233,6 @@ class Model(Generic[UsualResult]):
             # Printing must not fail because the database is closed or the model is gone.
             return Summary(repr(self), [], [str(error)])
 
-    def _learned(self, query: Callable[[str], str]) -> UsualResult:
+    def _learned(self, query: Callable[[str], str]) -> Result:
         with self.snapshot("Reading") as snapshot:
             return self._engine.held(query(snapshot.table))

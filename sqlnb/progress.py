@@ -5,6 +5,9 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
 PATIENCE_SECONDS = 1.0
 REFRESH_SECONDS = 0.1
 
@@ -28,9 +31,6 @@ def progress(task: str, percent_done: Callable[[], float]) -> Iterator[None]:
 def _watch(task: str, percent_done: Callable[[], float], finished: threading.Event) -> None:
     if finished.wait(PATIENCE_SECONDS):
         return
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-
     with Progress(
         TextColumn("{task.description}", markup=False),
         BarColumn(),

@@ -29,7 +29,7 @@ class Runner(Protocol):
 
 
 _runner: ContextVar[Runner | None] = ContextVar("runner", default=None)
-StandIns = Mapping[str, Callable[..., Any]]
+type StandIns = Mapping[str, Callable[..., Any]]
 _stand_ins: ContextVar[StandIns] = ContextVar("stand_ins")
 _hints: ContextVar[set[str]] = ContextVar("hints")
 

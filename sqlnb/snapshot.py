@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from numbers import Real
-from typing import Any, Generic
+from typing import Any
 
-from sqlnb.engines.base import Engine, Result
+from sqlnb.engines.base import Engine
 from sqlnb.errors import notices
 from sqlnb.files import Known
 from sqlnb.macros import Plan, Rows
@@ -18,7 +18,7 @@ MOST_LAYOUTS = 32
 
 
 @dataclass
-class Snapshot(Generic[Result]):
+class Snapshot[Result = Any]:
     """Read its properties inside the transaction in which `fingerprint` was last confirmed."""
 
     engine: Engine[Result]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,6 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import CategoricalNB, GaussianNB, MultinomialNB
 from sklearn.preprocessing import KBinsDiscretizer
 
-T = TypeVar("T")
 CHARACTERS = re.compile("[\u4e00-\u9fff]")
 PAIRS = re.compile("(?=([\u4e00-\u9fff]{2}))")
 
@@ -35,7 +34,7 @@ def for_kind(kind: str) -> tuple[Encoder, Any]:
     return Categories(), CategoricalNB()
 
 
-def in_threads(function: Callable[[T], object], items: Iterable[T]) -> None:
+def in_threads[T](function: Callable[[T], object], items: Iterable[T]) -> None:
     """Arrow and NumPy release the GIL, so the script gets every core, as DuckDB does."""
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         list(pool.map(function, items))

@@ -6,6 +6,7 @@ import logging
 import sys
 from itertools import pairwise
 from typing import Annotated
+lazy from importlib.metadata import version
 
 import typer
 
@@ -33,8 +34,6 @@ app.add_typer(sql.commands, name="sql")
 
 def _print_version(is_asked: bool) -> None:
     if is_asked:
-        from importlib.metadata import version
-
         print(f"sqlnb {version('sqlnb')}")
         raise typer.Exit
 

@@ -13,6 +13,7 @@ from sqlnb.errors import Error, notices
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import Source
 from sqlnb.verbs import explanation
+lazy from sqlnb.cli.worked import laid_out
 
 MOST_WORKED_ROWS = 20
 
@@ -74,8 +75,6 @@ def explain(
 
 def worked_out(snapshot: Snapshot, rows: Source, **decision: Any) -> str:
     """The calculations of the first rows, as text."""
-    from sqlnb.cli.worked import laid_out
-
     if _count(snapshot, rows) > MOST_WORKED_ROWS:
         notices.info("These are the first %d rows.", MOST_WORKED_ROWS)
     first = snapshot.engine.staged(f"select * from {rows.sql} limit {MOST_WORKED_ROWS}")

@@ -16,8 +16,8 @@ from sqlnb.cli import databases
 from sqlnb.cli.completion import model_names, one_of
 from sqlnb.errors import Error
 
-Keywords = dict[str, Any]
-Command = Callable[..., None]
+type Keywords = dict[str, Any]
+type Command = Callable[..., None]
 
 DEFAULT_DATABASE = databases.DEFAULT
 

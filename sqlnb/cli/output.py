@@ -9,6 +9,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from duckdb import DuckDBPyConnection
+lazy from rich import box
+lazy from rich.cells import cell_len
+lazy from rich.console import Console
+lazy from rich.table import Table
+lazy from rich.text import Text
 
 from sqlnb import files
 from sqlnb.addresses import is_remote
@@ -97,12 +102,6 @@ def abandon_stdout() -> None:
 def print_table(
     columns: Sequence[str], rows: Sequence[Sequence[Any]], title: str | None = None
 ) -> None:
-    from rich import box
-    from rich.cells import cell_len
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
     console = Console()
     names = list(map(printable, columns))
     cells = [[_shown(cell) for cell in row] for row in rows]

@@ -7,7 +7,7 @@ from html import escape
 from rich.cells import cell_len
 
 # A row of headings, then rows of cells.
-Section = Sequence[Sequence[str]]
+type Section = Sequence[Sequence[str]]
 
 LONGEST_NAME = 24
 

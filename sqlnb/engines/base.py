@@ -5,7 +5,9 @@ import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import TYPE_CHECKING, Any, BinaryIO, Generic, TypeVar
+from typing import Any, BinaryIO
+
+from duckdb import DuckDBPyRelation
 
 from sqlnb.engines.catalog import Catalog
 from sqlnb.errors import Error
@@ -13,21 +15,10 @@ from sqlnb.macros import Macros
 from sqlnb.names import Table
 from sqlnb.progress import progress
 
-if TYPE_CHECKING:
-    import typing_extensions
-    from duckdb import DuckDBPyRelation
-
-    # An engine's own kind of table: a DuckDB relation, a Spark DataFrame, and so on.
-    Result = typing_extensions.TypeVar("Result", default=Any)
-    # The same in the public classes, where a bare `Model` means one on DuckDB.
-    UsualResult = typing_extensions.TypeVar("UsualResult", default=DuckDBPyRelation)
-else:
-    Result = UsualResult = TypeVar("Result")
-
 READ_ONLY = "The database is open read-only, so nothing can be stored in it."
 
 
-class Engine(ABC, Generic[Result]):
+class Engine[Result = Any](ABC):
     """Unless it says otherwise, a method is called inside `working`."""
 
     # The prefix of this engine's primitives in sql/macros/base/engines.

@@ -5,6 +5,8 @@ import re
 import shutil
 from pathlib import Path
 
+lazy import chardet
+
 from sqlnb.errors import Error, notices
 from sqlnb.files.paths import scratch_file
 
@@ -46,8 +48,6 @@ def _detect(name: str, path: Path) -> str:
     evidence = _beyond_ascii(path)
     if not evidence:
         return "utf-8"
-    import chardet
-
     encoding = chardet.detect(evidence, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise Error(f"{name} is not CSV, JSON, Parquet or xlsx. If it is text, give `encoding`.")

@@ -19,6 +19,7 @@ from sqlnb.files.options import FileOptions, Known, checked
 from sqlnb.files.paths import STANDARD_INPUT, first_bytes, matching_files, plain_file
 from sqlnb.files.records import JsonGrid
 from sqlnb.macros import literal, quoted
+lazy from sqlnb.files.workbook import WorkbookGrid
 
 _PARQUET_SIGNATURE = b"PAR1"
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -115,8 +116,6 @@ def _grid(
     scratch: Path,
 ) -> Grid:
     if first_bytes(file).startswith(_WORKBOOK_SIGNATURES):
-        from sqlnb.files.workbook import WorkbookGrid
-
         return WorkbookGrid(name, file, options, known, scratch)
     text = utf8_file(name, file, options.get("encoding"), scratch)
     if _JSON_NAME.search(name) or _JSON_START.match(first_bytes(text)):

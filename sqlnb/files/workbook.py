@@ -15,6 +15,7 @@ from python_calamine import (
     SheetTypeEnum,
     SheetVisibleEnum,
 )
+lazy from xlsxwriter.utility import xl_cell_to_rowcol  # type: ignore[import-untyped]
 
 from sqlnb.errors import Error, notices, suggest
 from sqlnb.files.formulas import uncalculated
@@ -55,8 +56,6 @@ class WorkbookGrid(Grid):
 
         self.name = f"{name}, sheet {title!r}"
         if cells := uncalculated(path, title):
-            from xlsxwriter.utility import xl_cell_to_rowcol  # type: ignore[import-untyped]
-
             for line, column in map(xl_cell_to_rowcol, cells):
                 # The sheet ends at its last value, so a formula may lie beyond it.
                 for row in sheets[title][line : line + 1]:

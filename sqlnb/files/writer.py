@@ -11,6 +11,7 @@ from sqlnb.engines.duckdb.statements import batches, reason, run
 from sqlnb.errors import Error, notices
 from sqlnb.files.drafts import draft_of
 from sqlnb.macros import literal, quoted
+lazy from sqlnb.files.xlsx_writer import write_xlsx
 
 _COPY_OPTIONS = {
     ".csv": "format csv, header",
@@ -50,8 +51,6 @@ def write_file(
     try:
         with draft_of(path, inputs) as draft:
             if ending == ".xlsx":
-                from sqlnb.files.xlsx_writer import write_xlsx
-
                 write_xlsx(con, query, draft)
             else:
                 options = _COPY_OPTIONS[ending]

@@ -20,7 +20,7 @@ LABEL_WIDTH = 140
 BAR_WIDTH = 175
 LABEL_LETTERS = 24
 
-Rows = list[dict[str, Any]]
+type Rows = list[dict[str, Any]]
 
 _CONFIG = {
     "aria": False,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from sqlnb.display.tables import shown_count
-from sqlnb.engines.base import Engine, Result
+from sqlnb.engines.base import Engine
 from sqlnb.evaluation import Evaluation
 from sqlnb.report import charts
 from sqlnb.report.evidence import MOST_CLASSES
@@ -23,7 +23,7 @@ class Figure:
     chart: Markup | None
 
 
-def figures(
+def figures[Result](
     engine: Engine[Result], evaluation: Evaluation[Result], colour: Mapping[str, str]
 ) -> list[Figure]:
     """`colour` holds the classes that get a line."""

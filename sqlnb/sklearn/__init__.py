@@ -3,8 +3,6 @@
 # scikit-learn, SciPy and pyarrow ship no types.
 # mypy: disable-error-code="import-untyped, import-not-found"
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -113,7 +111,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             scores = self._scores(model, X, probabilities=False)
             codes = scores["prediction"]
             if codes.hasnans:
-                priors = self._fallback_priors(model, codes.isna().sum())
+                priors = self._fallback_priors(model, int(codes.isna().sum()))
                 codes = codes.fillna(priors.argmax())
         return np.asarray(self.classes_[codes.to_numpy(dtype=int)])
 
@@ -127,7 +125,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             probabilities: NDArray[np.float64] = columns.to_numpy(dtype=float, copy=True)
             ruled_out = scores["prediction"].isna().to_numpy()
             if ruled_out.any():
-                probabilities[ruled_out] = self._fallback_priors(model, ruled_out.sum())
+                probabilities[ruled_out] = self._fallback_priors(model, int(ruled_out.sum()))
         return probabilities
 
     def predict_log_proba(self, X: Any) -> NDArray[np.float64]:

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from importlib.util import find_spec
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
 
 from sqlnb.errors import Error
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def readable(rows: object) -> object:
@@ -43,8 +42,6 @@ def can_be_read_twice(frame: object) -> bool:
 
 
 def _from_dicts(rows: Mapping[Any, Any] | list[Any] | tuple[Any, ...]) -> pd.DataFrame:
-    import pandas as pd
-
     if isinstance(rows, Mapping):
         is_columns = all(pd.api.types.is_list_like(cells) for cells in rows.values())
         if is_columns and not any(isinstance(cells, Mapping) for cells in rows.values()):
@@ -63,8 +60,6 @@ def _from_dicts(rows: Mapping[Any, Any] | list[Any] | tuple[Any, ...]) -> pd.Dat
 
 
 def _plain_pandas(frame: pd.DataFrame) -> pd.DataFrame:
-    import pandas as pd
-
     names = [str(name) for name in frame.columns]
     if not names:
         raise Error("The source is empty: it has no columns.")
@@ -85,8 +80,6 @@ def _plain_pandas(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _typed(column: pd.Series[Any]) -> pd.Series[Any]:
     """DuckDB types a column of objects from a sample, and can misread the rest."""
-    import pandas as pd
-
     holds = pd.api.types.infer_dtype(column, skipna=True)
     if holds in ("integer", "boolean"):
         # Not convert_dtypes, which takes integers that have a gap through floats.

@@ -21,7 +21,7 @@ _DTYPES = {
 }
 
 # Each column's name, its type, and whether its cell is NULL.
-Layout = tuple[tuple[str, str | None, bool], ...]
+type Layout = tuple[tuple[str, str | None, bool], ...]
 
 
 class SingleRow:

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlnb.engines.base import Engine, Result
+from sqlnb.engines.base import Engine
 from sqlnb.errors import Error, notices
 from sqlnb.evaluation import Evaluation
 from sqlnb.macros import Plan
 from sqlnb.options import JudgingOptions
 from sqlnb.snapshot import Snapshot
 from sqlnb.verbs import evaluation, training
+lazy from sqlnb.verbs.tuning import tuned
 
 MOST_FOLDS = 1000
 
@@ -32,7 +33,7 @@ class Folds:
         return f"(select {names} from {self.table} where nb__fold {comparison} {fold}) as nb__part"
 
 
-def cross_validate(
+def cross_validate[Result](
     engine: Engine[Result], source: object, label: str, count: int, options: Mapping[str, Any]
 ) -> Evaluation[Result]:
     macros = engine.macros
@@ -124,9 +125,6 @@ def fold_models(engine: Engine, folds: Folds, options: Mapping[str, Any]) -> Ite
             if _kinds(plan) != kinds:
                 model = training.checked(engine, macros.routed_fit(plan, strict=False))
         if options.get("tune"):
-            # SciPy is slow to import.
-            from sqlnb.verbs.tuning import tuned
-
             model = tuned(engine, plan, model)
         yield model
 

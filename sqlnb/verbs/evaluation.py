@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from sqlnb.engines.base import Engine, Result
+from sqlnb.engines.base import Engine
 from sqlnb.errors import Error, notices
 from sqlnb.evaluation import Evaluation, class_sections
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import Source
 
 
-def evaluate(
+def evaluate[Result](
     snapshot: Snapshot[Result], source: Source, given: Mapping[str, Any]
 ) -> Evaluation[Result]:
     engine, macros, description = snapshot.engine, snapshot.engine.macros, snapshot.description
@@ -40,7 +40,7 @@ def verdict_query(
     return engine.macros.wide_verdicts(snapshot.plan, rows, terms, columns, judging, keys)
 
 
-def judged(
+def judged[Result](
     engine: Engine[Result],
     shapes: str,
     judging: Mapping[str, Any],

@@ -4,7 +4,6 @@ from dataclasses import asdict, replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from sqlnb.engines.base import Result
 from sqlnb.rendering import built_on
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import Source
@@ -37,7 +36,7 @@ class Calculation(NamedTuple):
     confidence: float | None
 
 
-def explain(
+def explain[Result](
     snapshot: Snapshot[Result], source: Source, top: int | None, keep: object, prior: bool
 ) -> Result:
     engine, macros = snapshot.engine, snapshot.engine.macros

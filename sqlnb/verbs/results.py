@@ -1,7 +1,7 @@
 """Stores a result as a table."""
 
 from sqlnb import store
-from sqlnb.engines.base import Engine, Result
+from sqlnb.engines.base import Engine
 from sqlnb.errors import Error, notices
 from sqlnb.files.writer import known_ending
 from sqlnb.macros import Rows
@@ -38,7 +38,9 @@ def place_for_result(engine: Engine, into: str | None, replace: bool, append: bo
     return table
 
 
-def store_scores(snapshot: Snapshot[Result], query: str, table: Table, append: bool) -> Result:
+def store_scores[Result](
+    snapshot: Snapshot[Result], query: str, table: Table, append: bool
+) -> Result:
     engine = snapshot.engine
     if append and table.exists:
         # The rows that are checked must be the rows that are stored.

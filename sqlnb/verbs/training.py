@@ -8,6 +8,7 @@ from sqlnb.errors import Error, notices
 from sqlnb.files import OTHER_COLUMNS, Known
 from sqlnb.sources import columnar, open_source, split_file_options
 from sqlnb.verbs.lookalikes import report_lookalikes
+lazy from sqlnb.verbs.tuning import tuned
 
 
 def training_rows(
@@ -39,9 +40,6 @@ def train(engine: Engine, rows: str, label: str, options: Mapping[str, Any]) -> 
     report_lookalikes(engine, model, plan)
     report_unlabelled(engine, plan)
     if options.get("tune"):
-        # SciPy is slow to import.
-        from sqlnb.verbs.tuning import tuned
-
         return tuned(engine, plan, model)
     return model
 

@@ -9,7 +9,7 @@ from scipy.optimize import minimize  # type: ignore[import-untyped, unused-ignor
 
 from sqlnb.engines.base import Engine
 
-Vector = NDArray[np.float64]
+type Vector = NDArray[np.float64]
 
 # A sample gives rows x cells x classes terms. It aims for the first number, and for enough rows
 # unless they would give more than the second.

@@ -14,7 +14,7 @@ from sqlnb.sources import Source
 from sqlnb.verbs import training
 
 # A model that has not been read yet. It may be in another database.
-Unread = AbstractContextManager[Snapshot]
+type Unread = AbstractContextManager[Snapshot]
 
 
 def merge(engine: Engine, name: str, models: Iterable[Unread]) -> Table:

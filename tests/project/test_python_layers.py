@@ -1,4 +1,4 @@
-"""Imports go one way. Those inside a function, or only for type checkers, count too."""
+"""Imports go one way. Lazy ones count too."""
 
 import ast
 from graphlib import TopologicalSorter

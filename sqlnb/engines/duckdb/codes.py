@@ -10,6 +10,8 @@ from importlib.util import find_spec
 from typing import Any, TypedDict
 
 import duckdb
+lazy import pandas as pd
+lazy import pyarrow as pa
 
 FEWEST_ROWS = 50_000
 # Each scan of a frame looks at all its columns, and counting takes a scan for every few.
@@ -39,8 +41,6 @@ def suits(frame: Any) -> bool:
 
 def coded(frame: Any, wanted: Collection[str] | None) -> tuple[Any, dict[str, Codes]]:
     """A copy with codes for the `wanted` columns, or for all, and their meanings by name."""
-    import pyarrow as pa
-
     if not _is_pandas(frame):
         # polars would convert itself anew for every scan.
         frame = frame.to_arrow() if hasattr(frame, "to_arrow") else pa.table(frame)
@@ -68,8 +68,6 @@ def coded(frame: Any, wanted: Collection[str] | None) -> tuple[Any, dict[str, Co
 
 def texts(meanings: Mapping[str, Codes]) -> Any:
     """The same as a table, which DuckDB reads far sooner than it would parse them."""
-    import pyarrow as pa
-
     rows = [
         {"name": codes["of"], "code": code, "text": text}
         for codes in meanings.values()
@@ -80,11 +78,7 @@ def texts(meanings: Mapping[str, Codes]) -> Any:
 
 def _encoded(column: Any) -> Any:
     """A column of few texts as one dictionary array. None for any other."""
-    import pyarrow as pa
-
     if _is_pandas(column):
-        import pandas as pd
-
         # The categories of a column need not be texts, nor even of one type.
         held = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else column
         if not pd.api.types.is_string_dtype(held):

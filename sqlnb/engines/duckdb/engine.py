@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import duckdb
 
@@ -23,7 +23,6 @@ from sqlnb.names import Table
 from sqlnb.rendering import MESSAGE_PREFIX
 
 Relation = duckdb.DuckDBPyRelation
-Result = TypeVar("Result")
 
 # SQL clients lag behind the library, and cannot open files in a newer format.
 OLDEST_READER = "v1.4.0"
@@ -142,7 +141,7 @@ class DuckDBEngine(Engine[Relation]):
         relation: Relation = _call(self.connection.sql, statement, **self._variables)
         return relation
 
-    def _waited(self, work: Callable[[], Result]) -> Result:
+    def _waited[Result](self, work: Callable[[], Result]) -> Result:
         return waited(self.connection, self._worker, work)
 
     def register(self, name: str, rows: object) -> str:
@@ -231,7 +230,7 @@ def _connected(path: Path, read_only: bool) -> duckdb.DuckDBPyConnection:
         return duckdb.connect(locks.shared_name(name), read_only=read_only)
 
 
-def _call(
+def _call[Result](
     method: Callable[..., Result],
     query: str,
     nb__frame: object = None,

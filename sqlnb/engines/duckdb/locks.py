@@ -16,7 +16,7 @@ import duckdb
 
 from sqlnb.errors import Error
 
-Identity = tuple[int, int] | None
+type Identity = tuple[int, int] | None
 # A checksum of 8 bytes comes before the signature.
 _HEADER_BYTES, _SIGNATURE = 12, b"DUCK"
 

@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import duckdb
 
 from sqlnb.macros import literal
 
-Result = TypeVar("Result")
 
-
-def waited(con: duckdb.DuckDBPyConnection, worker: Executor, work: Callable[[], Result]) -> Result:
+def waited[Result](
+    con: duckdb.DuckDBPyConnection, worker: Executor, work: Callable[[], Result]
+) -> Result:
     """Runs a query on another thread, because one that waits inside DuckDB misses Ctrl-C."""
     future = worker.submit(work)
     try:

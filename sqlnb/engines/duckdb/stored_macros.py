@@ -4,6 +4,7 @@ import hashlib
 import re
 from functools import cache
 from typing import NamedTuple
+lazy from importlib.metadata import version
 
 from sqlnb.engines.base import Engine
 from sqlnb.errors import notices
@@ -46,8 +47,6 @@ class _Macro(NamedTuple):
 
 def script() -> str:
     """One file that defines every macro."""
-    from importlib.metadata import version
-
     parts = [HEADER]
     for macro in Macros().stored_macros():
         definition = re.sub(r"[ \t]*\n(?:[ \t]*\n)+", "\n\n", macro["definition"])

@@ -4,9 +4,10 @@ import re
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from typing import TYPE_CHECKING, BinaryIO, Self
+from typing import BinaryIO, Self
 
 import psycopg
+from duckdb import DuckDBPyRelation
 from psycopg import errors
 
 from sqlnb.engines.base import Engine
@@ -19,9 +20,6 @@ from sqlnb.engines.postgres.uploads import upload
 from sqlnb.errors import Error
 from sqlnb.names import Table
 from sqlnb.rendering import built_on
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyRelation
 
 BATCH_ROWS = 10_000
 
@@ -182,7 +180,7 @@ class PostgresEngine(Engine[Rows]):
             cells = list(map(list, zip(*texts, strict=True))) or [[]] * len(types)
             return self.scratch.named(self._constants.of_texts(rows.columns, types, cells))
         name = self.scratch.temp_table()
-        columns = map("{} {}".format, map(self.macros.quoted, rows.columns), types)
+        columns = map("{} {}".format, map(self.macros.quoted, rows.columns), types, strict=True)
         with self.transaction():
             self.execute(f"create temp table {name} ({', '.join(columns)})")
             with self.connection.cursor().copy(f"copy {name} from stdin") as copy:

@@ -1,15 +1,14 @@
 """A table of results on PostgreSQL."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
+
+lazy import pandas as pd
 
 from sqlnb.errors import Error
 from sqlnb.rendering import built_on
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-Row = tuple[Any, ...]
+type Row = tuple[Any, ...]
 SHOWN_ROWS = 10
 
 
@@ -73,6 +72,4 @@ class Rows:
         return self.reader.fetched(built_on(first, self.query))
 
     def _frame(self, rows: list[Row]) -> pd.DataFrame:
-        import pandas as pd
-
         return pd.DataFrame(rows, columns=self.columns)

@@ -13,7 +13,7 @@ from psycopg.pq import TransactionStatus
 from sqlnb.errors import Error
 from sqlnb.rendering import MESSAGE_PREFIX
 
-Connection = psycopg.Connection[tuple[Any, ...]]
+type Connection = psycopg.Connection[tuple[Any, ...]]
 
 OLDEST_VERSION = 15
 # Values cross between the server and Python as text, which must keep every digit.

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from sqlnb.macros import literal
 
-Expression = Callable[[str], str]
+type Expression = Callable[[str], str]
 
 SPACE = r"[\s\pZ\x00\x{200b}\x{feff}]"
 # Marks, Hangul jamo and the few letters that NFC replaces, such as the ohm sign.
