@@ -84,7 +84,7 @@ macros: [
  {name: explanation_query, docs: *x}, {name: explained_live, docs: *x},
  {name: training_query, docs: *x}, {name: log_omissions, docs: *x},
  {name: after_build, docs: *x}, {name: log_leaks, docs: *x}, {name: log_no_evidence, docs: *x},
- {name: input_sql, docs: *x}, {name: is_ephemeral, docs: *x}, {name: past_sqlparse, docs: *x}, {name: parents, docs: *x}, {name: has_rows, docs: *x}, {name: is_whole_table, docs: *x}, {name: is_dry_run, docs: *x}, {name: kept_model, docs: *x}, {name: holds_model, docs: *x}, {name: placeholder, docs: *x}, {name: stand_in, docs: *x}, {name: as_compiled, docs: *x}, {name: check_inspectable, docs: *x}, {name: failing, docs: *x}, {name: stored_route, docs: *x},
+ {name: input_sql, docs: *x}, {name: is_ephemeral, docs: *x}, {name: past_sqlparse, docs: *x}, {name: parent_nodes, docs: *x}, {name: has_rows, docs: *x}, {name: is_whole_table, docs: *x}, {name: is_dry_run, docs: *x}, {name: kept_model, docs: *x}, {name: holds_model, docs: *x}, {name: placeholder, docs: *x}, {name: stand_in, docs: *x}, {name: as_compiled, docs: *x}, {name: check_inspectable, docs: *x}, {name: failing, docs: *x}, {name: stored_route, docs: *x},
  {name: prediction_query, docs: *x}, {name: key_names, docs: *x}, {name: unscored, docs: *x},
  {name: fitted_unseen, docs: *x}, {name: unseen_advice, docs: *x}, {name: assumed_column, docs: *x}, {name: found_rows, docs: *x}, {name: predicted_unseen, docs: *x}, {name: explained_unseen, docs: *x},
  {name: changed_by, docs: *x}, {name: is_own_table, docs: *x}, {name: check_replaces_rows, docs: *x},

@@ -1,6 +1,7 @@
 """Calls between the macros go one way."""
 
 import re
+from collections import ChainMap
 from graphlib import TopologicalSorter
 
 from tests.support import ROOT
@@ -40,3 +41,9 @@ def test_the_parts_above_the_classifier_make_no_circle():
 def test_the_classifier_has_no_switches_for_speed():
     switches = {"traits", "thresholds", "is_fast"}
     assert [call for call in CALLS if call[0].parts[0] == "bayes" and call[2] in switches] == []
+
+
+def test_dbt_hides_no_macro_that_is_called():
+    """It holds a package in a ChainMap, whose own attributes come before the macros."""
+    hidden = {*dir(ChainMap), "maps", "ctx", "node", "thread_ctx", "get_from_package"}
+    assert {name for *_, name in CALLS} & hidden == set()

@@ -23,7 +23,7 @@
 {% macro log_no_evidence() %}
     {%- set columns = sqlnb.columns(this | string) if execute and sqlnb.is_stored() and not sqlnb.is_dry_run() else {} -%}
     {%- set models = [] -%}
-    {%- for parent in (sqlnb.parents() if 'prediction' in columns and 'confidence' in columns and columns.confidence.form == 'float' else []) if parent.relation_name -%}
+    {%- for parent in (sqlnb.parent_nodes() if 'prediction' in columns and 'confidence' in columns and columns.confidence.form == 'float' else []) if parent.relation_name -%}
         {#- The catalog answers for any parent, where a query might be forbidden. -#}
         {%- set built = adapter.get_relation(parent.database, parent.schema, parent.alias or parent.identifier) -%}
         {%- set names = adapter.get_columns_in_relation(built) | map(attribute='name') | list if built and built.is_table else [] -%}

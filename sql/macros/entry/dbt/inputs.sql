@@ -26,14 +26,14 @@
 {#- dbt puts those CTEs into a node's query with sqlparse, which is slow, and under dbt 1.8 gives up at
     10,000 tokens. As the text of DuckDB's query(), ours is one token, and still sees the CTEs. -#}
 {% macro past_sqlparse(query) %}
-    {%- if not sqlnb.traits().sees_columns or not (sqlnb.is_ephemeral(query) or sqlnb.parents() | selectattr('config.materialized', 'eq', 'ephemeral') | list) -%}
+    {%- if not sqlnb.traits().sees_columns or not (sqlnb.is_ephemeral(query) or sqlnb.parent_nodes() | selectattr('config.materialized', 'eq', 'ephemeral') | list) -%}
         {{ return(query) }}
     {%- endif -%}
     {%- set quote = '$nb_' ~ local_md5(query)[:8] ~ '$' -%}
     {{ return('select * from query(' ~ quote ~ '\n' ~ query ~ '\n' ~ quote ~ ')') }}
 {% endmacro %}
 
-{% macro parents() %}
+{% macro parent_nodes() %}
     {%- set found = [] -%}
     {%- for id in model.get('depends_on', {}).get('nodes', []) -%}
         {%- do found.append(graph.get('nodes', {}).get(id) or graph.get('sources', {}).get(id)) -%}
@@ -75,7 +75,7 @@
 {#- If one of the node's parents that `sql` reads is not built yet, a query that compiles and can
     never run. Otherwise none. -#}
 {% macro placeholder(sql) %}
-    {%- for parent in sqlnb.parents() -%}
+    {%- for parent in sqlnb.parent_nodes() -%}
         {%- set name = parent.relation_name -%}
         {%- set path = [parent.database, parent.schema, parent.alias or parent.identifier] if name else [] -%}
         {#- A source that is a file has a name that is no path in the catalog. -#}
