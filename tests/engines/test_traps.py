@@ -17,7 +17,6 @@ import pytest
 import sqlnb
 from tests.support.checks import assert_close, assert_same_cells, assert_same_rows, refusal
 from tests.support.engines import placed, run, store
-from tests.support.lookups import assert_equals_long_form
 from tests.support.tables import fetched, records
 from tests.support.tokens import SAMPLES, reference_tokens
 
@@ -291,9 +290,3 @@ def test_updates_at_once_lose_nothing(anywhere, dialect, target, small):
         succeeded = sum(threads.map(update, range(3)))
     assert succeeded
     assert_close(sum(row["n"] for row in records(model.priors)), 5 * (1 + succeeded))
-
-
-def test_five_features_or_more_can_be_joined_on_the_oldest_duckdb(db):
-    rows = {f"t{at}": ["red fox", "blue fox", f"red hen {at}", "blue owl"] for at in range(6)}
-    model = db.fit("m", rows | {"y": [0, 1, 0, 1]}, "y", kinds=dict.fromkeys(rows, "text"))
-    assert_equals_long_form(db, model, rows)

@@ -1,6 +1,5 @@
 """A large frame's texts are read by their codes, with the same results as without."""
 
-import duckdb
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -11,8 +10,6 @@ import sqlnb
 from sqlnb.engines.duckdb import codes
 from tests.support.checks import assert_same
 from tests.support.tables import create
-
-pytestmark = pytest.mark.skipif(duckdb.__version__ < "2", reason="frames get codes from DuckDB 2")
 
 TEXTS = ["", " ", "a", "A", "a\0b", "a\0c", "it's", "é", "1", "-1", "nb__0", "NULL", None]
 FRAMES = {

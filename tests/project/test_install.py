@@ -128,9 +128,8 @@ def test_the_main_job_runs(programs, tmp_path):
     run(tmp_path, programs / "python", "-c", MAIN_JOB)
 
 
-@pytest.mark.parametrize("duckdb", ["duckdb<2", "duckdb>=2"])
-def test_nothing_is_missing_that_duckdb_imports_without_declaring(programs, duckdb, tmp_path):
-    run(tmp_path, UV, "pip", "install", "--python", programs / "python", "polars", duckdb)
+def test_nothing_is_missing_that_duckdb_imports_without_declaring(programs, tmp_path):
+    run(tmp_path, UV, "pip", "install", "--python", programs / "python", "polars")
     run(tmp_path, programs / "python", "-c", ZONED_POLARS)
 
 

@@ -1,6 +1,5 @@
 """No setting of a DuckDB session changes a result, and no source is read as two sets of rows."""
 
-import duckdb
 import pytest
 
 import sqlnb
@@ -80,7 +79,6 @@ def test_a_view_that_samples_is_read_once(db):
     assert evaluation.confusion.sum("n").fetchall() == [(evaluation.rows,)]
 
 
-@pytest.mark.skipif(duckdb.__version__ < "2", reason="older versions give no warnings")
 def test_no_query_gives_a_warning(db):
     create(db, "t", mixed_rows(count=60))
     db.sql("set enable_logging = true; set warnings_as_errors = true")
