@@ -83,6 +83,8 @@ def test_from_a_dry_run_to_a_full_refresh(example):
     assert project.rows("from churn") == project.rows(SCORES) == []
     columns = [project.rows(f"describe {name}") for name in ("churn", "scores")]
     project.dbt("compile")
+    # A dry run empties seeds too.
+    project.dbt("seed", "--full-refresh")
     project.dbt("run", "--select", "scores", succeeds=False)
     assert "is empty. Fit it on rows first." in project.outcomes["scores"].message
 
@@ -116,6 +118,7 @@ def test_from_a_dry_run_to_a_full_refresh(example):
     project.dbt("build", "--empty")
     project.dbt("run", "--empty", "--full-refresh", "--select", "churn_incremental")
     assert [project.rows(query) for query in kept] == held
+    project.dbt("seed")
 
     swapped = "select * replace (if(churned = 'yes', 'no', 'yes') as churned) from holdout"
     project.rows(f"create or replace table holdout as {swapped}")

@@ -34,6 +34,7 @@ def test_update_forget_and_merge(example):
     project.add_model("overdrawn", "sqlnb.forget(ref('early_model'), ref('late'))")
     call = "sqlnb.fit_incrementally(ref('customers'), 'churned', 'id')"
     project.add_model("appended", call, "incremental")
+    project.dbt("seed", "--full-refresh")
     project.dbt("run", succeeds=False)
     failures = {name: o.message for name, o in project.outcomes.items() if o.status != "success"}
     assert set(failures) == {"overdrawn", "appended"}
