@@ -1902,7 +1902,7 @@ $nb$);
 comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, cbc83216)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
-create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null) as table
+create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null, "per" := null) as table
 with nb__table as not materialized (from query_table(model)),
 nb__options as not materialized (select
     cast(detail as varchar) as chosen_detail,
@@ -1924,7 +1924,8 @@ nb__options as not materialized (select
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast((cast(positive as varchar) collate "binary") as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else (cast(positive as varchar) collate "binary")
     end as chosen_class,
-    cast(weight as varchar) as chosen_weight),
+    cast(weight as varchar) as chosen_weight,
+    cast(per as varchar) as chosen_per),
 nb__source as not materialized (from query_table(source))
 from query($nb$
 with nb__model as materialized (
@@ -2397,6 +2398,15 @@ from (
 ) as nb__paired
 ),
 
+nb__judged_columns as materialized (
+    select * from (
+        select name, type, form, family, lower((name collate "binary")) = lower((label collate "binary")) as is_label,
+            lower((name collate "binary")) = lower((coalesce(nullif(named, 'false'), case when named is null then weight end) collate "binary")) as is_weight
+        from nb__columns cross join nb__settings cross join (select (select chosen_weight from nb__options) as named) as nb__named
+    ) as nb__roles
+    where is_label or is_weight
+),
+
 nb__vocabulary as materialized (
     -- The model's values, and those of its tokens that these rows have. Some share their defaults.
     select *, dense_rank() over (order by feature, rule, band, is_exclusive) as shared
@@ -2522,18 +2532,14 @@ nb__posteriors as (
     join (select nb__row, max(score) as best from nb__scores group by nb__row) as nb__best using (nb__row)
 ),
 
-nb__judged_columns as materialized (
-    select * from (
-        select name, type, form, family, lower((name collate "binary")) = lower((label collate "binary")) as is_label,
-            lower((name collate "binary")) = lower((coalesce(nullif(named, 'false'), case when named is null then weight end) collate "binary")) as is_weight
-        from nb__columns cross join nb__settings cross join (select (select chosen_weight from nb__options) as named) as nb__named
-    ) as nb__roles
-    where is_label or is_weight
-),
-
-nb__truths as (select
-    nb__row,
-    max(case when is_label then case form
+nb__truths as (
+    select nb__row, nb__key, case when nb__key is not null then nb__label end as actual, position as truth, w, per_value, per_key
+    from (
+    select *, nb__key as nb__label
+    from (
+        select nb__row, max(case when is_label then key end) as nb__key,
+            case when bool_or(is_weight) then max(case when is_weight then x end) else 1 end as w
+        from (select nb__row, name, case form
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(text as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast(text as double)) < cast('inf' as double) then null
@@ -2550,22 +2556,36 @@ nb__truths as (select
         when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(text as varchar) as timestamp) as timestamp)) then cast(cast(cast(text as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else text
-    end end) as actual,
-    case when bool_or(is_weight) then max(case when is_weight then try_cast(text as double) end) else 1 end as w
-from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
+    end as key, try_cast(text as double) as x from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
 from (
     select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
     from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from nb__judged_columns having count(*) > 0))
-)) as nb__each
-join nb__judged_columns using (name)
-group by nb__row),
-
-nb__answerable as (
-    select position, key, key as class from nb__priors
-),
-
-nb__placed as (
-    select nb__row, actual, position as truth, w from nb__truths left join nb__priors on key = actual
+)) join nb__judged_columns using (name)) as nb__each join nb__judged_columns using (name)
+        group by nb__row
+    ) as nb__labelled
+    join (select nb__row, case when nb__key is not null then nb__value end as per_value, coalesce('=' || nb__key, '') as per_key
+    from (
+        select nb__row, replace_type(replace_type("$nb$ || replace(coalesce(nullif(cast(case when coalesce(cast(detail as varchar), 'summary') = 'summary' then per end as varchar), ''), 'nb__none'), '"', '""') || $nb$", null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")) as nb__value, case case when regexp_matches((typeof(nb__value) collate "binary"), '\]$') then 'list' when regexp_matches((typeof(nb__value) collate "binary"), '^VARCHAR') then 'text' when regexp_matches((typeof(nb__value) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((typeof(nb__value) collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((typeof(nb__value) collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((typeof(nb__value) collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((typeof(nb__value) collate "binary"), '^ENUM') then 'enum' when regexp_matches((typeof(nb__value) collate "binary"), '^UUID$') then 'uuid' when regexp_matches((typeof(nb__value) collate "binary"), '^DATE$') then 'date' when regexp_matches((typeof(nb__value) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((typeof(nb__value) collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((typeof(nb__value) collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((typeof(nb__value) collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((typeof(nb__value) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((typeof(nb__value) collate "binary"), '^STRUCT') then 'struct' when regexp_matches((typeof(nb__value) collate "binary"), '^"?NULL"?$') then 'null' else 'other' end
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast((cast(nb__value as varchar) collate "binary") as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'float' then case
+        when not abs(cast((cast(nb__value as varchar) collate "binary") as double)) < cast('inf' as double) then null
+        when cast((cast(nb__value as varchar) collate "binary") as double) = floor(cast((cast(nb__value as varchar) collate "binary") as double)) and abs(cast((cast(nb__value as varchar) collate "binary") as double)) < 9e18
+            then cast(cast(cast((cast(nb__value as varchar) collate "binary") as double) as bigint) as varchar)
+        when lower(cast((cast(nb__value as varchar) collate "binary") as varchar)) not like '%e%' then lower(cast((cast(nb__value as varchar) collate "binary") as varchar))
+        else case when cast((cast(nb__value as varchar) collate "binary") as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast((cast(nb__value as varchar) collate "binary") as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast((cast(nb__value as varchar) collate "binary") as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast((cast(nb__value as varchar) collate "binary") as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast((cast(nb__value as varchar) collate "binary") as double) = floor(cast((cast(nb__value as varchar) collate "binary") as double)) then rpad(regexp_replace(lower(cast((cast(nb__value as varchar) collate "binary") as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast((cast(nb__value as varchar) collate "binary") as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast((cast(nb__value as varchar) collate "binary") as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast((cast(nb__value as varchar) collate "binary") as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast((cast(nb__value as varchar) collate "binary") as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast((cast(nb__value as varchar) collate "binary") as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+        when 'date' then regexp_replace(cast(case when isfinite(cast((cast(nb__value as varchar) collate "binary") as timestamp)) then cast((cast(nb__value as varchar) collate "binary") as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast((cast(nb__value as varchar) collate "binary") as varchar) as timestamp) as timestamp)) then cast(cast(cast((cast(nb__value as varchar) collate "binary") as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast((cast(nb__value as varchar) collate "binary") as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        else (cast(nb__value as varchar) collate "binary")
+    end as nb__key
+        from (from nb__input union all by name select null as "$nb$ || replace(coalesce(nullif(cast(case when coalesce(cast(detail as varchar), 'summary') = 'summary' then per end as varchar), ''), 'nb__none'), '"', '""') || $nb$" where false)
+    )) as nb__per using (nb__row)
+) as nb__given left join (select distinct key, position from nb__priors) as nb__keys on key = nb__key
 ),
 
 nb__rounded as (
@@ -2575,36 +2595,39 @@ nb__rounded as (
     from nb__posteriors
 ),
 
-nb__shares as (
-    select nb__row, position, is_best, actual, truth, w, odds / greatest(total, 1) as p
+nb__shares as materialized (
+    select nb__row, position, is_best, coalesce(truth = position, false) as is_hit, actual, w, per_key,
+        odds / greatest(total, 1) as p
     from nb__rounded
     join (
         select nb__row, sum(floor((odds) * 281474976710656e0 + 0.5e0) * 3.552713678800501e-15) as total from nb__rounded group by nb__row
     ) as nb__totals using (nb__row)
-    join nb__placed using (nb__row)
+    join nb__truths using (nb__row)
 ),
 
-nb__chances as (
-    select position, p, truth, w from (select * from nb__shares where actual is not null and w > 0) as nb__counted
-),
-
-nb__verdicts as (
-    select nb__row, actual, truth, w, prediction as predicted,
-    truth in (prediction) as is_listed, p_truth, squares, p_best, best
+nb__judgements as (
+    -- A row of an unknown segment has no shares.
+    select nb__key, actual, truth, w, per_value, per_key, prediction as predicted, truth in (prediction) as is_listed, truth = best as is_likeliest,
+        coalesce(p_truth, 0) as p_truth, coalesce(p_best, 0) as p_best, coalesce(squares, 0) as squares,
+        p_best is not null as has_segment, p_truth is not null as has_class
     from (
         select *, best as prediction,
     p_best as confidence
-        from (
-            select nb__row, actual, truth, w,
-                sum(case when position = truth then p else 0 end) as p_truth,
-                sum(p * p) as squares,
-                max(p) as p_best,
-                min(case when is_best then position end) as best
+        from nb__truths
+        left join (
+            select nb__row, max(case when is_hit then p end) as p_truth, max(p) as p_best,
+                sum(p * p) as squares, min(case when is_best then position end) as best
             from nb__shares
-            group by nb__row, actual, truth, w
-        ) as nb__summed
+            group by nb__row
+        ) as nb__summed using (nb__row)
     ) as nb__answered
 ),
+
+nb__answerable as (select distinct cast(number as integer) as position, value as key, value as class from nb__model where part = 'class'),
+
+nb__verdicts as not materialized (select *, per_key as slice, per_value as per from nb__judgements),
+
+nb__chances as not materialized (select per_key as slice, position, p, is_hit, w from (select * from nb__shares where actual is not null and w > 0) as nb__counted),
 
 nb__positive as materialized (
 select
@@ -2617,83 +2640,102 @@ cross join (select (select chosen_class from nb__options) as wanted) as nb__want
 
 nb__tally as materialized (
 select
-    actual,
-    truth,
-    predicted,
+    slice, per, actual, truth, predicted,
     true as is_answered,
     count(*) as given_rows,
     count(case when w > 0 then 1 end) as row_count,
+    count(case when w > 0 and has_class then 1 end) as seen_rows,
+    count(case when w > 0 and not has_segment then 1 end) as stray_rows,
     count(case when not coalesce(w >= 0 and abs(w) < 1e100, false) then 1 end) as bad_weights,
     sum(w) as n,
     sum(case when is_listed then w else 0 end) as listed,
     sum(-w * ln(least(greatest(p_truth, 2.220446049250313e-16), 1 - 2.220446049250313e-16))) as loss,
     sum(w * (squares - 2 * p_truth + 1)) as squared_error
 from nb__verdicts
-group by actual, truth, predicted
+group by slice, per, actual, truth, predicted
+),
+
+nb__zeros as materialized (
+select slice, position, 0e0 as p, is_hit, sum(n) as w
+from (
+    select slice, position, is_hit,
+        case when is_hit then row_count else sum(row_count) over (partition by slice, is_hit) - row_count end as row_count,
+        case when is_hit then n else sum(n) over (partition by slice, is_hit) - n end as n
+    from (
+        select slice, position, sum(row_count) as row_count, sum(n) as n
+        from (
+            select slice, truth as position, row_count, n from (select * from nb__tally where actual is not null and row_count > 0) as nb__counted
+            union all
+            select slice, positive, 0, 0 from (select * from nb__tally where actual is not null and row_count > 0) as nb__counted cross join nb__positive
+        ) as nb__wanted
+        group by slice, position
+    ) as nb__sizes
+    cross join (values (true), (false)) as nb__sides (is_hit)
+    union all
+    select slice, position, is_hit, -count(*), -sum(w) from nb__chances group by slice, position, is_hit
+) as nb__owed
+where position is not null
+group by slice, position, is_hit
+having sum(row_count) > 0 and sum(n) > 0
 ),
 
 nb__curve as materialized (
-select position, p, hits, misses, sum(hits) over (partition by position order by p desc rows unbounded preceding) as tp, sum(misses) over (partition by position order by p desc rows unbounded preceding) as fp
+select slice, position, p, hits, misses, sum(hits) over (partition by slice, position order by p desc rows unbounded preceding) as tp, sum(misses) over (partition by slice, position order by p desc rows unbounded preceding) as fp
 from (
-    select position, min(p) as p,
-        sum(case when truth = position then w else 0 end) as hits,
-        sum(case when truth = position then 0 else w end) as misses
+    select slice, position, min(p) as p,
+        sum(case when is_hit then w else 0 end) as hits,
+        sum(case when is_hit then 0 else w end) as misses
     from (
-        select position, p, truth, w, case when classes > 10 then floor(case when p > 0 then 512 * ln(p) - 1 else -1e6 end) end as nb__range
-        from nb__chances cross join nb__positive
+        select slice, position, p, is_hit, w, case when classes > 10 then floor(case when p > 0 then 512 * ln(p) - 1 else -1e6 end) end as nb__range
+        from (select * from nb__chances union all select * from nb__zeros) as nb__every_chance cross join nb__positive
         where classes > 2 or position = positive
     ) as nb__ranged
-    left join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select distinct truth as position, floor(case when p_truth > 0 then 512 * ln(p_truth) - 1 else -1e6 end) as nb__range, true as has_hit
+    left join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select distinct slice, truth as position, floor(case when p_truth > 0 then 512 * ln(p_truth) - 1 else -1e6 end) as nb__range, true as has_hit
     from (select * from nb__verdicts where actual is not null and w > 0) as nb__counted cross join nb__positive
-    where classes > 10) as nb__each)) as nb__with_hits using (position, nb__range)
-    group by position, case when has_hit or nb__range is null then p else nb__range end
+    where classes > 10) as nb__each)) as nb__with_hits using (slice, position, nb__range)
+    group by slice, position, case when has_hit or nb__range is null then p else nb__range end
 ) as nb__levels
 ),
 
 nb__class_metrics as materialized (
 select
-    position,
-    class,
-    n,
-    answered,
-    said,
-    hits,
+    slice, position, class, n, answered, said, hits,
     coalesce(hits / nullif(said, 0), 0) as precision,
     coalesce(hits / nullif(answered, 0), 0) as recall,
     coalesce(2 * hits / nullif(answered + said, 0), 0) as f1,
     auc,
     average_precision
 from (
-    select position, class, sum(n) as n, sum(answered) as answered, sum(said) as said, sum(hits) as hits
+    select slice, position, class, sum(n) as n, sum(answered) as answered, sum(said) as said, sum(hits) as hits
     from (
-        select position, class, 0 as n, 0 as answered, coalesce(n, 0) as said, case when truth = position then n else 0 end as hits
-        from nb__answerable left join (select * from nb__tally where actual is not null and row_count > 0) as nb__counted on predicted = position
+        select slice, position, class, 0 as n, 0 as answered, n as said, case when truth = position then n else 0 end as hits
+        from nb__answerable join (select * from nb__tally where actual is not null and row_count > 0) as nb__counted on predicted = position
         union all
-        select truth, coalesce(class, actual), n, case when is_answered then n else 0 end, 0, 0
+        select slice, truth, coalesce(class, actual), n, case when is_answered then n else 0 end, 0, 0
         from (select * from nb__tally where actual is not null and row_count > 0) as nb__counted left join nb__answerable on position = truth
     ) as nb__sides
-    group by position, class
+    group by slice, position, class
 ) as nb__tallies
 left join (select
-    position,
+    slice, position,
     sum(misses * (tp - hits / 2)) / nullif(max(tp) * max(fp), 0) as auc,
     sum(hits * tp / (tp + fp)) / nullif(max(tp), 0) as average_precision
 from nb__curve
-group by position) as nb__ranking using (position)
+group by slice, position) as nb__ranking using (slice, position)
 ),
 
 nb__reliability as materialized (
-select case when p <= 0.5e0 then case when p <= 0.1e0 then 1 when p <= 0.2e0 then 2 when p <= 0.30000000000000004e0 then 3 when p <= 0.4e0 then 4 else 5 end else case when p <= 0.6000000000000001e0 then 6 when p <= 0.7000000000000001e0 then 7 when p <= 0.8e0 then 8 when p <= 0.9e0 then 9 else 10 end end as band,
+select slice, case when p <= 0.5e0 then case when p <= 0.1e0 then 1 when p <= 0.2e0 then 2 when p <= 0.30000000000000004e0 then 3 when p <= 0.4e0 then 4 else 5 end else case when p <= 0.6000000000000001e0 then 6 when p <= 0.7000000000000001e0 then 7 when p <= 0.8e0 then 8 when p <= 0.9e0 then 9 else 10 end end as band,
     sum(w) as n,
     sum(w * p) / sum(w) as predicted,
-    sum(case when truth = position then w else 0 end) / sum(w) as observed,
+    sum(case when is_hit then w else 0 end) / sum(w) as observed,
     sum(w * w * p * (1 - p)) as variance
 from (
-    select position, p, truth, w from nb__chances join nb__positive on position = positive
+    select slice, p, is_hit, w from (select * from nb__chances union all select * from nb__zeros) as nb__every_chance join nb__positive on position = positive
     union all
-    select best, p_best, truth, w from (select * from nb__verdicts where actual is not null and w > 0) as nb__counted cross join (select 1 as nb__one from nb__positive where positive is null) as nb__none
+    select slice, p_best, is_likeliest, w from (select * from nb__verdicts where actual is not null and w > 0) as nb__counted cross join (select 1 as nb__one from nb__positive where positive is null) as nb__none
 ) as nb__claims
-group by 1
+group by 1, 2
 ),
 
 nb__sound as materialized (
@@ -2856,7 +2898,16 @@ from (
 join (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
 where case form when 'float' then abs(cast(text as double)) < 1e100 else text is not null end)
 )),
-    (select coalesce(
+    (
+        select case
+            when lower(named) in ('rows', 'accuracy', 'baseline', 'balanced_accuracy', 'top_k_accuracy', 'coverage', 'precision', 'recall', 'f1', 'auc', 'average_precision', 'log_loss', 'brier', 'calibration_error', 'cost', 'is_miscalibrated', 'positive', 'unseen_rows', 'unlabelled_rows') then 'per names ''' || named || ''', and the summary has a column of that name. Rename yours.'
+            when type is null then 'There is no column ''' || named || ''' to use as ' || 'per' || '.'
+            when family in ('list', 'other') then 'per' || ' names ''' || named || ''', which is of type ' || type || '. It must hold one plain value a row.'
+        end
+        from (select cast((select chosen_per from nb__options) as varchar) as named) left join nb__columns on lower(name) = lower(named)
+        where named is not null
+    )
+)), (select coalesce(
     case when false and (select count(*) from nb__priors) <> 2
         then 'threshold needs a model of two classes, and this one has ' || cast((select count(*) from nb__priors) as varchar) || '. Use costs or min_confidence.' end
 )),
@@ -2887,8 +2938,7 @@ from (
     select max('positive' || ' names ''' || wanted || ''', which is not a class of the model.')
     from (select (select chosen_class from nb__options) as wanted) as nb__wanted left join nb__priors on key = wanted
     where key is null
-)
-)), (select case
+), (select case
     when sum(bad_weights) > 0 then 'The weight ' || '' || 'is negative, NULL or not finite in ' || cast(sum(bad_weights) as varchar) || ' of the rows. Weights must be 0 or more.'
     when coalesce(sum(row_count), 0) = 0 then 'There are no rows to evaluate: the source is empty, or no row has a label and a weight above 0.'
     when min(respelling) is not null then min(respelling)
@@ -2911,7 +2961,11 @@ from (select * from nb__tally where actual is not null and row_count > 0) as nb_
 left join nb__answerable on position = predicted
 order by truth nulls last, actual, position nulls last$nb$
     when 'per_class' then $nb$select class, n, precision, recall, f1, auc, average_precision
-from nb__class_metrics
+from (
+    select position, class, n, precision, recall, f1, auc, average_precision from nb__class_metrics
+    union all
+    select position, nb__answerable.class, 0, 0, 0, 0, null, null from nb__answerable left join nb__class_metrics using (position) where n is null
+) as nb__every_class
 order by position nulls last, class$nb$
     when 'calibration' then $nb$select (band - 1) / 10e0 as lower, band / 10e0 as upper, n, predicted, observed
 from nb__reliability
@@ -2964,7 +3018,7 @@ from (
 join nb__answerable using (position)
 order by position, threshold desc$nb$
     else $nb$select
-    cast(row_count as bigint) as "rows",
+    $nb$ || case when per is null then '' else $nb$per as "$nb$ || replace(coalesce(nullif(cast(case when coalesce(cast(detail as varchar), 'summary') = 'summary' then per end as varchar), ''), 'nb__none'), '"', '""') || $nb$", $nb$ end || $nb$cast(coalesce(row_count, 0) as bigint) as "rows",
     accuracy as accuracy,
     baseline as baseline,
     balanced_accuracy as balanced_accuracy,
@@ -2981,12 +3035,21 @@ order by position, threshold desc$nb$
     cost as cost,
     is_miscalibrated,
     positive_key as positive,
-    cast(unseen_rows as bigint) as unseen_rows,
-    (select cast(coalesce(sum(given_rows), 0) + 0 as bigint) from nb__tally where actual is null) as unlabelled_rows
+    cast(coalesce(unseen_rows, 0) as bigint) as unseen_rows,
+    cast(unlabelled_rows as bigint) as unlabelled_rows
 from (
+    select slice, any_value(per) as per from (
+        select slice, per, case when actual is null then given_rows else 0 end as row_count from nb__tally where actual is null or row_count > 0
+    ) as nb__given group by slice
+) as nb__slices
+join (select slice, sum(row_count) as unlabelled_rows from (
+        select slice, per, case when actual is null then given_rows else 0 end as row_count from nb__tally where actual is null or row_count > 0
+    ) as nb__given group by slice) as nb__unlabelled using (slice)
+left join (
     select
+        slice,
         sum(row_count) as row_count,
-        sum(case when truth is null then row_count else 0 end) as unseen_rows,
+        sum(row_count - seen_rows) as unseen_rows,
         sum(case when is_answered then n else 0 end) / sum(n) as coverage,
         sum(case when is_answered then cast(null as double) end) / sum(case when is_answered then n end) as top_k_accuracy,
         sum(case when is_answered then cast(null as double) end) / sum(case when is_answered then n end) as cost,
@@ -2995,28 +3058,33 @@ from (
     from (select * from nb__tally where actual is not null and row_count > 0) as nb__counted
     left join nb__answerable as nb__true on nb__true.position = truth
     left join nb__answerable as nb__said on nb__said.position = predicted
-) as nb__of_rows
-cross join (
+    group by slice
+) as nb__of_rows using (slice)
+left join (
     select
+        slice,
         sum(hits) / nullif(sum(answered), 0) as accuracy,
         max(answered) / nullif(sum(answered), 0) as baseline,
         avg(case when answered > 0 then recall end) as balanced_accuracy,
-        avg(case when position = positive or (positive is null and answered + said > 0) then precision end) as precision,
-        avg(case when position = positive or (positive is null and answered + said > 0) then recall end) as recall,
-        avg(case when position = positive or (positive is null and answered + said > 0) then f1 end) as f1,
+        coalesce(avg(case when position = positive or (positive is null and answered + said > 0) then precision end), 0 * max(positive)) as precision,
+        coalesce(avg(case when position = positive or (positive is null and answered + said > 0) then recall end), 0 * max(positive)) as recall,
+        coalesce(avg(case when position = positive or (positive is null and answered + said > 0) then f1 end), 0 * max(positive)) as f1,
         avg(case when position = positive or positive is null then auc end) as auc,
         avg(case when position = positive or positive is null then average_precision end) as average_precision
     from nb__class_metrics cross join nb__positive
-) as nb__of_classes
-cross join (select gap as calibration_error, gap > greatest(0.05, 2 * by_chance) as is_miscalibrated
+    group by slice
+) as nb__of_classes using (slice)
+left join (select slice, gap as calibration_error, gap > greatest(0.05, 2 * by_chance) as is_miscalibrated
 from (
-    select sum(n * abs(predicted - observed)) / sum(n) as gap, sum(sqrt(2 / pi() * greatest(variance, 0))) / sum(n) as by_chance
+    select slice, sum(n * abs(predicted - observed)) / sum(n) as gap, sum(sqrt(2 / pi() * greatest(variance, 0))) / sum(n) as by_chance
     from nb__reliability
-) as nb__gaps) as nb__calibration
-cross join nb__positive$nb$
+    group by slice
+) as nb__gaps) as nb__calibration using (slice)
+cross join nb__positive
+order by nb__slices.per is null, case when typeof(nb__slices.per) like 'ENUM%' then cast(nb__slices.per as varchar) end, nb__slices.per$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 28bb722d)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, af8677fa)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table

@@ -1,5 +1,6 @@
 """What `evaluate` and `cross_validate` give: metrics and tables, and how they print."""
 
+import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -19,6 +20,7 @@ from sqlnb.macros import Macros
 
 MOST_CLASSES = 20
 MOST_IN_MATRIX = 8
+MOST_VALUES = 10
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -27,7 +29,8 @@ class Evaluation[Result = DuckDBPyRelation]:
 
     A metric is None where the rows do not define it, such as `auc` on rows of one class.
     Precision, recall, F1, AUC and average precision are those of the class `positive` or, where
-    that is None, the mean over the classes.
+    that is None, the mean over the classes. With `per`, `summary` has a row for each value of that
+    column, and all else is still of all the rows.
     """
 
     rows: int
@@ -59,6 +62,9 @@ class Evaluation[Result = DuckDBPyRelation]:
 
     label: str
     weight: str | None
+    per: str | None
+    group: str | None
+    time: str | None
     is_tuned: bool
     folds: int | None
     _sections: Sequence[Section]
@@ -120,10 +126,29 @@ def class_sections[Result](
     return [table, matrix]
 
 
+def value_section[Result](engine: Engine[Result], summary: Result, per: str) -> Section:
+    """The values of `per` that have most rows."""
+    styles = {"rows": ",", "accuracy": ".2%", "baseline": ".2%", "auc": ".4f", "log_loss": ".4f"}
+    values = engine.cells(summary, [per], [*styles])
+    if more := more_row(len(values) - MOST_VALUES, 1 + len(styles)):
+        values = heapq.nlargest(MOST_VALUES, values, key=lambda row: row[1])
+    table = [[shown_name(per), "rows", "accuracy", "baseline", "ROC AUC", "log-loss"]]
+    for value, *numbers in values:
+        cells = zip(numbers, styles.values(), strict=True)
+        name = "NULL" if value is None else shown_name(value)
+        table.append([name, *("" if x is None else format(x, style) for x, style in cells)])
+    return table + more
+
+
 def evaluation_title(evaluation: Evaluation[Any]) -> str:
     how = f"{evaluation.folds}-fold cross-validation" if evaluation.folds else "Evaluation"
-    weighted = f", weighted by {evaluation.weight!r}" if evaluation.weight else ""
-    return f"{how} of {evaluation.label!r} on {shown_rows(evaluation.rows)}{weighted}"
+    roles = {
+        "grouped by": evaluation.group,
+        "in order of": evaluation.time,
+        "weighted by": evaluation.weight,
+    }
+    named = "".join(f", {role} {name!r}" for role, name in roles.items() if name)
+    return f"{how} of {evaluation.label!r} on {shown_rows(evaluation.rows)}{named}"
 
 
 def shown_metrics(evaluation: Evaluation[Any]) -> Section:

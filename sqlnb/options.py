@@ -34,6 +34,7 @@ class DecisionOptions(TypedDict, total=False):
 
 class JudgingOptions(DecisionOptions, total=False):
     positive: object
+    per: str | None
 
 
 class PredictOptions(DecisionOptions, FileOptions, total=False):
@@ -51,3 +52,5 @@ class EvaluateOptions(JudgingOptions, FileOptions, total=False):
 
 class CrossValidateOptions(FitOptions, JudgingOptions, total=False):
     seed: int | None
+    group: str | None
+    time: str | None

@@ -66,7 +66,7 @@ class Snapshot[Result = Any]:
             found = self.engine.macros.matching_columns(columns, names)
             return [column["name"] for column in found if column]
 
-        return columnar(self.engine, source, needed)
+        return columnar(self.engine, source, needed).sql
 
     def scoring_query(self, source: Source, **output: Any) -> str:
         """It is good for this call only."""

@@ -34,6 +34,7 @@ Shown = Annotated[
 Positive = Annotated[
     str | None, options.flag("CLASS", "The class of interest (default: the last of two).")
 ]
+Per = Annotated[str | None, options.flag("COLUMN", "Give a summary row for each of its values.")]
 
 
 @commands.command(epilog="Example: sqlnb evaluate churn holdout.csv --table lift")
@@ -44,6 +45,7 @@ def evaluate(
     *,
     table: Shown = None,
     positive: Positive = None,
+    per: Per = None,
     weight: Annotated[
         str | None, options.flag("COLUMN", "Row weights (default: the model's, if present).")
     ] = None,
@@ -58,7 +60,12 @@ def evaluate(
         raise Error("Choose either --weight or --no-weight.")
     with databases.existing(db) as database:
         evaluation = database.model(name).evaluate(
-            source, positive=positive, weight=False if no_weight else weight, **deciding, **reading
+            source,
+            positive=positive,
+            per=per,
+            weight=False if no_weight else weight,
+            **deciding,
+            **reading,
         )
         _show(database, evaluation, table, [source, db], writing)
 
@@ -76,8 +83,15 @@ def cross_validate(
     label: Label,
     folds: Annotated[int, Option(metavar="N", help="How many parts to split the rows into.")] = 5,
     seed: Annotated[int, Option(metavar="N", help="Chooses the split.")] = 0,
+    group: Annotated[
+        str | None, options.flag("COLUMN", "Keep rows that share its value in one fold.")
+    ] = None,
+    time: Annotated[
+        str | None, options.flag("COLUMN", "Judge later rows by models of earlier ones.")
+    ] = None,
     table: Shown = None,
     positive: Positive = None,
+    per: Per = None,
     db: Db = DEFAULT_DATABASE,
     writing: Keywords,
     fitting: Keywords,
@@ -89,7 +103,17 @@ def cross_validate(
     needs_no_database = db == DEFAULT_DATABASE and (is_file or not Path(db).exists())
     with connect() if needs_no_database else databases.existing(db) as database:
         evaluation = database.cross_validate(
-            source, label, folds, seed=seed, positive=positive, **fitting, **deciding, **reading
+            source,
+            label,
+            folds,
+            seed=seed,
+            group=group,
+            time=time,
+            positive=positive,
+            per=per,
+            **fitting,
+            **deciding,
+            **reading,
         )
         _show(database, evaluation, table, [source, db], writing)
 

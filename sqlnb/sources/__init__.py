@@ -132,7 +132,7 @@ def _with_constant_values(
 
 def columnar(
     engine: Engine, source: Source, needed: Callable[[Mapping[str, Any]], Collection[str]]
-) -> str:
+) -> Source:
     """The source's rows where counting can scan them many times, cheaply and with one result.
 
     `needed` names some of its columns. The rest are emptied, so that options can still name them.
@@ -142,14 +142,15 @@ def columnar(
         blanks = ", ".join(f"null as {engine.macros.quoted(name)}" for name in unread)
         source = replace(source, sql=f"(select *, {blanks} from {source.sql}) as nb__named")
     if source.is_columnar:
-        return source.sql
+        return source
     columns = engine.macros.columns(source.sql)
     read = set(needed(columns))
     selected = [
         column["sql"] if name in read else f"null as {column['sql']}"
         for name, column in columns.items()
     ]
-    return engine.rescannable(f"select {', '.join(selected)} from {source.sql}")
+    rows = engine.rescannable(f"select {', '.join(selected)} from {source.sql}")
+    return Source(rows, is_table=True, is_columnar=True)
 
 
 def split_file_options(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -1,16 +1,19 @@
 """Judges the model that `fit` would make: each fold is scored by a model of the others."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
 from typing import Any
 
+from sqlnb.display.tables import shown_rows
 from sqlnb.engines.base import Engine
 from sqlnb.errors import Error, notices
 from sqlnb.evaluation import Evaluation
-from sqlnb.macros import Plan
+from sqlnb.macros import Column, Plan
 from sqlnb.options import JudgingOptions
 from sqlnb.snapshot import Snapshot
-from sqlnb.verbs import evaluation, training
+from sqlnb.verbs import training
+from sqlnb.verbs.evaluation import Verdicts
 lazy from sqlnb.verbs.tuning import tuned
 
 MOST_FOLDS = 1000
@@ -18,19 +21,34 @@ MOST_FOLDS = 1000
 
 @dataclass(frozen=True)
 class Folds:
-    count: int
+    # How many parts the rows are in. The first span of time is only learned from.
+    parts: int
     # The labelled rows, with the column nb__fold.
     table: str
     classes: str
     keys: list[str]
-    # The source, label, weight and options, but no choice that depends on the rows.
+    # The source, the columns' roles and the options, but no choice that depends on the rows.
     plan: Plan
-    columns: dict[str, Any]
-    unlabelled_rows: int
 
-    def rows(self, comparison: str, fold: int) -> str:
-        names = ", ".join(column["sql"] for column in self.columns.values())
-        return f"(select {names} from {self.table} where nb__fold {comparison} {fold}) as nb__part"
+    @property
+    def judged(self) -> range:
+        return range(1 if self.plan["time"] else 0, self.parts)
+
+    def teaching(self, fold: int) -> str:
+        """The condition on the rows that this fold's model learns from."""
+        return f"nb__fold {'<' if self.plan['time'] else '<>'} {fold}"
+
+    def training_rows(self, fold: int) -> str:
+        return self._rows(self.plan["columns"], self.teaching(fold))
+
+    def held_out(self, fold: int) -> dict[str, Any]:
+        read = [*self.plan["columns"], *self.plan["judged"]["kept"]]
+        columns = {column["name"]: column for column in read}
+        return {"sql": self._rows(columns.values(), f"nb__fold = {fold}"), "columns": columns}
+
+    def _rows(self, columns: Iterable[Column], condition: str) -> str:
+        names = ", ".join(column["sql"] for column in columns)
+        return f"(select {names} from {self.table} where {condition}) as nb__some"
 
 
 def cross_validate[Result](
@@ -41,45 +59,56 @@ def cross_validate[Result](
     seed = given.pop("seed", 0)
     macros.check_number("folds", count, 2, MOST_FOLDS, whole=True)
     macros.check_number("seed", seed, 0, 2**63, whole=True)
+    roles = {role: given.get(role) for role in ("group", "time", "per")}
     deciding = {name: given.pop(name) for name in JudgingOptions.__annotations__ if name in given}
     macros.judging(deciding, None)
 
-    rows, fitting = training.training_rows(engine, source, label, given)
-    folds = split(engine, rows, label, fitting, int(count), int(seed))
+    given = {name: option for name, option in given.items() if name not in roles}
+    rows, fitting = training.training_rows(engine, source, label, given, roles.values())
+    plan = macros.fold_plan(asdict(rows), label, fitting, **roles)
+    folds = split(engine, plan, int(count), int(seed))
     judging = macros.judging(deciding, folds.keys)
-    verdicts = []
-    for fold, model in enumerate(fold_models(engine, folds, fitting)):
+    verdicts = Verdicts(engine, folds.classes, folds.keys, plan["judged"], judging)
+    for fold, model in fold_models(engine, folds, fitting):
         snapshot = Snapshot(engine, model, f"fold {fold + 1}", None)
-        held_out = {"sql": folds.rows("=", fold), "columns": folds.columns}
-        own = [known["key"] for known in snapshot.description["classes"]]
-        for key in judging["named"]:
-            if key not in own:
-                raise Error(f"The class {key!r} has one row, too few to judge a decision about it.")
-        query = evaluation.verdict_query(snapshot, held_out, folds.plan, judging, folds.keys)
-        verdicts.append(f"select * from {engine.staged(query)}")
-
-    all_verdicts = f"({macros.unioned(verdicts)}) as nb__all_verdicts"
-    shapes = macros.wide_shapes(all_verdicts, folds.classes, folds.keys, judging)
-    is_tuned = bool(fitting.get("tune"))
-    return evaluation.judged(
-        engine, shapes, judging, folds.plan, is_tuned, folds.count, folds.unlabelled_rows
-    )
+        verdicts.add(snapshot, folds.held_out(fold), deciding)
+    return verdicts.judged(bool(fitting.get("tune")), len(folds.judged), plan)
 
 
-def split(
-    engine: Engine, rows: str, label: str, options: Mapping[str, Any], count: int, seed: int
-) -> Folds:
-    macros = engine.macros
-    plan = macros.fold_plan(rows, label, options)
+def split(engine: Engine, plan: Plan, count: int, seed: int) -> Folds:
+    macros, parts = engine.macros, count + bool(plan["time"])
     classes = engine.staged(macros.fold_classes(plan))
-    [(problem,)] = engine.rows(macros.fold_problem(plan, classes, count))
+    if plan["group"] or plan["time"]:
+        units = _units(engine, plan, classes, count, seed)
+    _check(engine, macros.fold_problem(plan, classes, count))
+    if plan["group"] or plan["time"]:
+        query = macros.folded_by_unit(plan, classes, units, parts)
+    else:
+        query = macros.folded_at_random(plan, classes, count, seed, _copies(engine, plan))
+    keys = [key for (key,) in engine.rows(f"select value from {classes} order by number")]
+    return Folds(parts, engine.staged(query), classes, keys, plan)
+
+
+def _check(engine: Engine, query: str) -> None:
+    [(problem,)] = engine.rows(query)
     if problem:
         raise Error(problem)
-    keys = [key for (key,) in engine.rows(f"select value from {classes} order by number")]
-    table = engine.staged(macros.folded(plan, classes, count, seed, _copies(engine, plan)))
-    [(unlabelled,)] = engine.rows(macros.unlabelled_count(plan))
-    columns = {column["name"]: column for column in plan["columns"]}
-    return Folds(count, table, classes, keys, plan, columns, unlabelled)
+
+
+def _units(engine: Engine, plan: Plan, classes: str, count: int, seed: int) -> str:
+    """Scratch that holds each group, or each time, with its part."""
+    macros = engine.macros
+    if plan["group"]:
+        units = engine.staged(macros.dealt_groups(plan, classes, count, seed))
+        notice = "Took %s with no %r for one group."
+    else:
+        units = engine.staged(macros.spanned_times(plan, classes, count))
+        notice = "Left out %s with no %r."
+    _check(engine, macros.unit_problem(plan, units, count))
+    [(without,)] = engine.rows(macros.count_without_unit(plan))
+    if without:
+        notices.warning(notice, shown_rows(without), (plan["group"] or plan["time"])["name"])
+    return units
 
 
 def _copies(engine: Engine, folded: Plan) -> dict[str, Any] | None:
@@ -90,7 +119,9 @@ def _copies(engine: Engine, folded: Plan) -> dict[str, Any] | None:
     if engine.rows(macros.has_repeats(equal)) != [(True,)]:
         return None
     model = training.checked(engine, macros.routed_fit(plan, strict=False))
-    rows = engine.staged(macros.copied_rows(equal, model))
+    rows = engine.staged(
+        f"select * from ({macros.with_copies(equal, model)}) nb__all where are_copies"
+    )
     [(count,)] = engine.rows(f"select sum(row_count - 1) from {rows}")
     if not count:
         return None
@@ -98,35 +129,53 @@ def _copies(engine: Engine, folded: Plan) -> dict[str, Any] | None:
     return {"plan": plan, "rows": rows}
 
 
-def fold_models(engine: Engine, folds: Folds, options: Mapping[str, Any]) -> Iterator[str]:
-    """For each fold, scratch that holds the model of the other folds."""
+def fold_models(
+    engine: Engine, folds: Folds, options: Mapping[str, Any]
+) -> Iterator[tuple[int, str]]:
+    """Each fold that is judged, and scratch that holds the model that judges it."""
     macros, label = engine.macros, folds.plan["label"]["name"]
     # Excluded columns are gone already.
-    options = macros.fold_options(options, folds.columns)
+    options = macros.fold_options(options, [column["name"] for column in folds.plan["columns"]])
 
     def planned(fold: int, trust_sample: bool) -> Plan:
-        plan = macros.routed_plan(folds.rows("<>", fold), label, options, trust_sample)
+        with _fitting(folds, fold):
+            plan = macros.routed_plan(folds.training_rows(fold), label, options, trust_sample)
         return macros.tuned_plan(plan, options) if options.get("tune") else plan
 
-    plans = [planned(fold, trust_sample=True) for fold in range(folds.count)]
-    training.report_choices(engine, plans[0])
+    plans = {fold: planned(fold, trust_sample=True) for fold in folds.judged}
+    training.report_choices(engine, plans[folds.judged[-1]])
     counted: dict[object, str] = {}
-    for fold, plan in enumerate(plans):
+    for fold, plan in plans.items():
         kinds = _kinds(plan)
         if kinds not in counted:
-            alike = _finest([other for other in plans if _kinds(other) == kinds])
+            alike = _finest([other for other in plans.values() if _kinds(other) == kinds])
             query = macros.fold_statistics(
-                alike | {"source": folds.table}, folds.classes, folds.count
+                alike | {"source": folds.table}, folds.classes, folds.parts
             )
             counted[kinds] = engine.staged(query)
-        model = training.checked(engine, macros.fold_model(plan, counted[kinds], fold))
+        with _fitting(folds, fold):
+            query = macros.fold_model(plan, counted[kinds], folds.teaching(fold))
+            model = training.checked(engine, query)
         if macros.misjudged(model, plan):
             plan = planned(fold, trust_sample=False)
             if _kinds(plan) != kinds:
                 model = training.checked(engine, macros.routed_fit(plan, strict=False))
-        if options.get("tune"):
-            model = tuned(engine, plan, model)
-        yield model
+        yield fold, tuned(engine, plan, model) if options.get("tune") else model
+
+
+@contextmanager
+def _fitting(folds: Folds, fold: int) -> Iterator[None]:
+    """Says which rows a problem is of, where they may be unlike the whole."""
+    try:
+        yield
+    except Error as error:
+        if folds.plan["time"]:
+            rows = f"the first {fold} of {folds.parts} spans of time"
+        elif folds.plan["group"]:
+            rows = f"the groups outside fold {fold + 1}"
+        else:
+            raise
+        raise Error(f"Cannot fit {rows}. {error}") from None
 
 
 def _kinds(plan: Plan) -> object:

@@ -1,12 +1,13 @@
 """Judges a model on labelled rows. The metrics are in sql/macros/analyses/evaluate."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from sqlnb.engines.base import Engine
 from sqlnb.errors import Error, notices
-from sqlnb.evaluation import Evaluation, class_sections
+from sqlnb.evaluation import Evaluation, class_sections, value_section
+from sqlnb.macros import Fields, Keys, Plan, Step
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import Source
 
@@ -19,60 +20,84 @@ def evaluate[Result](
     judging = macros.judging(given, keys)
     rows = asdict(source) | {"columns": macros.columns(source.sql)}
     columns = macros.judged_columns(description, rows["columns"], source.sql, judging)
-    if not snapshot.route(rows, {"keep": [], "probabilities": False, **given}):
-        query = macros.held_verdicts(snapshot.table, description, rows, columns, judging)
-        shapes = macros.held_shapes(engine.staged(query), snapshot.table)
-    else:
-        verdicts = engine.staged(verdict_query(snapshot, rows, columns, judging, keys))
-        shapes = macros.wide_shapes(verdicts, snapshot.table, keys, judging)
-    return judged(engine, shapes, judging, columns, description["is_tuned"])
+    verdicts = Verdicts(engine, snapshot.table, keys, columns, judging)
+    verdicts.add(snapshot, rows, given)
+    return verdicts.judged(description["is_tuned"])
 
 
-def verdict_query(
-    snapshot: Snapshot,
-    rows: Mapping[str, Any],
-    columns: Mapping[str, Any],
-    judging: Mapping[str, Any],
-    keys: Sequence[str],
-) -> str:
-    """The one pass that scores. Run it before asking for another."""
-    engine, terms = snapshot.engine, snapshot.registered_terms()
-    return engine.macros.wide_verdicts(snapshot.plan, rows, terms, columns, judging, keys)
+@dataclass
+class Verdicts[Result]:
+    """Rows that one model or several have scored, and that are judged together."""
 
+    engine: Engine[Result]
+    # Holds the `class` rows of a model, with every class that any of the models has.
+    classes: str
+    keys: Keys
+    columns: Fields
+    judging: Fields
+    _is_wide: bool = False
+    _held: list[str] = field(default_factory=list)
 
-def judged[Result](
-    engine: Engine[Result],
-    shapes: str,
-    judging: Mapping[str, Any],
-    columns: Mapping[str, Any],
-    is_tuned: bool,
-    folds: int | None = None,
-    unscored_rows: int = 0,
-) -> Evaluation[Result]:
-    """Stores each step from the verdicts in `shapes` once, for all the results to share."""
-    ctes, inline = f"with {shapes}", engine.macros.materialized(False)
-    for name, step in engine.macros.evaluation_steps(judging).items():
-        ctes += f",\n{name} as {inline} (select * from {engine.staged(f'{ctes} {step}')})"
-    [(problem,)] = engine.rows(f"{ctes} {engine.macros.evaluation_problem()}")
-    if problem:
-        raise Error(problem)
-    tables: dict[str, Any] = {
-        name: engine.held(f"{ctes} {query}")
-        for name, query in engine.macros.evaluation_tables(judging, unscored_rows).items()
-    }
-    metrics = tables["summary"].columns
-    [numbers] = engine.cells(tables["summary"], [], metrics)
-    evaluation: Evaluation[Result] = Evaluation(
-        **dict(zip(metrics, numbers, strict=True)),
-        **tables,
-        label=columns["label"]["name"],
-        weight=columns["weight"] and columns["weight"]["name"],
-        is_tuned=is_tuned,
-        folds=folds,
-        _sections=class_sections(engine, tables["per_class"], tables["confusion"]),
-    )
-    if evaluation.unlabelled_rows:
-        notices.warning(
-            "%s", engine.macros.unlabelled_notice(evaluation.unlabelled_rows, evaluation.label)
+    def add(self, snapshot: Snapshot, rows: Fields, deciding: Fields) -> None:
+        """The first rows choose the form for all."""
+        macros, how = self.engine.macros, (self.columns, self.judging)
+        if not self._held:
+            output = {"keep": [], "probabilities": False, **deciding}
+            self._is_wide = bool(snapshot.route(rows, output))
+        if self._is_wide:
+            terms = snapshot.registered_terms()
+            query = macros.wide_verdicts(snapshot.plan, rows, terms, *how, self.keys)
+        else:
+            classes = macros.answerable(self.classes)
+            query = macros.held_verdicts(snapshot.table, snapshot.description, rows, *how, classes)
+        self._held.append(f"select * from {self.engine.staged(query)}")
+
+    def judged(
+        self, is_tuned: bool, folds: int | None = None, plan: Plan | None = None
+    ) -> Evaluation[Result]:
+        """`plan` is that of the folds, whose unlabelled rows were not scored."""
+        engine, macros = self.engine, self.engine.macros
+        steps, summary = self._metrics(None, plan)
+        tables: dict[str, Any] = {
+            name: engine.held(macros.with_steps(steps, query))
+            for name, query in macros.evaluation_tables(summary).items()
+        }
+        metrics = tables["summary"].columns
+        [numbers] = engine.cells(tables["summary"], [], metrics)
+        sections = class_sections(engine, tables["per_class"], tables["confusion"])
+        if per := self.columns["per"]:
+            tables["summary"] = engine.held(macros.with_steps(*self._metrics(per, plan)))
+            sections.append(value_section(engine, tables["summary"], per["name"]))
+        roles: dict[str, Any] = dict.fromkeys(["label", "weight", "per", "group", "time"])
+        for role in roles:
+            column = self.columns.get(role) or (plan or {}).get(role)
+            roles[role] = column and column["name"]
+        evaluation: Evaluation[Result] = Evaluation(
+            **dict(zip(metrics, numbers, strict=True)) | tables | roles,
+            is_tuned=is_tuned,
+            folds=folds,
+            _sections=sections,
         )
-    return evaluation
+        if count := evaluation.unlabelled_rows:
+            notices.warning("%s", macros.unlabelled_notice(count, evaluation.label))
+        return evaluation
+
+    def _metrics(self, per: Fields | None, plan: Plan | None) -> tuple[list[Step], str]:
+        """The steps, each stored once for all the results to share, and the summary's query."""
+        engine, macros = self.engine, self.engine.macros
+        steps: list[Step] = []
+        held = f"({macros.unioned(self._held)}) as nb__held_verdicts"
+        keys = self.keys if self._is_wide else None
+        macros.held_shapes(
+            steps, held, macros.answerable(self.classes), keys, self.judging, bool(per)
+        )
+        for name, query in macros.metric_steps(self.judging, not self._is_wide).items():
+            stored = engine.staged(macros.with_steps(steps, query))
+            macros.step(steps, name, f"select * from {stored}", materialized=False)
+        if not per:
+            [(problem,)] = engine.rows(macros.with_steps(steps, macros.evaluation_problem()))
+            if problem:
+                raise Error(problem)
+        leading = f"per as {macros.quoted(per['name'])}, " if per else ""
+        unscored = macros.unlabelled_slices(plan, per) if plan else None
+        return steps, macros.summary_table(self.judging, leading, unscored)

@@ -1,36 +1,37 @@
 """Runs the queries that turn a source into a model's rows."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sqlnb.engines.base import Engine
 from sqlnb.errors import Error, notices
 from sqlnb.files import OTHER_COLUMNS, Known
-from sqlnb.sources import columnar, open_source, split_file_options
+from sqlnb.sources import Source, columnar, open_source, split_file_options
 from sqlnb.verbs.lookalikes import report_lookalikes
 lazy from sqlnb.verbs.tuning import tuned
 
 
 def training_rows(
-    engine: Engine, source: object, label: str, given: Mapping[str, Any]
-) -> tuple[str, dict[str, Any]]:
-    """The source as SQL that is cheap to count, and the options of `fit` that the user gave."""
+    engine: Engine, source: object, label: str, given: Mapping[str, Any], also: Iterable[Any] = ()
+) -> tuple[Source, dict[str, Any]]:
+    """Rows that are cheap to count, with the columns `also`, and the given options of `fit`."""
     reading, fitting = split_file_options(given)
     options = engine.macros.fit_options(fitting)
+    others = [str(name).lower() for name in also if name]
 
     def is_needed(column: str) -> bool:
         is_listed = options["features"] is None or column in options["features"]
         is_feature = is_listed and column not in options["exclude"]
-        return is_feature or column in (label, options["weight"])
+        return is_feature or column in (label, options["weight"]) or column.lower() in others
 
     opened = open_source(engine, source, reading, lambda: _known(label, options), scoring=False)
     return columnar(engine, opened, lambda columns: [*filter(is_needed, columns)]), fitting
 
 
-def train(engine: Engine, rows: str, label: str, options: Mapping[str, Any]) -> str:
+def train(engine: Engine, rows: Source, label: str, options: Mapping[str, Any]) -> str:
     """Scratch that holds the model of `rows`."""
     for trust_sample in (True, False):
-        plan = engine.macros.routed_plan(rows, label, options, trust_sample)
+        plan = engine.macros.routed_plan(rows.sql, label, options, trust_sample)
         if options.get("tune"):
             plan = engine.macros.tuned_plan(plan, options)
         model = checked(engine, engine.macros.routed_fit(plan, strict=False))

@@ -16,7 +16,10 @@ EVALUATIONS = {
     "decided_table": (ROWS, "table", "summary", DECISION),
     "decided_view": (ROWS, "view", "summary", DECISION),
     "of_ephemeral": ("ref('passing')", "table", "confusion", {"threshold": 0.3, "weight": "id"}),
-    "lift": (ROWS, "table", "lift", {"weight": "id"}),
+    "per_table": (ROWS, "table", "summary", {"per": "plan"}),
+    "per_view": (ROWS, "view", "summary", {"per": "age"}),
+    "per_ephemeral": ("ref('passing')", "table", "summary", {"per": "plan"}),
+    "lift": (ROWS, "table", "lift", {"weight": "id", "per": "plan"}),
 }
 # By test: its arguments, and what becomes of it.
 BOUNDS = {
@@ -25,6 +28,7 @@ BOUNDS = {
     "under_the_ceiling": ({"metric": "log_loss", "at_most": 1}, "pass"),
     "over_the_ceiling": ({"metric": "brier", "at_most": 0.01}, "fail"),
     "decided": ({"metric": "recall", "at_least": 1, "threshold": {"yes": 0}}, "pass"),
+    "for_each": ({"metric": "accuracy", "at_least": 0.7, "per": "age"}, "fail"),
     "undefined": ({"metric": "accuracy", "at_least": 0, "min_confidence": 1}, "fail"),
     "wrong_way": ({"metric": "log_loss", "at_least": 0.1}, "error"),
     "no_such_metric": ({"metric": "acuracy", "at_least": 0.1}, "error"),
@@ -33,6 +37,7 @@ BOUNDS = {
 PROMOTIONS = {
     "by_ephemeral": (f"{MODEL}, ref('passing'), 'recall', 1, threshold=0", "table", None),
     "too_lossy": (f"{MODEL}, {ROWS}, 'log_loss', at_most=0.1", "table", "must be at most 0.1"),
+    "uneven": (f"{MODEL}, {ROWS}, 'accuracy', 0.7, per='age'", "table", "its accuracy for age "),
     "unjudged": (f"{MODEL}, '(from customers limit 0)', 'auc', 0.5", "table", "no rows to eval"),
     "hollow": (f"'(from ' ~ {MODEL} ~ ' limit 0)', {ROWS}, 'auc', 0.5", "table", "is empty"),
     "unkept": (f"{MODEL}, {ROWS}, 'auc', 0.5", "view", "Use materialized='table'"),

@@ -170,7 +170,7 @@ def test_explain(model, expected, options):
 
 
 def test_evaluate(model, expected):
-    ours, theirs = (one.evaluate("fresh", top_k=2) for one in (model, expected))
+    ours, theirs = (one.evaluate("fresh", top_k=2, per="colour") for one in (model, expected))
     for field in fields(theirs):
         our, their = getattr(ours, field.name), getattr(theirs, field.name)
         if hasattr(their, "columns"):
@@ -192,7 +192,8 @@ def test_cross_validate(shop, reference):
     options = {"features": ["colour", "spend"]}
     evaluation = shop.cross_validate("train", "y", folds=2, **options)
     with shop.engine.working("Testing"):
-        folds = cross_validation.split(shop.engine, "train", "y", options, 2, 0)
+        plan = shop.engine.macros.fold_plan({"sql": "train"}, "y", options)
+        folds = cross_validation.split(shop.engine, plan, 2, 0)
         rows = shop.engine.rows(f"select nb__fold, colour, spend, y from {folds.table}")
     parts = [
         [
@@ -210,6 +211,16 @@ def test_cross_validate(shop, reference):
     truth = [row["y"] for part in parts for row in part]
     assert evaluation.rows == 300
     assert_close(evaluation.log_loss, log_loss(truth, np.vstack(scores)))
+
+
+@pytest.mark.parametrize("role", ["time", "group"])
+def test_cross_validate_by_a_column(shop, reference, role):
+    """Two groups can be split in only one way."""
+    rows = TABLES["train"].select(["colour", "id", "y"])
+    rows = rows.append_column("half", [[None if at % 7 < 3 else "b" for at in range(len(rows))]])
+    options = {"features": ["colour"], "per": "half", role: "id" if role == "time" else "half"}
+    ours, theirs = (db.cross_validate(rows, "y", 2, **options) for db in (shop, reference))
+    assert_same_rows(ours.summary, theirs.summary, ordered=True)
 
 
 def learned(model):

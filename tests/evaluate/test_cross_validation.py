@@ -17,11 +17,15 @@ pytestmark = pytest.mark.filterwarnings("ignore:::sklearn")
 
 def split(db, rows, count=3, seed=0, **options):
     """Inside `db.engine.working`, which keeps the temporary tables."""
-    return cross_validation.split(db.engine, create(db, "t", rows), "y", options, count, seed)
+    roles = {role: options.pop(role, None) for role in ("group", "time")}
+    source = {"sql": create(db, "t", rows), "is_table": True}
+    plan = db.engine.macros.fold_plan(source, "y", options, **roles)
+    return cross_validation.split(db.engine, plan, count, seed)
 
 
 def fold_rows(db, folds, comparison, fold):
-    return pa.table(db.engine.connection.sql(f"from {folds.rows(comparison, fold)}"))
+    query = f"select * exclude (nb__fold, nb__group) from {folds.table}"
+    return pa.table(db.engine.connection.sql(f"{query} where nb__fold {comparison} {fold}"))
 
 
 def with_weights(rows):
@@ -60,7 +64,7 @@ def test_each_folds_model_is_a_fresh_fit_of_the_other_folds(db, case):
     kinds = set()
     with db.engine.working("Testing"):
         folds = split(db, rows, **options)
-        for fold, model in enumerate(cross_validation.fold_models(db.engine, folds, options)):
+        for fold, model in cross_validation.fold_models(db.engine, folds, options):
             others = fold_rows(db, folds, "<>", fold)
             if "exclude" in options:
                 others = others.append_column("member", [[True] * len(others)])
@@ -110,7 +114,7 @@ def test_a_class_of_one_row_is_unseen_in_its_fold(db):
     create(db, "t", rows)
     before = catalog(db)
     found = db.cross_validate("t", "y", folds=3)
-    assert (found.rows, found.unlabelled_rows) == (13, 1)
+    assert (found.rows, found.unseen_rows, found.unlabelled_rows) == (13, 1, 1)
     assert found.accuracy == pytest.approx(12 / 13)
     assert column(found.per_class, "recall") == [1, 0, 1]
     assert catalog(db) == before

@@ -322,6 +322,7 @@ def test_a_view_reads_labels_of_any_type(db, label):
     expected = db.fit("m", "t", "y").evaluate("t")
     macros = db.engine.macros
     judging = macros.judging({}, None)
-    summary = macros.evaluation_tables(judging)["summary"]
-    query = macros.live_evaluation("m", "'m'", "t", judging, "null::varchar", summary)
+    steps, rows = [], {"sql": "t", "columns": macros.columns("t")}
+    macros.call("joined_evaluation", steps, "m", "m", rows, judging, "null::varchar", None)
+    query = macros.with_steps(steps, macros.call("summary_table", judging))
     assert_same(db.sql(str(query)), expected.summary)

@@ -36,6 +36,10 @@ def test_the_types_name_what_the_macros_accept(accepted):
     assert typed(Model.predict) == accepted["predict"] | reading
     assert typed(Model.to_sql) == accepted["predict"]
     assert typed(Model.evaluate) == typed(Model.report) == accepted["evaluate"] | reading
-    assert typed(Database.cross_validate) == typed(Database.fit) | typed(Model.evaluate) | {"seed"}
+    assert typed(Database.cross_validate) == typed(Database.fit) | typed(Model.evaluate) | {
+        "seed",
+        "group",
+        "time",
+    }
     assert typed(Model.explain) == {"keep", "prior"} | reading
     assert typed(Model.update) == typed(Model.forget) == typed(Model.drift) == reading

@@ -15,6 +15,11 @@ where {{ plan.label.sql }} is not null
 group by 1, 2
 {%- endmacro %}
 
+{#- One row: whether repeats, from `equal_rows`, are a hundredth of some class. Fewer cannot flatter. -#}
+{% macro has_repeats(equal) -%}
+select bool_or(repeats) from (select count(*) <= 0.99 * sum(row_count) as repeats from {{ equal }} group by class) as nb__classes
+{%- endmacro %}
+
 {#- `equal` with `are_copies`, and the class's `ln_chance` that two of its rows are equal. `equal` is
     from `equal_rows`, and `model` has counted the same rows. -#}
 {% macro with_copies(equal, model) -%}

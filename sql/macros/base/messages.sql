@@ -43,6 +43,8 @@
         'two_columns': "The result would have two columns named '{name}'. Were these rows scored before? Choose the columns you want with keep or probabilities.",
         'threshold_classes': "threshold needs a model of two classes, and this one has {count}. Use costs or min_confidence.",
         'no_label_to_judge': "Evaluating needs the label '{label}', which these rows lack.",
+        'plain_type': "{option} names '{name}', which is of type {type}. It must hold one plain value a row.",
+        'summary_column': "per names '{name}', and the summary has a column of that name. Rename yours.",
         'nothing_to_judge': "There are no rows to evaluate: the source is empty, or no row has a label and a weight above 0.",
         'prior_type': "prior must be true or false.",
         'top_or_prior': "Choose either top or prior: only the whole explanation sums to the score.",

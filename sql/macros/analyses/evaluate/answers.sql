@@ -6,19 +6,19 @@
 {% macro outcomes(judging) -%}
 {%- set epsilon = sqlnb.real(2 ** -52) -%}
 select
-    actual,
-    truth,
-    predicted,
+    slice, per, actual, truth, predicted,
     {{ 'predicted is not null' if judging.min_confidence else 'true' }} as is_answered,
     count(*) as given_rows,
     count(case when w > 0 then 1 end) as row_count,
+    count(case when w > 0 and has_class then 1 end) as seen_rows,
+    count(case when w > 0 and not has_segment then 1 end) as stray_rows,
     count(case when not coalesce(w >= 0 and {{ sqlnb.is_usable('w') }}, false) then 1 end) as bad_weights,
     sum(w) as n,
     sum(case when is_listed then w else 0 end) as listed,
     sum(-w * ln(least(greatest(p_truth, {{ epsilon }}), 1 - {{ epsilon }}))) as loss,
     sum(w * (squares - 2 * p_truth + 1)) as squared_error
 from nb__verdicts
-group by actual, truth, predicted
+group by slice, per, actual, truth, predicted
 {%- endmacro %}
 
 {% macro counted_outcomes() -%}
@@ -32,37 +32,36 @@ left join nb__answerable on position = predicted
 order by truth nulls last, actual, position nulls last
 {%- endmacro %}
 
-{#- A row for each class of the model or of the rows. As in scikit-learn, a ratio of nothing is 0. -#}
+{#- A row for each class that occurs or is answered. As in scikit-learn, a ratio of nothing is 0. -#}
 {% macro class_metrics() -%}
 select
-    position,
-    class,
-    n,
-    answered,
-    said,
-    hits,
+    slice, position, class, n, answered, said, hits,
     coalesce(hits / nullif(said, 0), 0) as precision,
     coalesce(hits / nullif(answered, 0), 0) as recall,
     coalesce(2 * hits / nullif(answered + said, 0), 0) as f1,
     auc,
     average_precision
 from (
-    select position, class, sum(n) as n, sum(answered) as answered, sum(said) as said, sum(hits) as hits
+    select slice, position, class, sum(n) as n, sum(answered) as answered, sum(said) as said, sum(hits) as hits
     from (
-        select position, class, 0 as n, 0 as answered, coalesce(n, 0) as said, case when truth = position then n else 0 end as hits
-        from nb__answerable left join {{ sqlnb.counted_outcomes() }} on predicted = position
+        select slice, position, class, 0 as n, 0 as answered, n as said, case when truth = position then n else 0 end as hits
+        from nb__answerable join {{ sqlnb.counted_outcomes() }} on predicted = position
         union all
-        select truth, coalesce(class, actual), n, case when is_answered then n else 0 end, 0, 0
+        select slice, truth, coalesce(class, actual), n, case when is_answered then n else 0 end, 0, 0
         from {{ sqlnb.counted_outcomes() }} left join nb__answerable on position = truth
     ) as nb__sides
-    group by position, class
+    group by slice, position, class
 ) as nb__tallies
-left join ({{ sqlnb.ranking() }}) as nb__ranking using (position)
+left join ({{ sqlnb.ranking() }}) as nb__ranking using (slice, position)
 {%- endmacro %}
 
 {% macro per_class_table() -%}
 select class, n, precision, recall, f1, auc, average_precision
-from nb__class_metrics
+from (
+    select position, class, n, precision, recall, f1, auc, average_precision from nb__class_metrics
+    union all
+    select position, nb__answerable.class, 0, 0, 0, 0, null, null from nb__answerable left join nb__class_metrics using (position) where n is null
+) as nb__every_class
 order by position nulls last, class
 {%- endmacro %}
 

@@ -1,20 +1,20 @@
 {#- Whether the probabilities come true: the positive class's or, without one, the likeliest's. -#}
 
 {#- Ten bands, lower < p <= upper, with the edges that scikit-learn computes. -#}
-{% macro reliability() -%}
+{% macro reliability(chances) -%}
 {%- set edges = [] -%}
 {%- for band in range(1, 10) %}{% do edges.append(band * 0.1) %}{% endfor -%}
-select {{ sqlnb.searched('p', edges, range(1, 11) | list) }} as band,
+select slice, {{ sqlnb.searched('p', edges, range(1, 11) | list) }} as band,
     sum(w) as n,
     sum(w * {{ sqlnb.flushed('p') }}) / sum(w) as predicted,
-    sum(case when truth = position then w else 0 end) / sum(w) as observed,
+    sum(case when is_hit then w else 0 end) / sum(w) as observed,
     sum(w * w * {{ sqlnb.flushed('p') }} * (1 - p)) as variance
 from (
-    select position, p, truth, w from nb__chances join nb__positive on position = positive
+    select slice, p, is_hit, w from {{ chances }} join nb__positive on position = positive
     union all
-    select best, p_best, truth, w from {{ sqlnb.counted_verdicts('nb__verdicts') }} cross join (select 1 as nb__one from nb__positive where positive is null) as nb__none
+    select slice, p_best, is_likeliest, w from {{ sqlnb.counted_verdicts('nb__verdicts') }} cross join (select 1 as nb__one from nb__positive where positive is null) as nb__none
 ) as nb__claims
-group by 1
+group by 1, 2
 {%- endmacro %}
 
 {% macro calibration_table() -%}
@@ -25,9 +25,10 @@ order by band
 
 {#- The mean gap is bad when it is over five points, and twice what chance alone would leave. -#}
 {% macro calibration_error() -%}
-select gap as calibration_error, gap > greatest(0.05, 2 * by_chance) as is_miscalibrated
+select slice, gap as calibration_error, gap > greatest(0.05, 2 * by_chance) as is_miscalibrated
 from (
-    select sum(n * abs(predicted - observed)) / sum(n) as gap, sum(sqrt(2 / pi() * greatest(variance, 0))) / sum(n) as by_chance
+    select slice, sum(n * abs(predicted - observed)) / sum(n) as gap, sum(sqrt(2 / pi() * greatest(variance, 0))) / sum(n) as by_chance
     from nb__reliability
+    group by slice
 ) as nb__gaps
 {%- endmacro %}

@@ -1,16 +1,30 @@
-{#- Stratified folds, and each one's counts. -#}
+{#- The rows to cross-validate, and each fold's counts and model. splits.sql gives rows their folds. -#}
 
-{#- A checked plan, with only the `columns` that are in play. -#}
-{% macro fold_plan(source, label, given_options) %}
-    {%- set plan = sqlnb.checked_plan(source, label, given_options) -%}
-    {%- set names = plan.candidates | map(attribute='name') | list + [label, plan.options.weight] -%}
+{#- A checked plan, with only the `columns` that training reads, the columns that it is `judged` by, and
+    those of `group` and `time`, or none. `source` has `sql` and `is_table`. -#}
+{% macro fold_plan(source, label, given_options, group=none, time=none, per=none) %}
     {#- The folds are a copy, without a frame's codes. -#}
-    {%- set used = [] -%}
-    {%- for column in plan.columns.values() if column.name in names %}{% do used.append(dict(column, codes=none)) %}{% endfor -%}
+    {%- set columns = {} -%}
+    {%- for name, column in sqlnb.columns(source.sql).items() %}{% do columns.update({name: dict(column, codes=none)}) %}{% endfor -%}
+    {%- set group, time = sqlnb.plain_column(columns, group, 'group'), sqlnb.plain_column(columns, time, 'time') -%}
+    {%- set options, split = sqlnb.fit_options(given_options), group or time -%}
+    {%- if group and time -%}
+        {{ sqlnb.refuse('Choose either group or time.') }}
+    {%- elif split and split.name == label -%}
+        {{ sqlnb.refuse("'" ~ label ~ "' is the label, so it cannot be " ~ ('the group.' if group else 'the time.')) }}
+    {%- elif time and time.family not in sqlnb.ordered_families() + ['text'] -%}
+        {{ sqlnb.refuse("The time '" ~ time.name ~ "' is of type " ~ time.type ~ '. It must hold dates, times or numbers.') }}
+    {%- elif split and split.name not in (options.features or []) + options.kinds | list + options.bins | list -%}
+        {%- do options.update(exclude=options.exclude + [split.name]) -%}
+    {%- endif -%}
+    {%- set plan = sqlnb.checked_plan(source.sql, label, options) -%}
+    {%- set names = plan.candidates | map(attribute='name') | list + [label, options.weight] -%}
+    {%- set used = columns.values() | selectattr('name', 'in', names) | list -%}
     {%- do sqlnb.check_output_names(used, []) -%}
-    {#- Rows to count come as a table's name, or else as a query or a file. -#}
-    {%- set is_table = sqlnb.shows_row_ids({'is_table': source[0] == sqlnb.quoted('')[0]}, plan.columns) -%}
-    {{ return(dict(plan, columns=used, is_table=is_table)) }}
+    {{ return(dict(
+        plan, columns=used, is_table=sqlnb.shows_row_ids(source, columns), group=group, time=time,
+        judged=sqlnb.judged_by(columns[label], columns.get(options.weight), sqlnb.plain_column(columns, per, 'per'))
+    )) }}
 {% endmacro %}
 
 {#- The options of `fit`, for rows that hold only `columns`. -#}
@@ -44,9 +58,9 @@ from {{ classes }} as nb__classes
 {%- endmacro %}
 
 {#- A row for each class of the labelled rows: class, `value`, `number`, and how many rows it has,
-    as the `class` rows of a model. Rows of weight 0 add nothing, so they are in no fold. -#}
+    as the `class` rows of a model. -#}
 {% macro fold_classes(plan) -%}
-{%- set rows = sqlnb.counted_rows(plan) -%}
+{%- set rows = sqlnb.rows_to_split(plan) -%}
 select 'class' as part, class, value, row_count,
     row_number() over (order by {{ sqlnb.natural_order('class') }}) as number,
     cast(sum(row_count) over (order by {{ sqlnb.natural_order('class') }}) - row_count as bigint) as earlier
@@ -57,58 +71,11 @@ from (
 where value is not null
 {%- endmacro %}
 
-{#- One row: whether repeats, from `equal_rows`, are a hundredth of some class. Fewer cannot flatter. -#}
-{% macro has_repeats(equal) -%}
-select bool_or(repeats) from (select count(*) <= 0.99 * sum(row_count) as repeats from {{ equal }} group by class) as nb__classes
-{%- endmacro %}
-
-{% macro copied_rows(equal, model) -%}
-select * from ({{ sqlnb.with_copies(equal, model) }}) as nb__judged where are_copies
-{%- endmacro %}
-
-{#- The labelled rows with nb__fold, from 0, and nb__group, which numbers each fold and class.
-
-    Each class is shuffled by a hash of what its rows hold, so their order cannot matter, and is then
-    dealt out, going on from where the last class ended. Equal rows are hashed with their number among
-    their equals, so that they are dealt as any others. Copies are dealt as one row: `copies` is none,
-    or has the training `plan` and the `rows` of `copied_rows`. -#}
-{% macro folded(plan, classes, folds, seed, copies=none) -%}
-{%- set rows = sqlnb.counted_rows(dict(plan, source='nb__input')) -%}
-{%- set names = plan.columns | map(attribute='sql') | list -%}
-{%- set steps = [] -%}
-{% call sqlnb.query(steps) %}
-{% do sqlnb.numbered(steps, 'nb__input', plan.source, names, plan.is_table) %}
-
-{% call sqlnb.step(steps, 'nb__shuffled') %}
-    {%- set place = sqlnb.digest(sqlnb.digest('digest, nb__among_equals')) %}
-    select nb__row, number, earlier,
-        {{ 'case when are_copies then ' ~ sqlnb.digest('nb__pattern, ' ~ seed) ~ ' else ' ~ place ~ ' end' if copies else place }} as place
-    from (
-        select *, row_number() over (partition by digest {{ sqlnb.as_they_come() }}) as nb__among_equals
-        from (
-            select nb__row, {{ rows.class }} as class, {{ sqlnb.digest(sqlnb.exact_cells(plan.columns) ~ ', ' ~ seed) }} as digest
-                {%- if copies %}, {{ sqlnb.pattern(copies.plan) }} as nb__pattern{% endif %}
-            from {{ rows.from }}
-        ) as nb__hashed
-    ) as nb__numbered
-    join {{ classes }} as nb__classes using (class)
-    {%- if copies %}
-    left join (select nb__pattern, class, are_copies from {{ copies.rows }}) as nb__copies using (nb__pattern, class)
-    {%- endif %}
-{% endcall %}
-
-{% call sqlnb.step(steps, 'nb__dealt') %}
-    select nb__row, number, (earlier + dense_rank() over (partition by number order by place) - 1) % {{ folds }} as fold from nb__shuffled
-{% endcall %}
-
-select {{ names | join(', ') }}, nb__fold, nb__group
-from nb__input
-join (
-    select nb__row, cast(fold as integer) as nb__fold, cast((number - 1) * {{ folds }} + fold as integer) as nb__group from nb__dealt
-) as nb__places using (nb__row)
-{#- Scoring a fold then skips the others' blocks. #}
-order by nb__fold
-{% endcall %}
+{#- The `unscored` of `summary_table`. -#}
+{% macro unlabelled_slices(plan, per) -%}
+select per_key as slice, per_value as per, count(*) as row_count
+from (select {{ sqlnb.per_columns(per) }} from {{ plan.source }} where {{ sqlnb.is_missing(plan.label) }}) as nb__unlabelled
+group by per_key, per_value
 {%- endmacro %}
 
 {#- `statistics` with the column nb__fold. Taking nb__group for the class counts each row once. -#}
@@ -125,9 +92,9 @@ left join (
 ) as nb__classes on nb__group = nb__counts.class
 {%- endmacro %}
 
-{#- The model of every fold but one. `plan` was made from those rows alone. -#}
-{% macro fold_model(plan, statistics, fold) -%}
-{%- set others = statistics ~ ' as nb__others where nb__fold is distinct from ' ~ fold -%}
+{#- The model of the folds that meet `condition`. `plan` was made from those rows alone. -#}
+{% macro fold_model(plan, statistics, condition) -%}
+{%- set others = statistics ~ ' as nb__others where coalesce(' ~ condition ~ ', true)' -%}
 {#- Assembling reads the grid several times, so that is added up first. -#}
 {%- set rows -%}
 select {{ sqlnb.model_columns() | join(', ') }} from {{ others }} and part <> 'grid'
@@ -138,9 +105,5 @@ group by feature, upper, class
 union all
 {{ sqlnb.planned_rows(plan) }}
 {%- endset -%}
-{{ sqlnb.assembled(
-    rows,
-    bins=sqlnb.bins_needed(plan.features),
-    strict=false
-) }}
+{{ sqlnb.assembled(rows, bins=sqlnb.bins_needed(plan.features), strict=false) }}
 {%- endmacro %}

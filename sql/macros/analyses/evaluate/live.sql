@@ -1,61 +1,36 @@
-{#- Evaluating with whatever the model holds when the query runs.
+{#- Evaluating with whatever the model holds when the query runs, and so with classes as text.
 
-    `weight` is SQL for a column's name, for NULL, which means the model's own if the rows have it,
-    or for 'false'. nb__columns has the name, type, form and family of each column of the rows. -#}
-
-{% macro live_evaluation(model, name, rows, judging, weight, result) -%}
-{%- set columns = sqlnb.columns(rows) -%}
-{%- set described, plain = [], columns.values() | rejectattr('family', 'eq', 'list') | list -%}
-{%- for column in columns.values() %}{% do described.append([column.name, column.type, column.form, column.family]) %}{% endfor -%}
-{%- set problem -%}
-select coalesce(
-    ({{ sqlnb.scoring_problem(model, name, 'select name from nb__columns', []) }}),
-    {{ sqlnb.judging_problems(judging, weight, 'select ' ~ sqlnb.literal(sqlnb.columns(model)['class'].family) ~ ' as family') }}
-)
-{%- endset -%}
-with {{ sqlnb.ctes(sqlnb.numbered, 'nb__input', rows, ['*']) }},
-
-nb__columns as {{ sqlnb.constant_rows({'name': 'text', 'type': 'text', 'form': 'text', 'family': 'text'}, described) }},
-
-{{ sqlnb.ctes(sqlnb.worked_ahead, sqlnb.estimates, model) }},
-
-{{ sqlnb.ctes(sqlnb.long_cells, sqlnb.raw_cells(columns.values())) }},
-
-{{ sqlnb.ctes(sqlnb.long_posteriors) }},
-
-{{ sqlnb.found_judged_columns(weight) }},
-
-nb__truths as ({{ sqlnb.truths(sqlnb.raw_cells(plain or columns.values(), 'nb__judged_columns where is_label'), 'key', 'x') }}),
-
-{{ sqlnb.ctes(sqlnb.long_shapes, judging) }},
-
-{{ sqlnb.evaluated(judging, result, problem) }}
-{%- endmacro %}
-
-{% macro found_judged_columns(weight) -%}
+    Follows nb__cells, and nb__columns, which has the name, type, form and family of each column of the
+    rows. `rows` says how to read them: `cells` selects nb__row, name, key and x, for at least
+    nb__judged_columns, `per` selects nb__row and the `per_columns`, and `class_family` that of the model's
+    classes. `weight` is SQL for a column's name, for 'false', or for NULL: the model's own, if the rows have it. -#}
+{% macro live_evaluation(steps, model, rows, judging, weight, problem) %}
 {%- set name = sqlnb.folded_name('name') -%}
-nb__judged_columns as {{ sqlnb.materialized() }} (
+{% call sqlnb.step(steps, 'nb__judged_columns', materialized=true) %}
     select * from (
         select name, type, form, family, {{ name }} = {{ sqlnb.folded_name('label') }} as is_label,
             {{ name }} = {{ sqlnb.folded_name("coalesce(nullif(named, 'false'), case when named is null then weight end)") }} as is_weight
         from nb__columns cross join nb__settings cross join (select {{ weight }} as named) as nb__named
     ) as nb__roles
     where is_label or is_weight
-)
-{%- endmacro %}
+{% endcall %}
 
-{#- Each row's label and weight. `cells` has nb__row and name, and `key` and `number` read one of them. -#}
-{% macro truths(cells, key, number) -%}
-select
-    nb__row,
-    max(case when is_label then {{ key }} end) as actual,
-    case when bool_or(is_weight) then max(case when is_weight then {{ number }} end) else 1 end as w
-from ({{ cells }}) as nb__each
-join nb__judged_columns using (name)
-group by nb__row
-{%- endmacro %}
+{%- set truths %}
+    select *, nb__key as nb__label
+    from (
+        select nb__row, max(case when is_label then key end) as nb__key,
+            case when bool_or(is_weight) then max(case when is_weight then x end) else 1 end as w
+        from ({{ rows.cells }}) as nb__each join nb__judged_columns using (name)
+        group by nb__row
+    ) as nb__labelled
+    join ({{ rows.per }}) as nb__per using (nb__row)
+{% endset -%}
+{%- do sqlnb.long_judgements(steps, judging, truths) -%}
+{%- do sqlnb.shapes(steps, sqlnb.answerable(model, 'value'), 'nb__judgements', sqlnb.counted_verdicts('nb__shares'), true) -%}
+{%- do sqlnb.checked_metrics(steps, judging, true, '(' ~ problem ~ '), ' ~ sqlnb.judging_problems(judging, weight, rows.class_family)) -%}
+{% endmacro %}
 
-{#- Messages with commas between, each NULL if all is well. `class_family` selects that of the model's classes. -#}
+{#- Messages with commas between, each NULL if all is well. -#}
 {% macro judging_problems(judging, weight, class_family) -%}
 ({{ sqlnb.decision_problem(judging) }}),
 (

@@ -5,25 +5,25 @@
 
     Among many classes nearly every point is a miss. The misses in a narrow range without a hit
     are then one point, which changes no metric and spares most of the sort. -#}
-{% macro curve() -%}
-{%- set so_far = 'over (partition by position order by p desc rows unbounded preceding)' -%}
+{% macro curve(chances) -%}
+{%- set so_far = 'over (partition by slice, position order by p desc rows unbounded preceding)' -%}
 {%- set with_hits -%}
-    select distinct truth as position, {{ sqlnb.narrow_range('p_truth') }} as nb__range, true as has_hit
+    select distinct slice, truth as position, {{ sqlnb.narrow_range('p_truth') }} as nb__range, true as has_hit
     from {{ sqlnb.counted_verdicts('nb__verdicts') }} cross join nb__positive
     where classes > 10
 {%- endset -%}
-select position, p, hits, misses, sum(hits) {{ so_far }} as tp, sum(misses) {{ so_far }} as fp
+select slice, position, p, hits, misses, sum(hits) {{ so_far }} as tp, sum(misses) {{ so_far }} as fp
 from (
-    select position, min(p) as p,
-        sum(case when truth = position then w else 0 end) as hits,
-        sum(case when truth = position then 0 else w end) as misses
+    select slice, position, min(p) as p,
+        sum(case when is_hit then w else 0 end) as hits,
+        sum(case when is_hit then 0 else w end) as misses
     from (
-        select position, p, truth, w, case when classes > 10 then {{ sqlnb.narrow_range('p') }} end as nb__range
-        from nb__chances cross join nb__positive
+        select slice, position, p, is_hit, w, case when classes > 10 then {{ sqlnb.narrow_range('p') }} end as nb__range
+        from {{ chances }} cross join nb__positive
         where classes > 2 or position = positive
     ) as nb__ranged
-    left join ({{ sqlnb.looked_up(with_hits) }}) as nb__with_hits using (position, nb__range)
-    group by position, case when has_hit or nb__range is null then p else nb__range end
+    left join ({{ sqlnb.looked_up(with_hits) }}) as nb__with_hits using (slice, position, nb__range)
+    group by slice, position, case when has_hit or nb__range is null then p else nb__range end
 ) as nb__levels
 {%- endmacro %}
 
@@ -44,11 +44,11 @@ nb__curve join (
 {#- A tie counts half towards the area. -#}
 {% macro ranking() -%}
 select
-    position,
+    slice, position,
     sum(misses * (tp - hits / 2)) / nullif(max(tp) * max(fp), 0) as auc,
     sum(hits * tp / (tp + fp)) / nullif(max(tp), 0) as average_precision
 from nb__curve
-group by position
+group by slice, position
 {%- endmacro %}
 
 {#- The first point in each 200th of the curve's length, and both ends. -#}

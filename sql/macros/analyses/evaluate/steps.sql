@@ -1,19 +1,16 @@
-{#- The steps from verdicts (verdicts.sql) to results, by the name of each one's CTE. Each reads
-    only earlier ones, so a caller may store any of them. -#}
-{% macro evaluation_steps(judging) %}
-    {{ return({
-        'nb__positive': sqlnb.positive_class(judging),
-        'nb__tally': sqlnb.outcomes(judging),
-        'nb__curve': sqlnb.curve(),
-        'nb__class_metrics': sqlnb.class_metrics(),
-        'nb__reliability': sqlnb.reliability(),
-    }) }}
+{#- The steps from verdicts (verdicts.sql) to results, by name. Each reads only earlier ones, so a
+    caller may store any of them. Chances are `sparse` if a row may have none for some classes. -#}
+{% macro metric_steps(judging, sparse) %}
+    {%- set chances = '(select * from nb__chances union all select * from nb__zeros) as nb__every_chance' if sparse else 'nb__chances' -%}
+    {%- set steps = {'nb__positive': sqlnb.positive_class(judging), 'nb__tally': sqlnb.outcomes(judging)} -%}
+    {%- if sparse %}{% do steps.update(nb__zeros=sqlnb.zero_chances()) %}{% endif -%}
+    {{ return(dict(steps, nb__curve=sqlnb.curve(chances), nb__class_metrics=sqlnb.class_metrics(), nb__reliability=sqlnb.reliability(chances))) }}
 {% endmacro %}
 
-{#- The results, by name. Each follows the steps. `unscored_rows` had no label, and got no verdict. -#}
-{% macro evaluation_tables(judging, unscored_rows=0) %}
+{#- The results, by name. Each follows the steps, and only the summary can be of several slices. -#}
+{% macro evaluation_tables(summary) %}
     {{ return({
-        'summary': sqlnb.summary_table(judging, unscored_rows),
+        'summary': summary,
         'confusion': sqlnb.confusion_table(),
         'per_class': sqlnb.per_class_table(),
         'calibration': sqlnb.calibration_table(),
@@ -21,6 +18,31 @@
         'roc': sqlnb.roc_table(),
     }) }}
 {% endmacro %}
+
+{#- The chances that rows lack, which are 0: for each class that matters, its hits as one row, and its misses as one. -#}
+{% macro zero_chances() -%}
+select slice, position, {{ sqlnb.real(0) }} as p, is_hit, sum(n) as w
+from (
+    select slice, position, is_hit,
+        case when is_hit then row_count else sum(row_count) over (partition by slice, is_hit) - row_count end as row_count,
+        case when is_hit then n else sum(n) over (partition by slice, is_hit) - n end as n
+    from (
+        select slice, position, sum(row_count) as row_count, sum(n) as n
+        from (
+            select slice, truth as position, row_count, n from {{ sqlnb.counted_outcomes() }}
+            union all
+            select slice, positive, 0, 0 from {{ sqlnb.counted_outcomes() }} cross join nb__positive
+        ) as nb__wanted
+        group by slice, position
+    ) as nb__sizes
+    cross join (values (true), (false)) as nb__sides (is_hit)
+    union all
+    select slice, position, is_hit, -count(*), -sum(w) from nb__chances group by slice, position, is_hit
+) as nb__owed
+where position is not null
+group by slice, position, is_hit
+having sum(row_count) > 0 and sum(n) > 0
+{%- endmacro %}
 
 {#- One row. Its position and key are NULL where there are more than two classes and none is named. -#}
 {% macro positive_class(judging) -%}
@@ -69,17 +91,13 @@ where lookalikes = 0
     'The rows have ''' || {{ label }} || ''' where the model has ''' || {{ class }} || '''. Spell the labels as in training.'
 {%- endmacro %}
 
-{#- The steps as CTEs, and then `result`, which stops with `problem` or one of its own. -#}
-{% macro evaluated(judging, result, problem=none) -%}
-{%- for name, step in sqlnb.evaluation_steps(judging).items() %}
-{{ name }} as {{ sqlnb.materialized() }} (
-{{ step }}
-),
-{% endfor %}
-nb__sound as {{ sqlnb.materialized() }} (
+{#- Adds the steps to one query, and nb__sound, which stops it with one of `problems` or of its own. -#}
+{% macro checked_metrics(steps, judging, sparse, problems=none) %}
+{%- for name, sql in sqlnb.metric_steps(judging, sparse).items() %}{% do sqlnb.step(steps, name, '\n' ~ sql ~ '\n', true) %}{% endfor -%}
+{% call sqlnb.step(steps, 'nb__sound', materialized=true) %}
     select case when problem is null then true else {{ sqlnb.fail('problem') }} end as is_sound
-    from (select coalesce({% if problem %}({{ problem }}), {% endif %}({{ sqlnb.evaluation_problem() }})) as problem) as nb__check
-)
+    from (select coalesce({{ problems ~ ', ' if problems }}({{ sqlnb.evaluation_problem() }})) as problem) as nb__check
+{% endcall %}
+{% endmacro %}
 
-select * from ({{ result }}) as nb__result where (select is_sound from nb__sound)
-{%- endmacro %}
+{% macro if_sound(result) %}select * from ({{ result }}) as nb__result where (select is_sound from nb__sound){% endmacro %}

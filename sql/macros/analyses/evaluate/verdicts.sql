@@ -1,51 +1,81 @@
-{#- Scored rows in the three shapes that the metrics read. Classes go by their position.
+{#- Scored rows, from either form, in the three steps that the metrics read. Classes go by position.
 
     nb__answerable  position, key and class, for each class that could be answered
     nb__verdicts    a row for each scored row: its label `actual`, that class's position `truth`, its
-                    weight `w`, `predicted`, whether the truth `is_listed` among the top k, the truth's
-                    probability `p_truth`, the sum of all `squares`, and the likeliest class's
-                    probability `p_best` and position `best`
-    nb__chances     position, p, truth and w, for each row and class -#}
+                    weight `w`, `predicted`, whether the truth `is_listed` among the top k and `is_likeliest`,
+                    its probability `p_truth`, the likeliest's `p_best`, the sum of all `squares`, and
+                    whether the model `has_segment` and, in that, `has_class`
+    nb__chances     position, p, is_hit and w, for each counted row and each class that it was scored for
+
+    Metrics are for each `slice`: the rows that share a value of `per`, or else all the rows. -#}
+{% macro shapes(steps, answerable, verdicts, chances, is_sliced) %}
+{%- set slice = 'per_key as slice' if is_sliced else '0 as slice' -%}
+{%- do sqlnb.step(steps, 'nb__answerable', answerable) -%}
+{%- do sqlnb.step(steps, 'nb__verdicts', 'select *, ' ~ slice ~ ', ' ~ ('per_value' if is_sliced else 0) ~ ' as per from ' ~ verdicts, false) -%}
+{%- do sqlnb.step(steps, 'nb__chances', 'select ' ~ slice ~ ', position, p, is_hit, w from ' ~ chances, false) -%}
+{% endmacro %}
+
+{% macro answerable(model, class='class') -%}
+    select distinct cast(number as integer) as position, value as key, {{ class }} as class from {{ model }} where part = 'class'
+{%- endmacro %}
+
+{% macro counted_verdicts(verdicts) -%}
+    (select * from {{ verdicts }} where actual is not null and w > 0) as nb__counted
+{%- endmacro %}
+
+{#- The select list of what a row is judged by. `judged` is from `judged_columns`. -#}
+{% macro truth_columns(judged) -%}
+    {{ sqlnb.exact(judged.label) }} as nb__label, {{ sqlnb.key(judged.label.sql, judged.label.form) }} as nb__key,
+    {{ sqlnb.as_real(judged.weight.sql if judged.weight else 1) }} as w, {{ sqlnb.per_columns(judged.per) }}
+{%- endmacro %}
+
+{% macro per_columns(per) -%}
+    {{ sqlnb.keyed_value(sqlnb.exact(per), sqlnb.key(per.sql, per.form)) if per else '0 as per_value, 0 as per_key' }}
+{%- endmacro %}
+
+{% macro keyed_value(value, key) -%}
+    case when {{ key }} is not null then {{ value }} end as per_value, {{ sqlnb.joinable(key) }} as per_key
+{%- endmacro %}
+
+{#- A key that is never NULL. -#}
+{% macro joinable(key) %}coalesce('=' || {{ key }}, ''){% endmacro %}
+
+{#- From the columns that `answers` selects. -#}
+{% macro listing(judging) -%}
+    truth in (prediction {%- for rank in range(2, judging.ranks + 1) %}, prediction_{{ rank }}{% endfor %}) as is_listed
+{%- endmacro %}
 
 {#- Verdicts from the wide form, with a column p<k> for each of `keys`. A model of some of the rows
-    may lack some of those classes. `judged` has the label and weight columns. -#}
+    may lack some of those classes. -#}
 {% macro wide_verdicts(plan, source, terms, judged, judging, keys, as_text=false) -%}
-{%- set label, weight = judged.label, judged.weight -%}
-{%- set kept = [label] + ([weight] if weight and weight.sql != label.sql else []) -%}
-{%- set steps = [] -%}
-{%- do sqlnb.wide_scores(steps, plan, dict(source, ordered=false), source.get('columns') or sqlnb.columns(source.sql), kept, terms) -%}
-{%- set own = plan.classes | map(attribute='key') | list -%}
-{%- set places = {} -%}
-{%- for key in keys %}{% do places.update({key: loop.index}) %}{% endfor -%}
-{%- set positions, chances = [], {} -%}
+{%- set steps, own = [], plan.classes | map(attribute='key') | list -%}
+{%- do sqlnb.wide_scores(steps, plan, dict(source, ordered=false), source.get('columns') or sqlnb.columns(source.sql), judged.kept, terms) -%}
+{%- set places = dict(zip(keys, range(1, keys | length + 1))) -%}
+{%- set positions, ps, squares = [], [], [] -%}
 {%- for key in own %}{% do positions.append(places[key]) %}{% endfor -%}
-{%- set posteriors = sqlnb.wide_posteriors(steps, plan, judging, positions) -%}
-{%- for key in own %}{% do chances.update({key: posteriors.p[loop.index0]}) %}{% endfor -%}
-{%- set ps, squares = [], [] -%}
+{%- set costs = judging.costs and dict(judging.costs, savings=judging.costs.savings | selectattr(0, 'in', own) | list) -%}
+{%- set posteriors = sqlnb.wide_posteriors(steps, plan, dict(judging, costs=costs), positions) -%}
+{%- set chances = dict(zip(own, posteriors.p)) -%}
 {%- for key in keys -%}
-    {%- do ps.append('nb__p' ~ loop.index) -%}
+    {%- do ps.append('p' ~ loop.index) -%}
     {%- do squares.append(sqlnb.flushed(ps[-1]) ~ ' * ' ~ ps[-1]) -%}
 {%- endfor -%}
 {% call sqlnb.query(steps) %}
 select
-    {{ 'nb__key' if as_text else 'case when nb__key is not null then nb__actual end' }} as actual, nb__truth as truth, nb__w as w,
-    {{ sqlnb.verdict_answers(judging, 'nb__truth') }},
-    coalesce({{ sqlnb.chosen('nb__truth', ps) }}, 0) as p_truth,
-    {{ sqlnb.added(squares) }} as squares,
-    nb__p_best as p_best, nb__likeliest as best
-    {%- for p in ps %}, {{ p }} as p{{ loop.index }}{% endfor %}
+    {{ 'nb__key' if as_text else 'case when nb__key is not null then nb__label end' }} as actual, truth, w, per_value, per_key,
+    prediction as predicted, {{ sqlnb.listing(judging) }}, truth = likeliest as is_likeliest,
+    coalesce({{ sqlnb.chosen('truth', ps) }}, 0) as p_truth, p_best, {{ sqlnb.added(squares) }} as squares,
+    true as has_segment, truth {{ 'is not null' if own == keys else 'in (' ~ positions | join(', ') ~ ')' }} as has_class, {{ ps | join(', ') }}
 from (
-    select *, {{ sqlnb.position_among('nb__key', keys) }} - 2 as nb__truth
+    select *, {{ sqlnb.position_among('nb__key', keys) }} - 2 as truth
     from (
         select
-            {{ sqlnb.exact(label) }} as nb__actual,
-            {{ sqlnb.key(label.sql, label.form) }} as nb__key,
-            {{ sqlnb.as_real(weight.sql if weight else 1) }} as nb__w,
+            {{ sqlnb.truth_columns(judged) }},
             {{ sqlnb.answers(judging, posteriors.ranked) }},
-            {{ posteriors.likeliest }} as nb__likeliest,
-            coalesce(1 / nullif(nb__total, 0), 0) as nb__p_best
+            {{ posteriors.likeliest }} as likeliest,
+            coalesce(1 / nullif(nb__total, 0), 0) as p_best
             {%- for key in keys %},
-            {{ chances.get(key, sqlnb.real(0)) }} as nb__p{{ loop.index }}
+            {{ chances.get(key, sqlnb.real(0)) }} as p{{ loop.index }}
             {%- endfor %}
         from {{ posteriors.rows }}
         {{ sqlnb.fenced() }}
@@ -55,74 +85,61 @@ from (
 {% endcall %}
 {%- endmacro %}
 
-{#- From the columns that `answers` selects. -#}
-{% macro verdict_answers(judging, truth) -%}
-    prediction as predicted,
-    {{ truth }} in (prediction {%- for rank in range(2, judging.ranks + 1) %}, prediction_{{ rank }}{% endfor %}) as is_listed
-{%- endmacro %}
-
-{#- The three CTEs, from `wide_verdicts` and the `class` rows of a model. -#}
-{% macro wide_shapes(verdicts, model, keys, judging) -%}
+{#- `shapes` of a relation that holds `wide_verdicts` of `keys` or, without those, `held_verdicts`. -#}
+{% macro held_shapes(steps, held, answerable, keys, judging, is_sliced) %}
 {%- set chances = [] -%}
-{%- for key in keys if keys | length > 2 or key == (keys[1] if judging.positive is none else judging.positive) -%}
-    {%- set position = keys.index(key) + 1 -%}
-    {%- do chances.append({'position': position, 'p': 'p' ~ position}) -%}
+{%- for key in keys or [] -%}
+    {%- if keys | length != 2 or key == (keys[1] if judging.positive is none else judging.positive) -%}
+        {%- do chances.append({'position': loop.index, 'p': 'p' ~ loop.index}) -%}
+    {%- endif -%}
 {%- endfor -%}
-{%- set stack = sqlnb.stacked(chances) if chances[1:] else sqlnb.aliased(chances[0]) -%}
-{{ sqlnb.shapes(model, 'select * from ' ~ verdicts, 'select ' ~ stack ~ ', truth, w from ' ~ sqlnb.counted_verdicts(verdicts)) }}
-{%- endmacro %}
+{%- set stacked -%}
+    select {{ sqlnb.stacked(chances) if chances[1:] else sqlnb.aliased(chances[0]) if chances else 'position, p' }}, truth, w, per_key
+    from {{ sqlnb.counted_verdicts(held) if keys else held ~ ' where position is not null' }}
+{%- endset -%}
+{%- do sqlnb.shapes(
+    steps, answerable, held if keys else held ~ ' where position is null',
+    '(select *, coalesce(truth = position, false) as is_hit from (' ~ stacked ~ ') as nb__stacked) as nb__hits', is_sliced
+) -%}
+{% endmacro %}
 
-{% macro shapes(model, verdicts, chances) -%}
-nb__answerable as (select cast(number as integer) as position, value as key, class from {{ model }} where part = 'class'),
-
-nb__verdicts as {{ sqlnb.materialized(false) }} ({{ verdicts }}),
-
-nb__chances as {{ sqlnb.materialized(false) }} (
-    {{ chances }}
-)
-{%- endmacro %}
-
-{#- Verdicts from the long form, with a row for each class, at its `position` with its `p`. -#}
-{% macro held_verdicts(model, description, source, judged, judging) -%}
-{%- set label, weight = judged.label, judged.weight -%}
+{#- From the long form: a row for each verdict, and one with `position` and `p` for each chance.
+    Positions are those of `answerable`, which may have more classes than the model. -#}
+{% macro held_verdicts(model, description, source, judged, judging, answerable) -%}
 {%- set steps = [] -%}
 {% call sqlnb.query(steps) %}
-{% do sqlnb.feature_cells(steps, model, description.features, source, source.columns, [label, weight] | select | list) %}
-{% do sqlnb.long_posteriors(steps) %}
+{% do sqlnb.feature_cells(steps, model, description.features, source, source.columns, judged.kept) %}
+{% do sqlnb.long_judgements(steps, judging, 'select nb__row, ' ~ sqlnb.truth_columns(judged) ~ ' from nb__input') %}
 
-{% call sqlnb.step(steps, 'nb__truths') %}
-    select nb__row, {{ sqlnb.exact(label) }} as label, {{ sqlnb.key(label.sql, label.form) }} as actual,
-        {{ sqlnb.as_real(weight.sql if weight else 1) }} as w
-    from nb__input
+{% call sqlnb.step(steps, 'nb__places') %}
+    select key, own, position
+    from ({{ answerable }}) as nb__all left join (select distinct key, position as own from nb__priors) as nb__own using (key)
 {% endcall %}
 
-{% do sqlnb.long_shapes(steps, judging) %}
-
-select case when actual is not null then label end as actual, truth, w, predicted, is_listed, p_truth, squares, p_best, best, position, p
-from nb__verdicts
-join (select nb__row, label from nb__truths) as nb__labels using (nb__row)
-join (select nb__row, position, p from nb__shares) as nb__each using (nb__row)
+select actual, nb__true.position as truth, w, per_value, per_key, nb__said.position as predicted, is_listed, is_likeliest,
+    p_truth, p_best, squares, has_segment, has_class, null as position, null as p
+from nb__judgements
+left join nb__places as nb__true on nb__true.key = nb__key
+left join nb__places as nb__said on nb__said.own = predicted
+union all
+select null, case when is_hit then position end, w, null, per_key, null, null, null, null, null, null, null, null, position, p
+from (select position as own, p, is_hit, w, per_key from {{ sqlnb.counted_verdicts('nb__shares') }}) as nb__each
+join nb__places using (own)
 {% endcall %}
 {%- endmacro %}
 
-{#- The three CTEs, from `held_verdicts` and a model. -#}
-{% macro held_shapes(verdicts, model) -%}
-{{ sqlnb.shapes(model, 'select * from ' ~ verdicts ~ ' where position = 1', 'select position, p, truth, w from ' ~ sqlnb.counted_verdicts(verdicts)) }}
-{%- endmacro %}
-
-{#- The three steps from the long form, with classes as text. Follows `long_posteriors`, and
-    nb__truths, which has nb__row, the label's key `actual`, and `w`. -#}
-{% macro long_shapes(steps, judging) %}
+{#- Steps from nb__cells to nb__judgements, of each row, and nb__shares, of each row and class of its
+    segment. `truths` selects nb__row and the columns of `truth_columns`. -#}
+{% macro long_judgements(steps, judging, truths) %}
 {%- set answers = [] -%}
 {%- for rank in range(1, judging.ranks + 1) -%}
     {%- do answers.append(['best', 'p_best'] if judging.is_plain else ['nb__rank' ~ rank, 'nb__p' ~ rank]) -%}
 {%- endfor -%}
-{% call sqlnb.step(steps, 'nb__answerable') %}
-    select position, key, key as class from nb__priors
-{% endcall %}
+{% do sqlnb.long_posteriors(steps) %}
 
-{% call sqlnb.step(steps, 'nb__placed') %}
-    select nb__row, actual, position as truth, w from nb__truths left join nb__priors on key = actual
+{% call sqlnb.step(steps, 'nb__truths') %}
+    select nb__row, nb__key, case when nb__key is not null then nb__label end as actual, position as truth, w, per_value, per_key
+    from ({{ truths }}) as nb__given left join (select distinct key, position from nb__priors) as nb__keys on key = nb__key
 {% endcall %}
 
 {% call sqlnb.step(steps, 'nb__rounded') %}
@@ -132,39 +149,33 @@ join (select nb__row, position, p from nb__shares) as nb__each using (nb__row)
     from nb__posteriors
 {% endcall %}
 
-{% call sqlnb.step(steps, 'nb__shares') %}
-    select nb__row, position, is_best, actual, truth, w, {{ sqlnb.posterior('odds', 'total') }} as p
+{% call sqlnb.step(steps, 'nb__shares', materialized=true) %}
+    select nb__row, position, is_best, coalesce(truth = position, false) as is_hit, actual, w, per_key,
+        {{ sqlnb.posterior('odds', 'total') }} as p
     from nb__rounded
     join (
         select nb__row, sum({{ sqlnb.on_lattice('odds', 48) }}) as total from nb__rounded group by nb__row
     ) as nb__totals using (nb__row)
-    join nb__placed using (nb__row)
+    join nb__truths using (nb__row)
 {% endcall %}
 
-{% call sqlnb.step(steps, 'nb__chances') %}
-    select position, p, truth, w from {{ sqlnb.counted_verdicts('nb__shares') }}
-{% endcall %}
-
-{% call sqlnb.step(steps, 'nb__verdicts') %}
-    select nb__row, actual, truth, w, {{ sqlnb.verdict_answers(judging, 'truth') }}, p_truth, squares, p_best, best
+{% call sqlnb.step(steps, 'nb__judgements') %}
+    -- A row of an unknown segment has no shares.
+    select nb__key, actual, truth, w, per_value, per_key, prediction as predicted, {{ sqlnb.listing(judging) }}, truth = best as is_likeliest,
+        coalesce(p_truth, 0) as p_truth, coalesce(p_best, 0) as p_best, coalesce(squares, 0) as squares,
+        p_best is not null as has_segment, p_truth is not null as has_class
     from (
         select *, {{ sqlnb.answers(judging, answers) }}
-        from (
-            select nb__row, actual, truth, w,
-                sum(case when position = truth then p else 0 end) as p_truth,
-                sum({{ sqlnb.flushed('p') }} * p) as squares,
-                max(p) as p_best,
-                min(case when is_best then position end) as best
+        from nb__truths
+        left join (
+            select nb__row, max(case when is_hit then p end) as p_truth, max(p) as p_best,
+                sum({{ sqlnb.flushed('p') }} * p) as squares, min(case when is_best then position end) as best
             from nb__shares
-            group by nb__row, actual, truth, w
-        ) as nb__summed
+            group by nb__row
+        ) as nb__summed using (nb__row)
         {%- if not judging.is_plain %}
         left join ({{ sqlnb.long_choices(judging) }}) as nb__choices using (nb__row)
         {%- endif %}
     ) as nb__answered
 {% endcall %}
 {% endmacro %}
-
-{% macro counted_verdicts(verdicts) -%}
-    (select * from {{ verdicts }} where actual is not null and w > 0) as nb__counted
-{%- endmacro %}

@@ -1,8 +1,11 @@
 {#- What a fit tells the user about the rows. None of it changes the model. -#}
 
 {% macro unlabelled_count(plan) -%}
-select count(*) from {{ plan.source }}
-where {{ sqlnb.number(plan.label.sql, plan.label.form) if plan.label.form in sqlnb.forms_with_nan() or plan.label.family in sqlnb.calendar_families() else plan.label.sql }} is null
+select count(*) from {{ plan.source }} where {{ sqlnb.is_missing(plan.label) }}
+{%- endmacro %}
+
+{% macro is_missing(column) -%}
+    {{ sqlnb.number(column.sql, column.form) if column.form in sqlnb.forms_with_nan() or column.family in sqlnb.calendar_families() else column.sql }} is null
 {%- endmacro %}
 
 {% macro unlabelled_notice(count, label) -%}

@@ -7,7 +7,7 @@
 {#- Only a query that `runs_once` may hold the model. Any other reads it as it runs. -#}
 {% macro evaluation_query(model, source, detail, options, runs_once) %}
     {%- set judging = sqlnb.judging(options, none) -%}
-    {%- set results = sqlnb.evaluation_tables(judging) -%}
+    {%- set results = sqlnb.evaluation_tables(sqlnb.summary_table(judging, 'per as ' ~ sqlnb.quoted(judging.per) ~ ', ' if judging.per else '')) -%}
     {%- do sqlnb.check_choice('detail', detail, results | list) -%}
     {%- set table = sqlnb.input_sql(model, 'the model') -%}
     {%- set rows = sqlnb.input_sql(source, 'the rows to evaluate') -%}
@@ -15,47 +15,61 @@
     {%- if placeholder %}{{ return(placeholder) }}{% endif -%}
 
     {%- set name = sqlnb.unquoted(table) if model is string else model.identifier -%}
-    {%- if runs_once and not sqlnb.is_ephemeral(table ~ rows) and sqlnb.has_rows(table) and not sqlnb.is_dry_run() -%}
-        {%- set opened = {'sql': rows, 'is_table': sqlnb.is_whole_table(source, rows)} -%}
-        {%- set description = sqlnb.described(table, name) -%}
-        {%- set plan = sqlnb.stored_route(table, description, opened, dict(options, keep=[], probabilities=false)) -%}
-        {%- if plan %}{{ return(sqlnb.inlined_evaluation(table, description, plan, opened, options, results[detail])) }}{% endif -%}
-    {%- endif -%}
+    {%- set is_sliced = detail == 'summary' and judging.per is not none -%}
+    {%- set result = sqlnb.if_sound(results[detail]) ~ ('\nlimit 0' if sqlnb.is_dry_run() else '') -%}
     {%- set weight = sqlnb.as_text('null') if judging.weight is none else sqlnb.literal(judging.weight or 'false') -%}
-    {%- if not sqlnb.is_ephemeral(table ~ rows) -%}
-        {%- do sqlnb.check_model_columns(sqlnb.columns(table), name) -%}
-        {{ return(sqlnb.live_evaluation(table, sqlnb.literal(name), rows, judging, weight, results[detail]) ~ ('\nlimit 0' if sqlnb.is_dry_run() else '')) }}
+    {%- if sqlnb.is_ephemeral(table ~ rows) -%}
+        {%- set per = {'name': sqlnb.literal(judging.per), 'sql': sqlnb.quoted(judging.per if is_sliced else 'nb__none')} -%}
+        {{ return('with nb__table as (select * from ' ~ table ~ '),\n\nnb__source as (select * from ' ~ rows ~ '),\n\n'
+            ~ sqlnb.stored_evaluation(sqlnb.literal(name), judging, weight, per) ~ '\n\n' ~ result) }}
     {%- endif -%}
-    {%- set query -%}
-with nb__table as (select * from {{ table }}),
 
-nb__source as (select * from {{ rows }}),
-
-{{ sqlnb.stored_evaluation(sqlnb.literal(name), judging, weight, results[detail]) }}
-{{ 'limit 0' if sqlnb.is_dry_run() }}
-    {%- endset -%}
-    {{ return(query) }}
+    {%- set steps, columns = [], sqlnb.columns(rows) -%}
+    {%- set opened = {'sql': rows, 'is_table': sqlnb.is_whole_table(source, rows), 'columns': columns} -%}
+    {%- set description = runs_once and sqlnb.has_rows(table) and not sqlnb.is_dry_run() and sqlnb.described(table, name) -%}
+    {%- set plan = description and sqlnb.stored_route(table, description, opened, dict(options, keep=[], probabilities=false)) -%}
+    {%- if plan -%}
+        {%- do sqlnb.inlined_evaluation(steps, table, description, plan, opened, options, is_sliced) -%}
+    {%- else -%}
+        {%- set per = sqlnb.plain_column(columns, judging.per, 'per') -%}
+        {%- do sqlnb.joined_evaluation(steps, table, name, opened, judging, weight, per if is_sliced else none) -%}
+    {%- endif -%}
+    {{ return(sqlnb.with_steps(steps, result)) }}
 {% endmacro %}
 
 {#- Classes are text here too, so that a column's type does not depend on the materialization. -#}
-{% macro inlined_evaluation(table, description, plan, source, options, result) -%}
-{%- set keys = description.classes | map(attribute='key') | list -%}
-{%- set judging = sqlnb.judging(options, keys) -%}
-{%- set judged = sqlnb.judged_columns(description, sqlnb.columns(source.sql), source.sql, judging) -%}
-with nb__scored as {{ sqlnb.materialized() }} (
-{{ sqlnb.wide_verdicts(plan, source, sqlnb.computed_terms(table, plan), judged, judging, keys, as_text=true) }}
-),
+{% macro inlined_evaluation(steps, table, description, plan, source, options, is_sliced) %}
+    {%- set keys = description.classes | map(attribute='key') | list -%}
+    {%- set judging = sqlnb.judging(options, keys) -%}
+    {%- set judged = sqlnb.judged_columns(description, source.columns, source.sql, judging) -%}
+    {%- set verdicts = sqlnb.wide_verdicts(plan, source, sqlnb.computed_terms(table, plan), judged, judging, keys, as_text=true) -%}
+    {%- do sqlnb.step(steps, 'nb__scored', '\n' ~ verdicts ~ '\n', materialized=true) -%}
+    {%- do sqlnb.held_shapes(steps, 'nb__scored', sqlnb.answerable(table, 'value'), keys, judging, is_sliced) -%}
+    {%- do sqlnb.checked_metrics(steps, judging, false) -%}
+{% endmacro %}
 
-{{ sqlnb.wide_shapes('nb__scored', '(select part, number, value, value as class from ' ~ table ~ ') as nb__model', keys, judging) }},
-
-{{ sqlnb.evaluated(judging, result) }}
-{%- endmacro %}
+{% macro joined_evaluation(steps, table, name, source, judging, weight, per) %}
+    {%- set columns, own, described = source.columns.values() | list, sqlnb.columns(table), [] -%}
+    {%- do sqlnb.check_model_columns(own, name) -%}
+    {%- for column in columns %}{% do described.append([column.name, column.type, column.form, column.family]) %}{% endfor -%}
+    {%- do sqlnb.numbered(steps, 'nb__input', source.sql, ['*']) -%}
+    {%- do sqlnb.step(steps, 'nb__columns', 'select * from '
+        ~ sqlnb.constant_rows({'name': 'text', 'type': 'text', 'form': 'text', 'family': 'text'}, described) ~ ' as nb__described') -%}
+    {%- do sqlnb.worked_ahead(steps, sqlnb.estimates, table) -%}
+    {%- do sqlnb.long_cells(steps, sqlnb.raw_cells(columns)) -%}
+    {%- do sqlnb.live_evaluation(steps, table, {
+        'cells': sqlnb.raw_cells(columns | rejectattr('family', 'eq', 'list') | list or columns, 'nb__judged_columns where is_label'),
+        'per': 'select nb__row, ' ~ sqlnb.per_columns(per) ~ ' from nb__input',
+        'class_family': 'select ' ~ sqlnb.literal(own['class'].family) ~ ' as family',
+    }, judging, weight, sqlnb.scoring_problem(table, sqlnb.literal(name), 'select name from nb__columns', [])) -%}
+{% endmacro %}
 
 {#- The generic test `sqlnb.metric`. -#}
 {% macro test_metric(model, source, metric, at_least=none, at_most=none,
-    positive=none, weight=none, threshold=none, costs=none, min_confidence=none, top_k=none) %}
+    positive=none, weight=none, threshold=none, costs=none, min_confidence=none, top_k=none, per=none) %}
     {%- set options = {
         'positive': positive, 'weight': weight, 'threshold': threshold, 'costs': costs, 'min_confidence': min_confidence, 'top_k': top_k,
+        'per': per,
     } -%}
     {{ return(sqlnb.past_sqlparse(sqlnb.shortfall(model, source, metric, at_least, at_most, options)) if execute else '') }}
 {% endmacro %}
@@ -72,9 +86,10 @@ with nb__scored as {{ sqlnb.materialized() }} (
     {%- set shortfall = sqlnb.shortfall(candidate, source, metric, at_least, at_most, kwargs) -%}
     {%- set rows = 'select ' ~ sqlnb.model_columns() | join(', ') ~ ' from ' ~ table -%}
     {%- if sqlnb.is_dry_run() %}{{ return(sqlnb.kept_model(rows)) }}{% endif -%}
+    {%- set place = sqlnb.literal(' for ' ~ kwargs.per ~ ' ') ~ ' || coalesce(' ~ sqlnb.as_text('per') ~ ", 'NULL')" if kwargs.get('per') else "''" -%}
     {%- set verdict %}
     select {{ sqlnb.fail(
-        "'The candidate is not promoted: its " ~ metric ~ " is ' || coalesce(" ~ sqlnb.real_text('value') ~ ", 'undefined')"
+        "'The candidate is not promoted: its " ~ metric ~ "' || " ~ place ~ " || ' is ' || coalesce(" ~ sqlnb.real_text('value') ~ ", 'undefined')"
         ~ " || ', and must be " ~ ('at most ' ~ at_most if at_least is none else 'at least ' ~ at_least) ~ ".'"
     ) }} as has_failed
     from ({{ shortfall }}) as nb__shortfall
@@ -90,7 +105,7 @@ select {{ sqlnb.model_row('problem', {}) }} from nb__verdict where has_failed
     {{ return(sqlnb.past_sqlparse(query)) }}
 {% endmacro %}
 
-{#- A row, unless the metric keeps to its bound. -#}
+{#- A row, or one for each value of `per`, unless the metric keeps to its bound. -#}
 {% macro shortfall(model, source, metric, at_least, at_most, options) %}
     {%- do sqlnb.check_choice('metric', metric, sqlnb.metrics() | list) -%}
     {%- set more_is_better = sqlnb.metrics()[metric] -%}
@@ -101,10 +116,10 @@ select {{ sqlnb.model_row('problem', {}) }} from nb__verdict where has_failed
         {{ sqlnb.refuse(metric ~ ' needs the option ' ~ ('costs.' if metric == 'cost' else 'top_k, of 2 or more.')) }}
     {%- endif -%}
     {%- do sqlnb.check_number(name, bound, -1e100 if metric == 'cost' else 0, 1 if more_is_better else none) -%}
-select '{{ metric }}' as metric, {{ metric }} as value, {{ sqlnb.real(bound) }} as {{ name }}
+select {{ sqlnb.quoted(options.per) ~ ' as per, ' if options.get('per') }}'{{ metric }}' as metric, {{ metric }} as value, {{ sqlnb.real(bound) }} as {{ name }}
 from (
 {{ sqlnb.evaluation_query(model, source, 'summary', options, runs_once=true) }}
 ) as nb__summary
 {#- A metric that the rows do not define fails too. #}
-where not coalesce({{ metric }} {{ '>=' if more_is_better else '<=' }} {{ sqlnb.real(bound) }} {{ '-' if more_is_better else '+' }} 1e-12, false)
+where {{ sqlnb.quoted('rows') }} > 0 and not coalesce({{ metric }} {{ '>=' if more_is_better else '<=' }} {{ sqlnb.real(bound) }} {{ '-' if more_is_better else '+' }} 1e-12, false)
 {% endmacro %}

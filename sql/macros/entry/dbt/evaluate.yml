@@ -42,6 +42,10 @@ macros:
         name: top_k
         type: integer
         description: Gives `top_k_accuracy`, the share of rows whose class is among this many best answers.
+      - &per
+        name: per
+        type: string
+        description: A column. The summary has a row for each of its values, and a bound must hold for each.
 
   - name: test_metric
     description: >
@@ -68,6 +72,7 @@ macros:
       - *costs
       - *min_confidence
       - *top_k
+      - *per
 
   - name: promoted
     description: >
@@ -87,3 +92,4 @@ macros:
       - *costs
       - *min_confidence
       - *top_k
+      - *per

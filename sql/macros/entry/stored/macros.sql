@@ -16,7 +16,7 @@
         ),
         sqlnb.table_macro(
             'nb_evaluate', 'Judges a model on labelled rows: one row of metrics, or the table that detail names.',
-            ['model', 'source'], {'detail': 'summary', 'positive': none, 'weight': none},
+            ['model', 'source'], {'detail': 'summary', 'positive': none, 'weight': none, 'per': none},
             dict(model, nb__options=sqlnb.stored_judging(), **source), sqlnb.stored_evaluate()
         ),
         sqlnb.table_macro(
