@@ -7,7 +7,7 @@
 -- Written by `sqlnb sql macros`. To change it, change sql/macros/ and run that again.
 
 -- Learns to predict a column from the others, and gives the rows of a model.
-create or replace macro nb_fit(source, label, "features" := null, "exclude" := null, "kinds" := null, "numeric" := 'binned', "bins" := null, "alpha" := null, "priors" := null, "weight" := null, "missing" := 'skip', "text_model" := 'multinomial', "ngrams" := 1, "min_count" := 1, "tune" := null) as table
+create or replace macro nb_fit(source, label, "features" := null, "exclude" := null, "by" := null, "kinds" := null, "numeric" := 'binned', "bins" := null, "alpha" := null, "priors" := null, "weight" := null, "missing" := 'skip', "text_model" := 'multinomial', "ngrams" := 1, "min_count" := 1, "tune" := null) as table
 with nb__source as not materialized (from query_table(source)),
 nb__options as not materialized (select
     cast(label as varchar) as label,
@@ -16,6 +16,7 @@ nb__options as not materialized (select
     cast(alpha as varchar) as alpha,
     case when typeof("features") like '%]' then list_filter(try_cast("features" as varchar[]), lambda nb__text: nb__text is not null) when "features" is not null then [cast("features" as varchar)] end as "features",
     case when typeof("exclude") like '%]' then list_filter(try_cast("exclude" as varchar[]), lambda nb__text: nb__text is not null) when "exclude" is not null then [cast("exclude" as varchar)] end as "exclude",
+    case when typeof("by") like '%]' then list_filter(try_cast("by" as varchar[]), lambda nb__text: nb__text is not null) when "by" is not null then [cast("by" as varchar)] end as "by",
     try_cast(kinds as map(varchar, varchar)) as kinds,
     cast(kinds as varchar) as given_kinds,
     try_cast(bins as map(varchar, varchar[])) as bins,
@@ -28,8 +29,6 @@ nb__options as not materialized (select
     coalesce(cast("ngrams" as varchar), '1') as "ngrams",
     coalesce(cast("min_count" as varchar), '1') as "min_count")
 from query($nb$
--- A sqlnb model. First the rows are counted by class, and the settings are listed beside the counts.
-with nb__statistics as (
 with nb__columns as materialized (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'json' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
 from (
     select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches((column_type collate "binary"), '\]$') then 'list' when regexp_matches((column_type collate "binary"), '^VARCHAR') then 'text' when regexp_matches((column_type collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((column_type collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((column_type collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((column_type collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((column_type collate "binary"), '^ENUM') then 'enum' when regexp_matches((column_type collate "binary"), '^UUID$') then 'uuid' when regexp_matches((column_type collate "binary"), '^DATE$') then 'date' when regexp_matches((column_type collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((column_type collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((column_type collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((column_type collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((column_type collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((column_type collate "binary"), '^STRUCT') then 'struct' when regexp_matches((column_type collate "binary"), '^"?NULL"?$') then 'null' else 'other' end as form
@@ -43,7 +42,7 @@ nb__candidates as materialized (
         case when form <> 'null' then coalesce(kinds[name], case when edges is not null then 'binned' end) end as given_kind
     from nb__columns cross join nb__options
     where name <> label and name is distinct from weight
-        and coalesce(list_contains(features, name), true) and not coalesce(list_contains("exclude", name), false)
+        and coalesce(list_contains(features, name), true) and not list_contains(list_concat("exclude", "by"), name)
 ),
 
 nb__given_edges as materialized (
@@ -99,14 +98,18 @@ nb__checked as materialized (select (select case when max(problem) is null then 
                 then 'The label ''' || name || ''' is of type ' || type || '. It must hold one plain value a row.'
             when purpose = 'the weight' and family <> 'number'
                 then 'The weight ''' || name || ''' is of type ' || type || '. It must hold numbers.'
-            when purpose in ('one of features', 'one of kinds', 'one of bins') and name in (label, weight)
+            when purpose in ('one of features', 'one of kinds', 'one of bins', 'one of by') and name in (label, weight)
                 then '''' || name || ''' is the label or the weight, so it cannot be ' || purpose || '.'
+            when purpose in ('one of features', 'one of kinds', 'one of bins') and list_contains("by", name)
+                then '''' || name || ''' is in by, so it cannot be ' || purpose || '. It is the same in all of a segment''s rows.'
+            when purpose = 'one of by' and family in ('list', 'other', 'null') then '''' || name || ''' is of type ' || type || '. A column in by must hold one plain value a row.'
+            when purpose = 'one of by' and lower(name) in ('class', 'n', 'p', 'bias', 'feature', 'value', 'log_p', 'weight', 'lower', 'upper', 'mean', 'variance', 'kind', 'reason', 'importance', 'gives_away', 'drifted', 'psi', 'training_null_rate', 'null_rate', 'expected_unseen_rate', 'unseen_rate') then 'A model''s views have a column ''' || name || ''' of their own, so yours cannot be in by. Rename it.'
             when purpose = 'one of kinds' and coalesce(kinds[name], '') not in ('categorical', 'binned', 'gaussian', 'text', 'tokens')
                 then 'The kind of ''' || name || ''' must be categorical, binned, gaussian, text or tokens, not ''' || coalesce(kinds[name], 'NULL') || '''.'
         end)
         from (
             select *, unnest(names) as name
-            from (select *, unnest(['the label', 'the weight', 'one of features', 'one of exclude', 'one of kinds', 'one of bins']) as purpose, unnest([[label], [weight], features, "exclude", map_keys(kinds), map_keys(bins)]) as names from nb__options)
+            from (select *, unnest(['the label', 'the weight', 'one of features', 'one of exclude', 'one of by', 'one of kinds', 'one of bins']) as purpose, unnest([[label], [weight], features, "exclude", "by", map_keys(kinds), map_keys(bins)]) as names from nb__options)
         )
         left join nb__columns using (name)
         cross join (select string_agg(case when position <= 30 then name end, ', ' order by position) as known from nb__columns)
@@ -138,21 +141,45 @@ nb__checked as materialized (select (select case when max(problem) is null then 
     )
 )) as nb__check (problem)) as nb__passed),
 nb__labelled as not materialized (
-    select *, replace_type(replace_type("$nb$ || replace(coalesce(nullif(cast(label as varchar), ''), 'nb__none'), '"', '""') || $nb$", null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")) as nb__class, $nb$ || case when weight is null then '1e0' else $nb$cast("$nb$ || replace(coalesce(nullif(cast(weight as varchar), ''), 'nb__none'), '"', '""') || $nb$" as double)$nb$ end || $nb$ as nb__weight
+    select *, replace_type(replace_type("$nb$ || replace(coalesce(nullif(cast(label as varchar), ''), 'nb__none'), '"', '""') || $nb$", null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")) as nb__class, $nb$ || case when weight is null then '1e0' else $nb$cast("$nb$ || replace(coalesce(nullif(cast(weight as varchar), ''), 'nb__none'), '"', '""') || $nb$" as double)$nb$ end || $nb$ as nb__weight,
+        concat_ws(' & ', null$nb$ || coalesce(list_aggregate(list_transform(case when typeof("by") like '%]' then list_filter(try_cast("by" as varchar[]), lambda nb__text: nb__text is not null) when "by" is not null then [cast("by" as varchar)] end, lambda nb__each: $nb$, coalesce(replace(replace(case case when regexp_matches((typeof("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$") collate "binary"), '\]$') then 'list' when regexp_matches((typeof("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$") collate "binary"), '^VARCHAR') then 'text' when regexp_matches((typeof("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$") collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((typeof("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$") collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((typeof("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$") collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((typeof("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$") collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((typeof("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$") collate "binary"), '^ENUM') then 'enum' when regexp_matches((typeof("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$") collate "binary"), '^UUID$') then 'uuid' when regexp_matches((typeof("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$") collate "binary"), '^DATE$') then 'date' when regexp_matches((typeof("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$") collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((typeof("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$") collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((typeof("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$") collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((typeof("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$") collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((typeof("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$") collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((typeof("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$") collate "binary"), '^STRUCT') then 'struct' when regexp_matches((typeof("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$") collate "binary"), '^"?NULL"?$') then 'null' else 'other' end
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'float' then case
+        when not abs(cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as double)) < cast('inf' as double) then null
+        when cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as double) = floor(cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as double)) and abs(cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as double)) < 9e18
+            then cast(cast(cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as double) as bigint) as varchar)
+        when lower(cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as varchar)) not like '%e%' then lower(cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as varchar))
+        else case when cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as double) = floor(cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as double)) then rpad(regexp_replace(lower(cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+        when 'date' then regexp_replace(cast(case when isfinite(cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as timestamp)) then cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as varchar) as timestamp) as timestamp)) then cast(cast(cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        else (cast("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" as varchar) collate "binary")
+    end, '\', '\\'), '&', '\&'), '\N')$nb$), 'string_agg', ''), '') || $nb$) as nb__segment
     from (
         from nb__source
         union all by name select null as "$nb$ || replace(coalesce(nullif(cast(label as varchar), ''), 'nb__none'), '"', '""') || $nb$" where false
         union all by name select null as "$nb$ || replace(coalesce(nullif(cast(weight as varchar), ''), 'nb__none'), '"', '""') || $nb$" where false
+        $nb$ || coalesce(list_aggregate(list_transform(case when typeof("by") like '%]' then list_filter(try_cast("by" as varchar[]), lambda nb__text: nb__text is not null) when "by" is not null then [cast("by" as varchar)] end, lambda nb__each: $nb$ union all by name select null as "$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" where false$nb$), 'string_agg', ''), '') || $nb$
     )
     where "$nb$ || replace(coalesce(nullif(cast(label as varchar), ''), 'nb__none'), '"', '""') || $nb$" is not null
 ),
 nb__rows as materialized (
-    select columns(lambda nb__name: $nb$ || case when features is null then 'true' else 'false' || coalesce(list_aggregate(list_transform(case when typeof(features) like '%]' then list_filter(try_cast(features as varchar[]), lambda nb__text: nb__text is not null) when features is not null then [cast(features as varchar)] end, lambda nb__each: $nb$ or nb__name = '$nb$ || replace(nb__each, '''', '''''') || $nb$'$nb$), 'string_agg', ''), '') end || $nb$ or nb__name in ('nb__class', 'nb__weight')), null as " "
-    from (select columns(lambda nb__name: nb__name <> '$nb$ || replace(coalesce(nullif(cast(label as varchar), ''), 'nb__none'), '''', '''''') || $nb$'$nb$ || coalesce(list_aggregate(list_transform(case when typeof("exclude") like '%]' then list_filter(try_cast("exclude" as varchar[]), lambda nb__text: nb__text is not null) when "exclude" is not null then [cast("exclude" as varchar)] end, lambda nb__each: $nb$ and nb__name <> '$nb$ || replace(nb__each, '''', '''''') || $nb$'$nb$), 'string_agg', ''), '') || $nb$) from nb__labelled)
+    select columns(lambda nb__name: $nb$ || case when features is null then 'true' else 'false' || coalesce(list_aggregate(list_transform(list_concat(case when typeof(features) like '%]' then list_filter(try_cast(features as varchar[]), lambda nb__text: nb__text is not null) when features is not null then [cast(features as varchar)] end, case when typeof("by") like '%]' then list_filter(try_cast("by" as varchar[]), lambda nb__text: nb__text is not null) when "by" is not null then [cast("by" as varchar)] end), lambda nb__each: $nb$ or nb__name = '$nb$ || replace(nb__each, '''', '''''') || $nb$'$nb$), 'string_agg', ''), '') end || $nb$ or nb__name in ('nb__class', 'nb__weight', 'nb__segment')), null as " "
+    from (select columns(lambda nb__name: true$nb$ || coalesce(list_aggregate(list_transform(list_filter(list_append(case when typeof("exclude") like '%]' then list_filter(try_cast("exclude" as varchar[]), lambda nb__text: nb__text is not null) when "exclude" is not null then [cast("exclude" as varchar)] end, coalesce(nullif(cast(label as varchar), ''), 'nb__none')), lambda nb__name: list_contains(case when typeof("by") like '%]' then list_filter(try_cast("by" as varchar[]), lambda nb__text: nb__text is not null) when "by" is not null then [cast("by" as varchar)] end, nb__name) is not true), lambda nb__each: $nb$ and nb__name <> '$nb$ || replace(nb__each, '''', '''''') || $nb$'$nb$), 'string_agg', ''), '') || $nb$) from nb__labelled)
     cross join nb__checked
     where nb__passed
-),
-nb__guesses as materialized (
+)
+
+select * exclude (segment)
+from (-- A sqlnb model. First the rows are counted by class, and the settings are listed beside the counts.
+with nb__statistics as (
+select *, case when part = 'pair' then '' else coalesce(detail, '') end as segment from (
+with nb__guesses as materialized (
     select nb__candidates.*, kind, (regexp_matches((name collate "binary"), '[a-z](Id|ID)$|编号$|序号$') or regexp_matches((name collate "binary"), '(?i)(^|[^a-z])(id|key|pk|sku|code|rowid|row_?num(ber)?)$|^id[^a-z]|^(index|idx|rid|unnamed: 0)$|(user|cust|customer|client|member|merchant|store|shop|order|product|item|account)id$')) as is_named_id,
         given_kind is null and (form in ('text', 'uuid', 'integer') or (family = 'number' and is_named_id)) as is_open
     from nb__candidates
@@ -224,7 +251,7 @@ from (
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^TIME(_NS)?$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as time))
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^INTERVAL$') then epoch(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as interval))
         else null
-    end) from (from nb__rows where nb__weight > 0 limit 2048))
+    end) from (from nb__rows where nb__weight > 0 and (select "by" is null from nb__options) limit 2048))
 ))
             where x is not null
             group by all
@@ -252,7 +279,7 @@ where rank = 512)
 ),
 nb__groups as materialized (
     select
-        name, nb__class as class, text, case when is_above then edge + abs(edge) * 2.220446049250313e-16 else edge end as cell,
+        name, nb__segment as segment, nb__class as class, text, case when is_above then edge + abs(edge) * 2.220446049250313e-16 else edge end as cell,
         count(*) as repeats,
         count(case when nb__weight > 0 then 1 end) as row_count,
         sum(nb__weight) as n,
@@ -260,10 +287,10 @@ nb__groups as materialized (
         var_pop(deviation) * sum(nb__weight) as m2
     from (
         select *, (x * stretch - (x * stretch - x)) as edge, x > edge as is_above, case when is_gaussian then x - edge end as deviation
-        from (select nb__class, nb__weight, nb__cell[1] as name, nb__cell[2] as text, nb__cell[3] as x
+        from (select nb__segment, nb__class, nb__weight, nb__cell[1] as name, nb__cell[2] as text, nb__cell[3] as x
 from (
-    select nb__class, nb__weight, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__class, nb__weight, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else case when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) > 9e15 then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") end end end, case
+    select nb__segment, nb__class, nb__weight, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__segment, nb__class, nb__weight, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else case when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) > 9e15 then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") end end end, case
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '\]$') then null
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) when cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) <= cast('inf' as double) then sign(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) * 1.7498005798264095e+100 end
@@ -278,14 +305,14 @@ from (
 ))
         join nb__grids using (name)
     )
-    group by name, nb__class, text, edge, is_above, case when is_gaussian then nb__weight end
+    group by name, nb__segment, nb__class, text, edge, is_above, case when is_gaussian then nb__weight end
     having count(x) > 0 or text is not null
 ),
 
 nb__class_rows as materialized (
-    select nb__class as class, count(*) as repeats, count(case when nb__weight > 0 then 1 end) as row_count, sum(nb__weight) as n
+    select nb__segment as segment, nb__class as class, count(*) as repeats, count(case when nb__weight > 0 then 1 end) as row_count, sum(nb__weight) as n
     from nb__rows
-    group by nb__class
+    group by nb__segment, nb__class
 ),
 
 nb__profiles as (
@@ -353,8 +380,8 @@ from (
 nb__used as not materialized (select * from nb__groups join nb__chosen using (name) where row_count > 0),
 
 nb__lists as materialized (
-    select name as feature, nb__class as class, 1 as row_count, nb__weight as n, items, amounts, text_model
-    from (select nb__class, nb__weight, name, list_transform(texts, lambda nb__item: case item_form
+    select nb__segment as segment, name as feature, nb__class as class, 1 as row_count, nb__weight as n, items, amounts, text_model
+    from (select nb__segment, nb__class, nb__weight, name, list_transform(texts, lambda nb__item: case item_form
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(nb__item as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast(nb__item as double)) < cast('inf' as double) then null
@@ -372,10 +399,10 @@ nb__lists as materialized (
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(nb__item as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else nb__item
     end) as items, amounts
-from (select nb__class, nb__weight, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
+from (select nb__segment, nb__class, nb__weight, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
 from (
-    select nb__class, nb__weight, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__class, nb__weight, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+    select nb__segment, nb__class, nb__weight, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__segment, nb__class, nb__weight, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '\]$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar[])
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^STRUCT') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
@@ -393,9 +420,9 @@ join (select name, case when regexp_matches((regexp_replace(type, '\[[0-9]*\]$',
 ),
 
 nb__counted as (
-    select 'class' as part, cast(null as varchar) as feature, cast(null as varchar) as value, class, row_count, n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail from nb__class_rows where row_count > 0
+    select 'class' as part, cast(null as varchar) as feature, cast(null as varchar) as value, class, row_count, n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, nullif(segment, '') as detail from nb__class_rows where row_count > 0
     union all
-    select 'count' as part, feature, value, class, row_count, n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
+    select 'count' as part, feature, value, class, row_count, n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, nullif(segment, '') as detail
     from (select *, case form
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(text as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
@@ -416,27 +443,27 @@ nb__counted as (
     end as value from nb__used where kind = 'categorical')
     where value is not null
     union all
-    select 'grid' as part, feature, cast(null as varchar) as value, class, row_count, n, cast(null as double) as mean, cast(null as double) as m2, case when type = 'FLOAT' and edges is not null then (cell * (1 + sign(cell) * (-5.9604641222676946e-08))) else cell end as upper, cast(null as double) as number, cast(null as varchar) as detail
+    select 'grid' as part, feature, cast(null as varchar) as value, class, row_count, n, cast(null as double) as mean, cast(null as double) as m2, case when type = 'FLOAT' and edges is not null then (cell * (1 + sign(cell) * (-5.9604641222676946e-08))) else cell end as upper, cast(null as double) as number, nullif(segment, '') as detail
     from nb__used where kind = 'binned' and cell is not null
     union all
-    select 'present' as part, feature, cast(null as varchar) as value, class, row_count, n, mean, m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
+    select 'present' as part, feature, cast(null as varchar) as value, class, row_count, n, mean, m2, cast(null as double) as upper, cast(null as double) as number, nullif(segment, '') as detail
     from nb__used where kind = 'gaussian' and abs(cell) < 1e100
     union all
-    select 'present' as part, feature, cast(null as varchar) as value, class, cast(sum(row_count) as bigint) as row_count, sum(n) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
+    select 'present' as part, feature, cast(null as varchar) as value, class, cast(sum(row_count) as bigint) as row_count, sum(n) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, nullif(segment, '') as detail
     from (
-        select feature, class, row_count, n from nb__used where kind = 'text'
+        select segment, feature, class, row_count, n from nb__used where kind = 'text'
         union all
-        select feature, class, row_count, n from nb__lists
+        select segment, feature, class, row_count, n from nb__lists
     )
-    group by feature, class
+    group by segment, feature, class
     union all
-    select 'count' as part, feature, value, class, cast(sum(row_count) as bigint) as row_count, sum(n * times) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
+    select 'count' as part, feature, value, class, cast(sum(row_count) as bigint) as row_count, sum(n * times) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, nullif(segment, '') as detail
     from (
-        select feature, value, class, row_count, n, times
+        select segment, feature, value, class, row_count, n, times
         from (
             select *, (nb__token collate "binary") as value, 1 as times
             from (
-                select feature, class, row_count, n, text_model, unnest(case when text_model = 'bernoulli' then list_distinct(nb__items) else nb__items end) as nb__token
+                select segment, feature, class, row_count, n, text_model, unnest(case when text_model = 'bernoulli' then list_distinct(nb__items) else nb__items end) as nb__token
                 from (select *, case
                     -- Words, by a quick rule for ASCII, or else by the letters, marks and digits of Unicode.
                     when strlen(text) = length(text) then case when cast(ngrams as integer) = 1 then string_split(regexp_replace(lower(text), '[^a-z0-9 ]+', ' ', 'g'), ' ') else list_concat(string_split(trim(regexp_replace(lower(text), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(text), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
@@ -482,28 +509,28 @@ nb__counted as (
             where (nb__token collate "binary") <> ''
         ) as nb__tokens
         union all
-        select feature, value, class, row_count, n, times
+        select segment, feature, value, class, row_count, n, times
         from (
             select *, (nb__token collate "binary") as value, 1 as times
             from (
-                select feature, class, row_count, n, text_model, unnest(case when text_model = 'bernoulli' then list_distinct(nb__items) else nb__items end) as nb__token
+                select segment, feature, class, row_count, n, text_model, unnest(case when text_model = 'bernoulli' then list_distinct(nb__items) else nb__items end) as nb__token
                 from (select *, items as nb__items from nb__lists where amounts is null) as nb__split
             ) as nb__exploded
             where (nb__token collate "binary") <> ''
         ) as nb__tokens
         union all
-        select feature, value, class, row_count, n, times
+        select segment, feature, value, class, row_count, n, times
         from (
             select *, (nb__token collate "binary") as value, case when text_model = 'bernoulli' then 1 else amount end as times
             from (
-                select feature, class, row_count, n, text_model, unnest(items) as nb__token, unnest(amounts) as amount
+                select segment, feature, class, row_count, n, text_model, unnest(items) as nb__token, unnest(amounts) as amount
                 from nb__lists where amounts is not null
             ) as nb__exploded
             where (nb__token collate "binary") <> '' and amount > 0 and abs(amount) < 1e100
         ) as nb__tokens
 
     )
-    group by feature, value, class
+    group by segment, feature, value, class
 )
 
 select * from nb__counted where case case when regexp_matches((typeof(class) collate "binary"), '\]$') then 'list' when regexp_matches((typeof(class) collate "binary"), '^VARCHAR') then 'text' when regexp_matches((typeof(class) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((typeof(class) collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((typeof(class) collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((typeof(class) collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((typeof(class) collate "binary"), '^ENUM') then 'enum' when regexp_matches((typeof(class) collate "binary"), '^UUID$') then 'uuid' when regexp_matches((typeof(class) collate "binary"), '^DATE$') then 'date' when regexp_matches((typeof(class) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((typeof(class) collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((typeof(class) collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((typeof(class) collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((typeof(class) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((typeof(class) collate "binary"), '^STRUCT') then 'struct' when regexp_matches((typeof(class) collate "binary"), '^"?NULL"?$') then 'null' else 'other' end
@@ -526,7 +553,8 @@ select * from nb__counted where case case when regexp_matches((typeof(class) col
     end is not null
 union all
 select nb__rows.* from nb__options, lateral (select 'setting' as part, cast(null as varchar) as feature, value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, number, detail
-from (select unnest(['format', 'tokeniser', 'token_alpha', 'smoothing', 'priors', 'label', 'weight', 'missing', 'text_model', 'alpha', 'ngrams', 'min_count']) as value, unnest([cast(2 as double), cast(1 as double), cast(coalesce(try_cast(alpha as double), 1) as double), cast(null as double), cast(null as double), cast(null as double), cast(null as double), cast(null as double), cast(null as double), cast(coalesce(try_cast(alpha as double), 1) as double), cast(try_cast(ngrams as double) as double), cast(try_cast(min_count as double) as double)]) as number, unnest([cast(null as varchar), cast(null as varchar), cast(null as varchar), cast(case when try_cast(alpha as double) is null then 'adaptive' else 'even' end as varchar), cast(case when priors is not null then 'given' else coalesce(given_priors, 'counted') end as varchar), cast(label as varchar), cast(weight as varchar), cast(missing as varchar), cast(text_model as varchar), cast(null as varchar), cast(null as varchar), cast(null as varchar)]) as detail) as nb__stacked) as nb__rows
+from (select unnest(['format', 'tokeniser', 'token_alpha', 'smoothing', 'priors', 'segmented_by', 'label', 'weight', 'missing', 'text_model', 'alpha', 'ngrams', 'min_count']) as value, unnest([cast(2 as double), cast(1 as double), cast(coalesce(try_cast(alpha as double), 1) as double), cast(null as double), cast(null as double), cast(null as double), cast(null as double), cast(null as double), cast(null as double), cast(null as double), cast(coalesce(try_cast(alpha as double), 1) as double), cast(try_cast(ngrams as double) as double), cast(try_cast(min_count as double) as double)]) as number, unnest([cast(null as varchar), cast(null as varchar), cast(null as varchar), cast(case when try_cast(alpha as double) is null then 'adaptive' else 'even' end as varchar), cast(case when priors is not null then 'given' else coalesce(given_priors, 'counted') end as varchar), cast(array_to_string("by", ', ') as varchar), cast(label as varchar), cast(weight as varchar), cast(missing as varchar), cast(text_model as varchar), cast(null as varchar), cast(null as varchar), cast(null as varchar)]) as detail) as nb__stacked
+where value <> 'segmented_by' or detail <> '') as nb__rows
 union all
 select 'setting' as part, feature, value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, number, detail
 from (select feature, unnest(['position', 'grid_bits', 'kind', 'family', 'reason']) as value, unnest([cast(position as double), cast(grid_bits as double), cast(null as double), cast(null as double), cast(null as double)]) as number, unnest([cast(null as varchar), cast(null as varchar), kind, family, reason]) as detail from nb__chosen) as nb__stacked
@@ -565,6 +593,7 @@ from (
     from nb__options cross join nb__checked
 )
 where problem is not null
+) as nb__stated
 ),
 
 nb__settings as (select
@@ -580,7 +609,8 @@ nb__settings as (select
     max(case when value = 'priors' then detail end) as priors,
     max(case when value = 'missing' then detail end) as missing,
     max(case when value = 'text_model' then detail end) as text_model,
-    max(case when value = 'smoothing' then detail end) as smoothing
+    max(case when value = 'smoothing' then detail end) as smoothing,
+    max(case when value = 'segmented_by' then detail end) as segmented_by
 from nb__statistics
 where part = 'setting' and feature is null),
 
@@ -596,8 +626,9 @@ where part = 'setting' and feature is not null
 group by feature),
 
 nb__classes as (
-    -- The classes, numbered in sort order.
+    -- Each segment's classes, numbered in the sort order of them all.
     select
+        segment,
         class,
         case case when regexp_matches((typeof(class) collate "binary"), '\]$') then 'list' when regexp_matches((typeof(class) collate "binary"), '^VARCHAR') then 'text' when regexp_matches((typeof(class) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((typeof(class) collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((typeof(class) collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((typeof(class) collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((typeof(class) collate "binary"), '^ENUM') then 'enum' when regexp_matches((typeof(class) collate "binary"), '^UUID$') then 'uuid' when regexp_matches((typeof(class) collate "binary"), '^DATE$') then 'date' when regexp_matches((typeof(class) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((typeof(class) collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((typeof(class) collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((typeof(class) collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((typeof(class) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((typeof(class) collate "binary"), '^STRUCT') then 'struct' when regexp_matches((typeof(class) collate "binary"), '^"?NULL"?$') then 'null' else 'other' end
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(class as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
@@ -617,10 +648,10 @@ nb__classes as (
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(class as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else (cast(class as varchar) collate "binary")
     end as value,
-        cast(row_number() over (order by case when typeof(class) like 'ENUM%' then cast(class as varchar) end, class) as double) as number,
+        cast(dense_rank() over (order by case when typeof(class) like 'ENUM%' then cast(class as varchar) end, class) as double) as number,
         row_count,
         n
-    from (select class, sum(row_count) as row_count, sum(n) as n from nb__statistics where part = 'class' group by class) as nb__summed
+    from (select segment, class, sum(row_count) as row_count, sum(n) as n from nb__statistics where part = 'class' group by segment, class) as nb__summed
     where row_count <> 0
 ),
 
@@ -632,16 +663,30 @@ nb__carried as (
         or (part in ('prior', 'bias'))
 ),
 
-nb__points as (
-    select distinct feature, upper as x, grid_bits
-    from nb__statistics join nb__features using (feature)
-    where part = 'grid'
+nb__histograms as (
+    -- A histogram is one feature's counts in one segment. Each has its own grid and bins.
+    select row_number() over (order by segment, feature) as histogram, segment, feature, family,
+        case when grid_bits is not null then coalesce(own_bits, 53) end as grid_bits
+    from (select distinct segment from nb__statistics where part = 'class') as nb__segments
+    cross join nb__features
+    left join (
+        select segment, feature, min(number) as own_bits from nb__statistics where part = 'setting' and value = 'grid_bits' group by segment, feature
+    ) as nb__own using (segment, feature)
+    where kind = 'binned'
+),
+
+nb__kept_histograms as (
+    select histogram, segment, feature from nb__histograms where segment in (select segment from nb__classes)
+),
+
+nb__numbers as (
+    select histogram, grid_bits, upper, class, row_count, n from nb__statistics join nb__histograms using (segment, feature) where part = 'grid'
 ),
 
 nb__bits as (
-    -- Numbers are counted on a fine grid. This is how many binary digits each feature's grid keeps.
-    select feature, least(grid_bits, coalesce(bits, grid_bits)) as bits
-    from nb__features
+    -- Numbers are counted on a fine grid. This is how many binary digits each grid keeps.
+    select histogram, least(grid_bits, coalesce(bits, grid_bits)) as bits
+    from nb__histograms
     left join (
         select feature, greatest(52 - round(ln(power(2e0, round(ln(greatest(abs(cast((difference + 0.5) as double)), 1e-270)) / ln(2e0))) / case when cast((difference + 0.5) as double) > power(2e0, round(ln(greatest(abs(cast((difference + 0.5) as double)), 1e-270)) / ln(2e0))) or cast((difference + 0.5) as double) <= -power(2e0, round(ln(greatest(abs(cast((difference + 0.5) as double)), 1e-270)) / ln(2e0))) then 1 else 2 end) / ln(2e0)), 1) as bits
 from (
@@ -653,122 +698,123 @@ from (
         end as difference
         from (
             select feature, x, scale * sign(x) as signed_scale, cast(ceil(x / scale * 4503599627370496e0) as bigint) - 1 as digits
-            from (select feature, x, power(2e0, round(ln(greatest(abs(x), 1e-270)) / ln(2e0))) / case when x > power(2e0, round(ln(greatest(abs(x), 1e-270)) / ln(2e0))) or x <= -power(2e0, round(ln(greatest(abs(x), 1e-270)) / ln(2e0))) then 1 else 2 end as scale from (select feature, x from nb__points where grid_bits is not null) as nb__learned) as nb__scaled
+            from (select feature, x, power(2e0, round(ln(greatest(abs(x), 1e-270)) / ln(2e0))) / case when x > power(2e0, round(ln(greatest(abs(x), 1e-270)) / ln(2e0))) or x <= -power(2e0, round(ln(greatest(abs(x), 1e-270)) / ln(2e0))) then 1 else 2 end as scale from (select distinct histogram as feature, upper as x from nb__numbers where grid_bits is not null) as nb__points) as nb__scaled
         ) as nb__digits
     ) as nb__differences
     where difference is not null
 ) as nb__ranked
 where rank = 512
-    ) as nb__crowded using (feature)
+    ) as nb__crowded on nb__crowded.feature = histogram
     where grid_bits is not null
 ),
 
 nb__fixed_edges as (
-    select distinct feature, upper, value
-    from nb__statistics join nb__features using (feature)
-    where part = 'bin' and grid_bits is null
+    select histogram, upper, value
+    from (select distinct feature, upper, value from nb__statistics join nb__features using (feature) where part = 'bin' and grid_bits is null) as nb__given
+    join nb__histograms using (feature)
 ),
 
 nb__gridded as (
-    select feature, case when bits = 53 then upper + 0e0 else ceil(upper / (power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) / case when upper > power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) or upper <= -power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) then 1 else 2 end * power(2e0, 1 - bits))) * (power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) / case when upper > power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) or upper <= -power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) then 1 else 2 end * power(2e0, 1 - bits)) + 0e0 end as cell, class, row_count, n
-    from nb__statistics join nb__bits using (feature)
-    where part = 'grid'
+    select histogram, case when bits = 53 then upper + 0e0 else ceil(upper / (power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) / case when upper > power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) or upper <= -power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) then 1 else 2 end * power(2e0, 1 - bits))) * (power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) / case when upper > power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) or upper <= -power(2e0, round(ln(greatest(abs(upper), 1e-270)) / ln(2e0))) then 1 else 2 end * power(2e0, 1 - bits)) + 0e0 end as cell, class, row_count, n
+    from nb__numbers join nb__bits using (histogram)
     union all
-    select feature, cell, class, row_count, n
-    from nb__statistics
+    select histogram, cell, class, row_count, n
+    from nb__numbers
     join (
-        select feature, x as upper, min(upper) as cell
-        from nb__points join nb__fixed_edges using (feature)
+        select histogram, x as upper, min(upper) as cell
+        from (select distinct histogram, upper as x from nb__numbers where grid_bits is null) as nb__points
+        join nb__fixed_edges using (histogram)
         where x <= upper
-        group by feature, x
-    ) as nb__cells using (feature, upper)
-    where part = 'grid'
+        group by histogram, x
+    ) as nb__cells using (histogram, upper)
 ),
 
 nb__grid as (
     -- The count of each grid cell in each class.
-    select feature, cell as upper, class, sum(row_count) as row_count, sum(n) as n
+    select histogram, cell as upper, class, sum(row_count) as row_count, sum(n) as n
     from nb__gridded
-    group by feature, cell, class
+    group by histogram, cell, class
     having sum(row_count) <> 0
 ),
 
 nb__learned_grid as (
     -- Small weights stand for repeated rows. Others, such as a survey's, say nothing of how much evidence
     -- there is, and taken as rows they would make noise look worth cutting.
-    select feature, upper, class, n / unit as n
+    select histogram, upper, class, n / unit as n
     from nb__grid
-    join nb__bits using (feature)
-    cross join (
-        select case when sum(n) / sum(row_count) between 1 - 1e-9 and 4 + 1e-9 then 1 else sum(n) / sum(row_count) end as unit from nb__classes
-    ) as nb__units
+    join (
+        select histogram, case when sum(n) / sum(row_count) between 1 - 1e-9 and 4 + 1e-9 then 1 else sum(n) / sum(row_count) end as unit
+        from nb__classes join nb__histograms using (segment)
+        where grid_bits is not null
+        group by histogram
+    ) as nb__units using (histogram)
     where n > 0
 ),
 
 nb__steps as (
-    -- Each feature's grid cells in order, with running counts.
+    -- Each histogram's grid cells in order, with running counts.
     select
-        feature,
+        histogram,
         upper,
-        row_number() over (partition by feature order by upper) as step,
-        count(*) over (partition by feature) as last_step,
-        sum(sum(n)) over (partition by feature order by upper) - sum(n) as before,
-        sum(sum(n)) over (partition by feature order by upper) as through,
-        sum(sum(n)) over (partition by feature) as total
+        row_number() over (partition by histogram order by upper) as step,
+        count(*) over (partition by histogram) as last_step,
+        sum(sum(n)) over (partition by histogram order by upper) - sum(n) as before,
+        sum(sum(n)) over (partition by histogram order by upper) as through,
+        sum(sum(n)) over (partition by histogram) as total
     from nb__learned_grid
-    group by feature, upper
+    group by histogram, upper
 ),
 
 nb__tallies as (
-    select feature, step, class, n, sum(n) over (partition by feature, class order by step) as through
-    from nb__learned_grid join nb__steps using (feature, upper)
+    select histogram, step, class, n, sum(n) over (partition by histogram, class order by step) as through
+    from nb__learned_grid join nb__steps using (histogram, upper)
 ),
 
 nb__tree as (
     with recursive nb__tree as (
-        select feature, step - 1 as low, last_step as high, 0 as depth, cast(null as double) as gain
+        select histogram, step - 1 as low, last_step as high, 0 as depth, cast(null as double) as gain
         from nb__steps
         where step = 1
         union all
-        -- A segment is the steps low < step <= high. Its best cut, if that tells enough of the class, makes two more.
+        -- A range is the steps low < step <= high. Its best cut, if that tells enough of the class, makes two more.
         select
-            feature,
+            histogram,
             case when side = 0 then low else step end,
             case when side = 0 then step else high end,
             depth + 1,
             case when side = 0 then gain end
         from (with nb__inside as (
     select
-        feature, low, high, depth, step, n,
-        through - min(through - n) over (partition by feature, low, class) as on_left,
-        max(through) over (partition by feature, low, class) - through as on_right,
-        case when step = min(step) over (partition by feature, low, class) then 1 else 0 end as class_starts,
-        case when step = max(step) over (partition by feature, low, class) then 1 else 0 end as class_ends
-    from (select * from nb__tree where depth < 12 and high - low > 1) as nb__open join nb__tallies using (feature)
+        histogram, low, high, depth, step, n,
+        through - min(through - n) over (partition by histogram, low, class) as on_left,
+        max(through) over (partition by histogram, low, class) - through as on_right,
+        case when step = min(step) over (partition by histogram, low, class) then 1 else 0 end as class_starts,
+        case when step = max(step) over (partition by histogram, low, class) then 1 else 0 end as class_ends
+    from (select * from nb__tree where depth < 12 and high - low > 1) as nb__open join nb__tallies using (histogram)
     where low < step and step <= high
 ),
 nb__moves as (
     select
-        feature, low, high, depth, step,
+        histogram, low, high, depth, step,
         sum(n) as n,
         sum((on_left) * case when on_left > 0 then ln(on_left) else 0 end - (on_left - n) * case when on_left - n > 0 then ln(on_left - n) else 0 end) as joins_left,
         sum((on_right + n) * case when on_right + n > 0 then ln(on_right + n) else 0 end - (on_right) * case when on_right > 0 then ln(on_right) else 0 end) as leaves_right,
         sum(class_starts) as class_starts,
         sum(class_ends) as class_ends
     from nb__inside
-    group by feature, low, high, depth, step
+    group by histogram, low, high, depth, step
 ),
 nb__sums as (
     select
-        feature, low, high, depth, step,
-        sum(n) over (partition by feature, low) as n,
-        sum(n) over (partition by feature, low order by step) as n_left,
-        sum(joins_left) over (partition by feature, low) as purity,
-        sum(joins_left) over (partition by feature, low order by step) as purity_left,
-        sum(leaves_right) over (partition by feature, low) - sum(leaves_right) over (partition by feature, low order by step) as purity_right,
-        cast(sum(class_starts) over (partition by feature, low) as double) as k,
-        sum(class_starts) over (partition by feature, low order by step) as k_left,
-        sum(class_ends) over (partition by feature, low) - sum(class_ends) over (partition by feature, low order by step) as k_right
+        histogram, low, high, depth, step,
+        sum(n) over (partition by histogram, low) as n,
+        sum(n) over (partition by histogram, low order by step) as n_left,
+        sum(joins_left) over (partition by histogram, low) as purity,
+        sum(joins_left) over (partition by histogram, low order by step) as purity_left,
+        sum(leaves_right) over (partition by histogram, low) - sum(leaves_right) over (partition by histogram, low order by step) as purity_right,
+        cast(sum(class_starts) over (partition by histogram, low) as double) as k,
+        sum(class_starts) over (partition by histogram, low order by step) as k_left,
+        sum(class_ends) over (partition by histogram, low) - sum(class_ends) over (partition by histogram, low order by step) as k_right
     from nb__moves
 ),
 nb__information as (
@@ -782,10 +828,10 @@ nb__information as (
 ),
 -- Gains are rounded so that the order of a sum cannot choose between equal cuts.
 nb__ranked as (
-    select *, row_number() over (partition by feature, low order by round((on_left + on_right) / n * 1e9), step) as rank
+    select *, row_number() over (partition by histogram, low order by round((on_left + on_right) / n * 1e9), step) as rank
     from nb__information
 )
-select feature, low, high, depth, step, round((whole - on_left - on_right) * 1e3) as gain
+select histogram, low, high, depth, step, round((whole - on_left - on_right) * 1e3) as gain
 from nb__ranked
 where rank = 1 and k > 1 and whole - on_left - on_right >
     case when n - 1 > 0 then ln(n - 1) else 0 end
@@ -796,8 +842,8 @@ where rank = 1 and k > 1 and whole - on_left - on_right >
     select * from nb__tree
 ),
 
-nb__segments as (
-    select feature, high as step, row_number() over (partition by feature order by gain desc, high) as rank
+nb__best_cuts as (
+    select histogram, high as step, row_number() over (partition by histogram order by gain desc, high) as rank
     from nb__tree
     where gain is not null
 ),
@@ -805,19 +851,19 @@ nb__segments as (
 nb__quantiles as (
     -- The cube root of the rows, halved, is how many equal-frequency bins join those cuts.
     select
-        feature,
+        histogram,
         least(
             greatest(floor(power(max(total), 0.3333333333333333e0) / 2 + 1e-9), 3),
             32 - least(count(rank), 31)
         ) as bins
-    from nb__steps left join nb__segments using (feature, step)
-    group by feature
+    from nb__steps left join nb__best_cuts using (histogram, step)
+    group by histogram
 ),
 
 nb__cuts as (
     -- A step ends a bin if a cut was accepted there, or if it completes an equal share of the rows.
-    select feature, upper
-    from nb__steps join nb__quantiles using (feature) left join nb__segments using (feature, step)
+    select histogram, upper
+    from nb__steps join nb__quantiles using (histogram) left join nb__best_cuts using (histogram, step)
     where step < last_step and (
         rank < 32
         or floor(through / total * bins + 1e-9) > floor(before / total * bins + 1e-9)
@@ -826,10 +872,10 @@ nb__cuts as (
 
 nb__edges as (
     -- The upper edge of each bin, given or learned, and any label that does not follow from the edges.
-    select feature, upper, value from nb__fixed_edges
+    select histogram, upper, value from nb__fixed_edges
     union all
     select
-    feature,
+    histogram,
     case
         when next_cell is null then cast('inf' as double)
         when bits = 53 and family = 'number' and (next_cell - upper) * 4194304 > abs(upper) and not (upper = (upper * 137438953473e0 - (upper * 137438953473e0 - upper)))
@@ -837,38 +883,38 @@ nb__edges as (
         else upper
     end,
     case when is_flag and family = 'number' then case when next_cell is null then '1' else '0' end end
-from (select feature, bits, family from nb__bits join nb__features using (feature)) as nb__learned
+from (select histogram, bits, family from nb__bits join nb__histograms using (histogram)) as nb__learned
 left join (
     select
-        feature, upper, lead(upper) over (partition by feature order by upper) as next_cell,
-        bool_and((upper = (upper * 536870913e0 - (upper * 536870913e0 - upper)))) over (partition by feature) as are_single,
-        bool_and(upper in (0, 1)) over (partition by feature) and count(*) over (partition by feature) = 2 as is_flag
+        histogram, upper, lead(upper) over (partition by histogram order by upper) as next_cell,
+        bool_and((upper = (upper * 536870913e0 - (upper * 536870913e0 - upper)))) over (partition by histogram) as are_single,
+        bool_and(upper in (0, 1)) over (partition by histogram) and count(*) over (partition by histogram) = 2 as is_flag
     from nb__steps
-) as nb__neighbours using (feature)
-left join (select feature, upper, true as is_cut from nb__cuts) as nb__chosen using (feature, upper)
+) as nb__neighbours using (histogram)
+left join (select histogram, upper, true as is_cut from nb__cuts) as nb__chosen using (histogram, upper)
 where is_cut or next_cell is null or (is_flag and family = 'number')
 ),
 
 nb__bins as (select
-    feature,
-    coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower,
+    histogram,
+    coalesce(lag(upper) over (partition by histogram order by upper), cast('-inf' as double)) as lower,
     upper,
     coalesce(
         value,
-        '(' || lag(shown) over (partition by feature order by upper) || ', ' || shown || ']',
+        '(' || lag(shown) over (partition by histogram order by upper) || ', ' || shown || ']',
         '<=' || shown,
-        '>' || lag(shown) over (partition by feature order by upper),
+        '>' || lag(shown) over (partition by histogram order by upper),
         'any'
     ) as value
 from (
     select
-        feature,
+        histogram,
         upper,
         value,
-        case when count(*) over (partition by feature, rounded) = 1 then rounded else exact end as shown
+        case when count(*) over (partition by histogram, rounded) = 1 then rounded else exact end as shown
     from (
         select
-            feature,
+            histogram,
             upper,
             value,
             case
@@ -900,34 +946,35 @@ from (
     end
             end as rounded
         from (
-            select feature, family, upper, value, case
+            select histogram, family, upper, value, case
                 when upper = floor(upper) or abs(upper) < 1e-15 then upper
                 else round(upper * power(10e0, greatest(5 - floor(log10(abs(upper))), 2))) / power(10e0, greatest(5 - floor(log10(abs(upper))), 2))
             end as short
-            from nb__edges join nb__features using (feature)
+            from nb__edges join nb__histograms using (histogram)
         ) as nb__short
     ) as nb__texts
 ) as nb__shown),
 
 nb__bin_counts as (
     -- A bin's count is that of the grid cells in it.
-    select feature, value, class, sum(row_count) as row_count, sum(n) as n
+    select segment, feature, value, class, sum(row_count) as row_count, sum(n) as n
     from nb__grid
     join (
-        select feature, cell as upper, value
-        from (select distinct feature, upper as cell from nb__grid) as nb__cells
-        join nb__bins using (feature)
+        select histogram, cell as upper, value
+        from (select distinct histogram, upper as cell from nb__grid) as nb__cells
+        join nb__bins using (histogram)
         where lower < cell and cell <= upper
-    ) as nb__homes using (feature, upper)
-    group by feature, value, class
+    ) as nb__homes using (histogram, upper)
+    join nb__histograms using (histogram)
+    group by segment, feature, value, class
 ),
 
 nb__counts as (
     -- The count of each value in each class.
-    select feature, value, class, sum(row_count) as row_count, sum(n) as n
+    select segment, feature, value, class, sum(row_count) as row_count, sum(n) as n
     from nb__statistics
     where part = 'count' and feature in (select feature from nb__features where kind <> 'binned')
-    group by feature, value, class
+    group by segment, feature, value, class
     having sum(row_count) <> 0
     union all
     select * from nb__bin_counts
@@ -944,6 +991,7 @@ nb__pairs as (
 nb__pooled as (
     -- The rows that had a text, a list or a Gaussian, and the last one's mean and spread.
     select
+        segment,
         feature,
         class,
         sum(row_count) as row_count,
@@ -953,10 +1001,10 @@ nb__pooled as (
             - sum(n * (mean - origin)) / nullif(sum(n), 0) * sum(n * (mean - origin)) as m2,
         max(number) as number
     from (
-        select *, first_value(mean) over (partition by feature, class order by n desc, mean) as origin
+        select *, first_value(mean) over (partition by segment, feature, class order by n desc, mean) as origin
         from (select * from nb__statistics where part = 'present' and feature not in (select feature from nb__features where (kind in ('categorical', 'binned')))) as nb__parts
     ) as nb__shifted
-    group by feature, class
+    group by segment, feature, class
     having sum(row_count) <> 0
 ),
 
@@ -964,36 +1012,36 @@ nb__present as (
     -- A feature that has one value a row is present wherever it is counted.
     select * from nb__pooled
     union all
-    select feature, class, sum(row_count), sum(n), null, null, null
+    select segment, feature, class, sum(row_count), sum(n), null, null, null
     from nb__counts
     where feature in (select feature from nb__features where (kind in ('categorical', 'binned')))
-    group by feature, class
+    group by segment, feature, class
 ),
 
 nb__parts as (
     -- All of the above, as the rows of one table.
     select * from nb__carried
     union all
-    select 'class' as part, cast(null as varchar) as feature, value, class, cast(row_count as bigint) as row_count, n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, number, cast(null as varchar) as detail
+    select 'class' as part, cast(null as varchar) as feature, value, class, cast(row_count as bigint) as row_count, n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, number, nullif(segment, '') as detail
     from nb__classes
     union all
-    select 'present' as part, feature, cast(null as varchar) as value, class, cast(row_count as bigint) as row_count, n, mean, m2, cast(null as double) as upper, number, cast(null as varchar) as detail
+    select 'present' as part, feature, cast(null as varchar) as value, class, cast(row_count as bigint) as row_count, n, mean, m2, cast(null as double) as upper, number, nullif(segment, '') as detail
     from nb__present
     union all
-    select 'count' as part, feature, value, class, cast(row_count as bigint) as row_count, n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, cast(null as varchar) as detail
+    select 'count' as part, feature, value, class, cast(row_count as bigint) as row_count, n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, nullif(segment, '') as detail
     from nb__counts
     union all
     select 'pair' as part, feature, value, class, cast(row_count as bigint) as row_count, n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, detail
     from nb__pairs
     union all
-    select 'bin' as part, feature, value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, upper, cast(null as double) as number, cast(null as varchar) as detail
-    from nb__bins
+    select 'bin' as part, feature, value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, upper, cast(null as double) as number, nullif(segment, '') as detail
+    from nb__bins join nb__kept_histograms using (histogram)
     union all
-    select 'grid' as part, feature, cast(null as varchar) as value, class, cast(row_count as bigint) as row_count, n, cast(null as double) as mean, cast(null as double) as m2, upper, cast(null as double) as number, cast(null as varchar) as detail
-    from nb__grid
+    select 'grid' as part, feature, cast(null as varchar) as value, class, cast(row_count as bigint) as row_count, n, cast(null as double) as mean, cast(null as double) as m2, upper, cast(null as double) as number, nullif(segment, '') as detail
+    from nb__grid join nb__kept_histograms using (histogram)
     union all
-    select 'setting' as part, feature, 'grid_bits' as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, bits as number, cast(null as varchar) as detail
-    from nb__bits
+    select 'setting' as part, feature, 'grid_bits' as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, bits as number, nullif(segment, '') as detail
+    from nb__bits join nb__kept_histograms using (histogram)
 ),
 
 nb__problems as (
@@ -1005,19 +1053,26 @@ union all
 select 1, detail from nb__statistics where part = 'problem'
 union all
 select 2, case
-    when count(class) < 2 then 'The label ''' || max(label) || ''' has ' ||  case when count(class) = 0 then 'no class' else 'only one class' end
+    when segmented_by is not null and false then null
+    when segmented_by is not null and all_rows >= 50 and segments >= 0.9 * all_rows then 'by is nearly unique: there are ' || cast(segments as varchar)
+        || ' segments of ''' || segmented_by || ''' in ' || cast(all_rows as varchar) || ' rows. Choose a column that many rows share, such as a shop.'
+    when segments > 1000000 then 'There are ' || cast(segments as varchar) || ' segments of ''' || segmented_by || ''', and the limit is 1000000.'
+    else case
+    when all_classes < 2 then 'The label ''' || label || ''' has ' ||  case when all_classes = 0 then 'no class' else 'only one class' end
         || ' in these rows. A classifier needs rows of at least two.'
-    when count(class) > 10000 then 'The label ''' || max(label) || ''' has ' ||  cast(count(class) as varchar)
+    when most_classes > 10000 then 'The label ''' || label || ''' has ' ||  cast(most_classes as varchar)
         || ' classes, and the limit is 10000. Is it the right column?'
-    when sum(row_count) >= 50 and count(class) >= 0.9 * sum(row_count) then 'The label ''' || max(label) || ''' has ' || 
+    when all_rows >= 50 and all_classes >= 0.9 * all_rows then 'The label ''' || label || ''' has ' || 
         'a different value in nearly every row. Choose a column of classes, or group this one into some.'
 end
-from nb__settings left join nb__classes on true
+end
+from nb__settings cross join (select count(*) as segments, max(classes) as most_classes, sum(row_count) as all_rows, (select count(distinct class) from nb__classes) as all_classes
+from (select count(*) as classes, sum(row_count) as row_count from nb__classes group by segment) as nb__each) as nb__sizes
 union all
 select 2.5, 'Several values of the label are read as ''' || value || '''. Make them one, or part them by a microsecond or more.'
 from nb__classes
 group by value
-having count(*) > 1
+having min(number) < max(number)
 union all
 select 3, case
     when nb__classes.value is null then 'priors names ''' || given.value || ''', which is not a class of the label.'
@@ -1026,6 +1081,11 @@ end
 from nb__classes
 full join (select value from nb__carried where part = 'prior') as given on given.value = nb__classes.value
 where (select priors from nb__settings) = 'given'
+union all
+select 4, 'priors gives 0 to every class of the segment ''' || segment || ''', which could then answer nothing.'
+from nb__classes join (select value, number as p from nb__carried where part = 'prior') as given using (value)
+group by segment
+having max(p) = 0
 )
 
 select * from nb__parts
@@ -1035,9 +1095,10 @@ from nb__parts
 union all
 select 'problem' as part, cast(null as varchar) as feature, cast(null as varchar) as value, null as class, cast(null as bigint) as row_count, cast(null as double) as n, cast(null as double) as mean, cast(null as double) as m2, cast(null as double) as upper, cast(null as double) as number, problem as detail
 from (select problem from nb__problems where problem is not null order by rank, problem limit 1) as nb__first
-where error('sqlnb: ' || problem)
+where error('sqlnb: ' || problem))
+left join (select nb__segment as segment$nb$ || coalesce(list_aggregate(list_transform(case when typeof("by") like '%]' then list_filter(try_cast("by" as varchar[]), lambda nb__text: nb__text is not null) when "by" is not null then [cast("by" as varchar)] end, lambda nb__each: $nb$, any_value(case when "$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" is not null then replace_type(replace_type(cast_to_type("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$", coalesce("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$", 'nb__text')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")) end) as "$nb$ || replace('nb__by_' || nb__each, '"', '""') || $nb$"$nb$), 'string_agg', ''), '') || $nb$ from nb__rows group by nb__segment) on segment = case when part = 'class' then coalesce(detail, '') end
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, db69aca0)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 4acbc04e)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
@@ -1093,11 +1154,54 @@ from (
     from (describe select * from nb__source)
 )),
 
-nb__input as materialized (
+nb__by as materialized (select * replace (substr(name, 8) as name)
+from (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'json' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
+from (
+    select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches((column_type collate "binary"), '\]$') then 'list' when regexp_matches((column_type collate "binary"), '^VARCHAR') then 'text' when regexp_matches((column_type collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((column_type collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((column_type collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((column_type collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((column_type collate "binary"), '^ENUM') then 'enum' when regexp_matches((column_type collate "binary"), '^UUID$') then 'uuid' when regexp_matches((column_type collate "binary"), '^DATE$') then 'date' when regexp_matches((column_type collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((column_type collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((column_type collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((column_type collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((column_type collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((column_type collate "binary"), '^STRUCT') then 'struct' when regexp_matches((column_type collate "binary"), '^"?NULL"?$') then 'null' else 'other' end as form
+    from (describe select * from nb__table)
+))
+where starts_with(name, 'nb__by_')),
+
+nb__read_by as materialized (
+    select nb__columns.name, nb__columns.form, nb__columns.family as given_family, nb__by.family, nb__by.position
+    from nb__columns join nb__by on lower(nb__columns.name) = lower(nb__by.name)
+),
+
+nb__numbered as materialized (
     -- The rows, each with a number.
     select *, row_number() over () as nb__row
     from nb__source
 ),
+
+nb__row_segments as materialized (
+    select nb__row, string_agg(coalesce(replace(replace(case form
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast(text as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'float' then case
+        when not abs(cast(text as double)) < cast('inf' as double) then null
+        when cast(text as double) = floor(cast(text as double)) and abs(cast(text as double)) < 9e18
+            then cast(cast(cast(text as double) as bigint) as varchar)
+        when lower(cast(text as varchar)) not like '%e%' then lower(cast(text as varchar))
+        else case when cast(text as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast(text as double) = floor(cast(text as double)) then rpad(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+        when 'date' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(text as varchar) as timestamp) as timestamp)) then cast(cast(cast(text as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        else text
+    end, '\', '\\'), '&', '\&'), '\N'), ' & ' order by position) as nb__segment
+    from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
+from (
+    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__numbered cross join (select list(name) as nb__wanted from nb__read_by having count(*) > 0))
+))
+    join nb__read_by using (name)
+    group by nb__row
+),
+
+nb__input as not materialized (select * replace (coalesce(nb__segment, '') as nb__segment) from nb__numbered left join nb__row_segments using (nb__row)),
 
 nb__settings as (select
     max(case when value = 'format' then number end) as format,
@@ -1112,25 +1216,26 @@ nb__settings as (select
     max(case when value = 'priors' then detail end) as priors,
     max(case when value = 'missing' then detail end) as missing,
     max(case when value = 'text_model' then detail end) as text_model,
-    max(case when value = 'smoothing' then detail end) as smoothing
+    max(case when value = 'smoothing' then detail end) as smoothing,
+    max(case when value = 'segmented_by' then detail end) as segmented_by
 from nb__model
 where part = 'setting' and feature is null),
 
 nb__priors as (
     -- P(class). Its term is what the class's score starts from.
-    select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
+    select segment, class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
     from (
-        select *, share / sum(share) over (partition by 1) as p
+        select *, share / sum(share) over (partition by segment) as p
         from (
             select
-                class, key, position, row_count, n, bias,
+                segment, class, key, position, row_count, n, bias,
                 case priors when 'uniform' then 1 when 'given' then given else n end as share
             from (
-                select class, value as key, cast(number as integer) as position, row_count, n
-                from nb__model where part = 'class'
-            ) as nb__classes
+                select segment, class, value as key, cast(number as integer) as position, row_count, n
+                from (select *, coalesce(detail, '') as segment from nb__model where part = 'class') as nb__class_rows
+            ) as nb__counted
             left join (
                 select value as key,
                     max(case when part = 'prior' then number end) as given,
@@ -1140,7 +1245,10 @@ nb__priors as (
             cross join nb__settings
         ) as nb__shares
     ) as nb__probabilities
-    limit 10000
+),
+
+nb__classes as (
+    select distinct class, key, position from nb__priors
 ),
 
 nb__features as (
@@ -1161,52 +1269,52 @@ nb__weights as (
 ),
 
 nb__bins as (
-    select feature, value, coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower, upper from nb__model where part = 'bin'
+    select segment, feature, value, coalesce(lag(upper) over (partition by segment, feature order by upper), cast('-inf' as double)) as lower, upper from (select *, coalesce(detail, '') as segment from nb__model where part = 'bin') as nb__bin_rows
 ),
 
 nb__presence as (
     -- How many rows of each class had a value in each feature.
     select
-        feature, kind, position, mean, m2,
-        count(*) over (partition by feature) as class_count,
-        n / sum(n) over (partition by feature) as class_share,
+        segment, feature, kind, position, mean, m2,
+        count(*) over (partition by segment, feature) as class_count,
+        n / sum(n) over (partition by segment, feature) as class_share,
         coalesce(present, 0) as present,
         case when coalesce(present_rows, 0) < row_count then greatest(n - coalesce(present, 0), 0) else 0 end as absent
     from (select feature, kind from nb__features) as nb__used
     cross join nb__priors
     left join (
-        select feature, class, row_count as present_rows, n as present, mean as mean, m2
-        from nb__model where part = 'present'
-    ) as nb__present using (feature, class)
+        select segment, feature, class, row_count as present_rows, n as present, mean as mean, m2
+        from (select *, coalesce(detail, '') as segment from nb__model where part = 'present') as nb__present_rows
+    ) as nb__present using (segment, feature, class)
 ),
 
 nb__outcomes as not materialized (
     -- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
     -- gap is one more outcome, set against 'present' where a feature has no single value.
-    select feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule,
+    select segment, feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule,
         'value' as slot, value, position, n, row_count
-    from (select feature, value, class, n, row_count from nb__model where part = 'count') as nb__counts
+    from (select *, coalesce(detail, '') as segment from nb__model where part = 'count') as nb__count_rows
     join (select feature, kind from nb__features) as nb__used using (feature)
-    join (select class, position from nb__priors) as nb__classes using (class)
+    join nb__classes using (class)
     cross join nb__settings
     union all
-    select feature, 'categorical', slot, '', position, case slot when 'missing' then absent else present end, null
-    from nb__presence cross join (values ('missing'), ('present')) as nb__slots (slot)
-    where (select missing from nb__settings) = 'value'
-        and feature in (select feature from nb__presence where absent > 0)
-        and (slot = 'missing' or not (kind in ('categorical', 'binned')))
+    select segment, feature, 'categorical', slot, '', position, case slot when 'missing' then absent else present end, null
+    from nb__presence
+    join (select distinct segment, feature from nb__presence where absent > 0) as nb__with_gaps using (segment, feature)
+    cross join (values ('missing'), ('present')) as nb__slots (slot)
+    where (select missing from nb__settings) = 'value' and (slot = 'missing' or not (kind in ('categorical', 'binned')))
 ),
 
 nb__pooled_values as (
     -- Each value's count over all the classes. A token under min_count is left out.
-    select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
+    select segment, feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
         (rule <> 'categorical' and min_count > 1 and sum(n) < min_count - 1e-9) as is_rare
     from nb__outcomes cross join nb__settings
-    group by feature, rule, slot, value, min_count
+    group by segment, feature, rule, slot, value, min_count
 ),
 
 nb__values as not materialized (
-    select feature, rule, slot, value, in_all_classes, classes,
+    select segment, feature, rule, slot, value, in_all_classes, classes,
         case when exists (select 1 from nb__weights) then case when rule in ('categorical', 'bernoulli') then '' else
         case when regexp_matches((value collate "binary"), ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
     end else '' end as band
@@ -1216,14 +1324,14 @@ nb__values as not materialized (
 
 nb__totals as (
     -- What each class's counts are divided by: its trials, and alpha for each choice.
-    select feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
-        min(max(trials + pseudo_count)) over (partition by feature, rule) > 0 as has_estimate
+    select segment, feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
+        min(max(trials + pseudo_count)) over (partition by segment, feature, rule) > 0 as has_estimate
     from (
         select
-            feature, rule, position, value_count,
+            segment, feature, rule, position, value_count,
             case
                 when smoothing = 'adaptive' and rule in ('categorical', 'multinomial')
-                    then least(1, 2 * coalesce(total, 0) / sum(total) over (partition by feature, rule) + 32e0 / value_count)
+                    then least(1, 2 * coalesce(total, 0) / sum(total) over (partition by segment, feature, rule) + 32e0 / value_count)
                 when rule <> 'categorical' then token_alpha
                 when smoothing = 'adaptive prior'
                     then class_share * least(class_count, 2 + class_count * 32e0 / value_count)
@@ -1232,26 +1340,27 @@ nb__totals as (
             end as pseudo_count,
             case rule
                 when 'bernoulli' then present
-                when 'complement' then sum(coalesce(total, 0)) over (partition by feature, rule) - coalesce(total, 0)
+                when 'complement' then sum(coalesce(total, 0)) over (partition by segment, feature, rule) - coalesce(total, 0)
                 else coalesce(total, 0)
             end as trials,
             case rule when 'bernoulli' then 2 else value_count end as choices
-        from (select feature, rule, count(*) as value_count from nb__values group by feature, rule) as nb__sizes
-        join nb__presence using (feature)
+        from (select segment, feature, rule, count(*) as value_count from nb__values group by segment, feature, rule) as nb__sizes
+        join nb__presence using (segment, feature)
         left join (
-            select feature, rule, position, sum(n) as total
-            from nb__outcomes left join (select feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (feature, value)
+            select segment, feature, rule, position, sum(n) as total
+            from nb__outcomes left join (select segment, feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (segment, feature, value)
             where is_rare is null
-            group by feature, rule, position
-        ) as nb__sums using (feature, rule, position)
+            group by segment, feature, rule, position
+        ) as nb__sums using (segment, feature, rule, position)
         cross join nb__settings
     ) as nb__trials
-    group by feature, rule, position
+    group by segment, feature, rule, position
 ),
 
 nb__gaussians as (
     -- The mean and variance of each Gaussian feature in each class.
     select
+        segment,
         feature,
         position,
         present as n,
@@ -1262,15 +1371,15 @@ nb__gaussians as (
         overall_variance
     from nb__presence
     join (
-        select feature, min(present) as fewest, max(overall_mean) as overall_mean,
+        select segment, feature, min(present) as fewest, max(overall_mean) as overall_mean,
             sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
         from (
-            select *, sum(present * mean) over (partition by feature) / case when sum(present) over (partition by feature) <> 0 then sum(present) over (partition by feature) end as overall_mean
+            select *, sum(present * mean) over (partition by segment, feature) / case when sum(present) over (partition by segment, feature) <> 0 then sum(present) over (partition by segment, feature) end as overall_mean
             from nb__presence
             where kind = 'gaussian'
         ) as nb__centred
-        group by feature
-    ) as nb__overall using (feature)
+        group by segment, feature
+    ) as nb__overall using (segment, feature)
 ),
 
 nb__pairings as (
@@ -1280,7 +1389,7 @@ nb__pairings as (
 nb__pair_counts as (
     select feature, position, n, coalesce(replace(replace(value, '\', '\\'), '&', '\&'), '\N') as first, coalesce(replace(replace(detail, '\', '\\'), '&', '\&'), '\N') as second, value, detail
     from (select feature, value, detail, class, n from nb__model where part = 'pair') as nb__counts
-    join (select class, position from nb__priors) as nb__classes using (class)
+    join nb__classes using (class)
 ),
 
 nb__pair_estimates as (
@@ -1297,7 +1406,7 @@ nb__pair_estimates as (
             sum(n) over (partition by feature, position) as n_class
         from (select distinct feature, first, value as first_value from nb__pair_counts) as nb__firsts
         join (select distinct feature, second, detail as second_value from nb__pair_counts) as nb__seconds using (feature)
-        cross join (select position from nb__priors) as nb__classes
+        cross join nb__classes
         left join nb__pair_counts using (feature, first, second, position)
     ) as nb__margins
 ),
@@ -1306,7 +1415,7 @@ nb__read as materialized (
     select name, type, form, nb__columns.family as given_family, nb__features.family, feature, kind
     from nb__columns join nb__features on lower(name) = lower(feature)
 ),
-nb__categories as not materialized (select nb__row, feature, case form
+nb__categories as not materialized (select nb__row, nb__segment as segment, feature, case form
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(text as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast(text as double)) < cast('inf' as double) then null
@@ -1324,27 +1433,27 @@ nb__categories as not materialized (select nb__row, feature, case form
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else text
     end as key
-from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
+from (select nb__row, nb__segment, nb__cell[1] as name, nb__cell[2] as text
 from (
-    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
+    select nb__row, nb__segment, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, nb__segment, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
 ))
 join (from nb__read where kind = 'categorical') using (name)),
 
-nb__documents as materialized (select nb__row, feature, text as key
-from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
+nb__documents as materialized (select nb__row, nb__segment as segment, feature, text as key
+from (select nb__row, nb__segment, nb__cell[1] as name, nb__cell[2] as text
 from (
-    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
+    select nb__row, nb__segment, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, nb__segment, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
 ))
 join (from nb__read where kind = 'text') using (name)),
 
 nb__numbers as materialized (
-    select nb__row, feature, kind = 'binned' as is_binned, case when is_binned and type = 'FLOAT' then (x * (1 + sign(x) * (-5.9604641222676946e-08))) else x end as x
-    from (select nb__row, nb__cell[1] as name, nb__cell[2] as x
+    select nb__row, nb__segment as segment, feature, kind = 'binned' as is_binned, case when is_binned and type = 'FLOAT' then (x * (1 + sign(x) * (-5.9604641222676946e-08))) else x end as x
+    from (select nb__row, nb__segment, nb__cell[1] as name, nb__cell[2] as x
 from (
-    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case
+    select nb__row, nb__segment, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, nb__segment, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '\]$') then null
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) when cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) <= cast('inf' as double) then sign(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) * 1.7498005798264095e+100 end
@@ -1361,8 +1470,8 @@ from (
 ),
 
 nb__lists as materialized (
-    select nb__row, feature, items, amounts
-    from (select nb__row, name, list_transform(texts, lambda nb__item: case item_form
+    select nb__row, nb__segment as segment, feature, items, amounts
+    from (select nb__row, nb__segment, name, list_transform(texts, lambda nb__item: case item_form
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(nb__item as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast(nb__item as double)) < cast('inf' as double) then null
@@ -1380,10 +1489,10 @@ nb__lists as materialized (
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(nb__item as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else nb__item
     end) as items, amounts
-from (select nb__row, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
+from (select nb__row, nb__segment, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
 from (
-    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+    select nb__row, nb__segment, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, nb__segment, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '\]$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar[])
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^STRUCT') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
@@ -1405,7 +1514,7 @@ nb__token_cells as (
     with nb__found_tokens as (select * from (
             select *, (nb__token collate "binary") as value, 1 as times
             from (
-                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(nb__items) else nb__items end) as nb__token
+                select nb__row, segment, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(nb__items) else nb__items end) as nb__token
                 from (select *, case when key is not null then list_concat(case
                     -- Words, by a quick rule for ASCII, or else by the letters, marks and digits of Unicode.
                     when strlen(key) = length(key) then case when ngrams = 1 then string_split(regexp_replace(lower(key), '[^a-z0-9 ]+', ' ', 'g'), ' ') else list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
@@ -1450,72 +1559,72 @@ nb__token_cells as (
             ) as nb__exploded
             where (nb__token collate "binary") <> ''
         ) as nb__tokens)
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
+    select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
+    select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select segment, feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (segment, feature, value)
 ) as nb__weighed_tokens
 union all
-select nb__row, feature, case when key is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__documents
+select nb__row, segment, feature, case when key is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__documents
     union all
     select * from (
     with nb__found_tokens as (select * from (
             select *, (nb__token collate "binary") as value, 1 as times
             from (
-                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(nb__items) else nb__items end) as nb__token
+                select nb__row, segment, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(nb__items) else nb__items end) as nb__token
                 from (select *, items as nb__items from nb__lists cross join nb__settings where amounts is null) as nb__split
             ) as nb__exploded
             where (nb__token collate "binary") <> ''
         ) as nb__tokens)
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
+    select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
+    select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select segment, feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (segment, feature, value)
 ) as nb__weighed_tokens
 union all
 select * from (
     with nb__found_tokens as (select * from (
             select *, (nb__token collate "binary") as value, case when text_model in ('bernoulli', 'tuned') then 1 else amount end as times
             from (
-                select nb__row, feature, text_model, unnest(items) as nb__token, unnest(amounts) as amount
+                select nb__row, segment, feature, text_model, unnest(items) as nb__token, unnest(amounts) as amount
                 from nb__lists cross join nb__settings where amounts is not null
             ) as nb__exploded
             where (nb__token collate "binary") <> '' and amount > 0 and abs(amount) < 1e100
         ) as nb__tokens)
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
+    select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
+    select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select segment, feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (segment, feature, value)
 ) as nb__weighed_tokens
 union all
-select nb__row, feature, case when items is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__lists
+select nb__row, segment, feature, case when items is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__lists
     ),
 
 nb__cells as (
     -- Values and tokens, which can be joined to their terms.
-    select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from nb__categories
+    select nb__row, segment, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from nb__categories
     union all
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
-from (from nb__numbers where is_binned) join nb__bins using (feature)
+    select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
+from (from nb__numbers where is_binned) join nb__bins using (segment, feature)
 where lower < x and x <= upper
 union all
-select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (from nb__numbers where is_binned) where x is null
+select nb__row, segment, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (from nb__numbers where is_binned) where x is null
     union all
-    select nb__row, feature, case when case when abs(x) < 1e100 then x end is null then 'missing' else 'present' end as slot, '' as value, cast(case when abs(x) < 1e100 then x end as double) as x, cast(1 as double) as times from (from nb__numbers where not is_binned)
+    select nb__row, segment, feature, case when case when abs(x) < 1e100 then x end is null then 'missing' else 'present' end as slot, '' as value, cast(case when abs(x) < 1e100 then x end as double) as x, cast(1 as double) as times from (from nb__numbers where not is_binned)
     union all
     select * from nb__token_cells
     union all
     select * from (
     with nb__member_cells as (
-        select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__categories join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members
+        select nb__row, segment, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__categories join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members
         union all
-        select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
-from (select * from (from nb__numbers where is_binned) join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members join nb__bins using (feature)
+        select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
+from (select * from (from nb__numbers where is_binned) join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members join nb__bins using (segment, feature)
 where lower < x and x <= upper
 union all
-select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (select * from (from nb__numbers where is_binned) join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members where x is null
+select nb__row, segment, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (select * from (from nb__numbers where is_binned) join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members where x is null
     )
-    select nb__row, feature, 'value' as slot, first || ' & ' || second as value, cast(null as double) as x, 1e0 as times
+    select nb__row, '' as segment, feature, 'value' as slot, first || ' & ' || second as value, cast(null as double) as x, 1e0 as times
 from (
     select nb__row, nb__pairings.feature, half as first
     from (
@@ -1540,16 +1649,16 @@ from (
 
 nb__vocabulary as materialized (
     -- The model's values, and those of its tokens that these rows have. Some share their defaults.
-    select *, dense_rank() over (order by feature, rule, band, is_exclusive) as shared
+    select *, dense_rank() over (order by segment, feature, rule, band, is_exclusive) as shared
     from (
-        select *, classes = (select count(*) from nb__priors) as is_whole, classes = 1 and rule = 'complement' as is_exclusive
-        from nb__values
+        select *, classes = class_count as is_whole, classes = 1 and rule = 'complement' as is_exclusive
+        from nb__values join (select segment, count(*) as class_count from nb__priors group by segment) as nb__sizes using (segment)
         where rule = 'categorical' or value in (select value from nb__token_cells)
     ) as nb__wanted
 ),
 
 nb__vocabulary_counts as materialized (
-    select * from nb__outcomes join nb__vocabulary using (feature, rule, slot, value)
+    select * from nb__outcomes join nb__vocabulary using (segment, feature, rule, slot, value)
 ),
 
 nb__defaults as (
@@ -1565,11 +1674,11 @@ nb__defaults as (
         else 0
     end end as veto
     from (
-        select distinct shared, feature, rule, band, 1 as in_all_classes, case when is_exclusive then 1 end as classes
+        select distinct shared, segment, feature, rule, band, 1 as in_all_classes, case when is_exclusive then 1 end as classes
         from nb__vocabulary
         where not is_whole
     ) as nb__sorts
-    join nb__totals using (feature, rule)
+    join nb__totals using (segment, feature, rule)
     left join nb__weights using (feature, band)
     where has_estimate
 ),
@@ -1577,11 +1686,11 @@ nb__defaults as (
 nb__terms as not materialized (
     -- What a value adds beyond that, in a class that had it.
 
-    select feature, slot, value, position, coalesce(weight, 1) * term as term, case when weight = 0 then 0 else veto end as veto, coalesce(weight, 1) * curve as curve, mean
+    select segment, feature, slot, value, position, coalesce(weight, 1) * term as term, case when weight = 0 then 0 else veto end as veto, coalesce(weight, 1) * curve as curve, mean
     from (
         select *, cast(null as double) as curve, cast(null as double) as mean
         from (
-            select feature, slot, value, position, band,
+            select segment, feature, slot, value, position, band,
                 case rule
         when 'bernoulli' then case when p > 0 then ln(p) else 0 end - case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end
         when 'complement' then -case when p > 0 then ln(p) else 0 end
@@ -1604,29 +1713,29 @@ nb__terms as not materialized (
     end end as veto
             from (
                 select *, least((case rule when 'complement' then in_all_classes - n else n end + alpha) / (trials + alpha * choices), 1) as p, least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) as unseen
-                from nb__vocabulary_counts join nb__totals using (feature, rule, position)
+                from nb__vocabulary_counts join nb__totals using (segment, feature, rule, position)
                 where has_estimate
             ) as nb__counted
         ) as nb__of_counts
         union all
-        select feature, 'present' as slot, '' as value, position, '' as band, term, veto, curve, mean
-from (select feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
+        select segment, feature, 'present' as slot, '' as value, position, '' as band, term, veto, curve, mean
+from (select segment, feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
 from nb__gaussians
 where variance is not null) as nb__densities
         union all
-        select feature, 'present', '', position, '', sum(tokens * case when least((n + alpha) / (trials + alpha * choices), 1) = 1 or (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - least((n + alpha) / (trials + alpha * choices), 1)) end), count(case when (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
+        select segment, feature, 'present', '', position, '', sum(tokens * case when least((n + alpha) / (trials + alpha * choices), 1) = 1 or (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - least((n + alpha) / (trials + alpha * choices), 1)) end), count(case when (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
 from (
-    select feature, position, 0e0 as n, value_count as tokens from nb__totals where rule = 'bernoulli'
+    select segment, feature, position, 0e0 as n, value_count as tokens from nb__totals where rule = 'bernoulli'
     union all
-    select feature, position, n * is_seen, 2 * is_seen - 1
-    from (select * from nb__outcomes where rule = 'bernoulli') as nb__seen join (select * from nb__values where rule = 'bernoulli') as nb__kept using (feature, rule, slot, value)
+    select segment, feature, position, n * is_seen, 2 * is_seen - 1
+    from (select * from nb__outcomes where rule = 'bernoulli') as nb__seen join (select * from nb__values where rule = 'bernoulli') as nb__kept using (segment, feature, rule, slot, value)
     cross join (values (0), (1)) as nb__sides (is_seen)
 ) as nb__absences
-join nb__totals using (feature, position)
+join nb__totals using (segment, feature, position)
 where rule = 'bernoulli' and has_estimate
-group by feature, position
+group by segment, feature, position
         union all
-        select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
+        select '', feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
     ) as nb__unweighted
     left join nb__weights using (feature, band)
 
@@ -1635,9 +1744,9 @@ group by feature, position
 nb__sums as (
     -- Each row's terms, by class. A negative position counts the cells that take some defaults.
     select nb__row, position, sum(times * (term + coalesce(curve * (x - mean) * (x - mean), 0))) as evidence, sum(veto) as veto
-    from nb__cells join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select feature, slot, value, position, term, veto, curve, mean from nb__terms
+    from nb__cells join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select segment, feature, slot, value, position, term, veto, curve, mean from nb__terms
     union all
-    select feature, slot, value, -shared, 1, 1, null, null from nb__vocabulary where not is_whole) as nb__each)) as nb__found_terms using (feature, slot, value)
+    select segment, feature, slot, value, -shared, 1, 1, null, null from nb__vocabulary where not is_whole) as nb__each)) as nb__found_terms using (segment, feature, slot, value)
     group by nb__row, position
 ),
 
@@ -1651,7 +1760,7 @@ nb__scores as materialized (
         where coalesce(class_position, position) > 0
         union all
         select nb__row, position, term, veto
-        from (select nb__row from nb__input) as nb__rows cross join nb__priors
+        from (select nb__row, nb__segment as segment from nb__input) as nb__rows join nb__priors using (segment)
     ) as nb__evidence
     group by nb__row, position
 ),
@@ -1664,7 +1773,7 @@ nb__posteriors as (
 )
 
 select
-    $nb$ || case when keep is null then 'nb__input.* exclude (nb__row), ' else coalesce(list_aggregate(list_transform(case when typeof(keep) like '%]' then list_filter(try_cast(keep as varchar[]), lambda nb__text: nb__text is not null) when keep is not null then [cast(keep as varchar)] end, lambda nb__each: $nb$nb__input."$nb$ || replace(nb__each, '"', '""') || $nb$", $nb$), 'string_agg', ''), '') end || $nb$nb__class as prediction,
+    $nb$ || case when keep is null then 'nb__input.* exclude (nb__row, nb__segment), ' else coalesce(list_aggregate(list_transform(case when typeof(keep) like '%]' then list_filter(try_cast(keep as varchar[]), lambda nb__text: nb__text is not null) when keep is not null then [cast(keep as varchar)] end, lambda nb__each: $nb$nb__input."$nb$ || replace(nb__each, '"', '""') || $nb$", $nb$), 'string_agg', ''), '') end || $nb$nb__class as prediction,
     1 / nullif(nb__total, 0) as confidence$nb$ || coalesce(list_aggregate(list_transform(case when typeof(probabilities) <> 'BOOLEAN' then list_transform(
         case when typeof(probabilities) like '%]' then list_filter(try_cast(probabilities as varchar[]), lambda nb__text: nb__text is not null) when probabilities is not null then [cast(probabilities as varchar)] end,
         lambda nb__class: case case when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '\]$') then 'list' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^VARCHAR') then 'text' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^ENUM') then 'enum' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^UUID$') then 'uuid' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^DATE$') then 'date' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^STRUCT') then 'struct' when regexp_matches((regexp_replace(typeof(probabilities), '\[[0-9]*\]$', '', 'g') collate "binary"), '^"?NULL"?$') then 'null' else 'other' end
@@ -1713,18 +1822,18 @@ left join (
         else nb__class
     end
     ) end, lambda nb__each: $nb$,
-        sum(case when key = '$nb$ || replace(nb__each, '''', '''''') || $nb$' then odds end) as "$nb$ || replace('p_' || nb__each, '"', '""') || $nb$"$nb$), 'string_agg', ''), '') || $nb$
-    from nb__posteriors join (select position, key from nb__priors) as nb__keys using (position)
+        sum(case when key = '$nb$ || replace(nb__each, '''', '''''') || $nb$' then odds else 0 end) as "$nb$ || replace('p_' || nb__each, '"', '""') || $nb$"$nb$), 'string_agg', ''), '') || $nb$
+    from nb__posteriors join nb__classes using (position)
     group by nb__row
 ) as nb__verdicts using (nb__row)
-left join (select position as nb__winner, class as nb__class from nb__priors) as nb__classes using (nb__winner)
+left join (select position as nb__winner, class as nb__class from nb__classes) as nb__answer using (nb__winner)
 cross join (select coalesce(
     (select coalesce(
     (select coalesce(
     (select coalesce(case
         when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order'
         when exists (
-            select 1 from nb__model
+            select 1 from (select unnest([value, detail]) as value from nb__model)
             where current_setting('default_collation') <> ''
             group by value
             having count(distinct encode(value)) > 1
@@ -1734,6 +1843,8 @@ cross join (select coalesce(
     when format > 2 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
     when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
+    when coalesce(segmented_by, '') <> (select coalesce(string_agg(name, ', ' order by position), '') from nb__by) then 'is segmented by ' || coalesce(segmented_by, 'nothing')
+        || ', and had other columns when this query was written. Build the query again or, if the model has lost columns, fit it again.'
     when flaws > 0 or stray_pairs > 0 or flawed_features > 0 or repeats > 0 or not coalesce(
         format >= 1 and tokeniser >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
         and min_count >= 1 and ngrams between 1 and 5
@@ -1741,8 +1852,8 @@ cross join (select coalesce(
         and missing in ('skip', 'value')
         and smoothing in ('even', 'adaptive', 'prior', 'adaptive prior') and token_alpha >= 0
         and text_model in ('tuned', 'multinomial', 'bernoulli', 'complement')
-        and classes between 2 and 10000 and classes = positions and classes = last_position
-        and classes = class_keys and classes = class_values
+        and case when segmented_by is null then classes between 2 and 10000 and segmented_rows = 0 else classes >= 1 end
+        and classes = positions and classes = last_position and classes = class_keys and classes = class_values and repeated_classes = 0
         and (priors <> 'given' or (classes = given_priors and prior_total > 1e-100))
         and used_features >= 1 and features = feature_positions,
         false
@@ -1761,12 +1872,14 @@ from (select
     max(case when value = 'priors' then detail end) as priors,
     max(case when value = 'missing' then detail end) as missing,
     max(case when value = 'text_model' then detail end) as text_model,
-    max(case when value = 'smoothing' then detail end) as smoothing
+    max(case when value = 'smoothing' then detail end) as smoothing,
+    max(case when value = 'segmented_by' then detail end) as segmented_by
 from nb__model
 where part = 'setting' and feature is null) as nb__stated
 cross join (
     select
-        count(case when part = 'class' then 1 end) as classes,
+        count(distinct case when part = 'class' then hash(value, number, class) end) as classes,
+        count(case when part = 'class' then 1 end) - count(distinct case when part = 'class' then hash(value, detail) end) as repeated_classes,
         count(distinct case when part = 'class' and number >= 1 and number = floor(number) then number end) as positions,
         max(case when part = 'class' then number end) as last_position,
         count(distinct case when part = 'class' then value end) as class_keys,
@@ -1780,6 +1893,7 @@ cross join (
 cross join (
     select
         count(*) as rows,
+        count(case when part in ('class', 'present', 'count', 'grid', 'bin') then detail end) as segmented_rows,
         count(case when not coalesce(case
             when part in ('class', 'present', 'count', 'grid', 'pair') then
                 class in (select class from nb__model where part = 'class') and row_count > 0 and n > 0 and abs(n) < 1e100
@@ -1821,7 +1935,7 @@ cross join (select
 from (
     select
         feature,
-        count(case when part = 'setting' then 1 end) as settings,
+        count(case when part = 'setting' and value <> 'grid_bits' then 1 end) as settings,
         count(case when part = 'count' then 1 end) as counts,
         count(case when part = 'present' and mean is null then 1 end) as without_mean,
         count(case when part = 'bin' then 1 end) as bins
@@ -1834,8 +1948,7 @@ left join (
         case when position is null then 0 else 1 end +
         case when kind is null then 0 else 1 end +
         case when family is null then 0 else 1 end +
-        case when reason is null then 0 else 1 end +
-        case when grid_bits is null then 0 else 1 end as known_settings
+        case when reason is null then 0 else 1 end as known_settings
     from (select
     feature,
     max(case when value = 'position' then number end) as position,
@@ -1848,14 +1961,17 @@ where part = 'setting' and feature is not null
 group by feature) as nb__settings_found
 ) as nb__stated using (feature)
 left join (
-    select feature, max(upper) as last_upper, least(count(distinct value), count(distinct upper)) as distinct_bins
-    from nb__model
-    where part = 'bin'
+    select feature, min(last_upper) as last_upper, sum(distinct_bins) as distinct_bins
+    from (
+        select feature, max(upper) as last_upper, least(count(distinct value), count(distinct upper)) as distinct_bins
+        from (select *, coalesce(detail, '') as segment from nb__model where part = 'bin') as nb__bin_rows
+        group by feature, segment
+    ) as nb__histograms
     group by feature
 ) as nb__bins_found using (feature)) as nb__described
 cross join (
-    select count(*) - count(distinct hash(feature, value, class)) as repeats
-    from (select feature, value, class from nb__model where part = 'count' limit 50000) as nb__first
+    select count(*) - count(distinct hash(feature, value, class, detail)) as repeats
+    from (select feature, value, class, detail from nb__model where part = 'count' limit 50000) as nb__first
 ) as nb__repeats),
     (
         select 'The model needs the ' || 'column ''' || min(feature) || '''' || ', which these rows lack.' || '' || ' Where a value is unknown, give NULL.'
@@ -1863,26 +1979,31 @@ cross join (
         where lower((feature collate "binary")) not in (select lower((name collate "binary")) from (select name from nb__columns) as nb__names)
     )
 )),
+    (
+        select 'The model needs the ' || 'column ''' || min(name) || '''' || ', which these rows lack.' || '' || ' Where a value is unknown, give NULL.'
+        from nb__by
+        where position not in (select position from nb__read_by)
+    ),
     (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column' || '.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
     (select min('''' || name || ''' ' || 'holds ' || given_family || ', but the model learned it as ' || family || '. Cast it first.')
 from (select nb__cell[1] as name, nb__cell[2] as text
 from (
     select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
+    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__numbered cross join (select list(name) as nb__wanted from (from (from nb__read union all by name from nb__read_by) where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
 ))
-join (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
+join (from (from nb__read union all by name from nb__read_by) where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
 where case form when 'float' then abs(cast(text as double)) < 1e100 else text is not null end)
 )),
     (
-        select 'Name the classes in probabilities, such as ' || 'probabilities := [''' || (select max(key) from nb__priors) || ''']' || ', so that the columns never depend on the data.'
+        select 'Name the classes in probabilities, such as ' || 'probabilities := [''' || (select max(key) from nb__classes) || ''']' || ', so that the columns never depend on the data.'
         from nb__options
         where wants_all
     ),
     (
         select 'probabilities' || ' names ''' || min(key) || ''', which is not a class of the model.' || ' There are: '
-            || (select string_agg(key, ', ' order by position) from nb__priors where position <= 30) || '.'
+            || (select string_agg(key, ', ' order by position) from nb__classes where position <= 30) || '.'
         from (select unnest(shown) as key from nb__options)
-        where key not in (select key from nb__priors)
+        where key not in (select key from nb__classes)
     ),
     (
         select 'The result would have two columns named ''' || min(name) || '''. Were these rows scored before? Choose the columns you want with keep or probabilities.'
@@ -1899,7 +2020,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, cbc83216)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 0a9cf4d2)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null, "per" := null) as table
@@ -1953,11 +2074,54 @@ from (
     from (describe select * from nb__source)
 )),
 
-nb__input as materialized (
+nb__by as materialized (select * replace (substr(name, 8) as name)
+from (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'json' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
+from (
+    select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches((column_type collate "binary"), '\]$') then 'list' when regexp_matches((column_type collate "binary"), '^VARCHAR') then 'text' when regexp_matches((column_type collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((column_type collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((column_type collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((column_type collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((column_type collate "binary"), '^ENUM') then 'enum' when regexp_matches((column_type collate "binary"), '^UUID$') then 'uuid' when regexp_matches((column_type collate "binary"), '^DATE$') then 'date' when regexp_matches((column_type collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((column_type collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((column_type collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((column_type collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((column_type collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((column_type collate "binary"), '^STRUCT') then 'struct' when regexp_matches((column_type collate "binary"), '^"?NULL"?$') then 'null' else 'other' end as form
+    from (describe select * from nb__table)
+))
+where starts_with(name, 'nb__by_')),
+
+nb__read_by as materialized (
+    select nb__columns.name, nb__columns.form, nb__columns.family as given_family, nb__by.family, nb__by.position
+    from nb__columns join nb__by on lower(nb__columns.name) = lower(nb__by.name)
+),
+
+nb__numbered as materialized (
     -- The rows, each with a number.
     select *, row_number() over () as nb__row
     from nb__source
 ),
+
+nb__row_segments as materialized (
+    select nb__row, string_agg(coalesce(replace(replace(case form
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast(text as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'float' then case
+        when not abs(cast(text as double)) < cast('inf' as double) then null
+        when cast(text as double) = floor(cast(text as double)) and abs(cast(text as double)) < 9e18
+            then cast(cast(cast(text as double) as bigint) as varchar)
+        when lower(cast(text as varchar)) not like '%e%' then lower(cast(text as varchar))
+        else case when cast(text as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast(text as double) = floor(cast(text as double)) then rpad(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+        when 'date' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(text as varchar) as timestamp) as timestamp)) then cast(cast(cast(text as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        else text
+    end, '\', '\\'), '&', '\&'), '\N'), ' & ' order by position) as nb__segment
+    from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
+from (
+    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__numbered cross join (select list(name) as nb__wanted from nb__read_by having count(*) > 0))
+))
+    join nb__read_by using (name)
+    group by nb__row
+),
+
+nb__input as not materialized (select * replace (coalesce(nb__segment, '') as nb__segment) from nb__numbered left join nb__row_segments using (nb__row)),
 
 nb__settings as (select
     max(case when value = 'format' then number end) as format,
@@ -1972,25 +2136,26 @@ nb__settings as (select
     max(case when value = 'priors' then detail end) as priors,
     max(case when value = 'missing' then detail end) as missing,
     max(case when value = 'text_model' then detail end) as text_model,
-    max(case when value = 'smoothing' then detail end) as smoothing
+    max(case when value = 'smoothing' then detail end) as smoothing,
+    max(case when value = 'segmented_by' then detail end) as segmented_by
 from nb__model
 where part = 'setting' and feature is null),
 
 nb__priors as (
     -- P(class). Its term is what the class's score starts from.
-    select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
+    select segment, class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
     from (
-        select *, share / sum(share) over (partition by 1) as p
+        select *, share / sum(share) over (partition by segment) as p
         from (
             select
-                class, key, position, row_count, n, bias,
+                segment, class, key, position, row_count, n, bias,
                 case priors when 'uniform' then 1 when 'given' then given else n end as share
             from (
-                select class, value as key, cast(number as integer) as position, row_count, n
-                from nb__model where part = 'class'
-            ) as nb__classes
+                select segment, class, value as key, cast(number as integer) as position, row_count, n
+                from (select *, coalesce(detail, '') as segment from nb__model where part = 'class') as nb__class_rows
+            ) as nb__counted
             left join (
                 select value as key,
                     max(case when part = 'prior' then number end) as given,
@@ -2000,7 +2165,10 @@ nb__priors as (
             cross join nb__settings
         ) as nb__shares
     ) as nb__probabilities
-    limit 10000
+),
+
+nb__classes as (
+    select distinct class, key, position from nb__priors
 ),
 
 nb__features as (
@@ -2021,52 +2189,52 @@ nb__weights as (
 ),
 
 nb__bins as (
-    select feature, value, coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower, upper from nb__model where part = 'bin'
+    select segment, feature, value, coalesce(lag(upper) over (partition by segment, feature order by upper), cast('-inf' as double)) as lower, upper from (select *, coalesce(detail, '') as segment from nb__model where part = 'bin') as nb__bin_rows
 ),
 
 nb__presence as (
     -- How many rows of each class had a value in each feature.
     select
-        feature, kind, position, mean, m2,
-        count(*) over (partition by feature) as class_count,
-        n / sum(n) over (partition by feature) as class_share,
+        segment, feature, kind, position, mean, m2,
+        count(*) over (partition by segment, feature) as class_count,
+        n / sum(n) over (partition by segment, feature) as class_share,
         coalesce(present, 0) as present,
         case when coalesce(present_rows, 0) < row_count then greatest(n - coalesce(present, 0), 0) else 0 end as absent
     from (select feature, kind from nb__features) as nb__used
     cross join nb__priors
     left join (
-        select feature, class, row_count as present_rows, n as present, mean as mean, m2
-        from nb__model where part = 'present'
-    ) as nb__present using (feature, class)
+        select segment, feature, class, row_count as present_rows, n as present, mean as mean, m2
+        from (select *, coalesce(detail, '') as segment from nb__model where part = 'present') as nb__present_rows
+    ) as nb__present using (segment, feature, class)
 ),
 
 nb__outcomes as not materialized (
     -- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
     -- gap is one more outcome, set against 'present' where a feature has no single value.
-    select feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule,
+    select segment, feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule,
         'value' as slot, value, position, n, row_count
-    from (select feature, value, class, n, row_count from nb__model where part = 'count') as nb__counts
+    from (select *, coalesce(detail, '') as segment from nb__model where part = 'count') as nb__count_rows
     join (select feature, kind from nb__features) as nb__used using (feature)
-    join (select class, position from nb__priors) as nb__classes using (class)
+    join nb__classes using (class)
     cross join nb__settings
     union all
-    select feature, 'categorical', slot, '', position, case slot when 'missing' then absent else present end, null
-    from nb__presence cross join (values ('missing'), ('present')) as nb__slots (slot)
-    where (select missing from nb__settings) = 'value'
-        and feature in (select feature from nb__presence where absent > 0)
-        and (slot = 'missing' or not (kind in ('categorical', 'binned')))
+    select segment, feature, 'categorical', slot, '', position, case slot when 'missing' then absent else present end, null
+    from nb__presence
+    join (select distinct segment, feature from nb__presence where absent > 0) as nb__with_gaps using (segment, feature)
+    cross join (values ('missing'), ('present')) as nb__slots (slot)
+    where (select missing from nb__settings) = 'value' and (slot = 'missing' or not (kind in ('categorical', 'binned')))
 ),
 
 nb__pooled_values as (
     -- Each value's count over all the classes. A token under min_count is left out.
-    select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
+    select segment, feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
         (rule <> 'categorical' and min_count > 1 and sum(n) < min_count - 1e-9) as is_rare
     from nb__outcomes cross join nb__settings
-    group by feature, rule, slot, value, min_count
+    group by segment, feature, rule, slot, value, min_count
 ),
 
 nb__values as not materialized (
-    select feature, rule, slot, value, in_all_classes, classes,
+    select segment, feature, rule, slot, value, in_all_classes, classes,
         case when exists (select 1 from nb__weights) then case when rule in ('categorical', 'bernoulli') then '' else
         case when regexp_matches((value collate "binary"), ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
     end else '' end as band
@@ -2076,14 +2244,14 @@ nb__values as not materialized (
 
 nb__totals as (
     -- What each class's counts are divided by: its trials, and alpha for each choice.
-    select feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
-        min(max(trials + pseudo_count)) over (partition by feature, rule) > 0 as has_estimate
+    select segment, feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
+        min(max(trials + pseudo_count)) over (partition by segment, feature, rule) > 0 as has_estimate
     from (
         select
-            feature, rule, position, value_count,
+            segment, feature, rule, position, value_count,
             case
                 when smoothing = 'adaptive' and rule in ('categorical', 'multinomial')
-                    then least(1, 2 * coalesce(total, 0) / sum(total) over (partition by feature, rule) + 32e0 / value_count)
+                    then least(1, 2 * coalesce(total, 0) / sum(total) over (partition by segment, feature, rule) + 32e0 / value_count)
                 when rule <> 'categorical' then token_alpha
                 when smoothing = 'adaptive prior'
                     then class_share * least(class_count, 2 + class_count * 32e0 / value_count)
@@ -2092,26 +2260,27 @@ nb__totals as (
             end as pseudo_count,
             case rule
                 when 'bernoulli' then present
-                when 'complement' then sum(coalesce(total, 0)) over (partition by feature, rule) - coalesce(total, 0)
+                when 'complement' then sum(coalesce(total, 0)) over (partition by segment, feature, rule) - coalesce(total, 0)
                 else coalesce(total, 0)
             end as trials,
             case rule when 'bernoulli' then 2 else value_count end as choices
-        from (select feature, rule, count(*) as value_count from nb__values group by feature, rule) as nb__sizes
-        join nb__presence using (feature)
+        from (select segment, feature, rule, count(*) as value_count from nb__values group by segment, feature, rule) as nb__sizes
+        join nb__presence using (segment, feature)
         left join (
-            select feature, rule, position, sum(n) as total
-            from nb__outcomes left join (select feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (feature, value)
+            select segment, feature, rule, position, sum(n) as total
+            from nb__outcomes left join (select segment, feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (segment, feature, value)
             where is_rare is null
-            group by feature, rule, position
-        ) as nb__sums using (feature, rule, position)
+            group by segment, feature, rule, position
+        ) as nb__sums using (segment, feature, rule, position)
         cross join nb__settings
     ) as nb__trials
-    group by feature, rule, position
+    group by segment, feature, rule, position
 ),
 
 nb__gaussians as (
     -- The mean and variance of each Gaussian feature in each class.
     select
+        segment,
         feature,
         position,
         present as n,
@@ -2122,15 +2291,15 @@ nb__gaussians as (
         overall_variance
     from nb__presence
     join (
-        select feature, min(present) as fewest, max(overall_mean) as overall_mean,
+        select segment, feature, min(present) as fewest, max(overall_mean) as overall_mean,
             sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
         from (
-            select *, sum(present * mean) over (partition by feature) / case when sum(present) over (partition by feature) <> 0 then sum(present) over (partition by feature) end as overall_mean
+            select *, sum(present * mean) over (partition by segment, feature) / case when sum(present) over (partition by segment, feature) <> 0 then sum(present) over (partition by segment, feature) end as overall_mean
             from nb__presence
             where kind = 'gaussian'
         ) as nb__centred
-        group by feature
-    ) as nb__overall using (feature)
+        group by segment, feature
+    ) as nb__overall using (segment, feature)
 ),
 
 nb__pairings as (
@@ -2140,7 +2309,7 @@ nb__pairings as (
 nb__pair_counts as (
     select feature, position, n, coalesce(replace(replace(value, '\', '\\'), '&', '\&'), '\N') as first, coalesce(replace(replace(detail, '\', '\\'), '&', '\&'), '\N') as second, value, detail
     from (select feature, value, detail, class, n from nb__model where part = 'pair') as nb__counts
-    join (select class, position from nb__priors) as nb__classes using (class)
+    join nb__classes using (class)
 ),
 
 nb__pair_estimates as (
@@ -2157,7 +2326,7 @@ nb__pair_estimates as (
             sum(n) over (partition by feature, position) as n_class
         from (select distinct feature, first, value as first_value from nb__pair_counts) as nb__firsts
         join (select distinct feature, second, detail as second_value from nb__pair_counts) as nb__seconds using (feature)
-        cross join (select position from nb__priors) as nb__classes
+        cross join nb__classes
         left join nb__pair_counts using (feature, first, second, position)
     ) as nb__margins
 ),
@@ -2166,7 +2335,7 @@ nb__read as materialized (
     select name, type, form, nb__columns.family as given_family, nb__features.family, feature, kind
     from nb__columns join nb__features on lower(name) = lower(feature)
 ),
-nb__categories as not materialized (select nb__row, feature, case form
+nb__categories as not materialized (select nb__row, nb__segment as segment, feature, case form
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(text as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast(text as double)) < cast('inf' as double) then null
@@ -2184,27 +2353,27 @@ nb__categories as not materialized (select nb__row, feature, case form
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else text
     end as key
-from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
+from (select nb__row, nb__segment, nb__cell[1] as name, nb__cell[2] as text
 from (
-    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
+    select nb__row, nb__segment, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, nb__segment, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
 ))
 join (from nb__read where kind = 'categorical') using (name)),
 
-nb__documents as materialized (select nb__row, feature, text as key
-from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
+nb__documents as materialized (select nb__row, nb__segment as segment, feature, text as key
+from (select nb__row, nb__segment, nb__cell[1] as name, nb__cell[2] as text
 from (
-    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
+    select nb__row, nb__segment, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, nb__segment, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
 ))
 join (from nb__read where kind = 'text') using (name)),
 
 nb__numbers as materialized (
-    select nb__row, feature, kind = 'binned' as is_binned, case when is_binned and type = 'FLOAT' then (x * (1 + sign(x) * (-5.9604641222676946e-08))) else x end as x
-    from (select nb__row, nb__cell[1] as name, nb__cell[2] as x
+    select nb__row, nb__segment as segment, feature, kind = 'binned' as is_binned, case when is_binned and type = 'FLOAT' then (x * (1 + sign(x) * (-5.9604641222676946e-08))) else x end as x
+    from (select nb__row, nb__segment, nb__cell[1] as name, nb__cell[2] as x
 from (
-    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case
+    select nb__row, nb__segment, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, nb__segment, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '\]$') then null
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) when cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) <= cast('inf' as double) then sign(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) * 1.7498005798264095e+100 end
@@ -2221,8 +2390,8 @@ from (
 ),
 
 nb__lists as materialized (
-    select nb__row, feature, items, amounts
-    from (select nb__row, name, list_transform(texts, lambda nb__item: case item_form
+    select nb__row, nb__segment as segment, feature, items, amounts
+    from (select nb__row, nb__segment, name, list_transform(texts, lambda nb__item: case item_form
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(nb__item as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast(nb__item as double)) < cast('inf' as double) then null
@@ -2240,10 +2409,10 @@ nb__lists as materialized (
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(nb__item as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else nb__item
     end) as items, amounts
-from (select nb__row, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
+from (select nb__row, nb__segment, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
 from (
-    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+    select nb__row, nb__segment, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, nb__segment, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '\]$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar[])
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^STRUCT') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
@@ -2265,7 +2434,7 @@ nb__token_cells as (
     with nb__found_tokens as (select * from (
             select *, (nb__token collate "binary") as value, 1 as times
             from (
-                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(nb__items) else nb__items end) as nb__token
+                select nb__row, segment, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(nb__items) else nb__items end) as nb__token
                 from (select *, case when key is not null then list_concat(case
                     -- Words, by a quick rule for ASCII, or else by the letters, marks and digits of Unicode.
                     when strlen(key) = length(key) then case when ngrams = 1 then string_split(regexp_replace(lower(key), '[^a-z0-9 ]+', ' ', 'g'), ' ') else list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
@@ -2310,72 +2479,72 @@ nb__token_cells as (
             ) as nb__exploded
             where (nb__token collate "binary") <> ''
         ) as nb__tokens)
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
+    select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
+    select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select segment, feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (segment, feature, value)
 ) as nb__weighed_tokens
 union all
-select nb__row, feature, case when key is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__documents
+select nb__row, segment, feature, case when key is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__documents
     union all
     select * from (
     with nb__found_tokens as (select * from (
             select *, (nb__token collate "binary") as value, 1 as times
             from (
-                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(nb__items) else nb__items end) as nb__token
+                select nb__row, segment, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(nb__items) else nb__items end) as nb__token
                 from (select *, items as nb__items from nb__lists cross join nb__settings where amounts is null) as nb__split
             ) as nb__exploded
             where (nb__token collate "binary") <> ''
         ) as nb__tokens)
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
+    select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
+    select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select segment, feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (segment, feature, value)
 ) as nb__weighed_tokens
 union all
 select * from (
     with nb__found_tokens as (select * from (
             select *, (nb__token collate "binary") as value, case when text_model in ('bernoulli', 'tuned') then 1 else amount end as times
             from (
-                select nb__row, feature, text_model, unnest(items) as nb__token, unnest(amounts) as amount
+                select nb__row, segment, feature, text_model, unnest(items) as nb__token, unnest(amounts) as amount
                 from nb__lists cross join nb__settings where amounts is not null
             ) as nb__exploded
             where (nb__token collate "binary") <> '' and amount > 0 and abs(amount) < 1e100
         ) as nb__tokens)
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
+    select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
+    select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select segment, feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (segment, feature, value)
 ) as nb__weighed_tokens
 union all
-select nb__row, feature, case when items is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__lists
+select nb__row, segment, feature, case when items is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__lists
     ),
 
 nb__cells as (
     -- Values and tokens, which can be joined to their terms.
-    select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from nb__categories
+    select nb__row, segment, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from nb__categories
     union all
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
-from (from nb__numbers where is_binned) join nb__bins using (feature)
+    select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
+from (from nb__numbers where is_binned) join nb__bins using (segment, feature)
 where lower < x and x <= upper
 union all
-select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (from nb__numbers where is_binned) where x is null
+select nb__row, segment, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (from nb__numbers where is_binned) where x is null
     union all
-    select nb__row, feature, case when case when abs(x) < 1e100 then x end is null then 'missing' else 'present' end as slot, '' as value, cast(case when abs(x) < 1e100 then x end as double) as x, cast(1 as double) as times from (from nb__numbers where not is_binned)
+    select nb__row, segment, feature, case when case when abs(x) < 1e100 then x end is null then 'missing' else 'present' end as slot, '' as value, cast(case when abs(x) < 1e100 then x end as double) as x, cast(1 as double) as times from (from nb__numbers where not is_binned)
     union all
     select * from nb__token_cells
     union all
     select * from (
     with nb__member_cells as (
-        select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__categories join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members
+        select nb__row, segment, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__categories join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members
         union all
-        select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
-from (select * from (from nb__numbers where is_binned) join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members join nb__bins using (feature)
+        select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
+from (select * from (from nb__numbers where is_binned) join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members join nb__bins using (segment, feature)
 where lower < x and x <= upper
 union all
-select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (select * from (from nb__numbers where is_binned) join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members where x is null
+select nb__row, segment, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (select * from (from nb__numbers where is_binned) join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members where x is null
     )
-    select nb__row, feature, 'value' as slot, first || ' & ' || second as value, cast(null as double) as x, 1e0 as times
+    select nb__row, '' as segment, feature, 'value' as slot, first || ' & ' || second as value, cast(null as double) as x, 1e0 as times
 from (
     select nb__row, nb__pairings.feature, half as first
     from (
@@ -2409,16 +2578,16 @@ nb__judged_columns as materialized (
 
 nb__vocabulary as materialized (
     -- The model's values, and those of its tokens that these rows have. Some share their defaults.
-    select *, dense_rank() over (order by feature, rule, band, is_exclusive) as shared
+    select *, dense_rank() over (order by segment, feature, rule, band, is_exclusive) as shared
     from (
-        select *, classes = (select count(*) from nb__priors) as is_whole, classes = 1 and rule = 'complement' as is_exclusive
-        from nb__values
+        select *, classes = class_count as is_whole, classes = 1 and rule = 'complement' as is_exclusive
+        from nb__values join (select segment, count(*) as class_count from nb__priors group by segment) as nb__sizes using (segment)
         where rule = 'categorical' or value in (select value from nb__token_cells)
     ) as nb__wanted
 ),
 
 nb__vocabulary_counts as materialized (
-    select * from nb__outcomes join nb__vocabulary using (feature, rule, slot, value)
+    select * from nb__outcomes join nb__vocabulary using (segment, feature, rule, slot, value)
 ),
 
 nb__defaults as (
@@ -2434,11 +2603,11 @@ nb__defaults as (
         else 0
     end end as veto
     from (
-        select distinct shared, feature, rule, band, 1 as in_all_classes, case when is_exclusive then 1 end as classes
+        select distinct shared, segment, feature, rule, band, 1 as in_all_classes, case when is_exclusive then 1 end as classes
         from nb__vocabulary
         where not is_whole
     ) as nb__sorts
-    join nb__totals using (feature, rule)
+    join nb__totals using (segment, feature, rule)
     left join nb__weights using (feature, band)
     where has_estimate
 ),
@@ -2446,11 +2615,11 @@ nb__defaults as (
 nb__terms as not materialized (
     -- What a value adds beyond that, in a class that had it.
 
-    select feature, slot, value, position, coalesce(weight, 1) * term as term, case when weight = 0 then 0 else veto end as veto, coalesce(weight, 1) * curve as curve, mean
+    select segment, feature, slot, value, position, coalesce(weight, 1) * term as term, case when weight = 0 then 0 else veto end as veto, coalesce(weight, 1) * curve as curve, mean
     from (
         select *, cast(null as double) as curve, cast(null as double) as mean
         from (
-            select feature, slot, value, position, band,
+            select segment, feature, slot, value, position, band,
                 case rule
         when 'bernoulli' then case when p > 0 then ln(p) else 0 end - case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end
         when 'complement' then -case when p > 0 then ln(p) else 0 end
@@ -2473,29 +2642,29 @@ nb__terms as not materialized (
     end end as veto
             from (
                 select *, least((case rule when 'complement' then in_all_classes - n else n end + alpha) / (trials + alpha * choices), 1) as p, least((case rule when 'complement' then in_all_classes - 0 else 0 end + alpha) / (trials + alpha * choices), 1e300) as unseen
-                from nb__vocabulary_counts join nb__totals using (feature, rule, position)
+                from nb__vocabulary_counts join nb__totals using (segment, feature, rule, position)
                 where has_estimate
             ) as nb__counted
         ) as nb__of_counts
         union all
-        select feature, 'present' as slot, '' as value, position, '' as band, term, veto, curve, mean
-from (select feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
+        select segment, feature, 'present' as slot, '' as value, position, '' as band, term, veto, curve, mean
+from (select segment, feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
 from nb__gaussians
 where variance is not null) as nb__densities
         union all
-        select feature, 'present', '', position, '', sum(tokens * case when least((n + alpha) / (trials + alpha * choices), 1) = 1 or (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - least((n + alpha) / (trials + alpha * choices), 1)) end), count(case when (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
+        select segment, feature, 'present', '', position, '', sum(tokens * case when least((n + alpha) / (trials + alpha * choices), 1) = 1 or (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - least((n + alpha) / (trials + alpha * choices), 1)) end), count(case when (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
 from (
-    select feature, position, 0e0 as n, value_count as tokens from nb__totals where rule = 'bernoulli'
+    select segment, feature, position, 0e0 as n, value_count as tokens from nb__totals where rule = 'bernoulli'
     union all
-    select feature, position, n * is_seen, 2 * is_seen - 1
-    from (select * from nb__outcomes where rule = 'bernoulli') as nb__seen join (select * from nb__values where rule = 'bernoulli') as nb__kept using (feature, rule, slot, value)
+    select segment, feature, position, n * is_seen, 2 * is_seen - 1
+    from (select * from nb__outcomes where rule = 'bernoulli') as nb__seen join (select * from nb__values where rule = 'bernoulli') as nb__kept using (segment, feature, rule, slot, value)
     cross join (values (0), (1)) as nb__sides (is_seen)
 ) as nb__absences
-join nb__totals using (feature, position)
+join nb__totals using (segment, feature, position)
 where rule = 'bernoulli' and has_estimate
-group by feature, position
+group by segment, feature, position
         union all
-        select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
+        select '', feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
     ) as nb__unweighted
     left join nb__weights using (feature, band)
 
@@ -2504,9 +2673,9 @@ group by feature, position
 nb__sums as (
     -- Each row's terms, by class. A negative position counts the cells that take some defaults.
     select nb__row, position, sum(times * (term + coalesce(curve * (x - mean) * (x - mean), 0))) as evidence, sum(veto) as veto
-    from nb__cells join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select feature, slot, value, position, term, veto, curve, mean from nb__terms
+    from nb__cells join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select segment, feature, slot, value, position, term, veto, curve, mean from nb__terms
     union all
-    select feature, slot, value, -shared, 1, 1, null, null from nb__vocabulary where not is_whole) as nb__each)) as nb__found_terms using (feature, slot, value)
+    select segment, feature, slot, value, -shared, 1, 1, null, null from nb__vocabulary where not is_whole) as nb__each)) as nb__found_terms using (segment, feature, slot, value)
     group by nb__row, position
 ),
 
@@ -2520,7 +2689,7 @@ nb__scores as materialized (
         where coalesce(class_position, position) > 0
         union all
         select nb__row, position, term, veto
-        from (select nb__row from nb__input) as nb__rows cross join nb__priors
+        from (select nb__row, nb__segment as segment from nb__input) as nb__rows join nb__priors using (segment)
     ) as nb__evidence
     group by nb__row, position
 ),
@@ -2749,7 +2918,7 @@ from nb__options),
     (select coalesce(case
         when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order'
         when exists (
-            select 1 from nb__model
+            select 1 from (select unnest([value, detail]) as value from nb__model)
             where current_setting('default_collation') <> ''
             group by value
             having count(distinct encode(value)) > 1
@@ -2759,6 +2928,8 @@ from nb__options),
     when format > 2 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
     when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
+    when coalesce(segmented_by, '') <> (select coalesce(string_agg(name, ', ' order by position), '') from nb__by) then 'is segmented by ' || coalesce(segmented_by, 'nothing')
+        || ', and had other columns when this query was written. Build the query again or, if the model has lost columns, fit it again.'
     when flaws > 0 or stray_pairs > 0 or flawed_features > 0 or repeats > 0 or not coalesce(
         format >= 1 and tokeniser >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
         and min_count >= 1 and ngrams between 1 and 5
@@ -2766,8 +2937,8 @@ from nb__options),
         and missing in ('skip', 'value')
         and smoothing in ('even', 'adaptive', 'prior', 'adaptive prior') and token_alpha >= 0
         and text_model in ('tuned', 'multinomial', 'bernoulli', 'complement')
-        and classes between 2 and 10000 and classes = positions and classes = last_position
-        and classes = class_keys and classes = class_values
+        and case when segmented_by is null then classes between 2 and 10000 and segmented_rows = 0 else classes >= 1 end
+        and classes = positions and classes = last_position and classes = class_keys and classes = class_values and repeated_classes = 0
         and (priors <> 'given' or (classes = given_priors and prior_total > 1e-100))
         and used_features >= 1 and features = feature_positions,
         false
@@ -2786,12 +2957,14 @@ from (select
     max(case when value = 'priors' then detail end) as priors,
     max(case when value = 'missing' then detail end) as missing,
     max(case when value = 'text_model' then detail end) as text_model,
-    max(case when value = 'smoothing' then detail end) as smoothing
+    max(case when value = 'smoothing' then detail end) as smoothing,
+    max(case when value = 'segmented_by' then detail end) as segmented_by
 from nb__model
 where part = 'setting' and feature is null) as nb__stated
 cross join (
     select
-        count(case when part = 'class' then 1 end) as classes,
+        count(distinct case when part = 'class' then hash(value, number, class) end) as classes,
+        count(case when part = 'class' then 1 end) - count(distinct case when part = 'class' then hash(value, detail) end) as repeated_classes,
         count(distinct case when part = 'class' and number >= 1 and number = floor(number) then number end) as positions,
         max(case when part = 'class' then number end) as last_position,
         count(distinct case when part = 'class' then value end) as class_keys,
@@ -2805,6 +2978,7 @@ cross join (
 cross join (
     select
         count(*) as rows,
+        count(case when part in ('class', 'present', 'count', 'grid', 'bin') then detail end) as segmented_rows,
         count(case when not coalesce(case
             when part in ('class', 'present', 'count', 'grid', 'pair') then
                 class in (select class from nb__model where part = 'class') and row_count > 0 and n > 0 and abs(n) < 1e100
@@ -2846,7 +3020,7 @@ cross join (select
 from (
     select
         feature,
-        count(case when part = 'setting' then 1 end) as settings,
+        count(case when part = 'setting' and value <> 'grid_bits' then 1 end) as settings,
         count(case when part = 'count' then 1 end) as counts,
         count(case when part = 'present' and mean is null then 1 end) as without_mean,
         count(case when part = 'bin' then 1 end) as bins
@@ -2859,8 +3033,7 @@ left join (
         case when position is null then 0 else 1 end +
         case when kind is null then 0 else 1 end +
         case when family is null then 0 else 1 end +
-        case when reason is null then 0 else 1 end +
-        case when grid_bits is null then 0 else 1 end as known_settings
+        case when reason is null then 0 else 1 end as known_settings
     from (select
     feature,
     max(case when value = 'position' then number end) as position,
@@ -2873,14 +3046,17 @@ where part = 'setting' and feature is not null
 group by feature) as nb__settings_found
 ) as nb__stated using (feature)
 left join (
-    select feature, max(upper) as last_upper, least(count(distinct value), count(distinct upper)) as distinct_bins
-    from nb__model
-    where part = 'bin'
+    select feature, min(last_upper) as last_upper, sum(distinct_bins) as distinct_bins
+    from (
+        select feature, max(upper) as last_upper, least(count(distinct value), count(distinct upper)) as distinct_bins
+        from (select *, coalesce(detail, '') as segment from nb__model where part = 'bin') as nb__bin_rows
+        group by feature, segment
+    ) as nb__histograms
     group by feature
 ) as nb__bins_found using (feature)) as nb__described
 cross join (
-    select count(*) - count(distinct hash(feature, value, class)) as repeats
-    from (select feature, value, class from nb__model where part = 'count' limit 50000) as nb__first
+    select count(*) - count(distinct hash(feature, value, class, detail)) as repeats
+    from (select feature, value, class, detail from nb__model where part = 'count' limit 50000) as nb__first
 ) as nb__repeats),
     (
         select 'The model needs the ' || 'column ''' || min(feature) || '''' || ', which these rows lack.' || '' || ' Where a value is unknown, give NULL.'
@@ -2888,14 +3064,19 @@ cross join (
         where lower((feature collate "binary")) not in (select lower((name collate "binary")) from (select name from nb__columns) as nb__names)
     )
 )),
+    (
+        select 'The model needs the ' || 'column ''' || min(name) || '''' || ', which these rows lack.' || '' || ' Where a value is unknown, give NULL.'
+        from nb__by
+        where position not in (select position from nb__read_by)
+    ),
     (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column' || '.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
     (select min('''' || name || ''' ' || 'holds ' || given_family || ', but the model learned it as ' || family || '. Cast it first.')
 from (select nb__cell[1] as name, nb__cell[2] as text
 from (
     select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
+    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__numbered cross join (select list(name) as nb__wanted from (from (from nb__read union all by name from nb__read_by) where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
 ))
-join (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
+join (from (from nb__read union all by name from nb__read_by) where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
 where case form when 'float' then abs(cast(text as double)) < 1e100 else text is not null end)
 )),
     (
@@ -2908,8 +3089,8 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
         where named is not null
     )
 )), (select coalesce(
-    case when false and (select count(*) from nb__priors) <> 2
-        then 'threshold needs a model of two classes, and this one has ' || cast((select count(*) from nb__priors) as varchar) || '. Use costs or min_confidence.' end
+    case when false and (select count(*) from nb__classes) <> 2
+        then 'threshold needs a model of two classes, and this one has ' || cast((select count(*) from nb__classes) as varchar) || '. Use costs or min_confidence.' end
 )),
 (
     select case
@@ -3084,7 +3265,7 @@ cross join nb__positive
 order by nb__slices.per is null, case when typeof(nb__slices.per) like 'ENUM%' then cast(nb__slices.per as varchar) end, nb__slices.per$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, af8677fa)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, f55f5a2f)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -3121,11 +3302,54 @@ from (
     from (describe select * from nb__source)
 )),
 
-nb__input as materialized (
+nb__by as materialized (select * replace (substr(name, 8) as name)
+from (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'json' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
+from (
+    select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches((column_type collate "binary"), '\]$') then 'list' when regexp_matches((column_type collate "binary"), '^VARCHAR') then 'text' when regexp_matches((column_type collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((column_type collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((column_type collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((column_type collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((column_type collate "binary"), '^ENUM') then 'enum' when regexp_matches((column_type collate "binary"), '^UUID$') then 'uuid' when regexp_matches((column_type collate "binary"), '^DATE$') then 'date' when regexp_matches((column_type collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((column_type collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((column_type collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((column_type collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((column_type collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((column_type collate "binary"), '^STRUCT') then 'struct' when regexp_matches((column_type collate "binary"), '^"?NULL"?$') then 'null' else 'other' end as form
+    from (describe select * from nb__table)
+))
+where starts_with(name, 'nb__by_')),
+
+nb__read_by as materialized (
+    select nb__columns.name, nb__columns.form, nb__columns.family as given_family, nb__by.family, nb__by.position
+    from nb__columns join nb__by on lower(nb__columns.name) = lower(nb__by.name)
+),
+
+nb__numbered as materialized (
     -- The rows, each with a number.
     select *, row_number() over () as nb__row
     from nb__source
 ),
+
+nb__row_segments as materialized (
+    select nb__row, string_agg(coalesce(replace(replace(case form
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast(text as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'float' then case
+        when not abs(cast(text as double)) < cast('inf' as double) then null
+        when cast(text as double) = floor(cast(text as double)) and abs(cast(text as double)) < 9e18
+            then cast(cast(cast(text as double) as bigint) as varchar)
+        when lower(cast(text as varchar)) not like '%e%' then lower(cast(text as varchar))
+        else case when cast(text as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast(text as double) = floor(cast(text as double)) then rpad(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(text as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(text as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+        when 'date' then regexp_replace(cast(case when isfinite(cast(text as timestamp)) then cast(text as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(text as varchar) as timestamp) as timestamp)) then cast(cast(cast(text as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        else text
+    end, '\', '\\'), '&', '\&'), '\N'), ' & ' order by position) as nb__segment
+    from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
+from (
+    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__numbered cross join (select list(name) as nb__wanted from nb__read_by having count(*) > 0))
+))
+    join nb__read_by using (name)
+    group by nb__row
+),
+
+nb__input as not materialized (select * replace (coalesce(nb__segment, '') as nb__segment) from nb__numbered left join nb__row_segments using (nb__row)),
 
 nb__settings as (select
     max(case when value = 'format' then number end) as format,
@@ -3140,25 +3364,26 @@ nb__settings as (select
     max(case when value = 'priors' then detail end) as priors,
     max(case when value = 'missing' then detail end) as missing,
     max(case when value = 'text_model' then detail end) as text_model,
-    max(case when value = 'smoothing' then detail end) as smoothing
+    max(case when value = 'smoothing' then detail end) as smoothing,
+    max(case when value = 'segmented_by' then detail end) as segmented_by
 from nb__model
 where part = 'setting' and feature is null),
 
 nb__priors as (
     -- P(class). Its term is what the class's score starts from.
-    select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
+    select segment, class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
     from (
-        select *, share / sum(share) over (partition by 1) as p
+        select *, share / sum(share) over (partition by segment) as p
         from (
             select
-                class, key, position, row_count, n, bias,
+                segment, class, key, position, row_count, n, bias,
                 case priors when 'uniform' then 1 when 'given' then given else n end as share
             from (
-                select class, value as key, cast(number as integer) as position, row_count, n
-                from nb__model where part = 'class'
-            ) as nb__classes
+                select segment, class, value as key, cast(number as integer) as position, row_count, n
+                from (select *, coalesce(detail, '') as segment from nb__model where part = 'class') as nb__class_rows
+            ) as nb__counted
             left join (
                 select value as key,
                     max(case when part = 'prior' then number end) as given,
@@ -3168,7 +3393,10 @@ nb__priors as (
             cross join nb__settings
         ) as nb__shares
     ) as nb__probabilities
-    limit 10000
+),
+
+nb__classes as (
+    select distinct class, key, position from nb__priors
 ),
 
 nb__features as (
@@ -3189,52 +3417,52 @@ nb__weights as (
 ),
 
 nb__bins as (
-    select feature, value, coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower, upper from nb__model where part = 'bin'
+    select segment, feature, value, coalesce(lag(upper) over (partition by segment, feature order by upper), cast('-inf' as double)) as lower, upper from (select *, coalesce(detail, '') as segment from nb__model where part = 'bin') as nb__bin_rows
 ),
 
 nb__presence as (
     -- How many rows of each class had a value in each feature.
     select
-        feature, kind, position, mean, m2,
-        count(*) over (partition by feature) as class_count,
-        n / sum(n) over (partition by feature) as class_share,
+        segment, feature, kind, position, mean, m2,
+        count(*) over (partition by segment, feature) as class_count,
+        n / sum(n) over (partition by segment, feature) as class_share,
         coalesce(present, 0) as present,
         case when coalesce(present_rows, 0) < row_count then greatest(n - coalesce(present, 0), 0) else 0 end as absent
     from (select feature, kind from nb__features) as nb__used
     cross join nb__priors
     left join (
-        select feature, class, row_count as present_rows, n as present, mean as mean, m2
-        from nb__model where part = 'present'
-    ) as nb__present using (feature, class)
+        select segment, feature, class, row_count as present_rows, n as present, mean as mean, m2
+        from (select *, coalesce(detail, '') as segment from nb__model where part = 'present') as nb__present_rows
+    ) as nb__present using (segment, feature, class)
 ),
 
 nb__outcomes as not materialized (
     -- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
     -- gap is one more outcome, set against 'present' where a feature has no single value.
-    select feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule,
+    select segment, feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule,
         'value' as slot, value, position, n, row_count
-    from (select feature, value, class, n, row_count from nb__model where part = 'count') as nb__counts
+    from (select *, coalesce(detail, '') as segment from nb__model where part = 'count') as nb__count_rows
     join (select feature, kind from nb__features) as nb__used using (feature)
-    join (select class, position from nb__priors) as nb__classes using (class)
+    join nb__classes using (class)
     cross join nb__settings
     union all
-    select feature, 'categorical', slot, '', position, case slot when 'missing' then absent else present end, null
-    from nb__presence cross join (values ('missing'), ('present')) as nb__slots (slot)
-    where (select missing from nb__settings) = 'value'
-        and feature in (select feature from nb__presence where absent > 0)
-        and (slot = 'missing' or not (kind in ('categorical', 'binned')))
+    select segment, feature, 'categorical', slot, '', position, case slot when 'missing' then absent else present end, null
+    from nb__presence
+    join (select distinct segment, feature from nb__presence where absent > 0) as nb__with_gaps using (segment, feature)
+    cross join (values ('missing'), ('present')) as nb__slots (slot)
+    where (select missing from nb__settings) = 'value' and (slot = 'missing' or not (kind in ('categorical', 'binned')))
 ),
 
 nb__pooled_values as (
     -- Each value's count over all the classes. A token under min_count is left out.
-    select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
+    select segment, feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
         (rule <> 'categorical' and min_count > 1 and sum(n) < min_count - 1e-9) as is_rare
     from nb__outcomes cross join nb__settings
-    group by feature, rule, slot, value, min_count
+    group by segment, feature, rule, slot, value, min_count
 ),
 
 nb__values as not materialized (
-    select feature, rule, slot, value, in_all_classes, classes,
+    select segment, feature, rule, slot, value, in_all_classes, classes,
         case when exists (select 1 from nb__weights) then case when rule in ('categorical', 'bernoulli') then '' else
         case when regexp_matches((value collate "binary"), ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
     end else '' end as band
@@ -3244,14 +3472,14 @@ nb__values as not materialized (
 
 nb__totals as (
     -- What each class's counts are divided by: its trials, and alpha for each choice.
-    select feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
-        min(max(trials + pseudo_count)) over (partition by feature, rule) > 0 as has_estimate
+    select segment, feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
+        min(max(trials + pseudo_count)) over (partition by segment, feature, rule) > 0 as has_estimate
     from (
         select
-            feature, rule, position, value_count,
+            segment, feature, rule, position, value_count,
             case
                 when smoothing = 'adaptive' and rule in ('categorical', 'multinomial')
-                    then least(1, 2 * coalesce(total, 0) / sum(total) over (partition by feature, rule) + 32e0 / value_count)
+                    then least(1, 2 * coalesce(total, 0) / sum(total) over (partition by segment, feature, rule) + 32e0 / value_count)
                 when rule <> 'categorical' then token_alpha
                 when smoothing = 'adaptive prior'
                     then class_share * least(class_count, 2 + class_count * 32e0 / value_count)
@@ -3260,26 +3488,27 @@ nb__totals as (
             end as pseudo_count,
             case rule
                 when 'bernoulli' then present
-                when 'complement' then sum(coalesce(total, 0)) over (partition by feature, rule) - coalesce(total, 0)
+                when 'complement' then sum(coalesce(total, 0)) over (partition by segment, feature, rule) - coalesce(total, 0)
                 else coalesce(total, 0)
             end as trials,
             case rule when 'bernoulli' then 2 else value_count end as choices
-        from (select feature, rule, count(*) as value_count from nb__values group by feature, rule) as nb__sizes
-        join nb__presence using (feature)
+        from (select segment, feature, rule, count(*) as value_count from nb__values group by segment, feature, rule) as nb__sizes
+        join nb__presence using (segment, feature)
         left join (
-            select feature, rule, position, sum(n) as total
-            from nb__outcomes left join (select feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (feature, value)
+            select segment, feature, rule, position, sum(n) as total
+            from nb__outcomes left join (select segment, feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (segment, feature, value)
             where is_rare is null
-            group by feature, rule, position
-        ) as nb__sums using (feature, rule, position)
+            group by segment, feature, rule, position
+        ) as nb__sums using (segment, feature, rule, position)
         cross join nb__settings
     ) as nb__trials
-    group by feature, rule, position
+    group by segment, feature, rule, position
 ),
 
 nb__gaussians as (
     -- The mean and variance of each Gaussian feature in each class.
     select
+        segment,
         feature,
         position,
         present as n,
@@ -3290,15 +3519,15 @@ nb__gaussians as (
         overall_variance
     from nb__presence
     join (
-        select feature, min(present) as fewest, max(overall_mean) as overall_mean,
+        select segment, feature, min(present) as fewest, max(overall_mean) as overall_mean,
             sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
         from (
-            select *, sum(present * mean) over (partition by feature) / case when sum(present) over (partition by feature) <> 0 then sum(present) over (partition by feature) end as overall_mean
+            select *, sum(present * mean) over (partition by segment, feature) / case when sum(present) over (partition by segment, feature) <> 0 then sum(present) over (partition by segment, feature) end as overall_mean
             from nb__presence
             where kind = 'gaussian'
         ) as nb__centred
-        group by feature
-    ) as nb__overall using (feature)
+        group by segment, feature
+    ) as nb__overall using (segment, feature)
 ),
 
 nb__pairings as (
@@ -3308,7 +3537,7 @@ nb__pairings as (
 nb__pair_counts as (
     select feature, position, n, coalesce(replace(replace(value, '\', '\\'), '&', '\&'), '\N') as first, coalesce(replace(replace(detail, '\', '\\'), '&', '\&'), '\N') as second, value, detail
     from (select feature, value, detail, class, n from nb__model where part = 'pair') as nb__counts
-    join (select class, position from nb__priors) as nb__classes using (class)
+    join nb__classes using (class)
 ),
 
 nb__pair_estimates as (
@@ -3325,7 +3554,7 @@ nb__pair_estimates as (
             sum(n) over (partition by feature, position) as n_class
         from (select distinct feature, first, value as first_value from nb__pair_counts) as nb__firsts
         join (select distinct feature, second, detail as second_value from nb__pair_counts) as nb__seconds using (feature)
-        cross join (select position from nb__priors) as nb__classes
+        cross join nb__classes
         left join nb__pair_counts using (feature, first, second, position)
     ) as nb__margins
 ),
@@ -3334,7 +3563,7 @@ nb__read as materialized (
     select name, type, form, nb__columns.family as given_family, nb__features.family, feature, kind
     from nb__columns join nb__features on lower(name) = lower(feature)
 ),
-nb__categories as not materialized (select nb__row, feature, case form
+nb__categories as not materialized (select nb__row, nb__segment as segment, feature, case form
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(text as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast(text as double)) < cast('inf' as double) then null
@@ -3352,27 +3581,27 @@ nb__categories as not materialized (select nb__row, feature, case form
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(text as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else text
     end as key
-from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
+from (select nb__row, nb__segment, nb__cell[1] as name, nb__cell[2] as text
 from (
-    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
+    select nb__row, nb__segment, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, nb__segment, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'categorical') having count(*) > 0))
 ))
 join (from nb__read where kind = 'categorical') using (name)),
 
-nb__documents as materialized (select nb__row, feature, text as key
-from (select nb__row, nb__cell[1] as name, nb__cell[2] as text
+nb__documents as materialized (select nb__row, nb__segment as segment, feature, text as key
+from (select nb__row, nb__segment, nb__cell[1] as name, nb__cell[2] as text
 from (
-    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
+    select nb__row, nb__segment, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, nb__segment, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where kind = 'text') having count(*) > 0))
 ))
 join (from nb__read where kind = 'text') using (name)),
 
 nb__numbers as materialized (
-    select nb__row, feature, kind = 'binned' as is_binned, case when is_binned and type = 'FLOAT' then (x * (1 + sign(x) * (-5.9604641222676946e-08))) else x end as x
-    from (select nb__row, nb__cell[1] as name, nb__cell[2] as x
+    select nb__row, nb__segment as segment, feature, kind = 'binned' as is_binned, case when is_binned and type = 'FLOAT' then (x * (1 + sign(x) * (-5.9604641222676946e-08))) else x end as x
+    from (select nb__row, nb__segment, nb__cell[1] as name, nb__cell[2] as x
 from (
-    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case
+    select nb__row, nb__segment, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, nb__segment, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '\]$') then null
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^(FLOAT|DOUBLE)$') then case when abs(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) < 1e100 then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) when cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double) <= cast('inf' as double) then sign(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as double)) * 1.7498005798264095e+100 end
@@ -3389,8 +3618,8 @@ from (
 ),
 
 nb__lists as materialized (
-    select nb__row, feature, items, amounts
-    from (select nb__row, name, list_transform(texts, lambda nb__item: case item_form
+    select nb__row, nb__segment as segment, feature, items, amounts
+    from (select nb__row, nb__segment, name, list_transform(texts, lambda nb__item: case item_form
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(nb__item as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast(nb__item as double)) < cast('inf' as double) then null
@@ -3408,10 +3637,10 @@ nb__lists as materialized (
         when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(nb__item as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
         else nb__item
     end) as items, amounts
-from (select nb__row, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
+from (select nb__row, nb__segment, nb__cell[1] as name, nb__cell[2] as texts, nb__cell[3] as amounts
 from (
-    select nb__row, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select nb__row, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
+    select nb__row, nb__segment, unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
+    from (select nb__row, nb__segment, row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then case
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '\]$') then cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar[])
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
         when regexp_matches((typeof(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')) collate "binary"), '^STRUCT') then map_keys(cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as map(varchar, double)))
@@ -3433,7 +3662,7 @@ nb__token_cells as (
     with nb__found_tokens as (select * from (
             select *, (nb__token collate "binary") as value, 1 as times
             from (
-                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(nb__items) else nb__items end) as nb__token
+                select nb__row, segment, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(nb__items) else nb__items end) as nb__token
                 from (select *, case when key is not null then list_concat(case
                     -- Words, by a quick rule for ASCII, or else by the letters, marks and digits of Unicode.
                     when strlen(key) = length(key) then case when ngrams = 1 then string_split(regexp_replace(lower(key), '[^a-z0-9 ]+', ' ', 'g'), ' ') else list_concat(string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' '), list_transform([string_split(trim(regexp_replace(lower(key), ' ?[^a-z0-9 ][^a-z0-9]*|  [^a-z0-9]*', ' ', 'g')), ' ')], lambda nb__words: list_concat(
@@ -3478,72 +3707,72 @@ nb__token_cells as (
             ) as nb__exploded
             where (nb__token collate "binary") <> ''
         ) as nb__tokens)
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
+    select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
+    select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select segment, feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (segment, feature, value)
 ) as nb__weighed_tokens
 union all
-select nb__row, feature, case when key is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__documents
+select nb__row, segment, feature, case when key is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__documents
     union all
     select * from (
     with nb__found_tokens as (select * from (
             select *, (nb__token collate "binary") as value, 1 as times
             from (
-                select nb__row, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(nb__items) else nb__items end) as nb__token
+                select nb__row, segment, feature, text_model, unnest(case when text_model in ('bernoulli', 'tuned') then list_distinct(nb__items) else nb__items end) as nb__token
                 from (select *, items as nb__items from nb__lists cross join nb__settings where amounts is null) as nb__split
             ) as nb__exploded
             where (nb__token collate "binary") <> ''
         ) as nb__tokens)
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
+    select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
+    select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select segment, feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (segment, feature, value)
 ) as nb__weighed_tokens
 union all
 select * from (
     with nb__found_tokens as (select * from (
             select *, (nb__token collate "binary") as value, case when text_model in ('bernoulli', 'tuned') then 1 else amount end as times
             from (
-                select nb__row, feature, text_model, unnest(items) as nb__token, unnest(amounts) as amount
+                select nb__row, segment, feature, text_model, unnest(items) as nb__token, unnest(amounts) as amount
                 from nb__lists cross join nb__settings where amounts is not null
             ) as nb__exploded
             where (nb__token collate "binary") <> '' and amount > 0 and abs(amount) < 1e100
         ) as nb__tokens)
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
+    select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(times as double) as times from nb__found_tokens where text_model <> 'tuned'
     union all
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
-    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (feature, value)
+    select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 / sqrt(count(*) over (partition by nb__row, feature)) as double) as times
+    from (select * from nb__found_tokens where text_model = 'tuned') as nb__tuned join (select segment, feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens using (segment, feature, value)
 ) as nb__weighed_tokens
 union all
-select nb__row, feature, case when items is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__lists
+select nb__row, segment, feature, case when items is null then 'missing' else 'present' end as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from nb__lists
     ),
 
 nb__cells as (
     -- Values and tokens, which can be joined to their terms.
-    select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from nb__categories
+    select nb__row, segment, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from nb__categories
     union all
-    select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
-from (from nb__numbers where is_binned) join nb__bins using (feature)
+    select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
+from (from nb__numbers where is_binned) join nb__bins using (segment, feature)
 where lower < x and x <= upper
 union all
-select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (from nb__numbers where is_binned) where x is null
+select nb__row, segment, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (from nb__numbers where is_binned) where x is null
     union all
-    select nb__row, feature, case when case when abs(x) < 1e100 then x end is null then 'missing' else 'present' end as slot, '' as value, cast(case when abs(x) < 1e100 then x end as double) as x, cast(1 as double) as times from (from nb__numbers where not is_binned)
+    select nb__row, segment, feature, case when case when abs(x) < 1e100 then x end is null then 'missing' else 'present' end as slot, '' as value, cast(case when abs(x) < 1e100 then x end as double) as x, cast(1 as double) as times from (from nb__numbers where not is_binned)
     union all
     select * from nb__token_cells
     union all
     select * from (
     with nb__member_cells as (
-        select nb__row, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__categories join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members
+        select nb__row, segment, feature, case when key is null then 'missing' else 'value' end as slot, coalesce(key, '') as value, cast(null as double) as x, cast(1 as double) as times from (select * from nb__categories join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members
         union all
-        select nb__row, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
-from (select * from (from nb__numbers where is_binned) join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members join nb__bins using (feature)
+        select nb__row, segment, feature, 'value' as slot, value as value, cast(null as double) as x, cast(1 as double) as times
+from (select * from (from nb__numbers where is_binned) join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members join nb__bins using (segment, feature)
 where lower < x and x <= upper
 union all
-select nb__row, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (select * from (from nb__numbers where is_binned) join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members where x is null
+select nb__row, segment, feature, 'missing' as slot, '' as value, cast(null as double) as x, cast(1 as double) as times from (select * from (from nb__numbers where is_binned) join (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select first as feature from nb__pairings union select second from nb__pairings) as nb__each)) as nb__members using (feature)) as nb__of_members where x is null
     )
-    select nb__row, feature, 'value' as slot, first || ' & ' || second as value, cast(null as double) as x, 1e0 as times
+    select nb__row, '' as segment, feature, 'value' as slot, first || ' & ' || second as value, cast(null as double) as x, 1e0 as times
 from (
     select nb__row, nb__pairings.feature, half as first
     from (
@@ -3582,7 +3811,7 @@ nb__problem as (
     (select coalesce(case
         when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order'
         when exists (
-            select 1 from nb__model
+            select 1 from (select unnest([value, detail]) as value from nb__model)
             where current_setting('default_collation') <> ''
             group by value
             having count(distinct encode(value)) > 1
@@ -3592,6 +3821,8 @@ nb__problem as (
     when format > 2 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
     when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
+    when coalesce(segmented_by, '') <> (select coalesce(string_agg(name, ', ' order by position), '') from nb__by) then 'is segmented by ' || coalesce(segmented_by, 'nothing')
+        || ', and had other columns when this query was written. Build the query again or, if the model has lost columns, fit it again.'
     when flaws > 0 or stray_pairs > 0 or flawed_features > 0 or repeats > 0 or not coalesce(
         format >= 1 and tokeniser >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
         and min_count >= 1 and ngrams between 1 and 5
@@ -3599,8 +3830,8 @@ nb__problem as (
         and missing in ('skip', 'value')
         and smoothing in ('even', 'adaptive', 'prior', 'adaptive prior') and token_alpha >= 0
         and text_model in ('tuned', 'multinomial', 'bernoulli', 'complement')
-        and classes between 2 and 10000 and classes = positions and classes = last_position
-        and classes = class_keys and classes = class_values
+        and case when segmented_by is null then classes between 2 and 10000 and segmented_rows = 0 else classes >= 1 end
+        and classes = positions and classes = last_position and classes = class_keys and classes = class_values and repeated_classes = 0
         and (priors <> 'given' or (classes = given_priors and prior_total > 1e-100))
         and used_features >= 1 and features = feature_positions,
         false
@@ -3619,12 +3850,14 @@ from (select
     max(case when value = 'priors' then detail end) as priors,
     max(case when value = 'missing' then detail end) as missing,
     max(case when value = 'text_model' then detail end) as text_model,
-    max(case when value = 'smoothing' then detail end) as smoothing
+    max(case when value = 'smoothing' then detail end) as smoothing,
+    max(case when value = 'segmented_by' then detail end) as segmented_by
 from nb__model
 where part = 'setting' and feature is null) as nb__stated
 cross join (
     select
-        count(case when part = 'class' then 1 end) as classes,
+        count(distinct case when part = 'class' then hash(value, number, class) end) as classes,
+        count(case when part = 'class' then 1 end) - count(distinct case when part = 'class' then hash(value, detail) end) as repeated_classes,
         count(distinct case when part = 'class' and number >= 1 and number = floor(number) then number end) as positions,
         max(case when part = 'class' then number end) as last_position,
         count(distinct case when part = 'class' then value end) as class_keys,
@@ -3638,6 +3871,7 @@ cross join (
 cross join (
     select
         count(*) as rows,
+        count(case when part in ('class', 'present', 'count', 'grid', 'bin') then detail end) as segmented_rows,
         count(case when not coalesce(case
             when part in ('class', 'present', 'count', 'grid', 'pair') then
                 class in (select class from nb__model where part = 'class') and row_count > 0 and n > 0 and abs(n) < 1e100
@@ -3679,7 +3913,7 @@ cross join (select
 from (
     select
         feature,
-        count(case when part = 'setting' then 1 end) as settings,
+        count(case when part = 'setting' and value <> 'grid_bits' then 1 end) as settings,
         count(case when part = 'count' then 1 end) as counts,
         count(case when part = 'present' and mean is null then 1 end) as without_mean,
         count(case when part = 'bin' then 1 end) as bins
@@ -3692,8 +3926,7 @@ left join (
         case when position is null then 0 else 1 end +
         case when kind is null then 0 else 1 end +
         case when family is null then 0 else 1 end +
-        case when reason is null then 0 else 1 end +
-        case when grid_bits is null then 0 else 1 end as known_settings
+        case when reason is null then 0 else 1 end as known_settings
     from (select
     feature,
     max(case when value = 'position' then number end) as position,
@@ -3706,14 +3939,17 @@ where part = 'setting' and feature is not null
 group by feature) as nb__settings_found
 ) as nb__stated using (feature)
 left join (
-    select feature, max(upper) as last_upper, least(count(distinct value), count(distinct upper)) as distinct_bins
-    from nb__model
-    where part = 'bin'
+    select feature, min(last_upper) as last_upper, sum(distinct_bins) as distinct_bins
+    from (
+        select feature, max(upper) as last_upper, least(count(distinct value), count(distinct upper)) as distinct_bins
+        from (select *, coalesce(detail, '') as segment from nb__model where part = 'bin') as nb__bin_rows
+        group by feature, segment
+    ) as nb__histograms
     group by feature
 ) as nb__bins_found using (feature)) as nb__described
 cross join (
-    select count(*) - count(distinct hash(feature, value, class)) as repeats
-    from (select feature, value, class from nb__model where part = 'count' limit 50000) as nb__first
+    select count(*) - count(distinct hash(feature, value, class, detail)) as repeats
+    from (select feature, value, class, detail from nb__model where part = 'count' limit 50000) as nb__first
 ) as nb__repeats),
     (
         select 'The model needs the ' || 'column ''' || min(feature) || '''' || ', which these rows lack.' || '' || ' Where a value is unknown, give NULL.'
@@ -3721,14 +3957,19 @@ cross join (
         where lower((feature collate "binary")) not in (select lower((name collate "binary")) from (select name from nb__columns) as nb__names)
     )
 )),
+    (
+        select 'The model needs the ' || 'column ''' || min(name) || '''' || ', which these rows lack.' || '' || ' Where a value is unknown, give NULL.'
+        from nb__by
+        where position not in (select position from nb__read_by)
+    ),
     (select 'Names such as ''' || name || ''' are reserved for sqlnb. Rename the column' || '.' from nb__columns where starts_with(lower(name), 'nb__') limit 1),
     (select min('''' || name || ''' ' || 'holds ' || given_family || ', but the model learned it as ' || family || '. Cast it first.')
 from (select nb__cell[1] as name, nb__cell[2] as text
 from (
     select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__input cross join (select list(name) as nb__wanted from (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
+    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__numbered cross join (select list(name) as nb__wanted from (from (from nb__read union all by name from nb__read_by) where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
 ))
-join (from nb__read where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
+join (from (from nb__read union all by name from nb__read_by) where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
 where case form when 'float' then abs(cast(text as double)) < 1e100 else text is not null end)
 ))
     )
@@ -3737,26 +3978,26 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 $nb$ || case when top is null then $nb$nb__smoothed as not materialized (
     select *, case rule when 'complement' then in_all_classes - n else n end as hits, case when has_estimate then least((case rule when 'complement' then in_all_classes - n else n end + alpha) / (trials + alpha * choices), 1) end as p
     from (
-        select feature, rule, slot, value, position,
+        select segment, feature, rule, slot, value, position,
             max(band) as band, max(in_all_classes) as in_all_classes, max(classes) as classes, max(n) as n
         from (
-            select feature, rule, slot, value, position, band, in_all_classes, classes, 0e0 as n
-            from (select * from nb__values where value in (select value from nb__cells)) as nb__said_values cross join (select position from nb__priors) as nb__classes
+            select segment, feature, rule, slot, value, position, band, in_all_classes, classes, 0e0 as n
+            from (select * from nb__values where value in (select value from nb__cells)) as nb__said_values join (select segment, position from nb__priors) as nb__own_classes using (segment)
             union all
-            select feature, rule, slot, value, position, null, null, null, n from nb__outcomes
+            select segment, feature, rule, slot, value, position, null, null, null, n from nb__outcomes
         ) as nb__stacked
-        group by feature, rule, slot, value, position
+        group by segment, feature, rule, slot, value, position
         having max(classes) is not null
     ) as nb__every_class
-    join nb__totals using (feature, rule, position)
+    join nb__totals using (segment, feature, rule, position)
 ),
 
 nb__terms as not materialized (
-    select feature, slot, value, position, coalesce(weight, 1) * term as term, case when weight = 0 then 0 else veto end as veto, coalesce(weight, 1) * curve as curve, mean
+    select segment, feature, slot, value, position, coalesce(weight, 1) * term as term, case when weight = 0 then 0 else veto end as veto, coalesce(weight, 1) * curve as curve, mean
     from (
         select *, cast(null as double) as curve, cast(null as double) as mean
         from (
-            select feature, slot, value, position, band, case rule
+            select segment, feature, slot, value, position, band, case rule
         when 'bernoulli' then case when p > 0 then ln(p) else 0 end - case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end
         when 'complement' then -case when p > 0 then ln(p) else 0 end
         else case when p > 0 then ln(p) else 0 end
@@ -3770,61 +4011,61 @@ nb__terms as not materialized (
             where p is not null
         ) as nb__of_counts
         union all
-        select feature, 'present' as slot, '' as value, position, '' as band, term, veto, curve, mean
-from (select feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
+        select segment, feature, 'present' as slot, '' as value, position, '' as band, term, veto, curve, mean
+from (select segment, feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
 from nb__gaussians
 where variance is not null) as nb__densities
         union all
-        select feature, 'present', '', position, '', sum(tokens * case when least((n + alpha) / (trials + alpha * choices), 1) = 1 or (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - least((n + alpha) / (trials + alpha * choices), 1)) end), count(case when (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
+        select segment, feature, 'present', '', position, '', sum(tokens * case when least((n + alpha) / (trials + alpha * choices), 1) = 1 or (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - least((n + alpha) / (trials + alpha * choices), 1)) end), count(case when (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
 from (
-    select feature, position, 0e0 as n, value_count as tokens from nb__totals where rule = 'bernoulli'
+    select segment, feature, position, 0e0 as n, value_count as tokens from nb__totals where rule = 'bernoulli'
     union all
-    select feature, position, n * is_seen, 2 * is_seen - 1
-    from (select * from nb__outcomes where rule = 'bernoulli') as nb__seen join (select * from nb__values where rule = 'bernoulli') as nb__kept using (feature, rule, slot, value)
+    select segment, feature, position, n * is_seen, 2 * is_seen - 1
+    from (select * from nb__outcomes where rule = 'bernoulli') as nb__seen join (select * from nb__values where rule = 'bernoulli') as nb__kept using (segment, feature, rule, slot, value)
     cross join (values (0), (1)) as nb__sides (is_seen)
 ) as nb__absences
-join nb__totals using (feature, position)
+join nb__totals using (segment, feature, position)
 where rule = 'bernoulli' and has_estimate
-group by feature, position
+group by segment, feature, position
         union all
-        select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
+        select '', feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
     ) as nb__unweighted
     left join nb__weights using (feature, band)
 ),
 
 nb__counts_behind as (
-    select feature, slot, value, position, band, rule, hits as n, trials as total, p, alpha, choices
+    select segment, feature, slot, value, position, band, rule, hits as n, trials as total, p, alpha, choices
     from nb__smoothed
     union all
-    select feature, 'value', value, position, '', 'pair', n, n_class, ratio, null, null from nb__pair_estimates
+    select '', feature, 'value', value, position, '', 'pair', n, n_class, ratio, null, null from nb__pair_estimates
 ),
 
 nb__reasons as (
     select
-        feature, slot, value, position, term, veto, curve, mean, variance,
+        segment, feature, slot, value, position, term, veto, curve, mean, variance,
         coalesce(n, measured) as n, total, p, alpha, choices,
         case rule when 'complement' then -1 else 1 end * coalesce(weight, 1) as weight,
         case rule when 'bernoulli' then term - coalesce(weight, 1) * case when p > 0 then ln(p) else 0 end else 0 end as undone,
         rule
     from (
-        select feature, slot, value, position, sum(term) as term, cast(sum(veto) as integer) as veto, max(curve) as curve, max(mean) as mean
+        select segment, feature, slot, value, position, sum(term) as term, cast(sum(veto) as integer) as veto, max(curve) as curve, max(mean) as mean
         from nb__terms
-        group by feature, slot, value, position
+        group by segment, feature, slot, value, position
     ) as nb__summed
-    left join nb__counts_behind using (feature, slot, value, position)
+    left join nb__counts_behind using (segment, feature, slot, value, position)
     left join (
-        select feature, 'present' as slot, position, n as measured, variance from nb__gaussians
-    ) as nb__spreads using (feature, slot, position)
+        select segment, feature, 'present' as slot, position, n as measured, variance from nb__gaussians
+    ) as nb__spreads using (segment, feature, slot, position)
     left join (select feature as weighed, band as weighed_band, weight from nb__weights) as nb__given
         on weighed = feature and weighed_band = coalesce(band, '')
 ),
 
 nb__said as materialized (
-    select nb__row, feature, slot, value, x, sum(times) as times from nb__cells group by nb__row, feature, slot, value, x
+    select nb__row, segment, feature, slot, value, x, sum(times) as times from nb__cells group by nb__row, segment, feature, slot, value, x
 ),
 
 nb__undone as materialized (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select nb__row, feature, 'present' as slot, position, sum(undone) as regained, sum(least(veto, 0)) as lifted
-    from nb__said join (select * from nb__reasons where rule = 'bernoulli') as nb__words using (feature, slot, value)
+    from nb__said join (select * from nb__reasons where rule = 'bernoulli') as nb__words using (segment, feature, slot, value)
     group by nb__row, feature, position) as nb__each)),
 
 nb__lines as (
@@ -3848,8 +4089,8 @@ nb__lines as (
 from (select *, case when veto + coalesce(lifted, 0) > 0 then cast('-inf' as double)
     else coalesce(times * (term + coalesce(curve * (x - mean) * (x - mean), 0)) - undone + coalesce(regained, 0), 0)
 end as evidence
-from (select * from nb__said cross join (select position from nb__priors) as nb__classes) as nb__asked
-left join nb__reasons using (feature, slot, value, position)
+from (select * from nb__said join (select segment, position from nb__priors) as nb__own_classes using (segment)) as nb__asked
+left join nb__reasons using (segment, feature, slot, value, position)
 left join nb__undone using (nb__row, feature, slot, position)) as nb__weighed
 left join (select feature, position as place, kind, family from nb__features) as nb__used using (feature)
 cross join (select text_model from nb__settings) as nb__rule
@@ -3860,42 +4101,42 @@ nb__shown as (
     select nb__row, feature, place, slot, value, position, evidence, n, total, p, weight, times from nb__lines
     union all
     select nb__row, null, 0, 'prior', '(prior)', position, evidence, n, total, p, 1, 1
-    from (select nb__row from nb__input) as nb__rows
-    cross join (select position, case when veto > 0 then cast('-inf' as double) else term end as evidence, n, sum(n) over (partition by 1) as total, p, bias
-from nb__priors) as nb__prior_lines
+    from (select nb__row, position, case when veto > 0 then cast('-inf' as double) else term end as evidence, n, total, p, bias
+from (select nb__row, nb__segment as segment from nb__input) as nb__rows
+join (select *, sum(n) over (partition by segment) as total from nb__priors) as nb__totalled using (segment)) as nb__prior_lines
     where (select wants_prior from nb__options)
 )
 
 select nb__input.nb__row as "row", $nb$ || coalesce(list_aggregate(list_transform(case when typeof(keep) like '%]' then list_filter(try_cast(keep as varchar[]), lambda nb__text: nb__text is not null) when keep is not null then [cast(keep as varchar)] end, lambda nb__each: $nb$nb__input."$nb$ || replace(nb__each, '"', '""') || $nb$", $nb$), 'string_agg', ''), '') || $nb$nb__told.feature, nb__told.value, nb__told.class, nb__told.evidence, nb__told.n, nb__told.total, nb__told.p, nb__told.weight, nb__told.times
 from nb__input
 left join (
-    select * from nb__shown join (select position, class from nb__priors) as nb__classes using (position)
+    select * from nb__shown join nb__classes using (position)
 ) as nb__told on nb__told.nb__row = nb__input.nb__row
 cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.place nulls last, nb__told.feature, nb__told.slot desc, nb__told.value, nb__told.position$nb$ else $nb$nb__smoothed as not materialized (
     select *, case rule when 'complement' then in_all_classes - n else n end as hits, case when has_estimate then least((case rule when 'complement' then in_all_classes - n else n end + alpha) / (trials + alpha * choices), 1) end as p
     from (
-        select feature, rule, slot, value, position,
+        select segment, feature, rule, slot, value, position,
             max(band) as band, max(in_all_classes) as in_all_classes, max(classes) as classes, max(n) as n
         from (
-            select feature, rule, slot, value, position, band, in_all_classes, classes, 0e0 as n
-            from (select * from nb__values where value in (select value from nb__cells)) as nb__said_values cross join (select position from nb__priors) as nb__classes
+            select segment, feature, rule, slot, value, position, band, in_all_classes, classes, 0e0 as n
+            from (select * from nb__values where value in (select value from nb__cells)) as nb__said_values join (select segment, position from nb__priors) as nb__own_classes using (segment)
             union all
-            select feature, rule, slot, value, position, null, null, null, n from nb__outcomes
+            select segment, feature, rule, slot, value, position, null, null, null, n from nb__outcomes
         ) as nb__stacked
-        group by feature, rule, slot, value, position
+        group by segment, feature, rule, slot, value, position
         having max(classes) is not null
     ) as nb__every_class
-    join nb__totals using (feature, rule, position)
+    join nb__totals using (segment, feature, rule, position)
 ),
 
 nb__terms as not materialized (
-    select feature, slot, value, position, coalesce(weight, 1) * term as term, case when weight = 0 then 0 else veto end as veto, coalesce(weight, 1) * curve as curve, mean
+    select segment, feature, slot, value, position, coalesce(weight, 1) * term as term, case when weight = 0 then 0 else veto end as veto, coalesce(weight, 1) * curve as curve, mean
     from (
         select *, cast(null as double) as curve, cast(null as double) as mean
         from (
-            select feature, slot, value, position, band, case rule
+            select segment, feature, slot, value, position, band, case rule
         when 'bernoulli' then case when p > 0 then ln(p) else 0 end - case when p = 1 or (p > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - p) end
         when 'complement' then -case when p > 0 then ln(p) else 0 end
         else case when p > 0 then ln(p) else 0 end
@@ -3909,65 +4150,65 @@ nb__terms as not materialized (
             where p is not null
         ) as nb__of_counts
         union all
-        select feature, 'present' as slot, '' as value, position, '' as band, term, veto, curve, mean
-from (select feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
+        select segment, feature, 'present' as slot, '' as value, position, '' as band, term, veto, curve, mean
+from (select segment, feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
 from nb__gaussians
 where variance is not null) as nb__densities
         union all
-        select feature, 'present', '', position, '', sum(tokens * case when least((n + alpha) / (trials + alpha * choices), 1) = 1 or (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - least((n + alpha) / (trials + alpha * choices), 1)) end), count(case when (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
+        select segment, feature, 'present', '', position, '', sum(tokens * case when least((n + alpha) / (trials + alpha * choices), 1) = 1 or (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 0 else ln(1 - least((n + alpha) / (trials + alpha * choices), 1)) end), count(case when (least((n + alpha) / (trials + alpha * choices), 1) > 1 - 1e-12 and alpha < 1e-12) then 1 end), null, null
 from (
-    select feature, position, 0e0 as n, value_count as tokens from nb__totals where rule = 'bernoulli'
+    select segment, feature, position, 0e0 as n, value_count as tokens from nb__totals where rule = 'bernoulli'
     union all
-    select feature, position, n * is_seen, 2 * is_seen - 1
-    from (select * from nb__outcomes where rule = 'bernoulli') as nb__seen join (select * from nb__values where rule = 'bernoulli') as nb__kept using (feature, rule, slot, value)
+    select segment, feature, position, n * is_seen, 2 * is_seen - 1
+    from (select * from nb__outcomes where rule = 'bernoulli') as nb__seen join (select * from nb__values where rule = 'bernoulli') as nb__kept using (segment, feature, rule, slot, value)
     cross join (values (0), (1)) as nb__sides (is_seen)
 ) as nb__absences
-join nb__totals using (feature, position)
+join nb__totals using (segment, feature, position)
 where rule = 'bernoulli' and has_estimate
-group by feature, position
+group by segment, feature, position
         union all
-        select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
+        select '', feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
     ) as nb__unweighted
     left join nb__weights using (feature, band)
 ),
 
 nb__counts_behind as (
-    select feature, slot, value, position, band, rule, hits as n, trials as total, p, alpha, choices
+    select segment, feature, slot, value, position, band, rule, hits as n, trials as total, p, alpha, choices
     from nb__smoothed
     union all
-    select feature, 'value', value, position, '', 'pair', n, n_class, ratio, null, null from nb__pair_estimates
+    select '', feature, 'value', value, position, '', 'pair', n, n_class, ratio, null, null from nb__pair_estimates
 ),
 
 nb__reasons as (
     select
-        feature, slot, value, position, term, veto, curve, mean, variance,
+        segment, feature, slot, value, position, term, veto, curve, mean, variance,
         coalesce(n, measured) as n, total, p, alpha, choices,
         case rule when 'complement' then -1 else 1 end * coalesce(weight, 1) as weight,
         case rule when 'bernoulli' then term - coalesce(weight, 1) * case when p > 0 then ln(p) else 0 end else 0 end as undone,
         rule
     from (
-        select feature, slot, value, position, sum(term) as term, cast(sum(veto) as integer) as veto, max(curve) as curve, max(mean) as mean
+        select segment, feature, slot, value, position, sum(term) as term, cast(sum(veto) as integer) as veto, max(curve) as curve, max(mean) as mean
         from nb__terms
-        group by feature, slot, value, position
+        group by segment, feature, slot, value, position
     ) as nb__summed
-    left join nb__counts_behind using (feature, slot, value, position)
+    left join nb__counts_behind using (segment, feature, slot, value, position)
     left join (
-        select feature, 'present' as slot, position, n as measured, variance from nb__gaussians
-    ) as nb__spreads using (feature, slot, position)
+        select segment, feature, 'present' as slot, position, n as measured, variance from nb__gaussians
+    ) as nb__spreads using (segment, feature, slot, position)
     left join (select feature as weighed, band as weighed_band, weight from nb__weights) as nb__given
         on weighed = feature and weighed_band = coalesce(band, '')
 ),
 
-nb__entries as materialized (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select feature, slot, value, row_number() over (
-        order by place nulls last, feature, case slot when 'value' then value when 'present' then '(absent words)' end nulls last
+nb__entries as materialized (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select segment, feature, slot, value, row_number() over (
+        order by segment, place nulls last, feature, case slot when 'value' then value when 'present' then '(absent words)' end nulls last
     ) as entry
-    from (select feature, slot, value from nb__reasons where position = 1) as nb__once
+    from (select distinct segment, feature, slot, value from nb__reasons) as nb__once
     left join (select feature, position as place from nb__features) as nb__used using (feature)) as nb__each)),
 
-nb__entered as materialized (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select * from nb__reasons join nb__entries using (feature, slot, value)) as nb__each)),
+nb__entered as materialized (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select * from nb__reasons join nb__entries using (segment, feature, slot, value)) as nb__each)),
 
 nb__said as materialized (
-    select nb__row, entry, x, sum(times) as times from nb__cells join nb__entries using (feature, slot, value) group by nb__row, entry, x
+    select nb__row, entry, x, sum(times) as times from nb__cells join nb__entries using (segment, feature, slot, value) group by nb__row, entry, x
 ),
 
 nb__undone as materialized (select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select nb__row, feature, 'present' as slot, position, sum(undone) as regained, sum(least(veto, 0)) as lifted
@@ -3981,7 +4222,7 @@ nb__scores as materialized (
         select nb__row, position, times * (term + coalesce(curve * (x - mean) * (x - mean), 0)) as evidence, veto from nb__said join nb__entered using (entry)
         union all
         select nb__row, position, term, veto
-        from (select nb__row from nb__input) as nb__rows cross join nb__priors
+        from (select nb__row, nb__segment as segment from nb__input) as nb__rows join nb__priors using (segment)
     ) as nb__evidence
     group by nb__row, position
 ),
@@ -4064,19 +4305,19 @@ left join nb__entered using (entry, position)
 left join nb__undone using (nb__row, feature, slot, position)) as nb__weighed
 left join (select feature, position as place, kind, family from nb__features) as nb__used using (feature)
 cross join (select text_model from nb__settings) as nb__rule
-    join (select position as rival, class as against from nb__priors) as nb__rivals using (rival)
+    join (select position as rival, class as against from nb__classes) as nb__rivals using (rival)
 )
 
 select nb__input.nb__row as "row", $nb$ || coalesce(list_aggregate(list_transform(case when typeof(keep) like '%]' then list_filter(try_cast(keep as varchar[]), lambda nb__text: nb__text is not null) when keep is not null then [cast(keep as varchar)] end, lambda nb__each: $nb$nb__input."$nb$ || replace(nb__each, '"', '""') || $nb$", $nb$), 'string_agg', ''), '') || $nb$nb__told.feature, nb__told.value, nb__told.class, nb__told.evidence, nb__told.n, nb__told.total, nb__told.p, nb__told.weight, nb__told.times, nb__told.against, nb__told.strength, nb__told.rank
 from nb__input
 left join (
-    select * from nb__shown join (select position, class from nb__priors) as nb__classes using (position)
+    select * from nb__shown join nb__classes using (position)
 ) as nb__told on nb__told.nb__row = nb__input.nb__row
 cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, e926c919)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, eab92d41)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -4101,10 +4342,18 @@ from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2'
 where wanted not in (select column_name from (describe select * from nb__table))) as nb__check (problem))
 ),
 
+nb__by as (select * replace (substr(name, 8) as name)
+from (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'json' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
+from (
+    select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches((column_type collate "binary"), '\]$') then 'list' when regexp_matches((column_type collate "binary"), '^VARCHAR') then 'text' when regexp_matches((column_type collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((column_type collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((column_type collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((column_type collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((column_type collate "binary"), '^ENUM') then 'enum' when regexp_matches((column_type collate "binary"), '^UUID$') then 'uuid' when regexp_matches((column_type collate "binary"), '^DATE$') then 'date' when regexp_matches((column_type collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((column_type collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((column_type collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((column_type collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((column_type collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((column_type collate "binary"), '^STRUCT') then 'struct' when regexp_matches((column_type collate "binary"), '^"?NULL"?$') then 'null' else 'other' end as form
+    from (describe select * from nb__table)
+))
+where starts_with(name, 'nb__by_')),
+
 nb__checked as materialized (select (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select coalesce(case
         when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order'
         when exists (
-            select 1 from nb__model
+            select 1 from (select unnest([value, detail]) as value from nb__model)
             where current_setting('default_collation') <> ''
             group by value
             having count(distinct encode(value)) > 1
@@ -4114,6 +4363,8 @@ nb__checked as materialized (select (select case when max(problem) is null then 
     when format > 2 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
     when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
+    when coalesce(segmented_by, '') <> (select coalesce(string_agg(name, ', ' order by position), '') from nb__by) then 'is segmented by ' || coalesce(segmented_by, 'nothing')
+        || ', and had other columns when this query was written. Build the query again or, if the model has lost columns, fit it again.'
     when flaws > 0 or stray_pairs > 0 or flawed_features > 0 or repeats > 0 or not coalesce(
         format >= 1 and tokeniser >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
         and min_count >= 1 and ngrams between 1 and 5
@@ -4121,8 +4372,8 @@ nb__checked as materialized (select (select case when max(problem) is null then 
         and missing in ('skip', 'value')
         and smoothing in ('even', 'adaptive', 'prior', 'adaptive prior') and token_alpha >= 0
         and text_model in ('tuned', 'multinomial', 'bernoulli', 'complement')
-        and classes between 2 and 10000 and classes = positions and classes = last_position
-        and classes = class_keys and classes = class_values
+        and case when segmented_by is null then classes between 2 and 10000 and segmented_rows = 0 else classes >= 1 end
+        and classes = positions and classes = last_position and classes = class_keys and classes = class_values and repeated_classes = 0
         and (priors <> 'given' or (classes = given_priors and prior_total > 1e-100))
         and used_features >= 1 and features = feature_positions,
         false
@@ -4141,12 +4392,14 @@ from (select
     max(case when value = 'priors' then detail end) as priors,
     max(case when value = 'missing' then detail end) as missing,
     max(case when value = 'text_model' then detail end) as text_model,
-    max(case when value = 'smoothing' then detail end) as smoothing
+    max(case when value = 'smoothing' then detail end) as smoothing,
+    max(case when value = 'segmented_by' then detail end) as segmented_by
 from nb__model
 where part = 'setting' and feature is null) as nb__stated
 cross join (
     select
-        count(case when part = 'class' then 1 end) as classes,
+        count(distinct case when part = 'class' then hash(value, number, class) end) as classes,
+        count(case when part = 'class' then 1 end) - count(distinct case when part = 'class' then hash(value, detail) end) as repeated_classes,
         count(distinct case when part = 'class' and number >= 1 and number = floor(number) then number end) as positions,
         max(case when part = 'class' then number end) as last_position,
         count(distinct case when part = 'class' then value end) as class_keys,
@@ -4160,6 +4413,7 @@ cross join (
 cross join (
     select
         count(*) as rows,
+        count(case when part in ('class', 'present', 'count', 'grid', 'bin') then detail end) as segmented_rows,
         count(case when not coalesce(case
             when part in ('class', 'present', 'count', 'grid', 'pair') then
                 class in (select class from nb__model where part = 'class') and row_count > 0 and n > 0 and abs(n) < 1e100
@@ -4201,7 +4455,7 @@ cross join (select
 from (
     select
         feature,
-        count(case when part = 'setting' then 1 end) as settings,
+        count(case when part = 'setting' and value <> 'grid_bits' then 1 end) as settings,
         count(case when part = 'count' then 1 end) as counts,
         count(case when part = 'present' and mean is null then 1 end) as without_mean,
         count(case when part = 'bin' then 1 end) as bins
@@ -4214,8 +4468,7 @@ left join (
         case when position is null then 0 else 1 end +
         case when kind is null then 0 else 1 end +
         case when family is null then 0 else 1 end +
-        case when reason is null then 0 else 1 end +
-        case when grid_bits is null then 0 else 1 end as known_settings
+        case when reason is null then 0 else 1 end as known_settings
     from (select
     feature,
     max(case when value = 'position' then number end) as position,
@@ -4228,19 +4481,27 @@ where part = 'setting' and feature is not null
 group by feature) as nb__settings_found
 ) as nb__stated using (feature)
 left join (
-    select feature, max(upper) as last_upper, least(count(distinct value), count(distinct upper)) as distinct_bins
-    from nb__model
-    where part = 'bin'
+    select feature, min(last_upper) as last_upper, sum(distinct_bins) as distinct_bins
+    from (
+        select feature, max(upper) as last_upper, least(count(distinct value), count(distinct upper)) as distinct_bins
+        from (select *, coalesce(detail, '') as segment from nb__model where part = 'bin') as nb__bin_rows
+        group by feature, segment
+    ) as nb__histograms
     group by feature
 ) as nb__bins_found using (feature)) as nb__described
 cross join (
-    select count(*) - count(distinct hash(feature, value, class)) as repeats
-    from (select feature, value, class from nb__model where part = 'count' limit 50000) as nb__first
+    select count(*) - count(distinct hash(feature, value, class, detail)) as repeats
+    from (select feature, value, class, detail from nb__model where part = 'count' limit 50000) as nb__first
 ) as nb__repeats) as nb__check (problem)) as nb__passed),
 
-nb__sound as materialized (select * from nb__model where (from nb__checked))
+nb__sound as materialized (select *, coalesce(detail, '') as "nb__by_nb__segment" from nb__model where (from nb__checked))
 
-select * from (with nb__settings as (select
+select * exclude (nb__segment, nb__row)
+from (
+    select distinct columns('(?s)^nb__by_(.*)') as '\1'
+    from (select *, coalesce(detail, '') as "nb__by_nb__segment" from (from nb__table union all by name from nb__model where false) where part = 'class')
+) as nb__segments
+join (select *, row_number() over () as nb__row from (with nb__settings as (select
     max(case when value = 'format' then number end) as format,
     max(case when value = 'size' then number end) as size,
     max(case when value = 'tokeniser' then number end) as tokeniser,
@@ -4253,25 +4514,26 @@ select * from (with nb__settings as (select
     max(case when value = 'priors' then detail end) as priors,
     max(case when value = 'missing' then detail end) as missing,
     max(case when value = 'text_model' then detail end) as text_model,
-    max(case when value = 'smoothing' then detail end) as smoothing
+    max(case when value = 'smoothing' then detail end) as smoothing,
+    max(case when value = 'segmented_by' then detail end) as segmented_by
 from nb__sound
 where part = 'setting' and feature is null),
 
 nb__priors as (
     -- P(class). Its term is what the class's score starts from.
-    select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
+    select segment, class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
     from (
-        select *, share / sum(share) over (partition by 1) as p
+        select *, share / sum(share) over (partition by segment) as p
         from (
             select
-                class, key, position, row_count, n, bias,
+                segment, class, key, position, row_count, n, bias,
                 case priors when 'uniform' then 1 when 'given' then given else n end as share
             from (
-                select class, value as key, cast(number as integer) as position, row_count, n
-                from nb__sound where part = 'class'
-            ) as nb__classes
+                select segment, class, value as key, cast(number as integer) as position, row_count, n
+                from (select *, coalesce(detail, '') as segment from nb__sound where part = 'class') as nb__class_rows
+            ) as nb__counted
             left join (
                 select value as key,
                     max(case when part = 'prior' then number end) as given,
@@ -4281,12 +4543,19 @@ nb__priors as (
             cross join nb__settings
         ) as nb__shares
     ) as nb__probabilities
-    limit 10000
+),
+
+nb__classes as (
+    select distinct class, key, position from nb__priors
 )
 
-select class, n, p, bias from nb__priors order by position)
+select "nb__by_nb__segment" as "nb__segment", class, n, p, bias
+from nb__priors
+join (select distinct segment, "nb__by_nb__segment" from (select *, coalesce(detail, '') as segment from nb__sound where part = 'class') as nb__class_rows) as nb__segments using (segment)
+order by "nb__by_nb__segment" nulls last, nb__priors.position)) using (nb__segment)
+order by nb__segments, nb__row
 $nb$);
-comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, d1d65313)';
+comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 33c1b42a)';
 
 -- P(value | class) for every feature, value and class.
 create or replace macro nb_conditionals(model) as table
@@ -4311,10 +4580,18 @@ from unnest(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2'
 where wanted not in (select column_name from (describe select * from nb__table))) as nb__check (problem))
 ),
 
+nb__by as (select * replace (substr(name, 8) as name)
+from (select *, case form when 'integer' then 'number' when 'decimal' then 'number' when 'float' then 'number' when 'text' then 'text' when 'enum' then 'text' when 'uuid' then 'text' when 'boolean' then 'boolean' when 'date' then 'date' when 'timestamp' then 'timestamp' when 'zoned' then 'timestamp' when 'time' then 'time' when 'interval' then 'interval' when 'list' then 'list' when 'map' then 'list' when 'struct' then 'list' when 'json' then 'list' when 'null' then 'null' when 'other' then 'other' end as family
+from (
+    select column_name as name, row_number() over () as position, column_type as type, case when regexp_matches((column_type collate "binary"), '\]$') then 'list' when regexp_matches((column_type collate "binary"), '^VARCHAR') then 'text' when regexp_matches((column_type collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((column_type collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((column_type collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((column_type collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((column_type collate "binary"), '^ENUM') then 'enum' when regexp_matches((column_type collate "binary"), '^UUID$') then 'uuid' when regexp_matches((column_type collate "binary"), '^DATE$') then 'date' when regexp_matches((column_type collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((column_type collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((column_type collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((column_type collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((column_type collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((column_type collate "binary"), '^STRUCT') then 'struct' when regexp_matches((column_type collate "binary"), '^"?NULL"?$') then 'null' else 'other' end as form
+    from (describe select * from nb__table)
+))
+where starts_with(name, 'nb__by_')),
+
 nb__checked as materialized (select (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select coalesce(case
         when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order'
         when exists (
-            select 1 from nb__model
+            select 1 from (select unnest([value, detail]) as value from nb__model)
             where current_setting('default_collation') <> ''
             group by value
             having count(distinct encode(value)) > 1
@@ -4324,6 +4601,8 @@ nb__checked as materialized (select (select case when max(problem) is null then 
     when format > 2 or tokeniser > 1
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
     when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
+    when coalesce(segmented_by, '') <> (select coalesce(string_agg(name, ', ' order by position), '') from nb__by) then 'is segmented by ' || coalesce(segmented_by, 'nothing')
+        || ', and had other columns when this query was written. Build the query again or, if the model has lost columns, fit it again.'
     when flaws > 0 or stray_pairs > 0 or flawed_features > 0 or repeats > 0 or not coalesce(
         format >= 1 and tokeniser >= 1 and label is not null and alpha >= 0 and abs(alpha) < 1e100
         and min_count >= 1 and ngrams between 1 and 5
@@ -4331,8 +4610,8 @@ nb__checked as materialized (select (select case when max(problem) is null then 
         and missing in ('skip', 'value')
         and smoothing in ('even', 'adaptive', 'prior', 'adaptive prior') and token_alpha >= 0
         and text_model in ('tuned', 'multinomial', 'bernoulli', 'complement')
-        and classes between 2 and 10000 and classes = positions and classes = last_position
-        and classes = class_keys and classes = class_values
+        and case when segmented_by is null then classes between 2 and 10000 and segmented_rows = 0 else classes >= 1 end
+        and classes = positions and classes = last_position and classes = class_keys and classes = class_values and repeated_classes = 0
         and (priors <> 'given' or (classes = given_priors and prior_total > 1e-100))
         and used_features >= 1 and features = feature_positions,
         false
@@ -4351,12 +4630,14 @@ from (select
     max(case when value = 'priors' then detail end) as priors,
     max(case when value = 'missing' then detail end) as missing,
     max(case when value = 'text_model' then detail end) as text_model,
-    max(case when value = 'smoothing' then detail end) as smoothing
+    max(case when value = 'smoothing' then detail end) as smoothing,
+    max(case when value = 'segmented_by' then detail end) as segmented_by
 from nb__model
 where part = 'setting' and feature is null) as nb__stated
 cross join (
     select
-        count(case when part = 'class' then 1 end) as classes,
+        count(distinct case when part = 'class' then hash(value, number, class) end) as classes,
+        count(case when part = 'class' then 1 end) - count(distinct case when part = 'class' then hash(value, detail) end) as repeated_classes,
         count(distinct case when part = 'class' and number >= 1 and number = floor(number) then number end) as positions,
         max(case when part = 'class' then number end) as last_position,
         count(distinct case when part = 'class' then value end) as class_keys,
@@ -4370,6 +4651,7 @@ cross join (
 cross join (
     select
         count(*) as rows,
+        count(case when part in ('class', 'present', 'count', 'grid', 'bin') then detail end) as segmented_rows,
         count(case when not coalesce(case
             when part in ('class', 'present', 'count', 'grid', 'pair') then
                 class in (select class from nb__model where part = 'class') and row_count > 0 and n > 0 and abs(n) < 1e100
@@ -4411,7 +4693,7 @@ cross join (select
 from (
     select
         feature,
-        count(case when part = 'setting' then 1 end) as settings,
+        count(case when part = 'setting' and value <> 'grid_bits' then 1 end) as settings,
         count(case when part = 'count' then 1 end) as counts,
         count(case when part = 'present' and mean is null then 1 end) as without_mean,
         count(case when part = 'bin' then 1 end) as bins
@@ -4424,8 +4706,7 @@ left join (
         case when position is null then 0 else 1 end +
         case when kind is null then 0 else 1 end +
         case when family is null then 0 else 1 end +
-        case when reason is null then 0 else 1 end +
-        case when grid_bits is null then 0 else 1 end as known_settings
+        case when reason is null then 0 else 1 end as known_settings
     from (select
     feature,
     max(case when value = 'position' then number end) as position,
@@ -4438,19 +4719,27 @@ where part = 'setting' and feature is not null
 group by feature) as nb__settings_found
 ) as nb__stated using (feature)
 left join (
-    select feature, max(upper) as last_upper, least(count(distinct value), count(distinct upper)) as distinct_bins
-    from nb__model
-    where part = 'bin'
+    select feature, min(last_upper) as last_upper, sum(distinct_bins) as distinct_bins
+    from (
+        select feature, max(upper) as last_upper, least(count(distinct value), count(distinct upper)) as distinct_bins
+        from (select *, coalesce(detail, '') as segment from nb__model where part = 'bin') as nb__bin_rows
+        group by feature, segment
+    ) as nb__histograms
     group by feature
 ) as nb__bins_found using (feature)) as nb__described
 cross join (
-    select count(*) - count(distinct hash(feature, value, class)) as repeats
-    from (select feature, value, class from nb__model where part = 'count' limit 50000) as nb__first
+    select count(*) - count(distinct hash(feature, value, class, detail)) as repeats
+    from (select feature, value, class, detail from nb__model where part = 'count' limit 50000) as nb__first
 ) as nb__repeats) as nb__check (problem)) as nb__passed),
 
-nb__sound as materialized (select * from nb__model where (from nb__checked))
+nb__sound as materialized (select *, coalesce(detail, '') as "nb__by_nb__segment" from nb__model where (from nb__checked))
 
-select * from (with nb__settings as (select
+select * exclude (nb__segment, nb__row)
+from (
+    select distinct columns('(?s)^nb__by_(.*)') as '\1'
+    from (select *, coalesce(detail, '') as "nb__by_nb__segment" from (from nb__table union all by name from nb__model where false) where part = 'class')
+) as nb__segments
+join (select *, row_number() over () as nb__row from (with nb__settings as (select
     max(case when value = 'format' then number end) as format,
     max(case when value = 'size' then number end) as size,
     max(case when value = 'tokeniser' then number end) as tokeniser,
@@ -4463,25 +4752,26 @@ select * from (with nb__settings as (select
     max(case when value = 'priors' then detail end) as priors,
     max(case when value = 'missing' then detail end) as missing,
     max(case when value = 'text_model' then detail end) as text_model,
-    max(case when value = 'smoothing' then detail end) as smoothing
+    max(case when value = 'smoothing' then detail end) as smoothing,
+    max(case when value = 'segmented_by' then detail end) as segmented_by
 from nb__sound
 where part = 'setting' and feature is null),
 
 nb__priors as (
     -- P(class). Its term is what the class's score starts from.
-    select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
+    select segment, class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         case when p > 0 then ln(p) else 0 end + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
     from (
-        select *, share / sum(share) over (partition by 1) as p
+        select *, share / sum(share) over (partition by segment) as p
         from (
             select
-                class, key, position, row_count, n, bias,
+                segment, class, key, position, row_count, n, bias,
                 case priors when 'uniform' then 1 when 'given' then given else n end as share
             from (
-                select class, value as key, cast(number as integer) as position, row_count, n
-                from nb__sound where part = 'class'
-            ) as nb__classes
+                select segment, class, value as key, cast(number as integer) as position, row_count, n
+                from (select *, coalesce(detail, '') as segment from nb__sound where part = 'class') as nb__class_rows
+            ) as nb__counted
             left join (
                 select value as key,
                     max(case when part = 'prior' then number end) as given,
@@ -4491,7 +4781,10 @@ nb__priors as (
             cross join nb__settings
         ) as nb__shares
     ) as nb__probabilities
-    limit 10000
+),
+
+nb__classes as (
+    select distinct class, key, position from nb__priors
 ),
 
 nb__features as (
@@ -4512,52 +4805,52 @@ nb__weights as (
 ),
 
 nb__bins as (
-    select feature, value, coalesce(lag(upper) over (partition by feature order by upper), cast('-inf' as double)) as lower, upper from nb__sound where part = 'bin'
+    select segment, feature, value, coalesce(lag(upper) over (partition by segment, feature order by upper), cast('-inf' as double)) as lower, upper from (select *, coalesce(detail, '') as segment from nb__sound where part = 'bin') as nb__bin_rows
 ),
 
 nb__presence as (
     -- How many rows of each class had a value in each feature.
     select
-        feature, kind, position, mean, m2,
-        count(*) over (partition by feature) as class_count,
-        n / sum(n) over (partition by feature) as class_share,
+        segment, feature, kind, position, mean, m2,
+        count(*) over (partition by segment, feature) as class_count,
+        n / sum(n) over (partition by segment, feature) as class_share,
         coalesce(present, 0) as present,
         case when coalesce(present_rows, 0) < row_count then greatest(n - coalesce(present, 0), 0) else 0 end as absent
     from (select feature, kind from nb__features) as nb__used
     cross join nb__priors
     left join (
-        select feature, class, row_count as present_rows, n as present, mean as mean, m2
-        from nb__sound where part = 'present'
-    ) as nb__present using (feature, class)
+        select segment, feature, class, row_count as present_rows, n as present, mean as mean, m2
+        from (select *, coalesce(detail, '') as segment from nb__sound where part = 'present') as nb__present_rows
+    ) as nb__present using (segment, feature, class)
 ),
 
 nb__outcomes as not materialized (
     -- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
     -- gap is one more outcome, set against 'present' where a feature has no single value.
-    select feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule,
+    select segment, feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule,
         'value' as slot, value, position, n, row_count
-    from (select feature, value, class, n, row_count from nb__sound where part = 'count') as nb__counts
+    from (select *, coalesce(detail, '') as segment from nb__sound where part = 'count') as nb__count_rows
     join (select feature, kind from nb__features) as nb__used using (feature)
-    join (select class, position from nb__priors) as nb__classes using (class)
+    join nb__classes using (class)
     cross join nb__settings
     union all
-    select feature, 'categorical', slot, '', position, case slot when 'missing' then absent else present end, null
-    from nb__presence cross join (values ('missing'), ('present')) as nb__slots (slot)
-    where (select missing from nb__settings) = 'value'
-        and feature in (select feature from nb__presence where absent > 0)
-        and (slot = 'missing' or not (kind in ('categorical', 'binned')))
+    select segment, feature, 'categorical', slot, '', position, case slot when 'missing' then absent else present end, null
+    from nb__presence
+    join (select distinct segment, feature from nb__presence where absent > 0) as nb__with_gaps using (segment, feature)
+    cross join (values ('missing'), ('present')) as nb__slots (slot)
+    where (select missing from nb__settings) = 'value' and (slot = 'missing' or not (kind in ('categorical', 'binned')))
 ),
 
 nb__pooled_values as (
     -- Each value's count over all the classes. A token under min_count is left out.
-    select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
+    select segment, feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
         (rule <> 'categorical' and min_count > 1 and sum(n) < min_count - 1e-9) as is_rare
     from nb__outcomes cross join nb__settings
-    group by feature, rule, slot, value, min_count
+    group by segment, feature, rule, slot, value, min_count
 ),
 
 nb__values as not materialized (
-    select feature, rule, slot, value, in_all_classes, classes,
+    select segment, feature, rule, slot, value, in_all_classes, classes,
         case when exists (select 1 from nb__weights) then case when rule in ('categorical', 'bernoulli') then '' else
         case when regexp_matches((value collate "binary"), ' |^[々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]{2}$') then 'phrases to ' else 'words to ' end || case when in_all_classes < 1.000001 then '1' when in_all_classes < 3.000001 then '3' when in_all_classes < 10.000001 then '10' when in_all_classes < 50.000001 then '50' else 'any' end
     end else '' end as band
@@ -4567,14 +4860,14 @@ nb__values as not materialized (
 
 nb__totals as (
     -- What each class's counts are divided by: its trials, and alpha for each choice.
-    select feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
-        min(max(trials + pseudo_count)) over (partition by feature, rule) > 0 as has_estimate
+    select segment, feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
+        min(max(trials + pseudo_count)) over (partition by segment, feature, rule) > 0 as has_estimate
     from (
         select
-            feature, rule, position, value_count,
+            segment, feature, rule, position, value_count,
             case
                 when smoothing = 'adaptive' and rule in ('categorical', 'multinomial')
-                    then least(1, 2 * coalesce(total, 0) / sum(total) over (partition by feature, rule) + 32e0 / value_count)
+                    then least(1, 2 * coalesce(total, 0) / sum(total) over (partition by segment, feature, rule) + 32e0 / value_count)
                 when rule <> 'categorical' then token_alpha
                 when smoothing = 'adaptive prior'
                     then class_share * least(class_count, 2 + class_count * 32e0 / value_count)
@@ -4583,26 +4876,27 @@ nb__totals as (
             end as pseudo_count,
             case rule
                 when 'bernoulli' then present
-                when 'complement' then sum(coalesce(total, 0)) over (partition by feature, rule) - coalesce(total, 0)
+                when 'complement' then sum(coalesce(total, 0)) over (partition by segment, feature, rule) - coalesce(total, 0)
                 else coalesce(total, 0)
             end as trials,
             case rule when 'bernoulli' then 2 else value_count end as choices
-        from (select feature, rule, count(*) as value_count from nb__values group by feature, rule) as nb__sizes
-        join nb__presence using (feature)
+        from (select segment, feature, rule, count(*) as value_count from nb__values group by segment, feature, rule) as nb__sizes
+        join nb__presence using (segment, feature)
         left join (
-            select feature, rule, position, sum(n) as total
-            from nb__outcomes left join (select feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (feature, value)
+            select segment, feature, rule, position, sum(n) as total
+            from nb__outcomes left join (select segment, feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (segment, feature, value)
             where is_rare is null
-            group by feature, rule, position
-        ) as nb__sums using (feature, rule, position)
+            group by segment, feature, rule, position
+        ) as nb__sums using (segment, feature, rule, position)
         cross join nb__settings
     ) as nb__trials
-    group by feature, rule, position
+    group by segment, feature, rule, position
 ),
 
 nb__gaussians as (
     -- The mean and variance of each Gaussian feature in each class.
     select
+        segment,
         feature,
         position,
         present as n,
@@ -4613,15 +4907,15 @@ nb__gaussians as (
         overall_variance
     from nb__presence
     join (
-        select feature, min(present) as fewest, max(overall_mean) as overall_mean,
+        select segment, feature, min(present) as fewest, max(overall_mean) as overall_mean,
             sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
         from (
-            select *, sum(present * mean) over (partition by feature) / case when sum(present) over (partition by feature) <> 0 then sum(present) over (partition by feature) end as overall_mean
+            select *, sum(present * mean) over (partition by segment, feature) / case when sum(present) over (partition by segment, feature) <> 0 then sum(present) over (partition by segment, feature) end as overall_mean
             from nb__presence
             where kind = 'gaussian'
         ) as nb__centred
-        group by feature
-    ) as nb__overall using (feature)
+        group by segment, feature
+    ) as nb__overall using (segment, feature)
 ),
 
 nb__pairings as (
@@ -4631,7 +4925,7 @@ nb__pairings as (
 nb__pair_counts as (
     select feature, position, n, coalesce(replace(replace(value, '\', '\\'), '&', '\&'), '\N') as first, coalesce(replace(replace(detail, '\', '\\'), '&', '\&'), '\N') as second, value, detail
     from (select feature, value, detail, class, n from nb__sound where part = 'pair') as nb__counts
-    join (select class, position from nb__priors) as nb__classes using (class)
+    join nb__classes using (class)
 ),
 
 nb__pair_estimates as (
@@ -4648,7 +4942,7 @@ nb__pair_estimates as (
             sum(n) over (partition by feature, position) as n_class
         from (select distinct feature, first, value as first_value from nb__pair_counts) as nb__firsts
         join (select distinct feature, second, detail as second_value from nb__pair_counts) as nb__seconds using (feature)
-        cross join (select position from nb__priors) as nb__classes
+        cross join nb__classes
         left join nb__pair_counts using (feature, first, second, position)
     ) as nb__margins
 ),
@@ -4656,43 +4950,45 @@ nb__pair_estimates as (
 nb__smoothed as not materialized (
     select *, case rule when 'complement' then in_all_classes - n else n end as hits, case when has_estimate then least((case rule when 'complement' then in_all_classes - n else n end + alpha) / (trials + alpha * choices), 1) end as p
     from (
-        select feature, rule, slot, value, position,
+        select segment, feature, rule, slot, value, position,
             max(band) as band, max(in_all_classes) as in_all_classes, max(classes) as classes, max(n) as n
         from (
-            select feature, rule, slot, value, position, band, in_all_classes, classes, 0e0 as n
-            from nb__values cross join (select position from nb__priors) as nb__classes
+            select segment, feature, rule, slot, value, position, band, in_all_classes, classes, 0e0 as n
+            from nb__values join (select segment, position from nb__priors) as nb__own_classes using (segment)
             union all
-            select feature, rule, slot, value, position, null, null, null, n from nb__outcomes
+            select segment, feature, rule, slot, value, position, null, null, null, n from nb__outcomes
         ) as nb__stacked
-        group by feature, rule, slot, value, position
+        group by segment, feature, rule, slot, value, position
         having max(classes) is not null
     ) as nb__every_class
-    join nb__totals using (feature, rule, position)
+    join nb__totals using (segment, feature, rule, position)
 )
 
 select
-    feature, value, class, shown.n, shown.p,
+    "nb__by_nb__segment" as "nb__segment", feature, value, class, shown.n, shown.p,
     case when shown.p > 0 then ln(shown.p) when shown.p = 0 then cast('-inf' as double) end as log_p,
     sign * coalesce(weight, 1) as weight,
     lower, upper, mean, variance
 from (
-    select feature, case when slot = 'value' then value end as value, band, position, n, p,
+    select segment, feature, case when slot = 'value' then value end as value, band, position, n, p,
         case rule when 'complement' then -1 else 1 end as sign,
         cast(null as double) as mean, cast(null as double) as variance
     from nb__smoothed
     where slot <> 'present'
     union all
-    select feature, null, '', position, n, null, 1, mean, variance from nb__gaussians
+    select segment, feature, null, '', position, n, null, 1, mean, variance from nb__gaussians
     union all
-    select feature, value, '', position, n, ratio, 1, null, null from nb__pair_estimates
+    select '', feature, value, '', position, n, ratio, 1, null, null from nb__pair_estimates
 ) as shown
-join nb__priors using (position)
+join nb__classes using (position)
 left join nb__weights using (feature, band)
 left join (select feature, position as feature_position from nb__features) as nb__used using (feature)
-left join nb__bins using (feature, value)
-order by feature_position nulls last, feature, upper nulls last, value nulls last, position, mean nulls last)
+left join nb__bins using (segment, feature, value)
+join (select distinct segment, "nb__by_nb__segment" from (select *, coalesce(detail, '') as segment from nb__sound where part = 'class') as nb__class_rows) as nb__segments using (segment)
+order by "nb__by_nb__segment" nulls last, feature_position nulls last, feature, upper nulls last, value nulls last, shown.position, mean nulls last)) using (nb__segment)
+order by nb__segments, nb__row
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 036d3785)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 54e0c4c8)';
 
 -- A cell as the value that nb_conditionals lists.
 create or replace macro nb_key(x) as case case when regexp_matches((typeof(x) collate "binary"), '\]$') then 'list' when regexp_matches((typeof(x) collate "binary"), '^VARCHAR') then 'text' when regexp_matches((typeof(x) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((typeof(x) collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((typeof(x) collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((typeof(x) collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((typeof(x) collate "binary"), '^ENUM') then 'enum' when regexp_matches((typeof(x) collate "binary"), '^UUID$') then 'uuid' when regexp_matches((typeof(x) collate "binary"), '^DATE$') then 'date' when regexp_matches((typeof(x) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((typeof(x) collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((typeof(x) collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((typeof(x) collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((typeof(x) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((typeof(x) collate "binary"), '^STRUCT') then 'struct' when regexp_matches((typeof(x) collate "binary"), '^"?NULL"?$') then 'null' else 'other' end

@@ -82,7 +82,8 @@ class Database[Result = Relation]:
 
         An earlier model of that name is replaced; any other table is not. The options are
         `features`, `exclude`, `kinds`, `numeric`, `bins`, `alpha`, `priors`, `weight`, `missing`,
-        `text_model`, `ngrams`, `min_count` and `tune`, and those for reading a file.
+        `text_model`, `ngrams`, `min_count` and `tune`, and those for reading a file. `by` names
+        columns whose every value gets a model of its own, in the same table.
         """
         engine = self.engine
         with engine.working(f"Fitting {name}"):

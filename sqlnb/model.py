@@ -16,6 +16,7 @@ from sqlnb.engines.base import Engine
 from sqlnb.errors import Error, suggest
 from sqlnb.evaluation import Evaluation
 from sqlnb.files import FileOptions
+from sqlnb.macros import Column
 from sqlnb.names import Table, join_name
 from sqlnb.options import DecisionOptions, EvaluateOptions, ExplainOptions, PredictOptions
 from sqlnb.snapshot import Snapshot
@@ -57,12 +58,12 @@ class Model[Result = DuckDBPyRelation]:
     @property
     def priors(self) -> Result:
         """`class`, its count `n`, its probability `p`, and its `bias`, which is 0 unless tuned."""
-        return self._learned(self._engine.macros.priors)
+        return self._learned(self._engine.macros.prior_view)
 
     @property
     def conditionals(self) -> Result:
         """P(value | class) for every feature, value and class."""
-        return self._learned(partial(self._engine.macros.conditionals, ordered=True))
+        return self._learned(partial(self._engine.macros.conditional_view, ordered=True))
 
     @property
     def features(self) -> Result:
@@ -233,6 +234,6 @@ class Model[Result = DuckDBPyRelation]:
             # Printing must not fail because the database is closed or the model is gone.
             return Summary(repr(self), [], [str(error)])
 
-    def _learned(self, query: Callable[[str], str]) -> Result:
+    def _learned(self, query: Callable[[str, Sequence[Column]], str]) -> Result:
         with self.snapshot("Reading") as snapshot:
-            return self._engine.held(query(snapshot.table))
+            return self._engine.held(query(snapshot.table, snapshot.description["by"]))

@@ -12,6 +12,7 @@ from sqlnb.files import FileOptions
 class FitOptions(FileOptions, total=False):
     features: Iterable[str] | None
     exclude: Iterable[str] | None
+    by: str | Iterable[str] | None
     kinds: Mapping[str, str] | None
     numeric: str | None
     bins: Mapping[str, Iterable[Any]] | None

@@ -59,7 +59,7 @@ class Snapshot[Result = Any]:
     def countable(self, source: Source, labelled: bool) -> str:
         """The rows where counting can scan the model's columns many times."""
         settings = self.description["settings"]
-        names = [feature["name"] for feature in self.description["features"]]
+        names = [column["name"] for column in self.description["features"] + self.description["by"]]
         names += [settings.get("weight"), settings["label"] if labelled else None]
 
         def needed(columns: Mapping[str, Any]) -> list[str]:
@@ -71,6 +71,7 @@ class Snapshot[Result = Any]:
     def scoring_query(self, source: Source, **output: Any) -> str:
         """It is good for this call only."""
         macros, rows = self.engine.macros, asdict(source)
+        self.report_unknown_segments(source.sql)
         if not self.route(rows, output):
             self.explain_threshold(output)
             return self.joining(
@@ -123,10 +124,15 @@ class Snapshot[Result = Any]:
                 "The threshold is for the class %r.", self.description["classes"][1]["key"]
             )
 
+    def report_unknown_segments(self, rows: str) -> None:
+        by = self.description["by"]
+        for notice in self.engine.macros.unknown_segment_notices(self.table, by, rows):
+            notices.warning("%s", notice)
+
     def known_columns(self, labelled: bool) -> dict[str, Known]:
         """How to read a file for this model."""
         literal = self.engine.macros.literal
-        known = {}
+        known = {column["name"]: Known(column["family"]) for column in self.description["by"]}
         for feature in self.description["features"]:
             name, kind, family = feature["name"], feature["kind"], feature["family"]
             if kind == "text":

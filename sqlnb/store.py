@@ -1,9 +1,10 @@
 """Models as they are kept: a table, and two views beside it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from sqlnb.engines.base import Engine
 from sqlnb.errors import Error, suggest
+from sqlnb.macros import Column
 from sqlnb.names import Table
 
 # Every view of ours reads its model through a step of this name.
@@ -25,8 +26,7 @@ def find_model(engine: Engine, name: str) -> Table:
 
 
 def is_model(engine: Engine, table: Table) -> bool:
-    columns = engine.macros.columns(engine.sql_name(table))
-    return list(columns) == engine.macros.model_columns()
+    return engine.macros.is_model_layout(engine.macros.columns(engine.sql_name(table)))
 
 
 def place_for_model(engine: Engine, name: str) -> Table:
@@ -49,7 +49,8 @@ def save(engine: Engine, name: str, place: Table, rows: str) -> Table:
     with engine.saving, engine.transaction(place):
         table = place_for_model(engine, name)
         name_in_view = engine.name_in_view(table)
-        views = {view: query(name_in_view) for view, query in _views(engine, table).items()}
+        by = engine.macros.segmented_by(engine.macros.columns(rows))
+        views = {view: query(name_in_view, by) for view, query in _views(engine, table).items()}
         engine.store_model(table, rows, views)
     return table
 
@@ -64,11 +65,11 @@ def drop(engine: Engine, name: str) -> None:
         engine.drop(table)
 
 
-def _views(engine: Engine, table: Table) -> dict[Table, Callable[[str], str]]:
+def _views(engine: Engine, table: Table) -> dict[Table, Callable[[str, Sequence[Column]], str]]:
     """Where each view goes, and the macro that writes it."""
     return {
-        engine.catalog.beside(table, f"{table.name}_priors"): engine.macros.priors,
-        engine.catalog.beside(table, f"{table.name}_conditionals"): engine.macros.conditionals,
+        engine.catalog.beside(table, f"{table.name}_priors"): engine.macros.prior_view,
+        engine.catalog.beside(table, f"{table.name}_conditionals"): engine.macros.conditional_view,
     }
 
 

@@ -40,6 +40,7 @@ def flag(metavar: str, help: str, *names: str, offers: Sequence[str] = ()) -> An
 def fitting(
     features: Annotated[list[str] | None, flag("COLUMN", "Use only these columns.")] = None,
     exclude: Annotated[list[str] | None, flag("COLUMN", "Leave these columns out.")] = None,
+    by: Annotated[list[str] | None, flag("COLUMN", "Fit a model for each value of these.")] = None,
     kind: Annotated[
         list[str] | None, flag("COLUMN=KIND", "categorical, binned, gaussian, text or tokens.")
     ] = None,
@@ -78,6 +79,7 @@ def fitting(
     return {
         "features": listed(features),
         "exclude": listed(exclude),
+        "by": listed(by),
         "kinds": assigned(kind, "--kind", "COLUMN=KIND", str),
         "numeric": numeric,
         "bins": assigned(bins, "--bins", "COLUMN=30,40", _edges),

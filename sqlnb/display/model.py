@@ -11,7 +11,15 @@ MOST_FEATURES = 20
 def summary(snapshot: Snapshot) -> Summary:
     found, name = overview(snapshot), snapshot.name
     title = f"{found.method} model {name!r} of {found.label!r}, from {shown_rows(found.rows)}"
-    return Summary(title, [_classes(found), _features(found)], found.notes)
+    if not found.segments:
+        return Summary(title, [_classes(found), _features(found)], found.notes)
+    title += f" in {found.segment_count:,} segment{'s' * (found.segment_count > 1)}"
+    return Summary(title, [_segments(found), _classes(found), _features(found)], found.notes)
+
+
+def _segments(found: Overview) -> Section:
+    rows = [[shown_name(one.name), shown_count(one.rows)] for one in found.segments]
+    return [["segment", "rows"], *rows, *more_row(found.segment_count - len(rows), 2)]
 
 
 def _classes(found: Overview) -> Section:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlnb.rendering import built_on
 from sqlnb.snapshot import Snapshot
 
 MOST_NAMED = 5
@@ -29,6 +28,12 @@ class Feature:
 
 
 @dataclass(frozen=True)
+class Segment:
+    name: str
+    rows: int
+
+
+@dataclass(frozen=True)
 class Overview:
     method: str
     label: str
@@ -36,6 +41,9 @@ class Overview:
     classes: Sequence[Class]
     # The most important first.
     features: Sequence[Feature]
+    # The largest few, if the model has any.
+    segments: Sequence[Segment]
+    segment_count: int
     notes: list[str]
 
     def largest_classes(self, most: int) -> list[Class]:
@@ -46,16 +54,20 @@ class Overview:
 
 def overview(snapshot: Snapshot) -> Overview:
     engine, description, table = snapshot.engine, snapshot.description, snapshot.table
-    [(rows,)] = engine.rows(engine.macros.training_row_count(table))
-    query = engine.macros.priors(table)
-    priors = engine.rows(built_on(f"select n, p from ({query}) as nb__shown", query))
+    largest = engine.rows(engine.macros.largest_segments(table, MOST_NAMED))
+    _, _, segment_count, rows = largest[0]
+    by = description["by"]
+    segments = [
+        Segment(engine.macros.shown_segment(by, key), size) for key, size, *_ in largest if by
+    ]
+    priors = engine.rows(engine.macros.mean_priors(table))
     classes = [
         Class(position, known["key"], known["text"], n, p)
         for position, (known, (n, p)) in enumerate(
             zip(description["classes"], priors, strict=True), 1
         )
     ]
-    ranked = engine.held(engine.macros.importances(table))
+    ranked = engine.held(engine.macros.mean_importances(table))
     names = ["feature", "kind", "reason", "importance", "gives_away"]
     columns = [dict(zip(names, row, strict=True)) for row in engine.cells(ranked, [], names)]
     used = {feature["name"]: feature for feature in description["features"]}
@@ -81,8 +93,11 @@ def overview(snapshot: Snapshot) -> Overview:
         *_sentence("Counted in pairs:", [repr(pair["name"]) for pair in description["pairs"]]),
         *_sentence("Left out:", ignored),
     ]
+    if by:
+        notes.append("Each segment has its own model. Priors and importances are means over rows.")
     method = "Tuned naive Bayes" if description["is_tuned"] else "Naive Bayes"
-    return Overview(method, description["settings"]["label"], rows, classes, features, notes)
+    label = description["settings"]["label"]
+    return Overview(method, label, rows, classes, features, segments, segment_count, notes)
 
 
 def _sentence(opening: str, items: Sequence[str]) -> list[str]:

@@ -1,7 +1,7 @@
 """Runs the queries that give the reasons behind predictions."""
 
 from dataclasses import asdict, replace
-from itertools import groupby
+from itertools import batched, groupby
 from typing import Any, NamedTuple
 
 from sqlnb.rendering import built_on
@@ -41,7 +41,8 @@ def explain[Result](
 ) -> Result:
     engine, macros = snapshot.engine, snapshot.engine.macros
     options = macros.explain_options(top, prior)
-    features, rows = snapshot.description["features"], asdict(source)
+    description, rows = snapshot.description, asdict(source)
+    snapshot.report_unknown_segments(source.sql)
     # The result runs when it is read, so it holds on to what it needs of today's model.
     if top and (wide := snapshot.route(rows, {"top": options["top"]})):
         plan = macros.reason_plan(wide, rows)
@@ -50,7 +51,7 @@ def explain[Result](
         return engine.relation(macros.wide_explain(plan, rows, reasons, options, keep))
     rows["ordered"] = True
     return engine.relation(
-        snapshot.joining(lambda model: macros.long_explain(model, features, rows, options, keep))
+        snapshot.joining(lambda model: macros.long_explain(model, description, rows, options, keep))
     )
 
 
@@ -61,13 +62,14 @@ def calculations(snapshot: Snapshot, source: Source, **decision: Any) -> list[Ca
     scores = snapshot.scoring_query(replace(source, ordered=True), keep=[], **decision)
     shown = f"{engine.macros.as_text('prediction')}, confidence, nb__answers.*"
     answers = engine.rows(built_on(f"select {shown} from ({scores}) as nb__answers", scores))
-    steps = engine.rows(
-        engine.macros.worked_steps(snapshot.table, description["features"], asdict(source))
-    )
-    worked = []
-    for (_, of_row), answer in zip(groupby(steps, lambda step: step[0]), answers, strict=True):
-        entries, width = [Step(*step[1:]) for step in of_row], len(classes)
-        lines = [entries[at : at + width] for at in range(0, len(entries), width)]
-        label = description["settings"]["label"]
-        worked.append(Calculation(label, classes, lines, list(answer[-width:]), *answer[:2]))
+    steps = engine.rows(engine.macros.worked_steps(snapshot.table, description, asdict(source)))
+    label, worked = description["settings"]["label"], []
+    # A row of an unknown segment has no steps, and any other has those of its segment's classes.
+    for row, of_row in groupby(steps, lambda step: step[0]):
+        entries, answer = [Step(*step[1:]) for step in of_row], answers[row - 1]
+        places = sorted({entry.position - 1 for entry in entries})
+        own = [classes[at] for at in places]
+        lines = [list(line) for line in batched(entries, len(own), strict=True)]
+        posteriors = [answer[at - len(classes)] for at in places]
+        worked.append(Calculation(label, own, lines, posteriors, *answer[:2]))
     return worked

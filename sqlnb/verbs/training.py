@@ -22,7 +22,11 @@ def training_rows(
     def is_needed(column: str) -> bool:
         is_listed = options["features"] is None or column in options["features"]
         is_feature = is_listed and column not in options["exclude"]
-        return is_feature or column in (label, options["weight"]) or column.lower() in others
+        return (
+            is_feature
+            or column in (label, options["weight"], *options["by"])
+            or column.lower() in others
+        )
 
     opened = open_source(engine, source, reading, lambda: _known(label, options), scoring=False)
     return columnar(engine, opened, lambda columns: [*filter(is_needed, columns)]), fitting
@@ -81,4 +85,5 @@ def _known(label: str, options: Mapping[str, Any]) -> dict[str, Known]:
         known = dict.fromkeys(named, Known(None)) | known | {OTHER_COLUMNS: by_kind["categorical"]}
     if options["weight"]:
         known[options["weight"]] = Known("number")
+    known |= dict.fromkeys(options["by"], by_kind["categorical"])
     return known | {label: Known(None, role="label")}

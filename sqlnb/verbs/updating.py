@@ -80,7 +80,7 @@ def add_or_forget(snapshot: Snapshot, table: Table, source: Source, forgets: boo
             snapshot.name,
         )
     with _sole_writer(engine, snapshot.name):
-        if plan["class_type"] != about["class_column"]["type"]:
+        if plan["class_type"] != about["class_column"]["type"] or about["by"]:
             store.save(engine, join_name(list(table.parts)), table, model)
         else:
             # The views still fit, and binding them again would slow every update.

@@ -110,10 +110,10 @@ def test_the_wide_form_equals_the_long(db, seed, classes, top, options):
     create(db, "fresh", "select * replace (if(id = 3, 1e30, height) as height) from fresh")
     wide = in_order(model.explain("fresh", top=top, keep=["id", "colour"]))
     with model.snapshot("Reading") as snapshot:
-        macros, features = db.engine.macros, snapshot.description["features"]
+        macros, about = db.engine.macros, snapshot.description
         assert macros.suits_wide_reasons(snapshot.plan, top)
         asked = macros.explain_options(top, False)
-        long = macros.long_explain("m", features, {"sql": "fresh"}, asked, ["id", "colour"])
+        long = macros.long_explain("m", about, {"sql": "fresh"}, asked, ["id", "colour"])
     long = in_order(db.sql(long))
     assert wide.types == long.types
     assert_same(wide, long)

@@ -59,6 +59,23 @@ def mixed_rows(seed=0, count=300, classes=3, gaps=0.1):
     return pa.table(with_gaps | {"y": [f"c{code:02}" for code in codes]})
 
 
+def shop_rows(seed=0, large=700):
+    """`mixed_rows` in four segments of `shop`, each with its own classes and scale. One is NULL, one
+    has a single class, and one may be large enough to crowd its grid."""
+    parts = []
+    for at, (shop, count, classes) in enumerate(
+        [("north", large, "abc"), ("s & \\N", 70, "cd"), (None, 50, "ae"), ("", 12, "b")]
+    ):
+        rows = mixed_rows(10 * seed + at, count, len(classes)).to_pydict()
+        rows["y"] = [classes[int(label[1:])] for label in rows["y"]]
+        rows["height"] = [x and x * 1000.0 ** (2 - 2 * at) for x in rows["height"]]
+        rows["spend"] = [x and x * (1 + at) for x in rows["spend"]]
+        parts.append(pa.table(rows | {"shop": pa.array([shop] * count, pa.string())}))
+    rows = pa.concat_tables(parts)
+    order = np.random.default_rng(seed).permutation(len(rows))
+    return rows.take(order).append_column("id", pa.array(range(len(rows))))
+
+
 def entangled(seed=0, count=900, classes=2, gaps=0.1):
     """`mixed_rows`, and `side` and `level`, which tell about the label only together."""
     rows = mixed_rows(seed, count, classes, gaps)

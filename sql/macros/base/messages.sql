@@ -1,7 +1,7 @@
 {#- The limits, and how input is refused. -#}
 
 {% macro limits() %}
-    {{ return({'features': 2000, 'classes': 10000, 'ngrams': 5}) }}
+    {{ return({'features': 2000, 'classes': 10000, 'segments': 1000000, 'ngrams': 5}) }}
 {% endmacro %}
 
 {#- Refuses bad input while rendering, before any row is read. -#}
@@ -26,6 +26,10 @@
         'weight_type': "The weight '{name}' is of type {type}. It must hold numbers.",
         'bad_weights': "The weight {name}is negative, NULL or not finite in {count} of the rows. Weights must be 0 or more.",
         'label_as_feature': "'{name}' is the label or the weight, so it cannot be {purpose}.",
+        'by_type': "'{name}' is of type {type}. A column in by must hold one plain value a row.",
+        'by_as_feature': "'{name}' is in by, so it cannot be {purpose}. It is the same in all of a segment's rows.",
+        'by_name': "A model's views have a column '{name}' of their own, so yours cannot be in by. Rename it.",
+        'tune_by': "A model with by cannot be tuned. Leave out tune, or tune one model with those columns as features.",
         'bins_and_kind': "'{name}' has bins, so its kind cannot be {kind}.",
         'unsuited_kind': "'{name}' is of type {type}, which cannot be {kind}. Cast it, or choose another kind.",
         'bad_edges': "The bins of '{name}' must be finite upper edges in rising order, such as [30, 40] or ['2024-01-31'].",

@@ -14,6 +14,8 @@
         'categorical': sqlnb.grouped_categorical_counts, 'binned': sqlnb.rounded_binned_counts,
         'gaussian': sqlnb.wide_gaussian_counts, 'text': sqlnb.stretched_text_counts,
     } -%}
+    {#- These two work from a sample of the table, which says nothing of any one segment. -#}
+    {%- if plan.get('by') %}{{ return(sqlnb.statistics(plan, dict(counters.items() | rejectattr(0, 'in', ['binned', 'gaussian'])))) }}{% endif -%}
     {%- set has_codes = (plan.features + [plan.label]) | selectattr('codes', 'defined') | selectattr('codes') | list -%}
     {{ return(sqlnb.statistics_by_code(plan, counters) if has_codes else sqlnb.statistics(plan, counters)) }}
 {% endmacro %}
@@ -24,7 +26,7 @@
     slow to plan and quick to run, and the join the reverse. `output` has the call's `keep`,
     `probabilities` and decision options, which are not yet checked, or the `top` of an explanation. -#}
 {% macro route(model, description, source, output) %}
-    {%- if not sqlnb.is_fast() or sqlnb.outgrows_wide_form(description, output) or sqlnb.is_quicker_joined(description, source) -%}
+    {%- if not sqlnb.is_fast() or description.by or sqlnb.outgrows_wide_form(description, output) or sqlnb.is_quicker_joined(description, source) -%}
         {{ return(none) }}
     {%- endif -%}
     {%- set plan = sqlnb.lookup_plan(model, description) -%}

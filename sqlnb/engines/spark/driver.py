@@ -18,7 +18,14 @@ from sqlnb.macros import Macros, Step
 
 # Estimates that only other estimates read, so that Spark need not be sent them.
 _WORKINGS = ("nb__presence", "nb__pooled_values", "nb__pair_counts")
-_REPORTED = ("notable_values", "favoured_classes", "gaussian_spreads")
+_VIEWS = ("prior_view", "conditional_view", "importances")
+_REPORTED = (
+    "mean_priors",
+    "mean_importances",
+    "notable_values",
+    "favoured_classes",
+    "gaussian_spreads",
+)
 
 
 class ForDriver(str):
@@ -91,7 +98,7 @@ class Driver:
             "misjudged": self._local.macros.misjudged,
             "commonest_first": self._local.macros.commonest_first,
         }
-        for macro in ("priors", "conditionals", "importances", *_REPORTED):
+        for macro in (*_VIEWS, *_REPORTED):
             of_model[macro] = partial(self._query, macro)
         for macro in ("joined_terms", "numbered_reasons"):
             of_model[macro] = partial(self._for_later, macro)
@@ -120,20 +127,23 @@ class Driver:
                 sql = f"select /*+ broadcast(nb__sent) */ * from {self._spark.named(rows)} nb__sent"
                 self._native.step(steps, step["name"], sql)
 
-    def _assembled(self, statistics: str, *more: Any, **options: Any) -> str:
-        counts = f"select * from {self._fetched(statistics)}"
+    def _assembled(
+        self, statistics: str, *more: Any, segments: str | None = None, **options: Any
+    ) -> str:
+        counts = f"from {self._fetched(statistics)}"
+        options["segments"] = f"from {self._fetched(segments)}" if segments else None
         return self._staged(self._local.macros.assembled(counts, *more, **options))
 
     def _described(self, model: str, name: str) -> dict[str, Any]:
         description: dict[str, Any] = self._local.macros.described(model, name)
-        blank = self._spark.named(self.sent(model, f"select class from {model} limit 0"))
-        return description | {"class_column": self._spark.macros.columns(blank)["class"]}
+        blank = self._spark.named(self.sent(model, f"from {model} limit 0"))
+        columns = self._spark.macros.columns(blank)
+        by = self._native.segmented_by(columns)
+        return description | {"class_column": columns["class"], "by": by}
 
     def _drift(self, model: str, counts: str, plan: Mapping[str, Any]) -> str:
-        [(worth,)] = self._spark.rows(f"select {self._native.row_worth(plan)}")
-        macros = Macros(self._local, {"row_worth": lambda _: self._local.macros.real(worth)})
-        return self._staged(
-            macros.drift_comparison(model, self._fetched(f"select * from {counts}"), plan)
+        return self._query(
+            "drift_comparison", model, self._fetched(f"select * from {counts}"), plan
         )
 
     def _query(self, macro: str, *arguments: Any, **options: Any) -> str:

@@ -1,20 +1,27 @@
-{#- A row for each feature: how the rows counted in `counts` differ from the model's.
+{#- A row for each feature of each segment that both have: how the rows counted in `counts` differ from the model's.
     Columns that end in _then are about training, and those in _now about the new rows.
     `earlier` has any steps that must come first. -#}
 {% macro drift_comparison(model, counts, plan, earlier=[]) -%}
+{%- set segments = sqlnb.shown_segments(model, plan.by) -%}
 {%- set mass = 'n' if plan.weight else sqlnb.as_real('row_count') -%}
 {%- set sides = {'then': model, 'now': counts} -%}
 {%- set steps = earlier | list -%}
 {% call sqlnb.query(steps, is_long=true) %}
 {% call sqlnb.step(steps, 'nb__features') %}
-    select * from ({{ sqlnb.feature_settings(model) }}) as nb__all where kind <> 'ignored'
+    select segment, feature, position, kind, family, own_bits as grid_bits
+    from (select segment from {{ sqlnb.rows_of(model, 'class') }} intersect select segment from {{ sqlnb.rows_of(counts, 'class') }}) as nb__shared
+    cross join ({{ sqlnb.feature_settings(model) }}) as nb__all
+    left join (
+        select segment, feature, number as own_bits from {{ sqlnb.rows_of(model, 'setting') }} where value = 'grid_bits'
+    ) as nb__grids using (segment, feature)
+    where kind <> 'ignored'
 {% endcall %}
 
 {% call sqlnb.step(steps, 'nb__both', materialized=false) %}
     {%- for side, table in sides.items() %}
-    select '{{ side }}' as side, part, feature, value, upper, row_count, {{ mass }} as mass, mean, m2 / n * {{ mass }} as m2, number
+    select '{{ side }}' as side, {{ sqlnb.stored_segment() }} as segment, part, feature, value, upper, row_count, {{ mass }} as mass, mean, m2 / n * {{ mass }} as m2, number
     from {{ table }}
-    where part in ('class', 'present', 'count', 'grid')
+    where part in ('class', 'present', 'count', 'grid', 'worth')
     {{ 'union all' if not loop.last }}
     {%- endfor %}
 {% endcall %}
@@ -22,58 +29,60 @@
 {#- Numbers are compared on the grid, which is finer than the bins. Where one side is all 4-byte
     floats, the other's doubles are rounded to those. #}
 {% call sqlnb.step(steps, 'nb__value_counts', materialized=true) %}
-    select feature, value, upper, {{ sqlnb.by_side('mass', 'mass') }}, {{ sqlnb.by_side('row_count', 'count') }}, sum(row_count) as count_both
+    select segment, feature, value, upper, {{ sqlnb.by_side('mass', 'mass') }}, {{ sqlnb.by_side('row_count', 'count') }}, sum(row_count) as count_both
     from (
-        select side, feature, value, mass, row_count,
+        select side, segment, feature, value, mass, row_count,
             case
                 when grid_bits is null then upper
                 when grid_bits = 53 and are_single and family = 'number' then {{ sqlnb.near_edge('upper', sqlnb.stretch(24)) }}
                 else {{ sqlnb.rounded_up('upper', 'grid_bits') }}
             end as upper
         from nb__both
-        join nb__features using (feature)
+        join nb__features using (segment, feature)
         left join (
-            select distinct feature, true as are_single
+            select distinct segment, feature, true as are_single
             from nb__both
             where part = 'grid'
-            group by feature, side
+            group by segment, feature, side
             having bool_and({{ sqlnb.has_bits('upper', 24) }})
-        ) as nb__single using (feature)
+        ) as nb__single using (segment, feature)
         where part = case kind when 'binned' then 'grid' else 'count' end
     ) as nb__cells
-    group by feature, value, upper
+    group by segment, feature, value, upper
 {% endcall %}
 
 {#- Values seen just once tell how often the next is new (Good and Turing). A grid has no gaps,
     so a number is new only beyond the ends of the training range. #}
 {% call sqlnb.step(steps, 'nb__totals') %}
-    select feature,
+    select segment, feature,
         sum(mass_then) as total_then, sum(mass_now) as total_now, sum(count_then) as count_then, sum(count_now) as count_now,
         sum(case when count_then = 1 and (grid_bits is null or upper in (lowest, highest)) then mass_then else 0 end) as lone,
         sum(case when count_then = 0 and (grid_bits is null or upper not between lowest and highest) then mass_now else 0 end) as unseen
     from nb__value_counts
-    join nb__features using (feature)
+    join nb__features using (segment, feature)
     left join (
-        select feature, min(upper) as lowest, max(upper) as highest from nb__value_counts where count_then > 0 group by feature
-    ) as nb__ranges using (feature)
-    group by feature
+        select segment, feature, min(upper) as lowest, max(upper) as highest from nb__value_counts where count_then > 0 group by segment, feature
+    ) as nb__ranges using (segment, feature)
+    group by segment, feature
 {% endcall %}
 
 {% call sqlnb.step(steps, 'nb__moments') %}
-    select feature,
+    select segment, feature,
         {{ sqlnb.by_side('mass', 'present') }}, {{ sqlnb.by_side('row_count', 'filled') }},
         {{ sqlnb.by_side('mean', 'mean') }}, {{ sqlnb.by_side('m2 / mass', 'variance') }}
     from (
-        select feature, class as side, row_count, n as mass, mean, m2
-        from ({{ sqlnb.pooled("(select feature, side as class, row_count, mass as n, mean, m2, number from nb__both where part = 'present') as nb__parts") }}) as nb__pooled
+        select segment, feature, class as side, row_count, n as mass, mean, m2
+        from ({{ sqlnb.pooled("(select segment, feature, side as class, row_count, mass as n, mean, m2, number from nb__both where part = 'present') as nb__parts") }}) as nb__pooled
     ) as nb__sides
-    group by feature
+    group by segment, feature
 {% endcall %}
 
 {% call sqlnb.step(steps, 'nb__rows') %}
-    select {{ sqlnb.by_side('mass', 'all') }}, {{ sqlnb.by_side('row_count', 'rows') }}, {{ sqlnb.row_worth(plan) }} as worth
+    select segment, {{ sqlnb.by_side('mass', 'all') }}, {{ sqlnb.by_side('row_count', 'rows') }},
+        coalesce(max(case when part = 'worth' then number end), 1) as worth
     from nb__both
-    where part = 'class'
+    where part in ('class', 'worth')
+    group by segment
 {% endcall %}
 
 {#- A size is the number of independent draws. Tokens of one row go together, so L of them count
@@ -87,17 +96,17 @@
         case when kind = 'gaussian' and filled_then > 0 then 0 else lone / nullif(total_then, 0) end as unseen_then,
         case when kind = 'gaussian' and filled_now > 0 then 0 else unseen / nullif(total_now, 0) end as unseen_now
     from (
-        select feature, kind, position, total_then, total_now, lone, unseen
+        select segment, feature, kind, position, total_then, total_now, lone, unseen
             {%- for side in sides %},
             {{ sqlnb.as_real('coalesce(count_' ~ side ~ ', 0)') }} as count_{{ side }},
             coalesce(case when {{ sqlnb.holds('value') }} then count_{{ side }} else filled_{{ side }} end, 0) as filled_{{ side }},
             coalesce(case when {{ sqlnb.holds('value') }} then total_{{ side }} else present_{{ side }} end, 0) as present_{{ side }}
             {%- endfor %}
         from nb__features
-        left join nb__totals using (feature)
-        left join nb__moments using (feature)
+        left join nb__totals using (segment, feature)
+        left join nb__moments using (segment, feature)
     ) as nb__filled
-    cross join nb__rows
+    join nb__rows using (segment)
 {% endcall %}
 
 {% do sqlnb.step(steps, 'nb__groups', sqlnb.drift_groups()) %}
@@ -124,20 +133,20 @@
         end,
         case when psi >= 0.1 and z > bar then case when psi >= 0.25 then 'large' else 'moderate' end || ' shift in values' end
     ), '') as reason
-    from (select *, sqrt(2 * ln({{ sqlnb.real(200) }} * count(*) {{ sqlnb.over_all() }})) as bar from nb__sizes) as nb__barred
+    from (select *, sqrt(2 * ln({{ sqlnb.real(200) }} * count(*) over (partition by segment))) as bar from nb__sizes) as nb__barred
     join (
-        select feature, {{ sqlnb.rate_change_as_z('null_then', 'null_now') }} as null_z
-        from (select feature, null_then, null_now, worth * rows_then as size_then, worth * rows_now as size_now from nb__sizes) as nb__all_rows
-    ) as nb__gaps using (feature)
-    left join nb__stability using (feature)
+        select segment, feature, {{ sqlnb.rate_change_as_z('null_then', 'null_now') }} as null_z
+        from (select segment, feature, null_then, null_now, worth * rows_then as size_then, worth * rows_now as size_now from nb__sizes) as nb__all_rows
+    ) as nb__gaps using (segment, feature)
+    left join nb__stability using (segment, feature)
 {% endcall %}
 
 select
-    feature, kind, reason is not null as drifted, reason, psi,
+    {{ segments.columns }}feature, kind, reason is not null as drifted, reason, psi,
     null_then as training_null_rate, null_now as null_rate,
     unseen_then as expected_unseen_rate, unseen_now as unseen_rate
-from nb__reasons
-order by drifted desc, round(psi * 1e9) desc nulls first, position
+from nb__reasons{{ segments.join }}
+order by drifted desc, round(psi * 1e9) desc nulls first, {{ segments.order }}nb__reasons.position
 {% endcall %}
 {%- endmacro %}
 

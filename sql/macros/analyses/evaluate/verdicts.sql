@@ -108,7 +108,7 @@ from (
 {% macro held_verdicts(model, description, source, judged, judging, answerable) -%}
 {%- set steps = [] -%}
 {% call sqlnb.query(steps) %}
-{% do sqlnb.feature_cells(steps, model, description.features, source, source.columns, judged.kept) %}
+{% do sqlnb.feature_cells(steps, model, description, source, source.columns, judged.kept) %}
 {% do sqlnb.long_judgements(steps, judging, 'select nb__row, ' ~ sqlnb.truth_columns(judged) ~ ' from nb__input') %}
 
 {% call sqlnb.step(steps, 'nb__places') %}

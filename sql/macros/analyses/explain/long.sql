@@ -3,7 +3,7 @@
 
 {#- Steps that end in nb__lines: what each cell says for each class. Unknown words and pairs have no line. -#}
 {% macro evidence_lines(steps) %}
-{%- set key = 'feature, slot, value' -%}
+{%- set key = 'segment, feature, slot, value' -%}
 {% do sqlnb.said_reasons(steps) %}
 
 {% call sqlnb.step(steps, 'nb__said', materialized=true) %}
@@ -13,7 +13,7 @@
 {% do sqlnb.undone_absences(steps, 'nb__reasons', key) %}
 
 {% call sqlnb.step(steps, 'nb__lines') %}
-    {{ sqlnb.readable_lines(sqlnb.weighed_cells('select * from nb__said cross join (select position from nb__priors) as nb__classes', 'nb__reasons', key)) }}
+    {{ sqlnb.readable_lines(sqlnb.weighed_cells('select * from nb__said join (select segment, position from nb__priors) as nb__own_classes using (segment)', 'nb__reasons', key)) }}
     where term is not null or slot = 'missing' or not {{ sqlnb.holds('tokens') }}
 {% endcall %}
 {% endmacro %}
@@ -60,10 +60,6 @@ cross join (select text_model from nb__settings) as nb__rule
 
 {% macro absent_words() %}'(absent words)'{% endmacro %}
 
-{% macro every_class() -%}
-select nb__row, position from (select nb__row from nb__input) as nb__rows cross join nb__priors
-{%- endmacro %}
-
 {#- Steps that end in nb__shown, with every line. The prior's has no feature. `prior` is SQL. -#}
 {% macro all_reasons(steps, prior) %}
 {% do sqlnb.evidence_lines(steps) %}
@@ -72,15 +68,15 @@ select nb__row, position from (select nb__row from nb__input) as nb__rows cross 
     select nb__row, feature, place, slot, value, position, evidence, n, total, p, weight, times from nb__lines
     union all
     select nb__row, null, 0, 'prior', '(prior)', position, evidence, n, total, p, 1, 1
-    from (select nb__row from nb__input) as nb__rows
-    cross join ({{ sqlnb.prior_lines() }}) as nb__prior_lines
+    from ({{ sqlnb.prior_lines() }}) as nb__prior_lines
     where {{ prior }}
 {% endcall %}
 {% endmacro %}
 
 {% macro prior_lines() -%}
-select position, case when veto > 0 then {{ sqlnb.real('-inf') }} else term end as evidence, n, sum(n) {{ sqlnb.over_all() }} as total, p, bias
-from nb__priors
+select nb__row, position, case when veto > 0 then {{ sqlnb.real('-inf') }} else term end as evidence, n, total, p, bias
+from {{ sqlnb.rows_by_segment() }}
+join (select *, sum(n) over (partition by segment) as total from nb__priors) as nb__totalled using (segment)
 {%- endmacro %}
 
 {#- Steps that end in nb__shown, with the strongest lines for the prediction and for the runner-up.
@@ -92,17 +88,17 @@ from nb__priors
 {% do sqlnb.said_reasons(steps) %}
 
 {% set entries -%}
-    select feature, slot, value, row_number() over (
-        order by place nulls last, feature, case slot when 'value' then value when 'present' then {{ sqlnb.absent_words() }} end nulls last
+    select segment, feature, slot, value, row_number() over (
+        order by segment, place nulls last, feature, case slot when 'value' then value when 'present' then {{ sqlnb.absent_words() }} end nulls last
     ) as entry
-    from (select feature, slot, value from nb__reasons where position = 1) as nb__once
+    from (select distinct segment, feature, slot, value from nb__reasons) as nb__once
     left join (select feature, position as place from nb__features) as nb__used using (feature)
 {%- endset -%}
 {% do sqlnb.step(steps, 'nb__entries', sqlnb.looked_up(entries), materialized=true) %}
-{% do sqlnb.step(steps, 'nb__entered', sqlnb.looked_up('select * from nb__reasons join nb__entries using (feature, slot, value)'), materialized=true) %}
+{% do sqlnb.step(steps, 'nb__entered', sqlnb.looked_up('select * from nb__reasons join nb__entries using (segment, feature, slot, value)'), materialized=true) %}
 
 {% call sqlnb.step(steps, 'nb__said', materialized=true) %}
-    select nb__row, entry, x, sum(times) as times from nb__cells join nb__entries using (feature, slot, value) group by nb__row, entry, x
+    select nb__row, entry, x, sum(times) as times from nb__cells join nb__entries using (segment, feature, slot, value) group by nb__row, entry, x
 {% endcall %}
 
 {% do sqlnb.undone_absences(steps, 'nb__entered', 'entry') %}
@@ -146,7 +142,7 @@ from nb__priors
 
 {% call sqlnb.step(steps, 'nb__shown') %}
     {{ sqlnb.readable_lines(sqlnb.weighed_cells('select * from nb__strongest', 'nb__entered', 'entry'), ['against', 'strength', 'rank']) }}
-    join (select position as rival, class as against from nb__priors) as nb__rivals using (rival)
+    join (select position as rival, class as against from nb__classes) as nb__rivals using (rival)
 {% endcall %}
 {% endmacro %}
 
@@ -156,7 +152,7 @@ from nb__priors
 select nb__input.nb__row as {{ sqlnb.quoted('row') }}, {{ carried }}nb__told.{{ sqlnb.explanation_columns(is_ranked) | join(', nb__told.') }}
 from nb__input
 left join (
-    select * from nb__shown join (select position, class from nb__priors) as nb__classes using (position)
+    select * from nb__shown join nb__classes using (position)
 ) as nb__told on nb__told.nb__row = nb__input.nb__row
 cross join ({{ problem }}) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else {{ sqlnb.fail('nb__problem') }} end
@@ -174,12 +170,12 @@ order by nb__input.nb__row, {{ 'nb__told.rank < 0, nb__told.rank' if is_ranked e
 {{ sqlnb.shown_reasons(options.top, carried | join, problem or 'select ' ~ sqlnb.as_text('null'), ordered) }}
 {%- endmacro %}
 
-{% macro long_explain(model, features, source, options, keep=none) -%}
+{% macro long_explain(model, description, source, options, keep=none) -%}
 {%- set columns = sqlnb.columns(source.sql) -%}
 {%- set kept = sqlnb.explained_keep(columns, keep, options) -%}
 {%- set steps = [] -%}
 {% call sqlnb.query(steps) %}
-{% do sqlnb.feature_cells(steps, model, features, source, columns, kept, sqlnb.explanation_estimates) %}
+{% do sqlnb.feature_cells(steps, model, description, source, columns, kept, sqlnb.explanation_estimates) %}
 
 {{ sqlnb.long_explanation(steps, options, kept, ordered=source.get('ordered')) }}
 {% endcall %}

@@ -13,34 +13,34 @@
 {% do sqlnb.reasons(steps) %}
 {% endmacro %}
 
-{#- Follows `every_term`. nb__reasons has one row for each feature, slot, value and class.
+{#- Follows `every_term`. nb__reasons has one row for each segment, feature, slot, value and class.
 
     A Bernoulli word's term also undoes the word's absence, which every document starts with. A
     reader expects ln(p) for the word, so that share, `undone`, is told with the absent words. -#}
 {% macro reasons(steps) %}
 {% call sqlnb.step(steps, 'nb__counts_behind') %}
-    select feature, slot, value, position, band, rule, hits as n, trials as total, p, alpha, choices
+    select segment, feature, slot, value, position, band, rule, hits as n, trials as total, p, alpha, choices
     from nb__smoothed
     union all
-    select feature, 'value', value, position, '', 'pair', n, n_class, ratio, null, null from nb__pair_estimates
+    select '', feature, 'value', value, position, '', 'pair', n, n_class, ratio, null, null from nb__pair_estimates
 {% endcall %}
 
 {% call sqlnb.step(steps, 'nb__reasons') %}
     select
-        feature, slot, value, position, term, veto, curve, mean, variance,
+        segment, feature, slot, value, position, term, veto, curve, mean, variance,
         coalesce(n, measured) as n, total, p, alpha, choices,
         case rule when 'complement' then -1 else 1 end * coalesce(weight, 1) as weight,
         case rule when 'bernoulli' then term - coalesce(weight, 1) * {{ sqlnb.ln_or_zero('p') }} else 0 end as undone,
         rule
     from (
-        select feature, slot, value, position, sum(term) as term, cast(sum(veto) as integer) as veto, max(curve) as curve, max(mean) as mean
+        select segment, feature, slot, value, position, sum(term) as term, cast(sum(veto) as integer) as veto, max(curve) as curve, max(mean) as mean
         from nb__terms
-        group by feature, slot, value, position
+        group by segment, feature, slot, value, position
     ) as nb__summed
-    left join nb__counts_behind using (feature, slot, value, position)
+    left join nb__counts_behind using (segment, feature, slot, value, position)
     left join (
-        select feature, 'present' as slot, position, n as measured, variance from nb__gaussians
-    ) as nb__spreads using (feature, slot, position)
+        select segment, feature, 'present' as slot, position, n as measured, variance from nb__gaussians
+    ) as nb__spreads using (segment, feature, slot, position)
     left join (select feature as weighed, band as weighed_band, weight from nb__weights) as nb__given
         on weighed = feature and weighed_band = coalesce(band, '')
 {% endcall %}

@@ -1,16 +1,15 @@
 {#- The calculation as a textbook sets it out, a step to a line: each class's prior, each factor,
     their product, the likelihood, and that times the prior, the joint. `evidence` is the step's
     logarithm, and a factor that comes from counts is `above` / `below`. -#}
-{% macro worked_steps(model, features, source) -%}
+{% macro worked_steps(model, description, source) -%}
 {%- set steps = [] -%}
 {% call sqlnb.query(steps) %}
-{% do sqlnb.feature_cells(steps, model, features, source, sqlnb.columns(source.sql), estimates=sqlnb.explanation_estimates) %}
+{% do sqlnb.feature_cells(steps, model, description, source, sqlnb.columns(source.sql), estimates=sqlnb.explanation_estimates) %}
 {% do sqlnb.evidence_lines(steps) %}
 
 {% call sqlnb.step(steps, 'nb__products') %}
     select nb__row, position, coalesce(likelihood, 0) as likelihood, evidence as prior, n, total, p, bias
-    from ({{ sqlnb.every_class() }}) as nb__asked
-    join ({{ sqlnb.prior_lines() }}) as nb__prior_lines using (position)
+    from ({{ sqlnb.prior_lines() }}) as nb__prior_lines
     left join (select nb__row, position, sum(evidence) as likelihood from nb__lines group by nb__row, position) as nb__sums
         using (nb__row, position)
 {% endcall %}

@@ -1,8 +1,32 @@
 {#- What scoring tells the user about the rows. -#}
 
+{#- A notice, in a list, if some rows of `source` are of segments that the model lacks. -#}
+{% macro unknown_segment_notices(model, by, source) %}
+    {%- if not by %}{{ return([]) }}{% endif -%}
+    {%- set query -%}
+        select sum(row_count), count(*), min(nb__segment)
+        from (
+            select {{ sqlnb.row_segment(by, sqlnb.columns(source), source) }}, count(*) as row_count from {{ source }} group by 1
+        ) as nb__met
+        left join ({{ sqlnb.stored_segments(model, []) }}) as nb__known on segment = nb__segment
+        where segment is null
+    {%- endset -%}
+    {%- set rows, segments, first = run_query(query)[0] -%}
+    {{ return([sqlnb.shown_rows(rows) ~ ' got no result, being of ' ~ ('an unknown segment: ' if segments == 1 else '{:,} unknown segments, such as '.format(segments | int))
+        ~ sqlnb.shown_segment(by, first) ~ '.'] if rows else []) }}
+{% endmacro %}
+
+{#- A segment's key as people would say it: shop = 'north', year = NULL. -#}
+{% macro shown_segment(by, key) -%}
+    {%- for column, half in zip(by, key.split(' & ')) -%}
+        {{ column.name }} = {{ 'NULL' if half == '\\N' else '%r' | format(modules.re.sub('\\\\(.)', '\\1', half)[:60]) }}{{ ', ' if not loop.last }}
+    {%- endfor -%}
+{%- endmacro %}
+
 {#- How many rows of `scores` got just the `blank_posteriors`. The scores tell, so no row is read
     again. A prime keeps round probabilities off the edges of nb__near. -#}
 {% macro count_without_evidence(scores, priors) %}
+    {%- if not priors %}{{ return(0) }}{% endif -%}
     {%- set query -%}
         select count(*)
         from (
@@ -19,12 +43,13 @@
     {{ return(run_query(query)[0][0] | int) }}
 {% endmacro %}
 
-{#- The [key, probability] of each class for a row that gives no evidence, likeliest first. -#}
+{#- The [key, probability] of each class for a row that gives no evidence, likeliest first. There
+    are none for a segmented model, whose scores need not say which segment's priors to expect. -#}
 {% macro blank_posteriors(model) %}
     {%- set query -%}
         with {{ sqlnb.ctes(sqlnb.prior_estimates, model) }}
         select key, {{ sqlnb.as_text('odds / sum(odds) ' ~ sqlnb.over_all()) }}
-        from (select key, position, p * exp(bias) as odds from nb__priors) as nb__odds
+        from (select key, position, p * exp(bias) as odds from nb__priors cross join nb__settings where segmented_by is null) as nb__odds
         order by odds desc, position
     {%- endset -%}
     {%- set posteriors = [] -%}

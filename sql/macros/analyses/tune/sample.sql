@@ -73,7 +73,7 @@ from {{ model }}
 
 {#- The sample's cells, before any pairs. -#}
 {% macro sample_cells(plan, model, sample) -%}
-with nb__input as (select * from {{ sample }}),
+with nb__input as (select *, {{ sqlnb.segment_key([]) }} as nb__segment from {{ sample }}),
 
 {{ sqlnb.ctes(sqlnb.estimates, model) }},
 

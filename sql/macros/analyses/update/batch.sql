@@ -20,6 +20,7 @@
         'weight': none if weight is none else sqlnb.batch_column(columns, weight, 'the weight', 'number', source),
         'features': features.values() | list,
         'pairs': pairs,
+        'by': sqlnb.batch_by(about, columns, source),
         'class_type': sqlnb.class_type([[model, about.class_column], [source, label]], label.name),
     } -%}
     {#- An enum would go on listing a class that is forgotten. -#}
@@ -29,15 +30,24 @@
     {{ return(plan) }}
 {% endmacro %}
 
+{#- The batch's `by` columns, under the model's names. One that holds nothing takes the model's type. -#}
+{% macro batch_by(about, columns, source) %}
+    {%- set by = [] -%}
+    {%- for stored, column in zip(about.by, sqlnb.feature_columns(about.by, columns, source)) -%}
+        {%- do by.append(dict(stored, sql='cast(null as ' ~ stored.type ~ ')') if column.is_empty is defined else dict(column, name=stored.name)) -%}
+    {%- endfor -%}
+    {{ return(by) }}
+{% endmacro %}
+
 {% macro empties_a_class(plan) %}
     {%- set query -%}
-        select value from {{ plan.model }}
+        select value from (select value, sum(row_count) as row_count from {{ plan.model }} where part = 'class' group by value) as nb__classes
         join (
             select {{ sqlnb.key(plan.label.sql, plan.label.form) }} as value, count(*) as leaving
             from {{ sqlnb.counted_rows(plan).from }}
             group by 1
         ) as nb__batch using (value)
-        where part = 'class' and row_count = leaving
+        where row_count = leaving
     {%- endset -%}
     {{ return(run_query(query) | length > 0) }}
 {% endmacro %}
@@ -49,7 +59,7 @@
         {%- do features.append(dict(
             feature, sql=column.sql, form=column.form, family=column.family, is_single=column.is_single, codes=column.get('codes'),
             sampled_values=feature.value_count,
-            grid_bits=feature.grid_bits | int if feature.grid_bits else none,
+            grid_bits=(53 if about.by else feature.grid_bits | int) if feature.grid_bits else none,
             edges=none if feature.grid_bits else feature.bins[:-1] | map(attribute='upper') | list
         )) -%}
     {%- endfor -%}
@@ -113,7 +123,7 @@ where x is not null
 
 {#- The model of `plan` with its batch added or, if `forgets`, taken away. -#}
 {% macro with_batch(plan, forgets=false, strict=true) -%}
-{%- set settings = ([] if forgets else sqlnb.coarser_grids(plan)) + ([sqlnb.total_before_change(plan.model)] if 'watermark' in plan.about.settings else []) -%}
+{%- set settings = ([] if forgets or plan.by else sqlnb.coarser_grids(plan)) + ([sqlnb.total_before_change(plan.model)] if 'watermark' in plan.about.settings else []) -%}
 {%- set statistics -%}
     {{ sqlnb.addends(plan.model, plan.class_type) }}
     union all
@@ -128,7 +138,7 @@ where x is not null
     'forgets': forgets,
     'moments': sqlnb.subtracted_moments if forgets and sqlnb.gaussians_of(plan.features) else none,
     'problems': sqlnb.subtraction_problems if forgets else sqlnb.new_class_problem if plan.options.priors == 'given' else none,
-}) }}
+}, by=plan.by, segments=sqlnb.unioned([sqlnb.stored_segments(plan.model, plan.by), sqlnb.segments_of(plan.source, plan.by)]) if plan.by) }}
 {%- endmacro %}
 
 {% macro new_class_problem(plan) -%}

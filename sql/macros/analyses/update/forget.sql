@@ -7,51 +7,51 @@
 {% macro balances(plan) -%}
 {%- set kinds = plan.features | map(attribute='kind') | list -%}
 with nb__entries as (
-    select part, feature, value, detail, class, row_count, n
+    select part, segment, feature, value, detail, class, row_count, n
     from nb__statistics
     where part in ('count', 'pair', 'present') and feature not in (select feature from nb__features where kind = 'binned')
         and (part <> 'present' or feature not in ({{ sqlnb.discrete_features() }}))
     {%- if 'binned' in kinds %}
     union all
-    select 'grid', feature, {{ sqlnb.as_text('cell') }}, null, class, row_count, n from nb__gridded
+    select 'grid', segment, feature, {{ sqlnb.as_text('cell') }}, null, class, row_count, n from nb__gridded join nb__histograms using (histogram)
     {%- endif %}
     union all
-    select part, null, null, null, class, row_count, n from nb__statistics where part = 'class'
+    select part, segment, null, null, null, class, row_count, n from nb__statistics where part = 'class'
 )
-select part, feature, max(case when part = 'count' then value end) as value, class,
+select part, segment, feature, max(case when part = 'count' then value end) as value, class,
     sum(row_count) as row_count, sum(n) as n, sum(abs(n)) as gross
 from (
     select * from nb__entries
     {#- The rows of a class that lack a feature are those that do not have it. #}
     union all
-    select 'missing', feature, null, null, class, row_count, n
-    from (select class, row_count, n from nb__entries where part = 'class') as nb__all
+    select 'missing', segment, feature, null, null, class, row_count, n
+    from (select segment, class, row_count, n from nb__entries where part = 'class') as nb__all
     cross join (select feature from nb__features where kind <> 'ignored') as nb__used
     union all
-    select 'missing', feature, null, null, class, -row_count, -n
+    select 'missing', segment, feature, null, null, class, -row_count, -n
     from nb__entries
     where part = 'present' or (part in ('count', 'grid') and feature in ({{ sqlnb.discrete_features() }}))
     {%- if plan.pairs %}
     {#- Likewise the rows that have one member of a pair and not the other. #}
     {%- for member in ('value', 'detail') %}
     union all
-    select 'unpaired', nb__pairing.{{ member }}, nb__entries.{{ member }}, feature, class, -row_count, -n
+    select 'unpaired', segment, nb__pairing.{{ member }}, nb__entries.{{ member }}, feature, class, -row_count, -n
     from nb__entries join (select feature, value, detail from nb__statistics where part = 'pairing') as nb__pairing using (feature)
     where part = 'pair' and nb__entries.{{ member }} is not null
     union all
-    select 'unpaired', nb__counts.feature, nb__counts.value, nb__pairing.feature, class, row_count, n
+    select 'unpaired', segment, nb__counts.feature, nb__counts.value, nb__pairing.feature, class, row_count, n
     from nb__counts join (select feature, {{ member }} as member from nb__statistics where part = 'pairing') as nb__pairing on member = nb__counts.feature
     {%- endfor %}
     {%- endif %}
 ) as nb__signed
-group by part, feature, value, detail, class
+group by part, segment, feature, value, detail, class
 {%- endmacro %}
 
 {#- nb__pooled, judged. A sum of squares is only as exact as the largest that it has ever been, so
     `peak` stays with it, as a power of two that tells nothing of any one row. -#}
 {% macro subtracted_moments() -%}
 {%- set epsilon = sqlnb.real(2 ** -53) -%}
-{%- set squares = 'sum(' ~ sqlnb.squares_overall('greatest(m2, 0)', 'n') ~ ') over (partition by feature)' -%}
+{%- set squares = 'sum(' ~ sqlnb.squares_overall('greatest(m2, 0)', 'n') ~ ') over (partition by segment, feature)' -%}
 select *, case
     when cancelled + misplaced + abs(m2) <= negligible then 'floored'
     when m2 < -100 * (cancelled + misplaced) then 'negative'
@@ -66,14 +66,15 @@ from (
         2 * {{ epsilon }} * old_n * abs(old_mean) * abs(mean - old_mean) as misplaced,
         {#- Estimates floor a variance this small, or take the feature for a constant. #}
         n * greatest(
-            {{ sqlnb.variance_floor(squares ~ ' / ' ~ sqlnb.nonzero('sum(n) over (partition by feature)')) }},
+            {{ sqlnb.variance_floor(squares ~ ' / ' ~ sqlnb.nonzero('sum(n) over (partition by segment, feature)')) }},
             {{ sqlnb.rounding_variance('mean') }}
         ) as negligible
     from (
-        select *, {{ sqlnb.weighted_mean('mean', 'n', 'partition by feature') }} as overall_mean
-        from (select feature, class, row_count, n, mean, m2 from nb__pooled) as nb__after
+        select *, {{ sqlnb.weighted_mean('mean', 'n', 'partition by segment, feature') }} as overall_mean
+        from (select segment, feature, class, row_count, n, mean, m2 from nb__pooled) as nb__after
         left join (
             select
+                segment,
                 feature,
                 class,
                 max(abs(row_count)) as old_rows,
@@ -82,8 +83,8 @@ from (
                 case when count(*) > 1 and max(m2) > coalesce(max(number), 0) then 2 * {{ sqlnb.binary_scale('max(m2)') }} else max(number) end as peak
             from nb__statistics
             where part = 'present' and mean is not null
-            group by feature, class
-        ) as nb__before using (feature, class)
+            group by segment, feature, class
+        ) as nb__before using (segment, feature, class)
     ) as nb__centred
 ) as nb__measured
 {%- endmacro %}
@@ -91,7 +92,7 @@ from (
 {#- Rows of rank and problem. -#}
 {% macro subtraction_problems(plan) -%}
 {%- set kinds = plan.features | map(attribute='kind') | list -%}
-{%- set in_class = "' in the class ''' || " ~ sqlnb.any_key('class') ~ " || ''''" -%}
+{%- set in_class = "' in the class ''' || " ~ sqlnb.any_key('class') ~ " || ''''" ~ (" || ' of the segment ''' || segment || ''''" if plan.by else '') -%}
 {%- set foreign = "'These are not all rows that the model has counted: forgetting them would take ' || " -%}
 {%- set advice = " || ' below zero. Give each row once, with the values and weight that it was trained with.'" -%}
 {%- set refit = " || ' would be lost to rounding, because these rows dwarf the rest. Refit the model without them.'" -%}
@@ -117,8 +118,8 @@ where is_foreign
 {#- Tokens need documents to be in: as many as they count, where each counts once. #}
 union all
 select 1.3, {{ foreign }}'the count of rows without a token of ''' || feature || '''' || {{ in_class }}{{ advice }}
-from (select feature, class, max(row_count) as most from nb__counts group by feature, class) as nb__tokens
-left join nb__present using (feature, class)
+from (select segment, feature, class, max(row_count) as most from nb__counts group by segment, feature, class) as nb__tokens
+left join nb__present using (segment, feature, class)
 where row_count is null {%- if plan.options.text_model in sqlnb.models_counting_once() %} or most > row_count{% endif %}
 {%- endif %}
 {%- if 'gaussian' in kinds %}
@@ -134,7 +135,7 @@ union all
 select 1.45, 'Forgetting these rows would leave ' || case when count(*) = 0 then 'no class' else 'only one class' end
     || ', and a classifier needs two. Drop the model, or update it with other rows first.'
 from nb__classes
-having count(*) < 2
+having count(*) < {{ 1 if plan.by else 2 }}
 {%- if plan.options.priors == 'given' %}
 union all
 select 1.6, 'Forgetting these rows would leave only classes whose prior is 0. Refit the model with other priors.'

@@ -4,7 +4,7 @@
     {%- if not models %}{{ sqlnb.refuse('Give at least one model to merge, in a list.') }}{% endif -%}
     {%- set models = models | sort(attribute='1.settings.format') -%}
     {%- set first = models[0][1] -%}
-    {%- set holders, selects = [], [] -%}
+    {%- set holders, selects, segments = [], [], [] -%}
     {%- for relation, about in models if about.is_tuned -%}
         {{ sqlnb.refuse("'" ~ about.name ~ "' is tuned, and its weights suit only its own rows. Merge untuned models, or tune one model on all the rows.") }}
     {%- endfor -%}
@@ -25,20 +25,22 @@
             "\nwhere part <> 'setting' or value not like 'watermark%'" if loop.first
             else "\nwhere part in ('class', 'present', 'count', 'grid') or (part = 'setting' and value = 'grid_bits')"
         )) -%}
+        {%- do segments.append(sqlnb.stored_segments(relation, first.by)) -%}
     {%- endfor -%}
-    {{ return(sqlnb.assembled(sqlnb.unioned(selects), sqlnb.bins_needed(first.features), strict)) }}
+    {{ return(sqlnb.assembled(sqlnb.unioned(selects), sqlnb.bins_needed(first.features), strict, by=first.by, segments=sqlnb.unioned(segments))) }}
 {% endmacro %}
 
 {#- All that models must agree on, by the name that a message gives it. -#}
 {% macro shared_settings(model, about) %}
     {%- set shared = {} -%}
-    {%- for name in ('label', 'weight', 'alpha', 'token_alpha', 'smoothing', 'priors', 'missing', 'text_model', 'ngrams', 'min_count', 'tokeniser') -%}
+    {%- for name in ('label', 'weight', 'segmented_by', 'alpha', 'token_alpha', 'smoothing', 'priors', 'missing', 'text_model', 'ngrams', 'min_count', 'tokeniser') -%}
         {%- set setting = about.settings.get(name) -%}
         {%- if setting is not none -%}
             {%- do shared.update({name: "'" ~ setting ~ "'" if setting is string else sqlnb.class_key(setting)}) -%}
         {%- endif -%}
     {%- endfor -%}
     {%- do shared.update({"the label's type": about.class_column.family}) -%}
+    {%- for column in about.by %}{% do shared.update({"the type of '" ~ column.name ~ "'": column.family}) %}{% endfor -%}
     {%- if about.settings.priors == 'given' -%}
         {%- for row in run_query('select value, ' ~ sqlnb.as_text('number') ~ ' from ' ~ model ~ " where part = 'prior' order by value") -%}
             {%- do shared.update({"the prior of '" ~ row[0] ~ "'": row[1]}) -%}

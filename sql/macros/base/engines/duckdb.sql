@@ -55,7 +55,7 @@
         when current_setting('default_order') ilike 'desc%' then 'sqlnb needs ORDER BY to sort upwards. Run: reset default_order'
         {%- if model %}
         when exists (
-            select 1 from {{ model }}
+            select 1 from (select unnest([value, detail]) as value from {{ model }})
             where current_setting('default_collation') <> ''
             group by value
             having count(distinct encode(value)) > 1

@@ -6,29 +6,34 @@
     `strict`, come back as rows of the part 'problem', which leaves an open transaction usable.
 
     A `batch` that updates a model brings checks of its own: the macro that selects its `problems` as
-    (rank, problem) from its `plan`, whether it `forgets`, and then the macro that judges its `moments`. -#}
-{% macro assembled(statistics, bins='learned', strict=true, batch={}) -%}
+    (rank, problem) from its `plan`, whether it `forgets`, and then the macro that judges its `moments`.
+
+    A model that is segmented `by` some columns needs their values: `segments` selects as `segments_of` does. -#}
+{% macro assembled(statistics, bins='learned', strict=true, batch={}, by=[], segments=none) -%}
 {%- set judges_variances = batch.get('moments') -%}
 {%- set counted = ['feature', 'value', 'class', 'row_count', 'n'] -%}
 {%- set steps = [] -%}
 -- A sqlnb model. First the rows are counted by class, and the settings are listed beside the counts.
 {% call sqlnb.query(steps, is_long=bins or batch.get('forgets')) %}
 {% call sqlnb.step(steps, 'nb__statistics') %}
+select *, case when part = 'pair' then '' else {{ sqlnb.stored_segment() }} end as segment from (
 {{ sqlnb.computed_once(statistics) }}
+) as nb__stated
 {% endcall %}
 
 {% do sqlnb.step(steps, 'nb__settings', sqlnb.settings('nb__statistics')) %}
 {% do sqlnb.step(steps, 'nb__features', sqlnb.feature_settings('nb__statistics')) %}
 
 {% call sqlnb.step(steps, 'nb__classes') %}
-    -- The classes, numbered in sort order.
+    -- Each segment's classes, numbered in the sort order of them all.
     select
+        segment,
         class,
         {{ sqlnb.any_key('class') }} as value,
-        {{ sqlnb.as_real('row_number() over (order by ' ~ sqlnb.natural_order('class') ~ ')') }} as number,
+        {{ sqlnb.as_real('dense_rank() over (order by ' ~ sqlnb.natural_order('class') ~ ')') }} as number,
         row_count,
         n
-    from (select class, sum(row_count) as row_count, sum(n) as n from nb__statistics where part = 'class' group by class) as nb__summed
+    from (select segment, class, sum(row_count) as row_count, sum(n) as n from nb__statistics where part = 'class' group by segment, class) as nb__summed
     where row_count <> 0
 {% endcall %}
 
@@ -44,10 +49,10 @@
 
 {% call sqlnb.step(steps, 'nb__counts') %}
     -- The count of each value in each class.
-    select feature, value, class, sum(row_count) as row_count, sum(n) as n
+    select segment, feature, value, class, sum(row_count) as row_count, sum(n) as n
     from nb__statistics
     where part = 'count' and feature in (select feature from nb__features where kind <> 'binned')
-    group by feature, value, class
+    group by segment, feature, value, class
     having sum(row_count) <> 0
     {%- if bins %}
     union all
@@ -73,29 +78,29 @@
 {% call sqlnb.step(steps, 'nb__present') %}
     -- A feature that has one value a row is present wherever it is counted.
     {%- if judges_variances %}
-    select feature, class, row_count, n, mean, case when m2 < 0 or (row_count = 1 and m2 > 0) then 0 else m2 end as m2, peak as number
+    select segment, feature, class, row_count, n, mean, case when m2 < 0 or (row_count = 1 and m2 > 0) then 0 else m2 end as m2, peak as number
     from nb__moments
     {%- else %}
     select * from nb__pooled
     {%- endif %}
     union all
-    select feature, class, sum(row_count), sum(n), null, null, null
+    select segment, feature, class, sum(row_count), sum(n), null, null, null
     from nb__counts
     where feature in ({{ sqlnb.discrete_features() }})
-    group by feature, class
+    group by segment, feature, class
 {% endcall %}
 
 {% call sqlnb.step(steps, 'nb__parts') %}
     -- All of the above, as the rows of one table.
     select * from nb__carried
     {%- for part, relation, columns in [
-        ['class', 'nb__classes', ['class', 'value', 'number', 'row_count', 'n']],
-        ['present', 'nb__present', ['feature', 'class', 'row_count', 'n', 'mean', 'm2', 'number']],
-        ['count', 'nb__counts', counted],
+        ['class', 'nb__classes', ['segment', 'class', 'value', 'number', 'row_count', 'n']],
+        ['present', 'nb__present', ['segment', 'feature', 'class', 'row_count', 'n', 'mean', 'm2', 'number']],
+        ['count', 'nb__counts', counted + ['segment']],
         ['pair', 'nb__pairs', counted + ['detail']],
     ] + ([
-        ['bin', 'nb__bins', ['feature', 'value', 'upper']],
-        ['grid', 'nb__grid', ['feature', 'upper', 'class', 'row_count', 'n']],
+        ['bin', 'nb__bins join nb__kept_histograms using (histogram)', ['segment', 'feature', 'value', 'upper']],
+        ['grid', 'nb__grid join nb__kept_histograms using (histogram)', ['segment', 'feature', 'upper', 'class', 'row_count', 'n']],
     ] if bins else []) %}
     union all
     select {{ sqlnb.model_row_of(part, columns | reject('eq', 'row_count'),
@@ -104,16 +109,17 @@
     {%- endfor %}
     {%- if bins %}
     union all
-    select {{ sqlnb.model_row('setting', {'feature': 'feature', 'value': "'grid_bits'", 'number': 'bits'}) }}
-    from nb__bits
+    select {{ sqlnb.model_row('setting', {'segment': 'segment', 'feature': 'feature', 'value': "'grid_bits'", 'number': 'bits'}) }}
+    from nb__bits join nb__kept_histograms using (histogram)
     {%- endif %}
 {% endcall %}
 
 {% call sqlnb.step(steps, 'nb__problems') %}
     -- Any reason why these rows make no model.
-    {{ sqlnb.unioned([sqlnb.training_problems()] + ([batch.problems(batch.plan)] if batch.get('problems') else [])) }}
+    {{ sqlnb.unioned([sqlnb.training_problems(batch.get('forgets'))] + ([batch.problems(batch.plan)] if batch.get('problems') else [])) }}
 {% endcall %}
 
+{% set rows -%}
 {{ sqlnb.with_size('nb__parts') }}
 union all
 select {{ sqlnb.model_row('problem', {'detail': 'problem'}) }}
@@ -121,6 +127,8 @@ from (select problem from nb__problems where problem is not null order by rank, 
 {%- if strict %}
 where {{ sqlnb.fail('problem') }}
 {%- endif %}
+{%- endset -%}
+{{ sqlnb.with_segments(rows, by, segments) }}
 {% endcall %}
 {%- endmacro %}
 
@@ -134,10 +142,11 @@ where {{ sqlnb.fail('problem') }}
     select feature from nb__features where {{ sqlnb.holds('value') }}
 {%- endmacro %}
 
-{#- Adds up (n, mean, m2) by feature and class, as Chan, Golub and LeVeque do. Working from the
+{#- Adds up (n, mean, m2) by segment, feature and class, as Chan, Golub and LeVeque do. Working from the
     heaviest part's mean keeps the digits that a large mean would swallow. -#}
 {% macro pooled(parts) -%}
 select
+    segment,
     feature,
     class,
     sum(row_count) as row_count,
@@ -147,9 +156,9 @@ select
         - sum(n * (mean - origin)) / nullif(sum(n), 0) * sum(n * (mean - origin)) as m2,
     max(number) as number
 from (
-    select *, first_value(mean) over (partition by feature, class order by n desc, mean) as origin
+    select *, first_value(mean) over (partition by segment, feature, class order by n desc, mean) as origin
     from {{ parts }}
 ) as nb__shifted
-group by feature, class
+group by segment, feature, class
 having sum(row_count) <> 0
 {%- endmacro %}

@@ -1,7 +1,10 @@
 {#- A new model, from a training plan and its `statistics`: the counts and its settings, assembled. -#}
 
 {% macro fitted(plan, statistics, strict=true) -%}
-    {{ sqlnb.assembled(statistics ~ '\nunion all\n' ~ sqlnb.planned_rows(plan), sqlnb.bins_needed(plan.features), strict) }}
+    {{ sqlnb.assembled(
+        statistics ~ '\nunion all\n' ~ sqlnb.planned_rows(plan), sqlnb.bins_needed(plan.features), strict,
+        by=plan.by, segments=sqlnb.segments_of(plan.source, plan.by) if plan.by
+    ) }}
 {%- endmacro %}
 
 {#- All that a model holds besides its counts. -#}
@@ -25,6 +28,7 @@
     'label': sqlnb.literal(plan.label.name),
     'weight': sqlnb.literal(plan.weight.name) if plan.weight else 'null',
     'priors': sqlnb.literal('given' if priors else options.priors or 'counted'),
+    'segmented_by': sqlnb.by_setting(plan.by),
     'missing': sqlnb.literal(options.missing),
     'text_model': sqlnb.literal(options.text_model),
     'alpha': sqlnb.as_real('null') if options.alpha is none else sqlnb.real(options.alpha),

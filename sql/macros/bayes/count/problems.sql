@@ -1,17 +1,17 @@
 {#- Why rows cannot be learned from: their classes, their weights, or priors that do not match them. -#}
 
-{% macro training_problems() -%}
+{% macro training_problems(forgets=false) -%}
 select 0 as rank, {{ sqlnb.session_problem() }} as problem
 union all
 select 1, detail from nb__statistics where part = 'problem'
 union all
-select 2, {{ sqlnb.class_problem('count(class)', 'sum(row_count)', 'max(label)') }}
-from nb__settings left join nb__classes on true
+select 2, {{ sqlnb.size_problem('label', 'segmented_by', forgets) }}
+from nb__settings cross join ({{ sqlnb.sizes('nb__classes') }}) as nb__sizes
 union all
 select 2.5, 'Several values of the label are read as ''' || value || '''. Make them one, or part them by a microsecond or more.'
 from nb__classes
 group by value
-having count(*) > 1
+having min(number) < max(number)
 union all
 select 3, case
     when nb__classes.value is null then 'priors names ''' || given.value || ''', which is not a class of the label.'
@@ -20,14 +20,38 @@ end
 from nb__classes
 full join (select value from nb__carried where part = 'prior') as given on given.value = nb__classes.value
 where (select priors from nb__settings) = 'given'
+union all
+select 4, 'priors gives 0 to every class of the segment ''' || segment || ''', which could then answer nothing.'
+from nb__classes join (select value, number as p from nb__carried where part = 'prior') as given using (value)
+group by segment
+having max(p) = 0
 {%- endmacro %}
 
-{% macro class_problem(classes, rows, label, fewest=2) -%}
+{#- One row that measures `classes`, which has a `row_count` for each segment and class. -#}
+{% macro sizes(classes) -%}
+select count(*) as segments, max(classes) as most_classes, sum(row_count) as all_rows, (select count(distinct class) from {{ classes }}) as all_classes
+from (select count(*) as classes, sum(row_count) as row_count from {{ classes }} group by segment) as nb__each
+{%- endmacro %}
+
+{#- Over `sizes`. `label` and `by` are names in SQL, and `by` is NULL for a plain model. Whatever a
+    segmented model has left after it `forgets` will do, so that one segment never keeps another from going. -#}
+{% macro size_problem(label, by, forgets=false) -%}
+{%- set limit = sqlnb.limits().segments -%}
+case
+    when {{ by }} is not null and {{ 'true' if forgets else 'false' }} then null
+    when {{ by }} is not null and all_rows >= 50 and segments >= 0.9 * all_rows then 'by is nearly unique: there are ' || {{ sqlnb.as_text('segments') }}
+        || ' segments of ''' || {{ by }} || ''' in ' || {{ sqlnb.as_text('all_rows') }} || ' rows. Choose a column that many rows share, such as a shop.'
+    when segments > {{ limit }} then 'There are ' || {{ sqlnb.as_text('segments') }} || ' segments of ''' || {{ by }} || ''', and the limit is {{ limit }}.'
+    else {{ sqlnb.class_problem('all_classes', 'all_rows', label, most='most_classes') }}
+end
+{%- endmacro %}
+
+{% macro class_problem(classes, rows, label, most=none) -%}
 {%- set has = "'The label ''' || " ~ label ~ " || ''' has ' || " -%}
 case
-    when {{ classes }} < {{ fewest }} then {{ has }} case when {{ classes }} = 0 then 'no class' else 'only one class' end
+    when {{ classes }} < 2 then {{ has }} case when {{ classes }} = 0 then 'no class' else 'only one class' end
         || ' in these rows. A classifier needs rows of at least two.'
-    when {{ classes }} > {{ sqlnb.limits().classes }} then {{ has }} {{ sqlnb.as_text(classes) }}
+    when {{ most or classes }} > {{ sqlnb.limits().classes }} then {{ has }} {{ sqlnb.as_text(most or classes) }}
         || ' classes, and the limit is {{ sqlnb.limits().classes }}. Is it the right column?'
     when {{ rows }} >= 50 and {{ classes }} >= 0.9 * {{ rows }} then {{ has }}
         'a different value in nearly every row. Choose a column of classes, or group this one into some.'

@@ -44,7 +44,7 @@
 {% macro long_choices(decision) -%}
 {%- set p_of = {} -%}
 {%- for key in decision.named -%}
-    {%- do p_of.update({key: 'max(case when key = ' ~ sqlnb.literal(key) ~ ' then p end) over (partition by nb__row)'}) -%}
+    {%- do p_of.update({key: 'max(case when key = ' ~ sqlnb.literal(key) ~ ' then p else 0 end) over (partition by nb__row)'}) -%}
 {%- endfor -%}
 select nb__row
     {%- for rank in range(1, decision.ranks + 1) %},
@@ -62,7 +62,7 @@ from (
             from (
                 select nb__row, position, score, odds / {{ sqlnb.nonzero('sum(odds) over (partition by nb__row)') }} as p from nb__posteriors
             ) as nb__probabilities
-            join (select position, key from nb__priors) as nb__keys using (position)
+            join nb__classes using (position)
         ) as nb__merits
         where merit is not null
     ) as nb__compared

@@ -82,10 +82,10 @@
 {% macro decision_problem(decision) -%}
 select coalesce(
     {%- for key in decision.named %}
-    case when {{ sqlnb.literal(key) }} not in (select key from nb__priors)
+    case when {{ sqlnb.literal(key) }} not in (select key from nb__classes)
         then {{ sqlnb.literal(sqlnb.message('not_a_class', option='threshold' if decision.threshold else 'costs', name=key)) }} end,
     {%- endfor %}
-    case when {{ 'true' if decision.threshold else 'false' }} and (select count(*) from nb__priors) <> 2
-        then {{ sqlnb.sql_message('threshold_classes', count=sqlnb.as_text('(select count(*) from nb__priors)')) }} end
+    case when {{ 'true' if decision.threshold else 'false' }} and (select count(*) from nb__classes) <> 2
+        then {{ sqlnb.sql_message('threshold_classes', count=sqlnb.as_text('(select count(*) from nb__classes)')) }} end
 )
 {%- endmacro %}

@@ -13,7 +13,7 @@
 {%- endmacro %}
 
 {% macro odds_column(key, name) %},
-        sum(case when key = {{ key }} then odds end) as {{ name }}
+        sum(case when key = {{ key }} then odds else 0 end) as {{ name }}
 {%- endmacro %}
 
 {% macro probability_column(name, odds=none) %},
@@ -35,15 +35,15 @@ left join (
         nb__row,
         min(case when {{ sqlnb.is_tied('score', 'best') }} then position end) as nb__winner,
         sum(odds) as nb__total{{ odds }}
-    from nb__posteriors join (select position, key from nb__priors) as nb__keys using (position)
+    from nb__posteriors join nb__classes using (position)
     group by nb__row
 ) as nb__verdicts using (nb__row)
 {%- if decision.is_plain %}
-left join (select position as nb__winner, class as nb__class from nb__priors) as nb__classes using (nb__winner)
+left join (select position as nb__winner, class as nb__class from nb__classes) as nb__answer using (nb__winner)
 {%- else %}
 left join ({{ sqlnb.long_choices(decision) }}) as nb__choices using (nb__row)
 {%- for rank in range(1, decision.ranks + 1) %}
-left join (select position as nb__rank{{ rank }}, class as nb__class{{ rank }} from nb__priors) as nb__classes{{ rank }} using (nb__rank{{ rank }})
+left join (select position as nb__rank{{ rank }}, class as nb__class{{ rank }} from nb__classes) as nb__answer{{ rank }} using (nb__rank{{ rank }})
 {%- endfor %}
 {%- set problem = 'select coalesce((' ~ problem ~ '), (' ~ sqlnb.decision_problem(decision) ~ '))' %}
 {%- endif %}
@@ -56,17 +56,17 @@ order by nb__row
 {%- endmacro %}
 
 {#- One row with the first reason, if any, why the model cannot score a source whose column names
-    `names` selects, or show the classes `shown`. -#}
-{% macro scoring_problem(model, model_name, names, shown) -%}
+    `names` selects, or show the classes `shown`. `by` is the `by_setting` that the query was written for. -#}
+{% macro scoring_problem(model, model_name, names, shown, by) -%}
 select coalesce(
-    ({{ sqlnb.model_problem(model, model_name) }}),
+    ({{ sqlnb.model_problem(model, model_name, by) }}),
     (
         select {{ sqlnb.sql_message('lacking', columns="'column ''' || min(feature) || ''''", hint="''") }}
         from nb__features
         where {{ sqlnb.folded_name('feature') }} not in (select {{ sqlnb.folded_name('name') }} from ({{ names }}) as nb__names)
     )
     {%- for key in shown %},
-    case when {{ sqlnb.literal(key) }} not in (select key from nb__priors)
+    case when {{ sqlnb.literal(key) }} not in (select key from nb__classes)
         then {{ sqlnb.literal(sqlnb.message('not_a_class', option='probabilities', name=key)) }}
     end
     {%- endfor %}
@@ -83,14 +83,14 @@ select coalesce(
 {%- set options = kwargs -%}
 {%- set steps = [] -%}
 {% call sqlnb.query(steps) %}
-{% do sqlnb.numbered(steps, 'nb__input', source, ['*']) %}
+{% set by = sqlnb.live_input(steps, model, source, columns) %}
 {% do sqlnb.estimates(steps, model) %}
 {% do sqlnb.long_cells(steps, sqlnb.raw_cells(columns.values())) %}
 {% do sqlnb.long_posteriors(steps) %}
 
 {{ sqlnb.long_predictions(
     kept | map(attribute='sql') | list, shown,
-    sqlnb.scoring_problem(model, sqlnb.literal(sqlnb.unquoted(model)), names, shown), ordered, **options
+    sqlnb.scoring_problem(model, sqlnb.literal(sqlnb.unquoted(model)), names, shown, sqlnb.by_setting(by)), ordered, **options
 ) }}
 {% endcall %}
 {%- endmacro %}
@@ -103,19 +103,20 @@ select coalesce(
 {%- set shown = sqlnb.shown_classes(probabilities, keys) -%}
 {%- do sqlnb.check_output_names(kept, sqlnb.added_names(shown, sqlnb.decision(kwargs, keys))) -%}
 {%- set positions, carried, probabilities = dict(zip(keys, range(1, keys | length + 1))), [], [] -%}
+{#- Where every row has every class, their odds are gathered in one list. -#}
+{%- set odds = [', ' ~ sqlnb.gathered('odds', 'position') ~ ' as nb__odds'] if shown and not description.by else [] -%}
 {%- for column in kept %}{% do carried.append(column.sql ~ ',\n    ') %}{% endfor -%}
 {%- for key in shown -%}
-    {%- do probabilities.append(sqlnb.probability_column(sqlnb.quoted('p_' ~ key), sqlnb.list_item('nb__odds', positions[key]))) -%}
+    {%- set name = sqlnb.quoted('p_' ~ key) -%}
+    {%- if description.by %}{% do odds.append(sqlnb.odds_column(sqlnb.literal(key), name)) %}{% endif -%}
+    {%- do probabilities.append(sqlnb.probability_column(name, none if description.by else sqlnb.list_item('nb__odds', positions[key]))) -%}
 {%- endfor -%}
 {%- set options = kwargs -%}
 {%- set steps = [] -%}
 {% call sqlnb.query(steps) %}
-{% do sqlnb.feature_cells(steps, model, description.features, source, columns, kept) %}
+{% do sqlnb.feature_cells(steps, model, description, source, columns, kept) %}
 {% do sqlnb.long_posteriors(steps) %}
 
-{{ sqlnb.long_verdicts(
-    carried | join, ', ' ~ sqlnb.gathered('odds', 'position') ~ ' as nb__odds' if shown else '', probabilities | join,
-    'select ' ~ sqlnb.as_text('null'), true, **options
-) }}
+{{ sqlnb.long_verdicts(carried | join, odds | join, probabilities | join, 'select ' ~ sqlnb.as_text('null'), true, **options) }}
 {% endcall %}
 {%- endmacro %}

@@ -1,4 +1,5 @@
-{#- From a model's counts to probabilities, in steps (base/steps.sql). Classes go by their position.
+{#- From a model's counts to probabilities, in steps (base/steps.sql). Classes go by their position
+    among all the model's classes, of which a segment has only those that it met.
     sqlnb/store.py knows a model's views by the name nb__priors. -#}
 
 {% macro prior_estimates(steps, model) %}
@@ -6,19 +7,19 @@
 
 {% call sqlnb.step(steps, 'nb__priors') %}
     -- P(class). Its term is what the class's score starts from.
-    select class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
+    select segment, class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
         {{ sqlnb.ln_or_zero('p') }} + coalesce(bias, 0) as term,
         case when p > 0 then 0 else 1 end as veto
     from (
-        select *, share / sum(share) {{ sqlnb.over_all() }} as p
+        select *, share / sum(share) over (partition by segment) as p
         from (
             select
-                class, key, position, row_count, n, bias,
+                segment, class, key, position, row_count, n, bias,
                 case priors when 'uniform' then 1 when 'given' then given else n end as share
             from (
-                select class, value as key, cast(number as integer) as position, row_count, n
-                from {{ model }} where part = 'class'
-            ) as nb__classes
+                select segment, class, value as key, cast(number as integer) as position, row_count, n
+                from {{ sqlnb.rows_of(model, 'class') }}
+            ) as nb__counted
             left join (
                 select value as key,
                     max(case when part = 'prior' then number end) as given,
@@ -28,8 +29,10 @@
             cross join nb__settings
         ) as nb__shares
     ) as nb__probabilities
-    {#- This cuts nothing. It tells the planner that classes are few, however large the model. #}
-    limit {{ sqlnb.limits().classes }}
+{% endcall %}
+
+{% call sqlnb.step(steps, 'nb__classes') %}
+    select distinct class, key, position from nb__priors
 {% endcall %}
 {% endmacro %}
 
@@ -46,52 +49,52 @@
 {% endcall %}
 
 {% call sqlnb.step(steps, 'nb__bins') %}
-    select feature, value, {{ sqlnb.lower_edge() }} as lower, upper from {{ model }} where part = 'bin'
+    select segment, feature, value, {{ sqlnb.lower_edge('segment, feature') }} as lower, upper from {{ sqlnb.rows_of(model, 'bin') }}
 {% endcall %}
 
 {% call sqlnb.step(steps, 'nb__presence') %}
     -- How many rows of each class had a value in each feature.
     select
-        feature, kind, position, mean, m2,
-        count(*) over (partition by feature) as class_count,
-        n / sum(n) over (partition by feature) as class_share,
+        segment, feature, kind, position, mean, m2,
+        count(*) over (partition by segment, feature) as class_count,
+        n / sum(n) over (partition by segment, feature) as class_share,
         coalesce(present, 0) as present,
         case when coalesce(present_rows, 0) < row_count then greatest(n - coalesce(present, 0), 0) else 0 end as absent
     from (select feature, kind from nb__features) as nb__used
     cross join nb__priors
     left join (
-        select feature, class, row_count as present_rows, n as present, {{ sqlnb.flushed('mean') }} as mean, m2
-        from {{ model }} where part = 'present'
-    ) as nb__present using (feature, class)
+        select segment, feature, class, row_count as present_rows, n as present, {{ sqlnb.flushed('mean') }} as mean, m2
+        from {{ sqlnb.rows_of(model, 'present') }}
+    ) as nb__present using (segment, feature, class)
 {% endcall %}
 
 {% call sqlnb.step(steps, 'nb__outcomes', materialized=false) %}
     -- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
     -- gap is one more outcome, set against 'present' where a feature has no single value.
-    select feature, case when {{ sqlnb.holds('tokens') }} then text_model else 'categorical' end as rule,
+    select segment, feature, case when {{ sqlnb.holds('tokens') }} then text_model else 'categorical' end as rule,
         'value' as slot, value, position, n, row_count
-    from (select feature, value, class, n, row_count from {{ model }} where part = 'count') as nb__counts
+    from {{ sqlnb.rows_of(model, 'count') }}
     join (select feature, kind from nb__features) as nb__used using (feature)
-    join (select class, position from nb__priors) as nb__classes using (class)
+    join nb__classes using (class)
     cross join nb__settings
     union all
-    select feature, 'categorical', slot, '', position, case slot when 'missing' then absent else present end, null
-    from nb__presence cross join (values ('missing'), ('present')) as nb__slots (slot)
-    where (select missing from nb__settings) = 'value'
-        and feature in (select feature from nb__presence where absent > 0)
-        and (slot = 'missing' or not {{ sqlnb.holds('value') }})
+    select segment, feature, 'categorical', slot, '', position, case slot when 'missing' then absent else present end, null
+    from nb__presence
+    join (select distinct segment, feature from nb__presence where absent > 0) as nb__with_gaps using (segment, feature)
+    cross join (values ('missing'), ('present')) as nb__slots (slot)
+    where (select missing from nb__settings) = 'value' and (slot = 'missing' or not {{ sqlnb.holds('value') }})
 {% endcall %}
 
 {% call sqlnb.step(steps, 'nb__pooled_values') %}
     -- Each value's count over all the classes. A token under min_count is left out.
-    select feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
+    select segment, feature, rule, slot, value, sum(n) as in_all_classes, count(*) as classes,
         {{ sqlnb.is_rare('sum(n)') }} as is_rare
     from nb__outcomes cross join nb__settings
-    group by feature, rule, slot, value, min_count
+    group by segment, feature, rule, slot, value, min_count
 {% endcall %}
 
 {% call sqlnb.step(steps, 'nb__values', materialized=false) %}
-    select feature, rule, slot, value, in_all_classes, classes,
+    select segment, feature, rule, slot, value, in_all_classes, classes,
         case when exists (select 1 from nb__weights) then {{ sqlnb.band('in_all_classes') }} else '' end as band
     from nb__pooled_values
     where not is_rare
@@ -99,32 +102,33 @@
 
 {% call sqlnb.step(steps, 'nb__totals') %}
     -- What each class's counts are divided by: its trials, and alpha for each choice.
-    select feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
-        min(max(trials + pseudo_count)) over (partition by feature, rule) > 0 as has_estimate
+    select segment, feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
+        min(max(trials + pseudo_count)) over (partition by segment, feature, rule) > 0 as has_estimate
     from (
         select
-            feature, rule, position, value_count,
-            {{ sqlnb.pseudo_count('coalesce(total, 0) / sum(total) over (partition by feature, rule)') }} as pseudo_count,
+            segment, feature, rule, position, value_count,
+            {{ sqlnb.pseudo_count('coalesce(total, 0) / sum(total) over (partition by segment, feature, rule)') }} as pseudo_count,
             case rule
                 when 'bernoulli' then present
-                when 'complement' then sum(coalesce(total, 0)) over (partition by feature, rule) - coalesce(total, 0)
+                when 'complement' then sum(coalesce(total, 0)) over (partition by segment, feature, rule) - coalesce(total, 0)
                 else coalesce(total, 0)
             end as trials,
             case rule when 'bernoulli' then 2 else value_count end as choices
-        from (select feature, rule, count(*) as value_count from nb__values group by feature, rule) as nb__sizes
-        join nb__presence using (feature)
+        from (select segment, feature, rule, count(*) as value_count from nb__values group by segment, feature, rule) as nb__sizes
+        join nb__presence using (segment, feature)
         left join (
-            select feature, rule, position, sum(n) as total
+            select segment, feature, rule, position, sum(n) as total
             from {{ sqlnb.joined_in_bulk(
-                'nb__outcomes', '(select feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare', 'feature, value', keeps_left=true
+                'nb__outcomes', '(select segment, feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare',
+                'segment, feature, value', keeps_left=true
             ) }}
             where is_rare is null
-            group by feature, rule, position
-        ) as nb__sums using (feature, rule, position)
+            group by segment, feature, rule, position
+        ) as nb__sums using (segment, feature, rule, position)
         cross join nb__settings
     ) as nb__trials
     {#- Each group is one row. Grouping shows the planner that they are few. #}
-    group by feature, rule, position
+    group by segment, feature, rule, position
 {% endcall %}
 
 {% call sqlnb.step(steps, 'nb__gaussians') %}
@@ -141,18 +145,18 @@
     select *, {{ sqlnb.hits('n') }} as hits, case when has_estimate then {{ sqlnb.smoothed(sqlnb.hits('n'), 'trials', 'alpha') }} end as p
     from (
         {#- Grouping spills to disk where a join of two vocabularies runs out of memory. #}
-        select feature, rule, slot, value, position,
+        select segment, feature, rule, slot, value, position,
             max(band) as band, max(in_all_classes) as in_all_classes, max(classes) as classes, max(n) as n
         from (
-            select feature, rule, slot, value, position, band, in_all_classes, classes, {{ sqlnb.real(0) }} as n
-            from {{ values }} cross join (select position from nb__priors) as nb__classes
+            select segment, feature, rule, slot, value, position, band, in_all_classes, classes, {{ sqlnb.real(0) }} as n
+            from {{ values }} join (select segment, position from nb__priors) as nb__own_classes using (segment)
             union all
-            select feature, rule, slot, value, position, null, null, null, n from nb__outcomes
+            select segment, feature, rule, slot, value, position, null, null, null, n from nb__outcomes
         ) as nb__stacked
-        group by feature, rule, slot, value, position
+        group by segment, feature, rule, slot, value, position
         having max(classes) is not null
     ) as nb__every_class
-    join nb__totals using (feature, rule, position)
+    join nb__totals using (segment, feature, rule, position)
 {% endcall %}
 {% endmacro %}
 

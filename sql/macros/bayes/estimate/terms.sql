@@ -13,28 +13,28 @@
 {% macro terms(steps) %}
 {%- set unseen = sqlnb.smoothed(sqlnb.hits(0), 'trials', 'alpha', most='1e300') -%}
 {%- set counted -%}
-            select feature, slot, value, position, band,
+            select segment, feature, slot, value, position, band,
                 {{ sqlnb.counted_term('p') }} - case when is_whole then 0 else {{ sqlnb.counted_term('unseen') }} end as term,
                 {{ sqlnb.veto('p', 'n') }} - case when is_whole then 0 else {{ sqlnb.veto('unseen', 0) }} end as veto
             from (
                 select *, {{ sqlnb.smoothed(sqlnb.hits('n'), 'trials', 'alpha') }} as p, {{ unseen }} as unseen
-                from nb__vocabulary_counts join nb__totals using (feature, rule, position)
+                from nb__vocabulary_counts join nb__totals using (segment, feature, rule, position)
                 where has_estimate
             ) as nb__counted
 {%- endset -%}
 {% call sqlnb.step(steps, 'nb__vocabulary', materialized=true) %}
     -- The model's values, and those of its tokens that these rows have. Some share their defaults.
-    select *, dense_rank() over (order by feature, rule, band, is_exclusive) as shared
+    select *, dense_rank() over (order by segment, feature, rule, band, is_exclusive) as shared
     from (
-        select *, classes = (select count(*) from nb__priors) as is_whole, classes = 1 and rule = 'complement' as is_exclusive
-        from nb__values
+        select *, classes = class_count as is_whole, classes = 1 and rule = 'complement' as is_exclusive
+        from nb__values join (select segment, count(*) as class_count from nb__priors group by segment) as nb__sizes using (segment)
         where rule = 'categorical' or value in (select value from nb__token_cells)
     ) as nb__wanted
 {% endcall %}
 
 {#- Kept apart, or a planner might first pair each value with every class. #}
 {% call sqlnb.step(steps, 'nb__vocabulary_counts', materialized=true) %}
-    select * from {{ sqlnb.joined_in_bulk('nb__outcomes', 'nb__vocabulary', 'feature, rule, slot, value') }}
+    select * from {{ sqlnb.joined_in_bulk('nb__outcomes', 'nb__vocabulary', 'segment, feature, rule, slot, value') }}
 {% endcall %}
 
 {% call sqlnb.step(steps, 'nb__defaults') %}
@@ -42,11 +42,11 @@
     select shared, position, {{ sqlnb.weighted(sqlnb.counted_term(unseen), sqlnb.veto(unseen, 0)) }}
     from (
         {#- Under the complement rule, a value's own count moves every class alike, so any will do. #}
-        select distinct shared, feature, rule, band, 1 as in_all_classes, case when is_exclusive then 1 end as classes
+        select distinct shared, segment, feature, rule, band, 1 as in_all_classes, case when is_exclusive then 1 end as classes
         from nb__vocabulary
         where not is_whole
     ) as nb__sorts
-    join nb__totals using (feature, rule)
+    join nb__totals using (segment, feature, rule)
     left join nb__weights using (feature, band)
     where has_estimate
 {% endcall %}
@@ -61,7 +61,7 @@
     explanations and lookups want it. -#}
 {% macro every_term(steps, values='nb__values') %}
 {%- set counted -%}
-            select feature, slot, value, position, band, {{ sqlnb.counted_term('p') }} as term, {{ sqlnb.veto('p', 'n') }} as veto
+            select segment, feature, slot, value, position, band, {{ sqlnb.counted_term('p') }} as term, {{ sqlnb.veto('p', 'n') }} as veto
             from nb__smoothed
             where p is not null
 {%- endset -%}
@@ -76,7 +76,7 @@
 
 {#- The terms of counts, of Gaussians, of Bernoulli's starting points and of pairs, weighted. -#}
 {% macro all_terms(counted) %}
-    select feature, slot, value, position, {{ sqlnb.weighted('term', 'veto') }}, coalesce(weight, 1) * curve as curve, mean
+    select segment, feature, slot, value, position, {{ sqlnb.weighted('term', 'veto') }}, coalesce(weight, 1) * curve as curve, mean
     from (
         select *, {{ sqlnb.as_real('null') }} as curve, {{ sqlnb.as_real('null') }} as mean
         from (
@@ -87,7 +87,7 @@
         union all
         {{ sqlnb.starting_terms() }}
         union all
-        select feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
+        select '', feature, 'value', value, position, '', ln(ratio), 0, null, null from nb__pair_estimates
     ) as nb__unweighted
     left join nb__weights using (feature, band)
 {% endmacro %}
@@ -118,24 +118,24 @@
 
 {#- What a cell says by having any value: a Gaussian's density, and Bernoulli's starting point. -#}
 {% macro density_terms() -%}
-select feature, 'present' as slot, '' as value, position, '' as band, term, veto, curve, mean
+select segment, feature, 'present' as slot, '' as value, position, '' as band, term, veto, curve, mean
 from ({{ sqlnb.gaussian_terms('nb__gaussians') }}) as nb__densities
 {%- endmacro %}
 
 {% macro starting_terms() -%}
 {%- set p = sqlnb.smoothed('n', 'trials', 'alpha') -%}
-select feature, 'present', '', position, '', sum(tokens * {{ sqlnb.ln_absent(p) }}), count(case when {{ sqlnb.is_certain(p) }} then 1 end), null, null
+select segment, feature, 'present', '', position, '', sum(tokens * {{ sqlnb.ln_absent(p) }}), count(case when {{ sqlnb.is_certain(p) }} then 1 end), null, null
 from (
     {#- Every token as if unseen, and then each count in place of one of those. #}
-    select feature, position, {{ sqlnb.real(0) }} as n, value_count as tokens from nb__totals where rule = 'bernoulli'
+    select segment, feature, position, {{ sqlnb.real(0) }} as n, value_count as tokens from nb__totals where rule = 'bernoulli'
     union all
-    select feature, position, n * is_seen, 2 * is_seen - 1
-    from {{ sqlnb.joined_in_bulk("(select * from nb__outcomes where rule = 'bernoulli') as nb__seen", "(select * from nb__values where rule = 'bernoulli') as nb__kept", 'feature, rule, slot, value') }}
+    select segment, feature, position, n * is_seen, 2 * is_seen - 1
+    from {{ sqlnb.joined_in_bulk("(select * from nb__outcomes where rule = 'bernoulli') as nb__seen", "(select * from nb__values where rule = 'bernoulli') as nb__kept", 'segment, feature, rule, slot, value') }}
     cross join (values (0), (1)) as nb__sides (is_seen)
 ) as nb__absences
-join nb__totals using (feature, position)
+join nb__totals using (segment, feature, position)
 where rule = 'bernoulli' and has_estimate
-group by feature, position
+group by segment, feature, position
 {%- endmacro %}
 
 {#- Sums of row weights are rounded, so certainty may fall just short of 1. -#}

@@ -2,8 +2,8 @@
     Training counts them on a grid (bayes/count/grid.sql), and cuts bins from that (bayes/count/cuts.sql). -#}
 
 {#- A bin begins where the one before it ends, so a model stores upper edges only. -#}
-{% macro lower_edge() -%}
-    coalesce(lag(upper) over (partition by feature order by upper), {{ sqlnb.real('-inf') }})
+{% macro lower_edge(histogram) -%}
+    coalesce(lag(upper) over (partition by {{ histogram }} order by upper), {{ sqlnb.real('-inf') }})
 {%- endmacro %}
 
 {#- A 4-byte float stands for every number that rounds to it: its 0.3 is a double's 0.30000001. So it
@@ -77,7 +77,7 @@ where upper is not null
 
 {% macro binned_cells(known) -%}
 select {{ sqlnb.cell("'value'", 'value') }}
-from {{ sqlnb.joined_in_bulk(known, 'nb__bins', 'feature') }}
+from {{ sqlnb.joined_in_bulk(known, 'nb__bins', 'segment, feature') }}
 where lower < x and x <= upper
 union all
 select {{ sqlnb.cell("'missing'") }} from {{ known }} where x is null

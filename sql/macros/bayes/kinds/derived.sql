@@ -34,6 +34,6 @@
 {% macro derived_cells(kind, known) -%}
 {%- set is_value = sqlnb.kinds()[kind].holds == 'value' -%}
 {%- set names = 'key' if is_value else 'items, ' ~ sqlnb.no_list('real') ~ ' as amounts' -%}
-{%- set rows = '(select nb__row, feature, ' ~ sqlnb.derived(kind, 'key') ~ ' as ' ~ names ~ ' from ' ~ known ~ ') as nb__derived' -%}
+{%- set rows = '(select nb__row, segment, feature, ' ~ sqlnb.derived(kind, 'key') ~ ' as ' ~ names ~ ' from ' ~ known ~ ') as nb__derived' -%}
 {{ (sqlnb.categorical_cells if is_value else sqlnb.listed_cells)(rows) }}
 {%- endmacro %}

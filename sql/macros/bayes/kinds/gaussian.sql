@@ -32,6 +32,7 @@ group by class
     for every feature and class. -#}
 {% macro gaussian_estimates(presence) -%}
 select
+    segment,
     feature,
     position,
     present as n,
@@ -42,20 +43,20 @@ select
     overall_variance
 from {{ presence }}
 join (
-    select feature, min(present) as fewest, max(overall_mean) as overall_mean,
+    select segment, feature, min(present) as fewest, max(overall_mean) as overall_mean,
         sum({{ sqlnb.squares_overall('m2', 'present') }}) / nullif(sum(present), 0) as overall_variance
     from (
-        select *, {{ sqlnb.weighted_mean('mean', 'present', 'partition by feature') }} as overall_mean
+        select *, {{ sqlnb.weighted_mean('mean', 'present', 'partition by segment, feature') }} as overall_mean
         from {{ presence }}
         where kind = 'gaussian'
     ) as nb__centred
-    group by feature
-) as nb__overall using (feature)
+    group by segment, feature
+) as nb__overall using (segment, feature)
 {%- endmacro %}
 
 {#- The log density is term + curve (x - mean)^2. -#}
 {% macro gaussian_terms(estimates) -%}
-select feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
+select segment, feature, position, -ln(2 * pi() * variance) / 2 as term, 0 as veto, -1 / (2 * variance) as curve, mean
 from {{ estimates }}
 where variance is not null
 {%- endmacro %}

@@ -60,7 +60,7 @@
 
 {#- The select list of a cell. A slot is 'value', or says only that the cell is 'present' or 'missing'. -#}
 {% macro cell(slot, value="''", x='null', times='1') -%}
-    nb__row, feature, {{ slot }} as slot, {{ value }} as value, {{ sqlnb.as_real(x) }} as x, {{ sqlnb.as_real(times) }} as times
+    nb__row, segment, feature, {{ slot }} as slot, {{ value }} as value, {{ sqlnb.as_real(x) }} as x, {{ sqlnb.as_real(times) }} as times
 {%- endmacro %}
 
 {% macro slot_of(x, otherwise) -%}

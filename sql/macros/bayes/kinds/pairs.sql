@@ -1,4 +1,5 @@
-{#- Pairs: two categorical or binned features, counted together. Only tuning makes them.
+{#- Pairs: two categorical or binned features, counted together. Only tuning makes them, so
+    they have no segments.
 
     A pair's term is what the two say together beyond what they say apart. Each is a Jinja mapping
     with a `name` and its two `members`, which are features. -#}
@@ -66,7 +67,7 @@ where value is not null and detail is not null
 {% call sqlnb.step(steps, 'nb__pair_counts') %}
     select feature, position, n, {{ sqlnb.pair_half('value') }} as first, {{ sqlnb.pair_half('detail') }} as second, value, detail
     from (select feature, value, detail, class, n from {{ model }} where part = 'pair') as nb__counts
-    join (select class, position from nb__priors) as nb__classes using (class)
+    join nb__classes using (class)
 {% endcall %}
 
 {% call sqlnb.step(steps, 'nb__pair_estimates') %}
@@ -83,7 +84,7 @@ where value is not null and detail is not null
             sum(n) over (partition by feature, position) as n_class
         from (select distinct feature, first, value as first_value from nb__pair_counts) as nb__firsts
         join (select distinct feature, second, detail as second_value from nb__pair_counts) as nb__seconds using (feature)
-        cross join (select position from nb__priors) as nb__classes
+        cross join nb__classes
         left join nb__pair_counts using (feature, first, second, position)
     ) as nb__margins
 {% endcall %}
@@ -109,6 +110,6 @@ where value is not null and detail is not null
 {%- endset -%}
 {%- do halves.append(half) -%}
 {%- endfor -%}
-select nb__row, feature, 'value' as slot, first || ' & ' || second as value, {{ sqlnb.as_real('null') }} as x, {{ sqlnb.real(1) }} as times
+select nb__row, '' as segment, feature, 'value' as slot, first || ' & ' || second as value, {{ sqlnb.as_real('null') }} as x, {{ sqlnb.real(1) }} as times
 from {{ sqlnb.joined_in_bulk(halves[0], halves[1], 'nb__row, feature') }}
 {%- endmacro %}

@@ -66,16 +66,16 @@ group by feature
 
 {% macro text_cells(known) -%}
 {%- set tokens = sqlnb.tokens('key', 'ngrams', "text_model = 'tuned'") -%}
-{{ sqlnb.token_cells(sqlnb.token_rows(known ~ ' cross join nb__settings', 'nb__row, feature, text_model', tokens, once=sqlnb.counts_once())) }}
+{{ sqlnb.token_cells(sqlnb.token_rows(known ~ ' cross join nb__settings', 'nb__row, segment, feature, text_model', tokens, once=sqlnb.counts_once())) }}
 union all
 select {{ sqlnb.cell(sqlnb.slot_of('key', 'present')) }} from {{ known }}
 {%- endmacro %}
 
 {% macro listed_cells(known) -%}
 {%- set rows = known ~ ' cross join nb__settings where amounts is ' -%}
-{{ sqlnb.token_cells(sqlnb.token_rows(rows ~ 'null', 'nb__row, feature, text_model', 'items', once=sqlnb.counts_once())) }}
+{{ sqlnb.token_cells(sqlnb.token_rows(rows ~ 'null', 'nb__row, segment, feature, text_model', 'items', once=sqlnb.counts_once())) }}
 union all
-{{ sqlnb.token_cells(sqlnb.token_rows(rows ~ 'not null', 'nb__row, feature, text_model', 'items', 'amounts', sqlnb.counts_once())) }}
+{{ sqlnb.token_cells(sqlnb.token_rows(rows ~ 'not null', 'nb__row, segment, feature, text_model', 'items', 'amounts', sqlnb.counts_once())) }}
 union all
 select {{ sqlnb.cell(sqlnb.slot_of('items', 'present')) }} from {{ known }}
 {%- endmacro %}
@@ -93,8 +93,8 @@ select * from (
     select {{ sqlnb.cell("'value'", 'value', times=sqlnb.per_token('count(*) over (partition by nb__row, feature)')) }}
     from {{ sqlnb.joined_in_bulk(
         "(select * from nb__found_tokens where text_model = 'tuned') as nb__tuned",
-        "(select feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens",
-        'feature, value'
+        "(select segment, feature, value from nb__values where rule = 'tuned') as nb__tuned_tokens",
+        'segment, feature, value'
     ) }}
 ) as nb__weighed_tokens
 {%- endmacro %}

@@ -6,6 +6,13 @@
     {%- endfor -%}
 {% endmacro %}
 
+{#- Whether a table with these column names is a model, and no more. -#}
+{% macro is_model_layout(names) %}
+    {%- set own = [] -%}
+    {%- for name in names if not name.startswith(sqlnb.by_prefix()) %}{% do own.append(name) %}{% endfor -%}
+    {{ return(own | sort == sqlnb.model_columns() | sort) }}
+{% endmacro %}
+
 {#- A trip through CSV or a data frame can change a column's type, and what its cells mean with it. -#}
 {% macro check_model_types(columns, name) %}
     {%- for column in columns.values() if column.name in sqlnb.model_columns() -%}
@@ -20,8 +27,9 @@
     {%- endfor -%}
 {% endmacro %}
 
-{#- One row, whose `problem` says why the table cannot be scored with, or is NULL. -#}
-{% macro model_problem(model, name) -%}
+{#- One row, whose `problem` says why the table cannot be scored with, or is NULL. `by` is the
+    `by_setting` of its columns, when the query was written. -#}
+{% macro model_problem(model, name, by) -%}
 {%- set choices = sqlnb.option_choices() -%}
 {%- set keys = 'select value from ' ~ model ~ " where part = 'class'" -%}
 {%- set discrete = 'select feature from ' ~ model ~ " where part = 'setting' and value = 'kind' and detail in ('categorical', 'binned')" -%}
@@ -30,6 +38,8 @@ select coalesce({{ sqlnb.session_problem(model) }}, 'The model ''' || {{ name }}
     when format > {{ sqlnb.format_version() }} or tokeniser > {{ sqlnb.tokeniser_version() }}
         then 'was written by a newer sqlnb. Upgrade sqlnb to open it.'
     when size is distinct from rows then 'is damaged: it has lost or gained rows. Fit it again.'
+    when coalesce(segmented_by, '') <> {{ by }} then 'is segmented by ' || coalesce(segmented_by, 'nothing')
+        || ', and had other columns when this query was written. Build the query again or, if the model has lost columns, fit it again.'
     when flaws > 0 or stray_pairs > 0 or flawed_features > 0 or repeats > 0 or not coalesce(
         format >= 1 and tokeniser >= 1 and label is not null and alpha >= 0 and {{ sqlnb.is_usable('alpha') }}
         and min_count >= 1 and ngrams between 1 and {{ sqlnb.limits().ngrams }}
@@ -37,8 +47,8 @@ select coalesce({{ sqlnb.session_problem(model) }}, 'The model ''' || {{ name }}
         and missing in ('{{ choices.missing | join("', '") }}')
         and smoothing in ('even', 'adaptive', 'prior', 'adaptive prior') and token_alpha >= 0
         and text_model in ('tuned', '{{ choices.text_model | join("', '") }}')
-        and classes between 2 and {{ sqlnb.limits().classes }} and classes = positions and classes = last_position
-        and classes = class_keys and classes = class_values
+        and case when segmented_by is null then classes between 2 and {{ sqlnb.limits().classes }} and segmented_rows = 0 else classes >= 1 end
+        and classes = positions and classes = last_position and classes = class_keys and classes = class_values and repeated_classes = 0
         and (priors <> 'given' or (classes = given_priors and prior_total > 1e-100))
         and used_features >= 1 and features = feature_positions,
         false
@@ -47,7 +57,8 @@ end) as problem
 from ({{ sqlnb.settings(model) }}) as nb__stated
 cross join (
     select
-        count(case when part = 'class' then 1 end) as classes,
+        count(distinct case when part = 'class' then {{ sqlnb.digest('value, number, class') }} end) as classes,
+        count(case when part = 'class' then 1 end) - count(distinct case when part = 'class' then {{ sqlnb.digest('value, detail') }} end) as repeated_classes,
         count(distinct case when part = 'class' and number >= 1 and number = {{ sqlnb.floored('number') }} then number end) as positions,
         max(case when part = 'class' then number end) as last_position,
         count(distinct case when part = 'class' then value end) as class_keys,
@@ -61,6 +72,7 @@ cross join (
 cross join (
     select
         count(*) as rows,
+        count(case when part in ('{{ sqlnb.segmented_parts() | join("', '") }}') then detail end) as segmented_rows,
         count(case when not coalesce(case
             when part in ('class', 'present', 'count', 'grid', 'pair') then
                 class in (select class from {{ model }} where part = 'class') and row_count > 0 and n > 0 and {{ sqlnb.is_usable('n') }}
@@ -84,8 +96,8 @@ cross join (
 cross join ({{ sqlnb.feature_checks(model) }}) as nb__described
 {#- Checking every count of a large vocabulary would cost as much as scoring with it. #}
 cross join (
-    select count(*) - count(distinct {{ sqlnb.digest('feature, value, class') }}) as repeats
-    from (select feature, value, class from {{ model }} where part = 'count' limit 50000) as nb__first
+    select count(*) - count(distinct {{ sqlnb.digest('feature, value, class, detail') }}) as repeats
+    from (select feature, value, class, detail from {{ model }} where part = 'count' limit 50000) as nb__first
 ) as nb__repeats
 {%- endmacro %}
 
@@ -110,7 +122,7 @@ select
 from (
     select
         feature,
-        count(case when part = 'setting' then 1 end) as settings,
+        count(case when part = 'setting' and value <> 'grid_bits' then 1 end) as settings,
         count(case when part = 'count' then 1 end) as counts,
         count(case when part = 'present' and mean is null then 1 end) as without_mean,
         count(case when part = 'bin' then 1 end) as bins
@@ -120,15 +132,18 @@ from (
 ) as nb__rows
 left join (
     select *,
-        {%- for name in ('position', 'kind', 'family', 'reason', 'grid_bits') %}
+        {%- for name in ('position', 'kind', 'family', 'reason') %}
         case when {{ name }} is null then 0 else 1 end{{ ' +' if not loop.last }}
         {%- endfor %} as known_settings
     from ({{ sqlnb.feature_settings(model) }}) as nb__settings_found
 ) as nb__stated using (feature)
 left join (
-    select feature, max(upper) as last_upper, least(count(distinct value), count(distinct upper)) as distinct_bins
-    from {{ model }}
-    where part = 'bin'
+    select feature, min(last_upper) as last_upper, sum(distinct_bins) as distinct_bins
+    from (
+        select feature, max(upper) as last_upper, least(count(distinct value), count(distinct upper)) as distinct_bins
+        from {{ sqlnb.rows_of(model, 'bin') }}
+        group by feature, segment
+    ) as nb__histograms
     group by feature
 ) as nb__bins_found using (feature)
 {%- endmacro %}

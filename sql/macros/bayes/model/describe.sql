@@ -4,14 +4,17 @@
     {%- set columns = sqlnb.columns(model) -%}
     {%- do sqlnb.check_model_columns(columns, name) -%}
     {%- do sqlnb.check_model_types(columns, name) -%}
+    {%- set by = sqlnb.segmented_by(columns) -%}
     {%- set query -%}
-        select part, feature, value, {{ sqlnb.as_text('class') }},
-            {{ sqlnb.as_text("case part when 'bin' then upper else number end") }}, detail,
+        select distinct part, feature, value, {{ sqlnb.as_text('class') }},
+            {{ sqlnb.as_text("case part when 'bin' then upper else number end") }}, case when part = 'pairing' or (part = 'setting' and value <> 'grid_bits') then detail end,
             case part when 'bin' then upper else number end as position
         from {{ model }}
         where part in ('setting', 'class', 'bin', 'prior', 'pairing', 'weight')
+            {#- Learned bins differ by segment, and no query is written for them. #}
+            {%- if by %} and (part <> 'bin' or feature not in (select feature from {{ model }} where part = 'setting' and value = 'grid_bits')){% endif %}
         union all
-        select 'problem', null, null, null, null, problem, null from ({{ sqlnb.model_problem(model, sqlnb.literal(name)) }}) as nb__check
+        select 'problem', null, null, null, null, problem, null from ({{ sqlnb.model_problem(model, sqlnb.literal(name), sqlnb.by_setting(by)) }}) as nb__check
         union all
         select 'counts', feature, null, null, {{ sqlnb.as_text('count(distinct ' ~ sqlnb.digest('value') ~ ')') }}, {{ sqlnb.as_text('count(*)') }}, null
         from {{ model }}
@@ -22,7 +25,7 @@
     {%- set rows = run_query(query) -%}
     {%- for row in rows if row[0] == 'problem' and row[5] %}{{ sqlnb.refuse(row[5]) }}{% endfor -%}
     {#- Checked after the version, since a newer format may have more columns. -#}
-    {%- for column in columns if column not in sqlnb.model_columns() -%}
+    {%- for column in columns if column not in sqlnb.model_columns() and not column.startswith(sqlnb.by_prefix()) -%}
         {{ sqlnb.refuse("The model '" ~ name ~ "' is damaged: no model has a column '" ~ column ~ "'. Drop that column.") }}
     {%- endfor -%}
 
@@ -54,6 +57,7 @@
     {{ return({
         'name': name,
         'settings': settings,
+        'by': by,
         'features': candidates | rejectattr('kind', 'eq', 'ignored') | list,
         'considered': candidates | map(attribute='name') | list,
         'pairs': pairs,

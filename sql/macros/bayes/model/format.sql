@@ -6,8 +6,9 @@
     {{ return(['part', 'feature', 'value', 'class', 'row_count', 'n', 'mean', 'm2', 'upper', 'number', 'detail']) }}
 {% endmacro %}
 
-{#- A select list with every column of a model. `given` maps columns to expressions. -#}
+{#- A select list with every column of a model. `given` maps columns, or 'segment', to expressions. -#}
 {% macro model_row(part, given) -%}
+    {%- set given = dict(given, detail='nullif(' ~ given.segment ~ ", '')") if 'segment' in given else given -%}
     '{{ part }}' as part
     {%- for column in sqlnb.model_columns()[1:] -%}
         , {% if given.get(column) == column %}{{ column }}
@@ -33,7 +34,7 @@ select
     {%- for name in ('format', 'size', 'tokeniser', 'alpha', 'token_alpha', 'ngrams', 'min_count') %}
     max(case when value = '{{ name }}' then number end) as {{ name }},
     {%- endfor %}
-    {%- for name in ('label', 'weight', 'priors', 'missing', 'text_model', 'smoothing') %}
+    {%- for name in ('label', 'weight', 'priors', 'missing', 'text_model', 'smoothing', 'segmented_by') %}
     max(case when value = '{{ name }}' then detail end) as {{ name }}{{ ',' if not loop.last }}
     {%- endfor %}
 from {{ model }}
@@ -88,6 +89,7 @@ where number is not null or detail is not null
 {%- endfor -%}
 select {{ sqlnb.model_row_of('setting', ['value', 'number', 'detail']) }}
 from (select {{ sqlnb.stacked(rows) }}) as nb__stacked
+where value <> 'segmented_by' or detail <> ''
 {%- endmacro %}
 
 {#- `parts`, and the row that states their number, which tells a whole model from one that has lost some. -#}

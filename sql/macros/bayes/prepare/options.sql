@@ -1,7 +1,7 @@
 {#- The options of `fit`, checked, with their defaults filled in. -#}
 {% macro fit_options(given) %}
     {%- set options = {
-        'features': none, 'exclude': [], 'kinds': {}, 'numeric': 'binned', 'bins': {},
+        'features': none, 'exclude': [], 'by': [], 'kinds': {}, 'numeric': 'binned', 'bins': {},
         'alpha': none, 'priors': none, 'weight': none, 'missing': 'skip',
         'text_model': 'multinomial', 'ngrams': 1, 'min_count': 1, 'tune': false,
     } -%}
@@ -13,7 +13,7 @@
         {%- endif -%}
     {%- endfor -%}
 
-    {%- for name in ('features', 'exclude') if options[name] is not none -%}
+    {%- for name in ('features', 'exclude', 'by') if options[name] is not none -%}
         {%- do options.update({name: sqlnb.listed(name, options[name])}) -%}
     {%- endfor -%}
     {%- for name in ('kinds', 'bins') if options[name] is not mapping -%}
@@ -27,6 +27,8 @@
     {%- endfor -%}
     {%- if options.tune is not boolean -%}
         {{ sqlnb.refuse('tune must be True or False.') }}
+    {%- elif options.tune and options.by -%}
+        {{ sqlnb.refuse(sqlnb.message('tune_by')) }}
     {%- endif -%}
     {%- for name, least, most, is_whole in sqlnb.option_ranges() if options[name] is not none -%}
         {%- do sqlnb.check_number(name, options[name], least, most, is_whole) -%}

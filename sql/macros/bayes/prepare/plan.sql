@@ -21,8 +21,27 @@
         'options': options,
         'label': sqlnb.label_column(columns, label),
         'weight': sqlnb.weight_column(columns, options.weight),
+        'by': sqlnb.by_columns(columns, options.by, [label, options.weight]),
     } -%}
     {{ return(dict(plan, candidates=sqlnb.candidate_features(columns, plan))) }}
+{% endmacro %}
+
+{% macro by_columns(columns, names, taken) %}
+    {%- set by = [] -%}
+    {%- for name in names -%}
+        {%- set column, stored = sqlnb.named_column(columns, name, 'one of by'), sqlnb.by_prefix() ~ name -%}
+        {%- if name in taken -%}
+            {{ sqlnb.refuse(sqlnb.message('label_as_feature', name=name, purpose='one of by')) }}
+        {%- elif column.family in ('list', 'other', 'null') -%}
+            {{ sqlnb.refuse(sqlnb.message('by_type', name=name, type=column.type)) }}
+        {%- elif name | lower in sqlnb.names_beside_segments() -%}
+            {{ sqlnb.refuse(sqlnb.message('by_name', name=name)) }}
+        {%- elif sqlnb.name_as_kept(stored) != stored -%}
+            {{ sqlnb.refuse("The name '" ~ name ~ "' is too long for a column in by on this database. Rename it.") }}
+        {%- endif -%}
+        {%- if column not in by %}{% do by.append(column) %}{% endif -%}
+    {%- endfor -%}
+    {{ return(by) }}
 {% endmacro %}
 
 {#- The columns that the options leave in play, with what the user said of each. -#}
@@ -34,13 +53,15 @@
             {%- do sqlnb.named_column(columns, name, 'one of ' ~ option) -%}
             {%- if name in reserved and option != 'exclude' -%}
                 {{ sqlnb.refuse(sqlnb.message('label_as_feature', name=name, purpose='one of ' ~ option)) }}
+            {%- elif name in options.by and option != 'exclude' -%}
+                {{ sqlnb.refuse(sqlnb.message('by_as_feature', name=name, purpose='one of ' ~ option)) }}
             {%- endif -%}
         {%- endfor -%}
     {%- endfor -%}
 
     {%- set features = [] -%}
     {%- for name in (columns if options.features is none else options.features) | unique(case_sensitive=true)
-        if name not in reserved and name not in options.exclude -%}
+        if name not in reserved + options.by + options.exclude -%}
         {%- set column = columns[name] -%}
         {%- set kind = options.kinds.get(name, 'binned' if name in options.bins else none) -%}
         {%- if name in options.bins and kind != 'binned' -%}
@@ -53,8 +74,8 @@
             edges=sqlnb.given_edges(column, options.bins[name]) if name in options.bins else none, grid_bits=53
         )) -%}
     {%- endfor -%}
-    {%- do sqlnb.check_names_differ(features) -%}
-    {%- do sqlnb.check_not_reserved(features + [plan.label, plan.weight], 'with exclude') -%}
+    {%- do sqlnb.check_names_differ(features + plan.by) -%}
+    {%- do sqlnb.check_not_reserved(features + plan.by + [plan.label, plan.weight], 'with exclude') -%}
     {%- if features | length > sqlnb.limits().features -%}
         {{ sqlnb.refuse(sqlnb.message('too_many_features', count=features | length, limit=sqlnb.limits().features)) }}
     {%- endif -%}

@@ -22,12 +22,12 @@
     {%- set items, amounts = sqlnb.entries('nb__cell', column.form) if has_items else [none, none] -%}
     {%- set select %}
         select
-            nb__row, name, '{{ column.family }}' as given_family, {{ 'true' if column.get('is_single') else 'false' }} as is_single,
+            nb__row, nb__segment as segment, name, '{{ column.family }}' as given_family, {{ 'true' if column.get('is_single') else 'false' }} as is_single,
             {{ 'case when nb__spells_numbers then ' ~ key ~ ' end' if may_need_key else key }} as key,
             {{ sqlnb.bounded('nb__cell', column.form) if is_ordered else sqlnb.as_real('null') }} as x,
             {{ items or sqlnb.no_list('text') }} as items,
             {{ amounts or sqlnb.no_list('real') }} as amounts
-        from (select nb__row, {{ sqlnb.stacked(stack) if stack[1:] else sqlnb.aliased(stack[0]) }} from nb__input) as nb__alike
+        from (select nb__row, nb__segment, {{ sqlnb.stacked(stack) if stack[1:] else sqlnb.aliased(stack[0]) }} from nb__input) as nb__alike
         {%- if may_need_key %}
         cross join (select count(*) > 0 as nb__spells_numbers from {{ keyed }} and family not in ('text', 'list')) as nb__spelling
         {%- endif %}
@@ -41,12 +41,12 @@
     {{ return(column.family not in ('list', 'other') and column.get('kind') not in ('binned', 'gaussian')) }}
 {% endmacro %}
 
-{#- Steps that end in nb__cells. They follow `estimates`, and nb__input, which numbers the rows.
+{#- Steps that end in nb__cells. They follow `estimates`, and nb__input, which has nb__row and nb__segment.
     `raw` selects as `raw_cells` does. -#}
 {% macro long_cells(steps, raw, kinds=none) %}
 {% call sqlnb.step(steps, 'nb__known') %}
     -- A row for each cell that the model has a feature for.
-    select nb__row, feature, kind, key, {{ sqlnb.widened_if("is_single and kind = 'binned'", 'x') }} as x, items, amounts
+    select nb__row, segment, feature, kind, key, {{ sqlnb.widened_if("is_single and kind = 'binned'", 'x') }} as x, items, amounts
     from ({{ raw }}) as nb__raw
     join nb__features on {{ sqlnb.folded_name('name') }} = {{ sqlnb.folded_name('feature') }}
     where case
@@ -68,7 +68,7 @@
     {{ sqlnb.kind_cells(kind, known[kind]) }}
     {{ 'union all' if not loop.last }}
     {%- else %}
-    select {{ sqlnb.cell("'value'") }} from nb__input cross join (select '' as feature) as nb__none where false
+    select {{ sqlnb.cell("'value'") }} from nb__input cross join (select '' as segment, '' as feature) as nb__none where false
     {% endfor -%}
 {% endcall %}
 
@@ -84,17 +84,28 @@
 {% endcall %}
 {% endmacro %}
 
-{#- Steps from a source to nb__cells, for a model whose `features` are known. `estimates` is the macro
+{#- Steps from a source to nb__cells, for a model that is `described`. `estimates` is the macro
     that reads the model. -#}
-{% macro feature_cells(steps, model, features, source, columns, kept=[], estimates=none) %}
-{%- set inputs = [] -%}
+{% macro feature_cells(steps, model, description, source, columns, kept=[], estimates=none) %}
+{%- set features, inputs = description.features, [] -%}
 {%- for feature, column in zip(features, sqlnb.feature_columns(features, columns, source.sql)) -%}
     {%- do inputs.append(dict(column, name=feature.name, kind=feature.kind)) -%}
 {%- endfor -%}
 {%- set read = (kept + inputs | rejectattr('is_empty', 'defined') | list) | map(attribute='sql') | list -%}
-{% do sqlnb.counted_from_one(steps, 'nb__input', source, columns, read) %}
+{% do sqlnb.counted_from_one(steps, 'nb__input', source, columns, read + [sqlnb.row_segment(description.by, columns, source.sql)]) %}
 {% do (estimates or sqlnb.estimates)(steps, model) %}
 {% do sqlnb.long_cells(steps, sqlnb.raw_cells(inputs), features | map(attribute='kind') | unique | list) %}
+{% endmacro %}
+
+{#- For a query that reads the model as it runs, and so knows only its columns. Adds nb__input, and gives `by`. -#}
+{% macro live_input(steps, model, source, columns) %}
+    {%- set by = sqlnb.segmented_by(sqlnb.columns(model)) -%}
+    {%- do sqlnb.numbered(steps, 'nb__input', source, ['*', sqlnb.row_segment(by, columns, source)]) -%}
+    {{ return(by) }}
+{% endmacro %}
+
+{% macro row_segment(by, columns, source) %}
+    {{ return(sqlnb.segment_key(sqlnb.feature_columns(by, columns, source)) ~ ' as nb__segment') }}
 {% endmacro %}
 
 {% macro known_of(kind) %}(select * from nb__known where kind = '{{ kind }}') as nb__of_kind{% endmacro %}

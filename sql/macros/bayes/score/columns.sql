@@ -54,7 +54,9 @@
 
 {#- The keys of the classes that get a p_ column. `known` is none when the model is not. -#}
 {% macro shown_classes(probabilities, known) %}
-    {%- if probabilities is true and known is not none -%}
+    {%- if probabilities is true and known is not none and known | length > sqlnb.limits().classes -%}
+        {{ sqlnb.refuse('The segments have ' ~ known | length ~ ' classes between them, too many for a column each. Set probabilities to False, or to some classes.') }}
+    {%- elif probabilities is true and known is not none -%}
         {{ return(known) }}
     {%- elif probabilities is true -%}
         {{ sqlnb.refuse(sqlnb.message('unnamed_classes', example="probabilities=['yes']")) }}

@@ -5,12 +5,12 @@
     times * (term + coalesce({{ sqlnb.curved('curve', 'mean', 'x') }}, 0))
 {%- endmacro %}
 
-{#- Follows `long_cells`. nb__posteriors has a row for each input row and class. -#}
+{#- Follows `long_cells`. nb__posteriors has a row for each input row and class of its segment. -#}
 {% macro long_posteriors(steps) %}
 {%- set terms -%}
-    select feature, slot, value, position, term, veto, curve, mean from nb__terms
+    select segment, feature, slot, value, position, term, veto, curve, mean from nb__terms
     union all
-    select feature, slot, value, -shared, 1, 1, null, null from nb__vocabulary where not is_whole
+    select segment, feature, slot, value, -shared, 1, 1, null, null from nb__vocabulary where not is_whole
 {%- endset -%}
 {%- set defaults = 'select -shared as position, position as class_position, term as default_term, veto as default_veto from nb__defaults' -%}
 {% do sqlnb.terms(steps) %}
@@ -18,7 +18,7 @@
 {% call sqlnb.step(steps, 'nb__sums') %}
     -- Each row's terms, by class. A negative position counts the cells that take some defaults.
     select nb__row, position, sum({{ sqlnb.cell_evidence() }}) as evidence, sum(veto) as veto
-    from {{ sqlnb.joined_in_bulk('nb__cells', '(' ~ sqlnb.looked_up(terms) ~ ') as nb__found_terms', 'feature, slot, value') }}
+    from {{ sqlnb.joined_in_bulk('nb__cells', '(' ~ sqlnb.looked_up(terms) ~ ') as nb__found_terms', 'segment, feature, slot, value') }}
     group by nb__row, position
 {% endcall %}
 
@@ -40,7 +40,7 @@
         {{ evidence }}
         union all
         select nb__row, position, term, veto
-        from (select nb__row from nb__input) as nb__rows cross join nb__priors
+        from {{ sqlnb.rows_by_segment() }} join nb__priors using (segment)
     ) as nb__evidence
     group by nb__row, position
 {% endcall %}
@@ -52,6 +52,8 @@
     join (select nb__row, max(score) as best from nb__scores group by nb__row) as nb__best using (nb__row)
 {% endcall %}
 {% endmacro %}
+
+{% macro rows_by_segment() %}(select nb__row, nb__segment as segment from nb__input) as nb__rows{% endmacro %}
 
 {#- A class's probability as a multiple of the best one's. -#}
 {% macro relative_odds(score, best, can_veto=true) -%}

@@ -52,7 +52,7 @@
     {%- set columns, own, described = source.columns.values() | list, sqlnb.columns(table), [] -%}
     {%- do sqlnb.check_model_columns(own, name) -%}
     {%- for column in columns %}{% do described.append([column.name, column.type, column.form, column.family]) %}{% endfor -%}
-    {%- do sqlnb.numbered(steps, 'nb__input', source.sql, ['*']) -%}
+    {%- set by = sqlnb.live_input(steps, table, source.sql, sqlnb.columns(source.sql)) -%}
     {%- do sqlnb.step(steps, 'nb__columns', 'select * from '
         ~ sqlnb.constant_rows({'name': 'text', 'type': 'text', 'form': 'text', 'family': 'text'}, described) ~ ' as nb__described') -%}
     {%- do sqlnb.worked_ahead(steps, sqlnb.estimates, table) -%}
@@ -61,7 +61,7 @@
         'cells': sqlnb.raw_cells(columns | rejectattr('family', 'eq', 'list') | list or columns, 'nb__judged_columns where is_label'),
         'per': 'select nb__row, ' ~ sqlnb.per_columns(per) ~ ' from nb__input',
         'class_family': 'select ' ~ sqlnb.literal(own['class'].family) ~ ' as family',
-    }, judging, weight, sqlnb.scoring_problem(table, sqlnb.literal(name), 'select name from nb__columns', [])) -%}
+    }, judging, weight, sqlnb.scoring_problem(table, sqlnb.literal(name), 'select name from nb__columns', [], sqlnb.by_setting(by))) -%}
 {% endmacro %}
 
 {#- The generic test `sqlnb.metric`. -#}
@@ -84,7 +84,8 @@
     {%- set placeholder = sqlnb.placeholder(table ~ ' ' ~ source) -%}
     {%- if placeholder %}{{ return(placeholder) }}{% endif -%}
     {%- set shortfall = sqlnb.shortfall(candidate, source, metric, at_least, at_most, kwargs) -%}
-    {%- set rows = 'select ' ~ sqlnb.model_columns() | join(', ') ~ ' from ' ~ table -%}
+    {%- set by = [] if sqlnb.is_ephemeral(table) else sqlnb.segmented_by(sqlnb.columns(table)) -%}
+    {%- set rows = 'select ' ~ sqlnb.all_model_columns(by) ~ ' from ' ~ table -%}
     {%- if sqlnb.is_dry_run() %}{{ return(sqlnb.kept_model(rows)) }}{% endif -%}
     {%- set place = sqlnb.literal(' for ' ~ kwargs.per ~ ' ') ~ ' || coalesce(' ~ sqlnb.as_text('per') ~ ", 'NULL')" if kwargs.get('per') else "''" -%}
     {%- set verdict %}
@@ -100,7 +101,7 @@ with {{ sqlnb.ctes(sqlnb.worked_ahead, sqlnb.step, 'nb__verdict', verdict) }}
 
 {{ rows }}
 union all
-select {{ sqlnb.model_row('problem', {}) }} from nb__verdict where has_failed
+select {{ sqlnb.model_row('problem', {}) }}{{ ', null' * by | length }} from nb__verdict where has_failed
     {%- endset -%}
     {{ return(sqlnb.past_sqlparse(query)) }}
 {% endmacro %}

@@ -11,9 +11,9 @@
 
     {%- set name = table if model is string else model.identifier -%}
     {%- if not sqlnb.is_ephemeral(table) %}{% do sqlnb.check_model_columns(sqlnb.columns(table), name) %}{% endif -%}
-    {%- if sqlnb.is_ephemeral(rows) -%}
+    {%- if sqlnb.is_ephemeral(table ~ rows) -%}
         {{ return(sqlnb.explained_unseen(table, sqlnb.literal(name), rows, options, keep)) }}
-    {%- elif options.top and sqlnb.is_stored() and not sqlnb.is_ephemeral(table) and sqlnb.has_rows(table) -%}
+    {%- elif options.top and sqlnb.is_stored() and sqlnb.has_rows(table) -%}
         {#- Only a query that runs once may hold the model. -#}
         {%- set opened = {'sql': rows, 'is_table': sqlnb.is_whole_table(source, rows)} -%}
         {%- set plan = sqlnb.route(table, sqlnb.described(table, name), opened, {'top': options.top}) -%}
@@ -31,10 +31,10 @@
 {%- set names = 'select name from ' ~ sqlnb.constant_rows({'name': 'text'}, columns | batch(1) | list) ~ ' as nb__given' -%}
 {%- set steps = [] -%}
 {% call sqlnb.query(steps) %}
-{% do sqlnb.numbered(steps, 'nb__input', rows, ['*']) %}
+{% set by = sqlnb.live_input(steps, model, rows, columns) %}
 {% do sqlnb.worked_ahead(steps, sqlnb.explanation_estimates, model) %}
 {% do sqlnb.long_cells(steps, sqlnb.raw_cells(columns.values())) %}
 
-{{ sqlnb.long_explanation(steps, options, sqlnb.explained_keep(columns, keep, options), sqlnb.scoring_problem(model, name, names, [])) }}
+{{ sqlnb.long_explanation(steps, options, sqlnb.explained_keep(columns, keep, options), sqlnb.scoring_problem(model, name, names, [], sqlnb.by_setting(by))) }}
 {% endcall %}
 {%- endmacro %}

@@ -16,7 +16,9 @@
         {{ return(placeholder) }}
     {%- elif sqlnb.is_dry_run() -%}
         {%- set class = sqlnb.as_text(sqlnb.quoted(label)) if sqlnb.is_ephemeral(rows) else sqlnb.checked_plan(rows, label, given).label.sql -%}
-        {{ return(sqlnb.kept_model('select ' ~ sqlnb.model_row('class', {'class': class}) ~ ' from ' ~ rows)) }}
+        {%- set blank = [sqlnb.model_row('class', {'class': class})] -%}
+        {%- for name in options.by %}{% do blank.append(sqlnb.quoted(name) ~ ' as ' ~ sqlnb.by_column(name)) %}{% endfor -%}
+        {{ return(sqlnb.kept_model('select ' ~ blank | join(', ') ~ ' from ' ~ rows)) }}
     {%- elif sqlnb.is_ephemeral(rows) -%}
         {{ return(sqlnb.fitted_unseen(rows, label, options)) }}
     {%- elif not sqlnb.has_rows(rows) -%}
@@ -24,8 +26,12 @@
     {%- endif -%}
     {%- set plan = sqlnb.routed_plan(rows, label, options) -%}
     {%- do sqlnb.log_omissions(plan) -%}
-    {%- for notice in sqlnb.lone_bin_notices(plan) %}{% do log('sqlnb: ' ~ notice, info=true) %}{% endfor -%}
+    {%- do sqlnb.log_all(sqlnb.lone_bin_notices(plan)) -%}
     {{ return(sqlnb.routed_fit(plan)) }}
+{% endmacro %}
+
+{% macro log_all(notices) %}
+    {%- for notice in notices %}{% do log('sqlnb: ' ~ notice, info=true) %}{% endfor -%}
 {% endmacro %}
 
 {% macro log_omissions(plan) %}

@@ -11,7 +11,7 @@
         {%- do sqlnb.prepare_planner() -%}
         {%- set query -%}
             with nb__built as {{ sqlnb.materialized(not sqlnb.is_stored()) }} (select * from {{ this }})
-            select feature from ({{ sqlnb.giveaways('nb__built') }}) as nb__leaks order by feature
+            select feature from ({{ sqlnb.leaks('nb__built') }}) as nb__leaks order by feature
         {%- endset -%}
         {%- set names = run_query(query) | map('first') | join("', '") -%}
         {%- if names %}{% do log('sqlnb: ' ~ this.identifier ~ ': ' ~ sqlnb.leak_warning() ~ " '" ~ names ~ "'.", info=true) %}{% endif -%}
@@ -27,7 +27,7 @@
         {#- The catalog answers for any parent, where a query might be forbidden. -#}
         {%- set built = adapter.get_relation(parent.database, parent.schema, parent.alias or parent.identifier) -%}
         {%- set names = adapter.get_columns_in_relation(built) | map(attribute='name') | list if built and built.is_table else [] -%}
-        {%- if names == sqlnb.model_columns() and sqlnb.has_rows(parent.relation_name) %}{% do models.append(parent.relation_name) %}{% endif -%}
+        {%- if sqlnb.is_model_layout(names) and sqlnb.has_rows(parent.relation_name) %}{% do models.append(parent.relation_name) %}{% endif -%}
     {%- endfor -%}
     {%- set count = sqlnb.count_without_evidence(this, sqlnb.blank_posteriors(models[0])) if models | length == 1 else 0 -%}
     {%- if count %}{% do log('sqlnb: ' ~ this.identifier ~ ': ' ~ sqlnb.no_evidence_notice(count), info=true) %}{% endif -%}

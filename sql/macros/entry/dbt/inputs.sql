@@ -2,9 +2,7 @@
 
 {#- A ref, a source or a bracketed query, as text that can follow FROM. -#}
 {% macro input_sql(input, purpose) %}
-    {#- A bare name may be a CTE of this query, and looking at it would find some table instead. -#}
-    {%- set is_bare = input is string and not sqlnb.is_ephemeral(input) and modules.re.match('(?i)\\s*([^.(]*$|(select|with|from)\\s)', input) -%}
-    {%- if is_bare or (input is not string and input.identifier is not defined) -%}
+    {%- if sqlnb.is_bare(input) or (input is not string and input.identifier is not defined) -%}
         {{ sqlnb.refuse('Give ' ~ purpose ~ ' as a ref(), a source() or a query in brackets.') }}
     {%- endif -%}
     {%- do sqlnb.prepare_planner() -%}
@@ -16,6 +14,11 @@
     {#- PostgreSQL needs a name for every subquery. Brackets that follow a name list its columns. -#}
     {%- set is_unnamed = sql[0] == '(' and sql[-1] == ')' and not modules.re.search('(?i)\\)\\s*as\\s+\\w+\\s*\\([^()]*\\)$', sql) -%}
     {{ return(sql ~ ' as nb__given' if is_unnamed else sql) }}
+{% endmacro %}
+
+{#- A bare name may be a CTE of this query, and looking at it would find some table instead. -#}
+{% macro is_bare(input) %}
+    {{ return(input is string and not sqlnb.is_ephemeral(input) and modules.re.match('(?i)\\s*([^.(]*$|(select|with|from)\\s)', input)) }}
 {% endmacro %}
 
 {#- Ephemeral models and unit-test fixtures exist only inside the finished query. -#}
@@ -69,7 +72,7 @@
 
 {#- A node may select something else from the model that it fits. -#}
 {% macro holds_model(relation) %}
-    {{ return(sqlnb.columns(relation | string) | sort == sqlnb.model_columns() | sort) }}
+    {{ return(sqlnb.is_model_layout(sqlnb.columns(relation | string))) }}
 {% endmacro %}
 
 {#- If one of the node's parents that `sql` reads is not built yet, a query that compiles and can
@@ -100,14 +103,19 @@
 {% macro as_compiled(table) %}
     {%- if sqlnb.is_stored() %}{{ return(table) }}{% endif -%}
     {%- set checksum -%}
-        select {{ sqlnb.as_text('sum(' ~ sqlnb.digest("feature, value, detail, upper, case when value <> 'grid_bits' then number end") ~ ' % 1000003)') }} as checksum
-        from {{ table }}
-        where part in ('pairing', 'prior') or (part = 'setting' and value not in ('size', 'reason', 'position') and value not like 'watermark%')
-            or (part = 'bin' and feature not in (select feature from {{ table }} where part = 'setting' and value = 'grid_bits'))
+        select {{ sqlnb.as_text('sum(' ~ sqlnb.digest('feature, value, detail, upper, number') ~ ' % 1000003)') }} as checksum
+        from (
+            select distinct feature, value, upper, case when value <> 'grid_bits' then number end as number,
+                case when part <> 'bin' and value <> 'grid_bits' then detail end as detail
+            from {{ table }}
+            where part in ('pairing', 'prior') or (part = 'setting' and value not in ('size', 'reason', 'position') and value not like 'watermark%')
+                or (part = 'bin' and feature not in (select feature from {{ table }} where part = 'setting' and value = 'grid_bits'))
+        ) as nb__stated
     {%- endset -%}
+    {%- set by = sqlnb.segmented_by(sqlnb.columns(table)) -%}
     {%- set stop = sqlnb.fail(sqlnb.literal('The model has other features or settings than when this view was built. Run dbt for the view.')) -%}
-    {{ return('(select ' ~ sqlnb.model_columns() | join(', ') ~ ' from ' ~ table ~ ' union all select ' ~ sqlnb.model_row('class', {}) ~ ' from (' ~ checksum ~ ') as nb__summed'
-        ~ " where case when checksum = '" ~ run_query(checksum)[0][0] ~ "' then false else " ~ stop ~ ' end) as nb__compiled') }}
+    {{ return('(select ' ~ sqlnb.all_model_columns(by) ~ ' from ' ~ table ~ ' union all select ' ~ sqlnb.model_row('class', {}) ~ ', null' * by | length
+        ~ ' from (' ~ checksum ~ ') as nb__summed' ~ " where case when checksum = '" ~ run_query(checksum)[0][0] ~ "' then false else " ~ stop ~ ' end) as nb__compiled') }}
 {% endmacro %}
 
 {% macro check_inspectable(sql) %}
@@ -123,5 +131,5 @@ select {{ sqlnb.fail(sqlnb.literal(message)) }} as problem from (select count(*)
 
 {#- `route`, for a query that runs once. dbt cannot run the join's steps apart, as Spark would need. -#}
 {% macro stored_route(table, description, source, output) %}
-    {{ return(sqlnb.route(table, description, source, output) if sqlnb.traits().shares_ctes else sqlnb.lookup_plan(table, description)) }}
+    {{ return(sqlnb.route(table, description, source, output) if sqlnb.traits().shares_ctes or description.by else sqlnb.lookup_plan(table, description)) }}
 {% endmacro %}

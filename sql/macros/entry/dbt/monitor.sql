@@ -1,12 +1,27 @@
+{#- Reading a model. -#}
+
+{% macro priors(model) %}{{ return(sqlnb.model_view(model, sqlnb.prior_view)) }}{% endmacro %}
+
+{% macro conditionals(model, ordered=false) %}{{ return(sqlnb.model_view(model, sqlnb.conditional_view, ordered=ordered)) }}{% endmacro %}
+
 {#- A row for each column that training considered. -#}
 {% macro features(model) %}
     {%- if not execute %}{{ return('') }}{% endif -%}
     {%- set table = sqlnb.input_sql(model, 'the model') -%}
-    {%- set placeholder = sqlnb.placeholder(table) -%}
-    {%- if not placeholder and not sqlnb.is_ephemeral(table) -%}
-        {%- do sqlnb.check_model_columns(sqlnb.columns(table), table if model is string else model.identifier) -%}
+    {{ return(sqlnb.placeholder(table) or sqlnb.past_sqlparse(sqlnb.model_view(model, sqlnb.importances, table))) }}
+{% endmacro %}
+
+{#- The query of the macro `view`, which needs the model's `by` columns. A CTE's cannot be inspected. -#}
+{% macro model_view(model, view, table=none) %}
+    {%- if not execute %}{{ return('') }}{% endif -%}
+    {%- set table = table or model | string -%}
+    {%- if sqlnb.is_ephemeral(table) or sqlnb.is_bare(model) or sqlnb.placeholder(table) -%}
+        {%- set stop = sqlnb.fail(sqlnb.literal('To show its segments, give the model as the ref() of a table or view that is built.')) -%}
+        {{ return(view('(select * from ' ~ table ~ " where case when part = 'setting' and value = 'segmented_by' then " ~ stop ~ ' else true end) as nb__plain', **kwargs)) }}
     {%- endif -%}
-    {{ return(placeholder or sqlnb.past_sqlparse(sqlnb.importances(table))) }}
+    {%- set columns = sqlnb.columns(table) -%}
+    {%- do sqlnb.check_model_columns(columns, table if model is string else model.identifier) -%}
+    {{ return(view(table, sqlnb.segmented_by(columns), **kwargs)) }}
 {% endmacro %}
 
 {#- A row for each feature: how `source` differs from the training rows. -#}
@@ -17,9 +32,11 @@
     {%- if stand_in -%}
         {{ return(stand_in) }}
     {%- elif sqlnb.is_dry_run() -%}
-        {{ return(sqlnb.drift_comparison(table, table, {'weight': none}) ~ '\nlimit 0') }}
+        {{ return(sqlnb.drift_comparison(table, table, {'weight': none, 'by': sqlnb.segmented_by(sqlnb.columns(table))}) ~ '\nlimit 0') }}
     {%- endif -%}
-    {%- set plan = sqlnb.drift_plan(sqlnb.described(table, table if model is string else model.identifier), rows) -%}
+    {%- set description = sqlnb.described(table, table if model is string else model.identifier) -%}
+    {%- set plan = sqlnb.drift_plan(description, rows) -%}
+    {%- do sqlnb.log_all(sqlnb.unknown_segment_notices(table, description.by, rows)) -%}
     {%- set steps = [] %}
 
 {% do sqlnb.step(steps, 'nb__unchecked', sqlnb.drift_counts(plan), materialized=true) %}

@@ -22,9 +22,9 @@
     {%- endif -%}
     {#- Only a query that runs once may hold the model. The long form reads it as it runs, so it
         also leaves an empty model to fail then, if there is anything to score. -#}
-    {%- if sqlnb.is_ephemeral(rows) -%}
+    {%- if sqlnb.is_ephemeral(table ~ rows) -%}
         {{ return(sqlnb.predicted_unseen(table, rows, **output)) }}
-    {%- elif not sqlnb.is_stored() or sqlnb.is_ephemeral(table) or not sqlnb.has_rows(table) -%}
+    {%- elif not sqlnb.is_stored() or not sqlnb.has_rows(table) -%}
         {%- if not sqlnb.traits().shares_ctes -%}
             {{ sqlnb.refuse("Spark cannot plan this as a view, or for an empty model. Use materialized='table', and fit the model on rows.") }}
         {%- endif -%}
@@ -33,6 +33,7 @@
     {%- set opened = {'sql': rows, 'is_table': sqlnb.is_whole_table(source, rows), 'ordered': false} -%}
     {%- set description = sqlnb.described(table, name) -%}
     {%- set plan = sqlnb.stored_route(table, description, opened, output) -%}
+    {%- do sqlnb.log_all(sqlnb.unknown_segment_notices(table, description.by, rows)) -%}
     {%- if not plan %}{{ return(sqlnb.held_predict(table, description, opened, **output)) }}{% endif -%}
     {{ return(sqlnb.wide_predict(plan, opened, sqlnb.computed_terms(table, plan), **output)) }}
 {% endmacro %}

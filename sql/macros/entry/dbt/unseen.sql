@@ -7,12 +7,19 @@
         {{ sqlnb.refuse(sqlnb.unseen_advice()) }}
     {%- endif -%}
     {%- set columns, cells = {}, [] -%}
-    {%- for name in ([label] + ([options.weight] if options.weight else []) + kinds | list + options.exclude) | unique(case_sensitive=true) -%}
+    {%- for name in ([label] + ([options.weight] if options.weight else []) + kinds | list + options.exclude) | unique(case_sensitive=true) if name not in options.by -%}
         {%- set column = sqlnb.assumed_column(name, 'gaussian' if name == options.weight else kinds.get(name), options.bins.get(name)) -%}
         {%- do columns.update({name: column}) -%}
         {%- do cells.append(column.cell ~ ' as ' ~ column.sql) -%}
     {%- endfor -%}
+    {%- set by = [] -%}
+    {%- for name in options.by -%}
+        {%- do by.append(sqlnb.assumed_column(name, 'categorical', none)) -%}
+        {%- do columns.update({name: by[-1]}) -%}
+        {%- do cells.append(by[-1].cell ~ ' as ' ~ by[-1].sql) -%}
+    {%- endfor -%}
     {%- set plan = {
+        'by': sqlnb.by_columns(columns, options.by, [label, options.weight]),
         'source': '(select ' ~ cells | join(', ') ~ ' from ' ~ rows ~ ' where ' ~ sqlnb.any_key(columns[label].sql) ~ ' is not null) as nb__typed',
         'options': options, 'label': columns[label], 'weight': columns.get(options.weight),
     } -%}
@@ -26,8 +33,17 @@
     {%- set plan = dict(plan, features=features, candidates=stated) -%}
     {{ return(sqlnb.assembled(sqlnb.unioned([
         sqlnb.routed_statistics(plan), sqlnb.planned_rows(plan), sqlnb.found_rows(rows, features, columns, options),
-    ]))) }}
+    ]), by=by, segments=sqlnb.unseen_segments(rows, by))) }}
 {% endmacro %}
+
+{#- `segments_of`, for columns of any type. -#}
+{% macro unseen_segments(rows, by) -%}
+{%- set keyed = [] -%}
+{%- for column in by %}{% do keyed.append(dict(column, sql=column.cell)) %}{% endfor -%}
+select distinct {{ sqlnb.segment_key(keyed) }} as segment
+    {%- for column in by %}, {{ sqlnb.without_enum(column.sql) }} as {{ sqlnb.by_column(column.name) }}{% endfor %}
+from {{ rows }}
+{%- endmacro %}
 
 {% macro unseen_advice() %}
     {{ return('The columns of an ephemeral model or a unit-test fixture cannot be inspected.'
@@ -103,7 +119,7 @@ nb__source as (select * from {{ rows }}),
 
 {{ sqlnb.ctes(sqlnb.long_posteriors) }}
 
-{{ sqlnb.long_predictions(['nb__input.* exclude (nb__row)'] if keep is none else kept | map(attribute='sql') | list, shown, problem, **kwargs) }}
+{{ sqlnb.long_predictions(['nb__input.* exclude (nb__row, nb__segment)'] if keep is none else kept | map(attribute='sql') | list, shown, problem, **kwargs) }}
 {%- endmacro %}
 
 {#- `explained_live`, reading cells as the stored macros do. -#}

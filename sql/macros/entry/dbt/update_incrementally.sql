@@ -42,6 +42,7 @@
     {%- for name in ('label', 'weight', 'priors', 'missing', 'text_model', 'ngrams', 'min_count') if wanted[name] != stored.get(name) -%}
         {%- do changed.append(name) -%}
     {%- endfor -%}
+    {%- if about.by | map(attribute='name') | list != plan.by | map(attribute='name') | list %}{% do changed.append('by') %}{% endif -%}
     {#- Format 1 does not tell a given alpha of 1 from the default. -#}
     {%- set given = stored.alpha if stored.smoothing == 'even' else none -%}
     {%- if alpha != given and not (alpha is none and given == 1 and stored.format == 1) -%}
@@ -174,7 +175,7 @@ nb__problem as (
 ),
 
 nb__marked as (
-    select * from nb__trained
+    select {{ sqlnb.model_columns() | join(', ') }} from nb__trained
     where part <> 'setting' or (value <> 'size' and value not like 'watermark%')
         {#- A source that is emptied for a while may bring the same rows back. #}
         or (value = 'watermark_rows' and not exists (select 1 from nb__ages))
@@ -193,10 +194,13 @@ nb__marked as (
     {%- endfor %}
 )
 
+{% set marked -%}
 {{ sqlnb.with_size('nb__marked') }}
 union all
 select {{ sqlnb.model_row('problem', {}) }} from nb__problem
 where case when problem is null then false else {{ sqlnb.fail('problem') }} end
+{%- endset -%}
+{{ sqlnb.with_segments(marked, plan.by, sqlnb.stored_segments('nb__trained', plan.by)) }}
 {%- endmacro %}
 
 {#- How far `mark` lies from `highest`, in steps that grow by 6%. Text is measured by its digits: any

@@ -37,6 +37,11 @@ from (
     replace_type(replace_type({{ x }}, null::varchar, null::union(text varchar)), null::union(text varchar), {{ sqlnb.bytewise('null::varchar') }})
 {%- endmacro %}
 
+{#- The same, with an enum as text. Its type would name segments that a model does not have. -#}
+{% macro without_enum(x) -%}
+    case when {{ x }} is not null then {{ sqlnb.uncollated('cast_to_type(' ~ x ~ ', coalesce(' ~ x ~ ", 'nb__text'))") }} end
+{%- endmacro %}
+
 {% macro any_number(x) -%}
     {%- set numbers = {} -%}
     {%- for form, family in sqlnb.families().items() if family in sqlnb.ordered_families() -%}

@@ -25,11 +25,11 @@
             dict(model, nb__options=sqlnb.stored_explain_options(), **source), sqlnb.stored_explain()
         ),
         sqlnb.table_macro(
-            'nb_priors', 'P(class).', ['model'], {}, model, sqlnb.stored_view(sqlnb.priors('nb__sound'))
+            'nb_priors', 'P(class).', ['model'], {}, model, sqlnb.stored_view(sqlnb.prior_view)
         ),
         sqlnb.table_macro(
             'nb_conditionals', 'P(value | class) for every feature, value and class.',
-            ['model'], {}, model, sqlnb.stored_view(sqlnb.conditionals('nb__sound', ordered=true))
+            ['model'], {}, model, sqlnb.stored_view(sqlnb.conditional_view, ordered=true)
         ),
         sqlnb.stored_macro(
             'nb_key', 'A cell as the value that nb_conditionals lists.', ['x'], {},

@@ -24,13 +24,32 @@ from unnest(['{{ sqlnb.model_columns() | join("', '") }}']) with ordinality as n
 where wanted not in (select column_name from (describe select * from nb__table))
 {%- endmacro %}
 
-{#- One of the queries in bayes/estimate/views.sql over nb__sound, which is nb__model once it is checked. -#}
-{% macro stored_view(query) -%}
+{#- A row for each `by` column of nb__table, as `described_columns` has it, under its name in rows. -#}
+{% macro stored_by() -%}
+select * replace (substr(name, {{ sqlnb.by_prefix() | length + 1 }}) as name)
+from ({{ sqlnb.described_columns('nb__table') }})
+where starts_with(name, '{{ sqlnb.by_prefix() }}')
+{%- endmacro %}
+
+{% macro stored_by_setting() %}(select coalesce(string_agg(name, ', ' order by position), '') from nb__by){% endmacro %}
+
+{#- The query of `view`, a macro of bayes/estimate/views.sql, on nb__model once that is checked. It shows
+    each row's segment by its key, which is then replaced by whatever `by` columns the model has. -#}
+{% macro stored_view(view) -%}
+{%- set key = sqlnb.by_column('nb__segment') -%}
 with {{ sqlnb.stored_model(sqlnb.model_name()) }},
 
-nb__checked as materialized (select {{ sqlnb.passes(sqlnb.model_problem('nb__model', sqlnb.model_name())) }} as nb__passed),
+nb__by as ({{ sqlnb.stored_by() }}),
 
-nb__sound as materialized (select * from nb__model where (from nb__checked))
+nb__checked as materialized (select {{ sqlnb.passes(sqlnb.model_problem('nb__model', sqlnb.model_name(), sqlnb.stored_by_setting())) }} as nb__passed),
 
-select * from ({{ query }})
+nb__sound as materialized (select *, {{ sqlnb.stored_segment() }} as {{ key }} from nb__model where (from nb__checked))
+
+select * exclude (nb__segment, nb__row)
+from (
+    select distinct columns('(?s)^{{ sqlnb.by_prefix() }}(.*)') as '\1'
+    from (select *, {{ sqlnb.stored_segment() }} as {{ key }} from (from nb__table union all by name from nb__model where false) where part = 'class')
+) as nb__segments
+join (select *, row_number() over () as nb__row from ({{ view('nb__sound', [{'name': 'nb__segment'}], **kwargs) }})) using (nb__segment)
+order by nb__segments, nb__row
 {%- endmacro %}

@@ -7,7 +7,7 @@ select
     cast(weight as varchar) as weight,
     cast(tune as varchar) as tune,
     cast(alpha as varchar) as alpha,
-    {%- for name in ('features', 'exclude') %}
+    {%- for name in ('features', 'exclude', 'by') %}
     {{ sqlnb.as_texts(sqlnb.quoted(name)) }} as {{ sqlnb.quoted(name) }},
     {%- endfor %}
     {%- for name, type in (('kinds', 'varchar'), ('bins', 'varchar[]'), ('priors', 'varchar')) %}
@@ -36,7 +36,7 @@ nb__candidates as materialized (
         case when form <> 'null' then coalesce(kinds[name], case when edges is not null then 'binned' end) end as given_kind
     from nb__columns cross join nb__options
     where name <> label and name is distinct from weight
-        and coalesce(list_contains(features, name), true) and not coalesce(list_contains("exclude", name), false)
+        and coalesce(list_contains(features, name), true) and not list_contains(list_concat("exclude", "by"), name)
 ),
 
 nb__given_edges as materialized (
@@ -93,8 +93,12 @@ select coalesce(
                 then {{ sqlnb.sql_message('label_type', name='name', type='type') }}
             when purpose = 'the weight' and family <> 'number'
                 then {{ sqlnb.sql_message('weight_type', name='name', type='type') }}
-            when purpose in ('one of features', 'one of kinds', 'one of bins') and name in (label, weight)
+            when purpose in ('one of features', 'one of kinds', 'one of bins', 'one of by') and name in (label, weight)
                 then {{ sqlnb.sql_message('label_as_feature', name='name', purpose='purpose') }}
+            when purpose in ('one of features', 'one of kinds', 'one of bins') and list_contains("by", name)
+                then {{ sqlnb.sql_message('by_as_feature', name='name', purpose='purpose') }}
+            when purpose = 'one of by' and family in ('list', 'other', 'null') then {{ sqlnb.sql_message('by_type', name='name', type='type') }}
+            when purpose = 'one of by' and lower(name) in ({{ sqlnb.literals(sqlnb.names_beside_segments()) }}) then {{ sqlnb.sql_message('by_name', name='name') }}
             when purpose = 'one of kinds' and coalesce(kinds[name], '') not in ('{{ kinds | join("', '") }}')
                 then 'The kind of ''' || name || ''' must be {{ sqlnb.one_of(kinds) }}, not ''' || coalesce(kinds[name], 'NULL') || '''.'
         end)
@@ -105,6 +109,7 @@ select coalesce(
                 {'purpose': "'the weight'", 'names': '[weight]'},
                 {'purpose': "'one of features'", 'names': 'features'},
                 {'purpose': "'one of exclude'", 'names': '"exclude"'},
+                {'purpose': "'one of by'", 'names': '"by"'},
                 {'purpose': "'one of kinds'", 'names': 'map_keys(kinds)'},
                 {'purpose': "'one of bins'", 'names': 'map_keys(bins)'},
             ]) }} from nb__options)

@@ -3,7 +3,7 @@
 {% macro stored_predict() -%}
 {%- set shown = sqlnb.shown_argument() -%}
 {%- set carried = sqlnb.spliced(
-    "case when keep is null then 'nb__input.* exclude (nb__row), ' else "
+    "case when keep is null then 'nb__input.* exclude (nb__row, nb__segment), ' else "
     ~ sqlnb.repeated(sqlnb.as_texts('keep'), 'nb__input.' ~ sqlnb.spliced_name('nb__each') ~ ', ') ~ ' end'
 ) -%}
 with {{ sqlnb.stored_cells(sqlnb.model_name()) }},
@@ -23,15 +23,15 @@ with {{ sqlnb.stored_cells(sqlnb.model_name()) }},
 select coalesce(
     ({{ sqlnb.unseen_rows_problem(sqlnb.model_name()) }}),
     (
-        select {{ sqlnb.sql_message('unnamed_classes', example="'probabilities := [''' || (select max(key) from nb__priors) || ''']'") }}
+        select {{ sqlnb.sql_message('unnamed_classes', example="'probabilities := [''' || (select max(key) from nb__classes) || ''']'") }}
         from nb__options
         where wants_all
     ),
     (
         select {{ sqlnb.sql_message('not_a_class', option="'probabilities'", name='min(key)') }} || ' There are: '
-            || (select string_agg(key, ', ' order by position) from nb__priors where position <= 30) || '.'
+            || (select string_agg(key, ', ' order by position) from nb__classes where position <= 30) || '.'
         from (select unnest(shown) as key from nb__options)
-        where key not in (select key from nb__priors)
+        where key not in (select key from nb__classes)
     ),
     (
         select {{ sqlnb.sql_message('two_columns', name='min(name)') }}

@@ -22,7 +22,7 @@
     {%- for feature in sampled -%}
         {%- set kind = feature.given_kind or (numeric if feature.family == 'number' else 'binned') -%}
         {%- do (centred if kind == 'gaussian' and feature.form != 'integer' else counted).append(feature) -%}
-        {%- if kind == 'binned' and feature.family in sqlnb.ordered_families() and feature.edges is none -%}
+        {%- if kind == 'binned' and feature.family in sqlnb.ordered_families() and feature.edges is none and not plan.by -%}
             {%- do gridded.append(feature) -%}
         {%- endif -%}
     {%- endfor -%}
@@ -46,8 +46,8 @@
 
     {%- if 0 not in seen -%}
         {%- do sqlnb.refuse_without_labels(label) -%}
-    {%- elif seen[0][2] * 2 > seen[0][1] -%}
-        {%- do sqlnb.check_class_count(rows, label) -%}
+    {%- elif plan.by or seen[0][2] * 2 > seen[0][1] -%}
+        {%- do sqlnb.check_sizes(plan) -%}
     {%- endif -%}
     {%- for feature in sampled -%}
         {%- set _, filled, values, longest, bits, centre, is_sorted = seen.get(feature.position, [none, 0, 0, 0, none, none, false]) -%}
@@ -129,11 +129,17 @@ group by feature, digest
     {{ return(false) }}
 {% endmacro %}
 
-{#- Counting under a label such as an id would take long, only to be refused afterwards. -#}
-{% macro check_class_count(rows, label) %}
+{#- Counting under a label or a `by` such as an id would take long, only to be refused afterwards. -#}
+{% macro check_sizes(plan) %}
     {%- set query -%}
-        select {{ sqlnb.class_problem('count(distinct ' ~ label.sql ~ ')', 'count(*)', sqlnb.literal(label.name), fewest=0) }}
-        from {{ rows }}
+        with nb__classes as (
+            select {{ sqlnb.segment_key(plan.by) }} as segment, {{ sqlnb.exact(plan.label) }} as class, count(*) as row_count
+            from {{ sqlnb.labelled_rows(plan) }}
+            group by 1, 2
+        )
+        select {{ sqlnb.size_problem(sqlnb.literal(plan.label.name), 'nullif(' ~ sqlnb.by_setting(plan.by) ~ ", '')") }}
+        from ({{ sqlnb.sizes('nb__classes') }}) as nb__sizes
+        where all_classes > 1
     {%- endset -%}
     {%- for row in run_query(query) if row[0] %}{{ sqlnb.refuse(row[0]) }}{% endfor -%}
 {% endmacro %}

@@ -5,6 +5,7 @@
     have any. Small features have their terms inlined as `records`. If any others are left,
     the plan `joins_terms`, which the macro `joined_terms` selects. -#}
 {% macro scoring_plan(model, description) %}
+    {%- if description.by %}{{ sqlnb.refuse('This call cannot use a model that is segmented.') }}{% endif -%}
     {%- for feature in description.features | rejectattr('kind', 'in', sqlnb.lookup_by_kind()) -%}
         {{ sqlnb.refuse("'" ~ feature.name ~ "' is of the kind " ~ feature.kind ~ ', which has no lookup, and this call needs one. Give it another kind.') }}
     {%- endfor -%}
