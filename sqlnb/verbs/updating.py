@@ -80,7 +80,8 @@ def add_or_forget(snapshot: Snapshot, table: Table, source: Source, forgets: boo
             snapshot.name,
         )
     with _sole_writer(engine, snapshot.name):
-        if plan["class_type"] != about["class_column"]["type"] or about["by"]:
+        types = [plan["class_type"], *(column["kept_type"] for column in plan["by"])]
+        if types != [column["type"] for column in (about["class_column"], *about["by"])]:
             store.save(engine, join_name(list(table.parts)), table, model)
         else:
             # The views still fit, and binding them again would slow every update.

@@ -56,3 +56,15 @@ def test_rows_cannot_be_forgotten_from_another_segment(db):
     model = db.model("whole").copy_to(db, "m")
     moved = db.sql("select * replace ('north' as shop) from rows where shop is null and y = 'e'")
     assert "in the class 'e' of the segment 'north'" in refused_unchanged(db, model.forget, moved)
+
+
+def test_a_column_keeps_its_type_until_a_segment_does_not_fit(db):
+    def rows(shop):
+        return db.sql(f"select {shop} as shop, i % 2 as y, i < 2 as x from range(4) t (i)")
+
+    model = db.fit("typed", rows("uuid '00000000-0000-0000-0000-000000000001'"), "y", by="shop")
+    for shop, type in [("00000000-0000-0000-0000-000000000002", "UUID"), ("third", "VARCHAR")]:
+        model.update(rows(repr(shop)))
+        assert db.sql(
+            "select typeof(shop), max(shop::text) from typed_priors group by 1"
+        ).fetchall() == [(type, shop)]

@@ -51,7 +51,7 @@ def store_model(
     if catalog.beside(model, model.name).exists:
         engine.execute(f"delete from {name}")
         old, new = (engine.macros.columns(table) for table in (name, rows))
-        if old != new:
+        if [*old.values()] != [*new.values()]:
             remade = [view for view in views if view.exists]
             grants = _retype(engine, catalog, model, old, new, remade)
         engine.execute(f"insert into {name} {selected}")
@@ -75,21 +75,31 @@ def _retype(
 ) -> list[str]:
     """Drops the views, and gives the grants that their successors need."""
     grants = [grant for view in views for grant in catalog.grants(view)]
+    own = engine.macros.model_columns()
     changes = [
-        f"alter {column['sql']} type {column['type']}"
-        + (' collate "C"' if column["form"] == "text" else "")
-        + " using null"
-        for name, column in new.items()
-        if column != old[name]
+        f"alter {new[name]['sql']} type {_declared(new[name])} using null"
+        for name in own
+        if new[name] != old[name]
     ]
+    # The order of the columns in `by` matters, and only adding them again can change it.
+    old_by, new_by = ([each[name] for name in each if name not in own] for each in (old, new))
+    if old_by != new_by:
+        changes += [f"drop {column['sql']}" for column in old_by]
+        changes += [f"add {column['sql']} {_declared(column)}" for column in new_by]
     with unless_depended_on(
-        f"Cannot change the label of {model.name!r} from {old['class']['type']} to"
+        f"Cannot change the columns that {model.name!r} is segmented by"
+        if old_by != new_by
+        else f"Cannot change the label of {model.name!r} from {old['class']['type']} to"
         f" {new['class']['type']}"
     ):
         for view in views:
             engine.execute(f"drop view {engine.sql_name(view)}")
         engine.execute(f"alter table {engine.sql_name(model)} {', '.join(changes)}")
     return grants
+
+
+def _declared(column: Mapping[str, Any]) -> str:
+    return str(column["type"]) + (' collate "C"' if column["form"] == "text" else "")
 
 
 def _keep_view(engine: Engine, catalog: PostgresCatalog, view: Table, query: str) -> None:

@@ -20,8 +20,8 @@
         'weight': none if weight is none else sqlnb.batch_column(columns, weight, 'the weight', 'number', source),
         'features': features.values() | list,
         'pairs': pairs,
-        'by': sqlnb.batch_by(about, columns, source),
-        'class_type': sqlnb.class_type([[model, about.class_column], [source, label]], label.name),
+        'by': sqlnb.common_by([model, source], [about.by, sqlnb.batch_by(about, columns, source)]),
+        'class_type': sqlnb.common_type([[model, about.class_column], [source, label]], label.name),
     } -%}
     {#- An enum would go on listing a class that is forgotten. -#}
     {%- if forgets and sqlnb.form(plan.class_type) == 'enum' and sqlnb.empties_a_class(plan) -%}
@@ -138,7 +138,7 @@ where x is not null
     'forgets': forgets,
     'moments': sqlnb.subtracted_moments if forgets and sqlnb.gaussians_of(plan.features) else none,
     'problems': sqlnb.subtraction_problems if forgets else sqlnb.new_class_problem if plan.options.priors == 'given' else none,
-}, by=plan.by, segments=sqlnb.unioned([sqlnb.stored_segments(plan.model, plan.by), sqlnb.segments_of(plan.source, plan.by)]) if plan.by) }}
+}, by=plan.by, segments=sqlnb.all_segments([sqlnb.stored_segments(plan.model, plan.by), sqlnb.segments_of(plan.source, plan.by)], plan.by)) }}
 {%- endmacro %}
 
 {% macro new_class_problem(plan) -%}

@@ -19,7 +19,8 @@
         {%- endfor -%}
         {%- do holders.append([relation, about.class_column]) -%}
     {%- endfor -%}
-    {%- set type = sqlnb.class_type(holders, first.settings.label) -%}
+    {%- set type = sqlnb.common_type(holders, first.settings.label) -%}
+    {%- set by = sqlnb.common_by(models | map('first') | list, models | map(attribute='1.by') | list) -%}
     {%- for relation, _ in models -%}
         {%- do selects.append(sqlnb.addends(relation, type) ~ (
             "\nwhere part <> 'setting' or value not like 'watermark%'" if loop.first
@@ -27,7 +28,7 @@
         )) -%}
         {%- do segments.append(sqlnb.stored_segments(relation, first.by)) -%}
     {%- endfor -%}
-    {{ return(sqlnb.assembled(sqlnb.unioned(selects), sqlnb.bins_needed(first.features), strict, by=first.by, segments=sqlnb.unioned(segments))) }}
+    {{ return(sqlnb.assembled(sqlnb.unioned(selects), sqlnb.bins_needed(first.features), strict, by=by, segments=sqlnb.all_segments(segments, by))) }}
 {% endmacro %}
 
 {#- All that models must agree on, by the name that a message gives it. -#}

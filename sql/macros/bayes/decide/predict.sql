@@ -96,7 +96,7 @@ select coalesce(
 {%- endmacro %}
 
 {#- Scores with a model that will not change, and so needs no checks as the query runs. -#}
-{% macro held_predict(model, description, source, keep=none, probabilities=true) -%}
+{% macro held_predict(model, description, source, keep=none, probabilities=true, estimates=none) -%}
 {%- set columns = sqlnb.columns(source.sql) -%}
 {%- set kept = sqlnb.kept_columns(columns, keep) -%}
 {%- set keys = description.classes | map(attribute='key') | list -%}
@@ -114,7 +114,7 @@ select coalesce(
 {%- set options = kwargs -%}
 {%- set steps = [] -%}
 {% call sqlnb.query(steps) %}
-{% do sqlnb.feature_cells(steps, model, description, source, columns, kept) %}
+{% do sqlnb.feature_cells(steps, model, description, source, columns, kept, estimates) %}
 {% do sqlnb.long_posteriors(steps) %}
 
 {{ sqlnb.long_verdicts(carried | join, odds | join, probabilities | join, 'select ' ~ sqlnb.as_text('null'), true, **options) }}

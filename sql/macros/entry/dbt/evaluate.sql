@@ -84,8 +84,7 @@
     {%- set placeholder = sqlnb.placeholder(table ~ ' ' ~ source) -%}
     {%- if placeholder %}{{ return(placeholder) }}{% endif -%}
     {%- set shortfall = sqlnb.shortfall(candidate, source, metric, at_least, at_most, kwargs) -%}
-    {%- set by = [] if sqlnb.is_ephemeral(table) else sqlnb.segmented_by(sqlnb.columns(table)) -%}
-    {%- set rows = 'select ' ~ sqlnb.all_model_columns(by) ~ ' from ' ~ table -%}
+    {%- set rows = 'select * from ' ~ table -%}
     {%- if sqlnb.is_dry_run() %}{{ return(sqlnb.kept_model(rows)) }}{% endif -%}
     {%- set place = sqlnb.literal(' for ' ~ kwargs.per ~ ' ') ~ ' || coalesce(' ~ sqlnb.as_text('per') ~ ", 'NULL')" if kwargs.get('per') else "''" -%}
     {%- set verdict %}
@@ -101,7 +100,7 @@ with {{ sqlnb.ctes(sqlnb.worked_ahead, sqlnb.step, 'nb__verdict', verdict) }}
 
 {{ rows }}
 union all
-select {{ sqlnb.model_row('problem', {}) }}{{ ', null' * by | length }} from nb__verdict where has_failed
+select nb__blank.* from nb__verdict left join ({{ rows }} limit 0) as nb__blank on true where has_failed
     {%- endset -%}
     {{ return(sqlnb.past_sqlparse(query)) }}
 {% endmacro %}

@@ -13,10 +13,11 @@
     {%- if not sqlnb.is_ephemeral(table) %}{% do sqlnb.check_model_columns(sqlnb.columns(table), name) %}{% endif -%}
     {%- if sqlnb.is_ephemeral(table ~ rows) -%}
         {{ return(sqlnb.explained_unseen(table, sqlnb.literal(name), rows, options, keep)) }}
-    {%- elif options.top and sqlnb.is_stored() and sqlnb.has_rows(table) -%}
+    {%- elif sqlnb.is_stored() and sqlnb.has_rows(table) -%}
+        {%- do sqlnb.log_all(sqlnb.unknown_segment_notices(table, sqlnb.segmented_by(sqlnb.columns(table)), rows)) -%}
         {#- Only a query that runs once may hold the model. -#}
         {%- set opened = {'sql': rows, 'is_table': sqlnb.is_whole_table(source, rows)} -%}
-        {%- set plan = sqlnb.route(table, sqlnb.described(table, name), opened, {'top': options.top}) -%}
+        {%- set plan = options.top and sqlnb.route(table, sqlnb.described(table, name), opened, {'top': options.top}) -%}
         {%- if plan -%}
             {%- set plan = sqlnb.reason_plan(plan, opened) -%}
             {{ return(sqlnb.wide_explain(plan, opened, '(' ~ sqlnb.numbered_reasons(table, plan) ~ ')', options, keep)) }}

@@ -15,10 +15,7 @@
     {%- if placeholder -%}
         {{ return(placeholder) }}
     {%- elif sqlnb.is_dry_run() -%}
-        {%- set class = sqlnb.as_text(sqlnb.quoted(label)) if sqlnb.is_ephemeral(rows) else sqlnb.checked_plan(rows, label, given).label.sql -%}
-        {%- set blank = [sqlnb.model_row('class', {'class': class})] -%}
-        {%- for name in options.by %}{% do blank.append(sqlnb.quoted(name) ~ ' as ' ~ sqlnb.by_column(name)) %}{% endfor -%}
-        {{ return(sqlnb.kept_model('select ' ~ blank | join(', ') ~ ' from ' ~ rows)) }}
+        {{ return(sqlnb.kept_model(sqlnb.blank_model(rows, label, given))) }}
     {%- elif sqlnb.is_ephemeral(rows) -%}
         {{ return(sqlnb.fitted_unseen(rows, label, options)) }}
     {%- elif not sqlnb.has_rows(rows) -%}
@@ -28,6 +25,14 @@
     {%- do sqlnb.log_omissions(plan) -%}
     {%- do sqlnb.log_all(sqlnb.lone_bin_notices(plan)) -%}
     {{ return(sqlnb.routed_fit(plan)) }}
+{% endmacro %}
+
+{#- A SELECT with the columns that a model of `rows` would have. -#}
+{% macro blank_model(rows, label, given) %}
+    {%- set plan = none if sqlnb.is_ephemeral(rows) else sqlnb.checked_plan(rows, label, given) -%}
+    {%- set blank = 'select ' ~ sqlnb.model_row('class', {'class': plan.label.sql if plan else sqlnb.as_text(sqlnb.quoted(label))}) ~ ' from ' ~ rows -%}
+    {%- set by = plan.by if plan else sqlnb.assumed_by(sqlnb.fit_options(given).by) -%}
+    {{ return(sqlnb.with_segments(blank, by, (sqlnb.segments_of if plan else sqlnb.unseen_segments)(rows, by))) }}
 {% endmacro %}
 
 {% macro log_all(notices) %}

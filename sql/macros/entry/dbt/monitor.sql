@@ -16,13 +16,22 @@
     {%- if not execute %}{{ return('') }}{% endif -%}
     {%- set table = table or model | string -%}
     {%- if sqlnb.is_ephemeral(table) or sqlnb.is_bare(model) or sqlnb.placeholder(table) -%}
-        {%- set stop = sqlnb.fail(sqlnb.literal('To show its segments, give the model as the ref() of a table or view that is built.')) -%}
-        {{ return(view('(select * from ' ~ table ~ " where case when part = 'setting' and value = 'segmented_by' then " ~ stop ~ ' else true end) as nb__plain', **kwargs)) }}
+        {{ return(view(sqlnb.if_segmented_by([], table, 'To show its segments, give the model as the ref() of a table or view that is built.'), **kwargs)) }}
     {%- endif -%}
     {%- set columns = sqlnb.columns(table) -%}
     {%- do sqlnb.check_model_columns(columns, table if model is string else model.identifier) -%}
-    {{ return(view(table, sqlnb.segmented_by(columns), **kwargs)) }}
+    {%- set by = sqlnb.segmented_by(columns) -%}
+    {%- set stale = 'The model has other segments than when this view was built. Run dbt for the view.' -%}
+    {{ return(view(table if sqlnb.is_stored() else sqlnb.if_segmented_by(by, table, stale), by, **kwargs)) }}
 {% endmacro %}
+
+{#- The model `table`, which stops a query with `message` if it has other segments. -#}
+{% macro if_segmented_by(by, table, message) -%}
+(
+    select * from {{ table }}
+    where case when part = 'setting' and value = 'segmented_by' and detail <> {{ sqlnb.by_setting(by) }} then {{ sqlnb.fail(sqlnb.literal(message)) }} else true end
+) as nb__as_built
+{%- endmacro %}
 
 {#- A row for each feature: how `source` differs from the training rows. -#}
 {% macro drift(model, source) %}

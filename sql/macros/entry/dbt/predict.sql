@@ -34,9 +34,11 @@
     {%- set description = sqlnb.described(table, name) -%}
     {%- set plan = sqlnb.stored_route(table, description, opened, output) -%}
     {%- do sqlnb.log_all(sqlnb.unknown_segment_notices(table, description.by, rows)) -%}
-    {%- if not plan %}{{ return(sqlnb.held_predict(table, description, opened, **output)) }}{% endif -%}
+    {%- if not plan %}{{ return(sqlnb.held_predict(table, description, opened, estimates=sqlnb.estimated_ahead, **output)) }}{% endif -%}
     {{ return(sqlnb.wide_predict(plan, opened, sqlnb.computed_terms(table, plan), **output)) }}
 {% endmacro %}
+
+{% macro estimated_ahead(steps, model) %}{% do sqlnb.worked_ahead(steps, sqlnb.estimates, model) %}{% endmacro %}
 
 {% macro key_names(new_by, rows, keep) %}
     {%- set names = sqlnb.listed('new_by', new_by) or sqlnb.refuse('new_by must name a column.') -%}

@@ -12,11 +12,10 @@
         {%- do columns.update({name: column}) -%}
         {%- do cells.append(column.cell ~ ' as ' ~ column.sql) -%}
     {%- endfor -%}
-    {%- set by = [] -%}
-    {%- for name in options.by -%}
-        {%- do by.append(sqlnb.assumed_column(name, 'categorical', none)) -%}
-        {%- do columns.update({name: by[-1]}) -%}
-        {%- do cells.append(by[-1].cell ~ ' as ' ~ by[-1].sql) -%}
+    {%- set by = sqlnb.assumed_by(options.by) -%}
+    {%- for column in by -%}
+        {%- do columns.update({column.name: column}) -%}
+        {%- do cells.append(column.cell ~ ' as ' ~ column.sql) -%}
     {%- endfor -%}
     {%- set plan = {
         'by': sqlnb.by_columns(columns, options.by, [label, options.weight]),
@@ -34,6 +33,12 @@
     {{ return(sqlnb.assembled(sqlnb.unioned([
         sqlnb.routed_statistics(plan), sqlnb.planned_rows(plan), sqlnb.found_rows(rows, features, columns, options),
     ]), by=by, segments=sqlnb.unseen_segments(rows, by))) }}
+{% endmacro %}
+
+{% macro assumed_by(names) %}
+    {%- set by = [] -%}
+    {%- for name in names | unique(case_sensitive=true) %}{% do by.append(sqlnb.assumed_column(name, 'categorical', none)) %}{% endfor -%}
+    {{ return(by) }}
 {% endmacro %}
 
 {#- `segments_of`, for columns of any type. -#}

@@ -38,6 +38,9 @@
         {%- if plan.class_type != plan.about.class_column.type -%}
             {{ sqlnb.refuse('A new class does not fit the type ' ~ plan.about.class_column.type ~ ' of the model. Run with --full-refresh.') }}
         {%- endif -%}
+        {%- for stored, column in zip(about.by, plan.by) if column.kept_type != stored.type -%}
+            {{ sqlnb.refuse("A new value of '" ~ stored.name ~ "' does not fit the type " ~ stored.type ~ ' of the model. Run with --full-refresh.') }}
+        {%- endfor -%}
     {%- endif -%}
     {%- do sqlnb.log_omissions(dict(plan, candidates=[])) -%}
     {{ return(sqlnb.past_sqlparse(sqlnb.with_batch(dict(plan, model=sqlnb.as_compiled(table)), forgets))) }}

@@ -91,7 +91,8 @@
 {% macro watermarked(model, plan, column, about=none) -%}
 {%- set rows, name = sqlnb.counted_rows(plan), "'" ~ column.name ~ "'" -%}
 {%- set cells = [] -%}
-{%- for each in [plan.label] + plan.candidates | sort(attribute='name') if each.family not in ('list', 'other') and (not about or each.name in about.considered + [plan.label.name]) -%}
+{%- for each in [plan.label] + plan.by + plan.candidates | sort(attribute='name')
+    if each.family not in ('list', 'other') and (not about or each.name in about.considered + [plan.label.name] or each in plan.by) -%}
     {%- do cells.append(sqlnb.key(each.sql, each.form)) -%}
 {%- endfor -%}
 {%- set has_ages = not about or 'watermark_rows' in about.settings -%}
