@@ -2702,7 +2702,7 @@ nb__posteriors as (
 ),
 
 nb__truths as (
-    select nb__row, nb__key, case when nb__key is not null then nb__label end as actual, position as truth, w, per_value, per_key
+    select nb__row, nb__segment, nb__key, case when nb__key is not null then nb__label end as actual, position as truth, w, per_value, per_key
     from (
     select *, nb__key as nb__label
     from (
@@ -2732,9 +2732,10 @@ from (
 )) join nb__judged_columns using (name)) as nb__each join nb__judged_columns using (name)
         group by nb__row
     ) as nb__labelled
-    join (select nb__row, case when nb__key is not null then nb__value end as per_value, coalesce('=' || nb__key, '') as per_key
+    join (select nb__row, nb__segment, case when nb__key is not null then nb__value end as per_value, coalesce('=' || nb__key, '') as per_key
     from (
-        select nb__row, replace_type(replace_type("$nb$ || replace(coalesce(nullif(cast(case when coalesce(cast(detail as varchar), 'summary') = 'summary' then per end as varchar), ''), 'nb__none'), '"', '""') || $nb$", null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")) as nb__value, case case when regexp_matches((typeof(nb__value) collate "binary"), '\]$') then 'list' when regexp_matches((typeof(nb__value) collate "binary"), '^VARCHAR') then 'text' when regexp_matches((typeof(nb__value) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((typeof(nb__value) collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((typeof(nb__value) collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((typeof(nb__value) collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((typeof(nb__value) collate "binary"), '^ENUM') then 'enum' when regexp_matches((typeof(nb__value) collate "binary"), '^UUID$') then 'uuid' when regexp_matches((typeof(nb__value) collate "binary"), '^DATE$') then 'date' when regexp_matches((typeof(nb__value) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((typeof(nb__value) collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((typeof(nb__value) collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((typeof(nb__value) collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((typeof(nb__value) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((typeof(nb__value) collate "binary"), '^STRUCT') then 'struct' when regexp_matches((typeof(nb__value) collate "binary"), '^"?NULL"?$') then 'null' else 'other' end
+        select nb__row, nb__segment, case when "$nb$ || replace(coalesce(nullif(cast(case when coalesce(cast(detail as varchar), 'summary') = 'summary' then per end as varchar), ''), 'nb__none'), '"', '""') || $nb$" is not null then replace_type(replace_type("$nb$ || replace(coalesce(nullif(cast(case when coalesce(cast(detail as varchar), 'summary') = 'summary' then per end as varchar), ''), 'nb__none'), '"', '""') || $nb$", null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")) end as nb__value,
+            case case when regexp_matches((typeof(nb__value) collate "binary"), '\]$') then 'list' when regexp_matches((typeof(nb__value) collate "binary"), '^VARCHAR') then 'text' when regexp_matches((typeof(nb__value) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((typeof(nb__value) collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((typeof(nb__value) collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((typeof(nb__value) collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((typeof(nb__value) collate "binary"), '^ENUM') then 'enum' when regexp_matches((typeof(nb__value) collate "binary"), '^UUID$') then 'uuid' when regexp_matches((typeof(nb__value) collate "binary"), '^DATE$') then 'date' when regexp_matches((typeof(nb__value) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((typeof(nb__value) collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((typeof(nb__value) collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((typeof(nb__value) collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((typeof(nb__value) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((typeof(nb__value) collate "binary"), '^STRUCT') then 'struct' when regexp_matches((typeof(nb__value) collate "binary"), '^"?NULL"?$') then 'null' else 'other' end
         when 'decimal' then regexp_replace(replace(regexp_replace(cast((cast(nb__value as varchar) collate "binary") as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
         when 'float' then case
         when not abs(cast((cast(nb__value as varchar) collate "binary") as double)) < cast('inf' as double) then null
@@ -2754,7 +2755,7 @@ from (
     end as nb__key
         from (from nb__input union all by name select null as "$nb$ || replace(coalesce(nullif(cast(case when coalesce(cast(detail as varchar), 'summary') = 'summary' then per end as varchar), ''), 'nb__none'), '"', '""') || $nb$" where false)
     )) as nb__per using (nb__row)
-) as nb__given left join (select distinct key, position from nb__priors) as nb__keys on key = nb__key
+) as nb__given left join nb__classes on key = nb__key
 ),
 
 nb__rounded as (
@@ -2778,7 +2779,7 @@ nb__judgements as (
     -- A row of an unknown segment has no shares.
     select nb__key, actual, truth, w, per_value, per_key, prediction as predicted, truth in (prediction) as is_listed, truth = best as is_likeliest,
         coalesce(p_truth, 0) as p_truth, coalesce(p_best, 0) as p_best, coalesce(squares, 0) as squares,
-        p_best is not null as has_segment, p_truth is not null as has_class
+        p_best is not null as has_segment, case when p_truth is null then nb__segment end as unseen_in
     from (
         select *, best as prediction,
     p_best as confidence
@@ -2792,7 +2793,9 @@ nb__judgements as (
     ) as nb__answered
 ),
 
-nb__answerable as (select distinct cast(number as integer) as position, value as key, value as class from nb__model where part = 'class'),
+nb__segment_classes as (select segment, cast(number as integer) as position, value as key, value as class from (select *, coalesce(detail, '') as segment from nb__model where part = 'class') as nb__class_rows),
+
+nb__answerable as (select distinct position, key, class from nb__segment_classes),
 
 nb__verdicts as not materialized (select *, per_key as slice, per_value as per from nb__judgements),
 
@@ -2809,19 +2812,18 @@ cross join (select (select chosen_class from nb__options) as wanted) as nb__want
 
 nb__tally as materialized (
 select
-    slice, per, actual, truth, predicted,
+    slice, per, actual, truth, predicted, unseen_in,
     true as is_answered,
     count(*) as given_rows,
     count(case when w > 0 then 1 end) as row_count,
-    count(case when w > 0 and has_class then 1 end) as seen_rows,
-    count(case when w > 0 and not has_segment then 1 end) as stray_rows,
+    count(case when w > 0 and not has_segment then 1 end) as unknown_segment_rows,
     count(case when not coalesce(w >= 0 and abs(w) < 1e100, false) then 1 end) as bad_weights,
     sum(w) as n,
     sum(case when is_listed then w else 0 end) as listed,
     sum(-w * ln(least(greatest(p_truth, 2.220446049250313e-16), 1 - 2.220446049250313e-16))) as loss,
     sum(w * (squares - 2 * p_truth + 1)) as squared_error
 from nb__verdicts
-group by slice, per, actual, truth, predicted
+group by slice, per, actual, truth, predicted, unseen_in
 ),
 
 nb__zeros as materialized (
@@ -3117,7 +3119,7 @@ from (
 ),
 (
     select max('positive' || ' names ''' || wanted || ''', which is not a class of the model.')
-    from (select (select chosen_class from nb__options) as wanted) as nb__wanted left join nb__priors on key = wanted
+    from (select (select chosen_class from nb__options) as wanted) as nb__wanted left join nb__classes on key = wanted
     where key is null
 ), (select case
     when sum(bad_weights) > 0 then 'The weight ' || '' || 'is negative, NULL or not finite in ' || cast(sum(bad_weights) as varchar) || ' of the rows. Weights must be 0 or more.'
@@ -3129,17 +3131,21 @@ end
 from nb__tally
 cross join (select min(key) as first_key from nb__answerable) as nb__first
 cross join (select min('The rows have ''' || label || ''' where the model has ''' || key || '''. Spell the labels as in training.') as respelling
-from (select cast(actual as varchar) as label, regexp_replace(replace(lower(nfc_normalize(replace(cast(actual as varchar), chr(0), ' '))), 'ς', 'σ'), '[\s _"'']|[.]\s*$', '', 'g') as bare from nb__tally where truth is null and row_count > 0) as nb__unseen
-join (select key, regexp_replace(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[\s _"'']|[.]\s*$', '', 'g') as bare from nb__answerable) as nb__known using (bare)
-cross join (select count(*) - count(distinct bare) as lookalikes from (select key, regexp_replace(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[\s _"'']|[.]\s*$', '', 'g') as bare from nb__answerable) as nb__known) as nb__alike
-where lookalikes = 0) as nb__respelled
+from (
+    select unseen_in as segment, truth, cast(actual as varchar) as label, regexp_replace(replace(lower(nfc_normalize(replace(cast(actual as varchar), chr(0), ' '))), 'ς', 'σ'), '[\s _"'']|[.]\s*$', '', 'g') as bare
+    from nb__tally
+    where unseen_in is not null and row_count > 0
+) as nb__unseen
+join (select segment, position, key, regexp_replace(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[\s _"'']|[.]\s*$', '', 'g') as bare from nb__segment_classes) as nb__known using (segment, bare)
+join (select segment from (select segment, position, key, regexp_replace(replace(lower(nfc_normalize(replace(key, chr(0), ' '))), 'ς', 'σ'), '[\s _"'']|[.]\s*$', '', 'g') as bare from nb__segment_classes) as nb__known group by segment having count(*) = count(distinct bare)) as nb__unalike using (segment)
+where truth is distinct from position) as nb__respelled
 where actual is not null)) as problem) as nb__check
 )
 
 select * from ($nb$ || case cast(detail as varchar)
     when 'confusion' then $nb$select actual, class as predicted, n
-from (select * from nb__tally where actual is not null and row_count > 0) as nb__counted
-left join nb__answerable on position = predicted
+from (select actual, truth, predicted as position, sum(n) as n from (select * from nb__tally where actual is not null and row_count > 0) as nb__counted group by actual, truth, predicted) as nb__pairs
+left join nb__answerable using (position)
 order by truth nulls last, actual, position nulls last$nb$
     when 'per_class' then $nb$select class, n, precision, recall, f1, auc, average_precision
 from (
@@ -3230,7 +3236,7 @@ left join (
     select
         slice,
         sum(row_count) as row_count,
-        sum(row_count - seen_rows) as unseen_rows,
+        sum(case when unseen_in is not null then row_count end) as unseen_rows,
         sum(case when is_answered then n else 0 end) / sum(n) as coverage,
         sum(case when is_answered then cast(null as double) end) / sum(case when is_answered then n end) as top_k_accuracy,
         sum(case when is_answered then cast(null as double) end) / sum(case when is_answered then n end) as cost,
@@ -3265,7 +3271,7 @@ cross join nb__positive
 order by nb__slices.per is null, case when typeof(nb__slices.per) like 'ENUM%' then cast(nb__slices.per as varchar) end, nb__slices.per$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, f55f5a2f)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, cb95e25a)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table

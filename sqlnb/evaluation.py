@@ -52,6 +52,8 @@ class Evaluation[Result = DuckDBPyRelation]:
     positive: str | None
     unseen_rows: int
     unlabelled_rows: int
+    # Those of `unseen_rows` whose segment the model lacks.
+    unknown_segment_rows: int
 
     summary: Result
     confusion: Result
@@ -62,6 +64,7 @@ class Evaluation[Result = DuckDBPyRelation]:
 
     label: str
     weight: str | None
+    by: tuple[str, ...]
     per: str | None
     group: str | None
     time: str | None
@@ -75,10 +78,11 @@ class Evaluation[Result = DuckDBPyRelation]:
         found = []
         if self.unlabelled_rows:
             found.append(Macros().unlabelled_notice(self.unlabelled_rows, self.label))
-        if self.unseen_rows:
-            found.append(
-                f"{shown_rows(self.unseen_rows)} of a class unseen in training counted as wrong."
-            )
+        if self.unknown_segment_rows:
+            found.append(unknown_segment_note(self.unknown_segment_rows))
+        if unseen := self.unseen_rows - self.unknown_segment_rows:
+            where = "their segment" if self.by else "training"
+            found.append(f"{shown_rows(unseen)} of a class unseen in {where} counted as wrong.")
         if self.coverage < 1:
             found.append("Accuracy, precision and recall are over the rows that got an answer.")
         # Rows of unseen classes look like overconfidence, which tuning would not correct.
@@ -86,8 +90,8 @@ class Evaluation[Result = DuckDBPyRelation]:
         if self.is_miscalibrated and is_recognised and not self.is_tuned:
             found.append(
                 "The probabilities are badly calibrated: they are off by"
-                f" {self.calibration_error * 100:.0f} points on average.\n"
-                "Fit with tune=True (--tune) to correct them."
+                f" {self.calibration_error * 100:.0f} points on average."
+                + ("" if self.by else "\nFit with tune=True (--tune) to correct them.")
             )
         return found
 
@@ -99,6 +103,10 @@ class Evaluation[Result = DuckDBPyRelation]:
 
     def _shown(self) -> Summary:
         return Summary(evaluation_title(self), [shown_metrics(self), *self._sections], self.notes)
+
+
+def unknown_segment_note(count: int) -> str:
+    return f"{shown_rows(count)} of an unknown segment got no answer, and probability 0."
 
 
 def class_sections[Result](

@@ -145,7 +145,7 @@ class Macros(Renderer):
     def judged_columns(
         self, description: Fields, columns: Fields, source: str, judging: Fields
     ) -> dict[str, Column]: ...
-    def answerable(self, model: str) -> str: ...
+    def segment_classes(self, model: str) -> str: ...
     def held_verdicts(
         self,
         model: str,
@@ -153,7 +153,7 @@ class Macros(Renderer):
         source: Fields,
         judged: Fields,
         judging: Fields,
-        answerable: str,
+        classes: str,
     ) -> str: ...
     def wide_verdicts(
         self,
@@ -168,13 +168,14 @@ class Macros(Renderer):
         self,
         steps: list[Step],
         held: str,
-        answerable: str,
+        classes: str,
         keys: Keys | None,
         judging: Fields,
         is_sliced: bool,
     ) -> None: ...
     def metric_steps(self, judging: Fields, sparse: bool) -> dict[str, str]: ...
     def evaluation_problem(self) -> str: ...
+    def count_in_unknown_segments(self) -> str: ...
     def summary_table(self, judging: Fields, leading: str, unscored: str | None) -> str: ...
     def evaluation_tables(self, summary: str) -> dict[str, str]: ...
 

@@ -72,7 +72,7 @@ def cross_validate[Result](
     for fold, model in fold_models(engine, folds, fitting):
         snapshot = Snapshot(engine, model, f"fold {fold + 1}", None)
         verdicts.add(snapshot, folds.held_out(fold), deciding)
-    return verdicts.judged(bool(fitting.get("tune")), len(folds.judged), plan)
+    return verdicts.judged(bool(fitting.get("tune")), plan["by"], len(folds.judged), plan)
 
 
 def split(engine: Engine, plan: Plan, count: int, seed: int) -> Folds:
@@ -85,7 +85,8 @@ def split(engine: Engine, plan: Plan, count: int, seed: int) -> Folds:
         query = macros.folded_by_unit(plan, classes, units, parts)
     else:
         query = macros.folded_at_random(plan, classes, count, seed, _copies(engine, plan))
-    keys = [key for (key,) in engine.rows(f"select value from {classes} order by number")]
+    numbered = engine.rows(f"select distinct value, number from {classes} order by number")
+    keys = [key for key, _ in numbered]
     return Folds(parts, engine.staged(query), classes, keys, plan)
 
 

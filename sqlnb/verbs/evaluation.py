@@ -1,13 +1,13 @@
 """Judges a model on labelled rows. The metrics are in sql/macros/analyses/evaluate."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from sqlnb.engines.base import Engine
 from sqlnb.errors import Error, notices
-from sqlnb.evaluation import Evaluation, class_sections, value_section
-from sqlnb.macros import Fields, Keys, Plan, Step
+from sqlnb.evaluation import Evaluation, class_sections, unknown_segment_note, value_section
+from sqlnb.macros import Column, Fields, Keys, Plan, Step
 from sqlnb.snapshot import Snapshot
 from sqlnb.sources import Source
 
@@ -22,7 +22,7 @@ def evaluate[Result](
     columns = macros.judged_columns(description, rows["columns"], source.sql, judging)
     verdicts = Verdicts(engine, snapshot.table, keys, columns, judging)
     verdicts.add(snapshot, rows, given)
-    return verdicts.judged(description["is_tuned"])
+    return verdicts.judged(description["is_tuned"], description["by"])
 
 
 @dataclass
@@ -48,12 +48,16 @@ class Verdicts[Result]:
             terms = snapshot.registered_terms()
             query = macros.wide_verdicts(snapshot.plan, rows, terms, *how, self.keys)
         else:
-            classes = macros.answerable(self.classes)
+            classes = macros.segment_classes(self.classes)
             query = macros.held_verdicts(snapshot.table, snapshot.description, rows, *how, classes)
         self._held.append(f"select * from {self.engine.staged(query)}")
 
     def judged(
-        self, is_tuned: bool, folds: int | None = None, plan: Plan | None = None
+        self,
+        is_tuned: bool,
+        by: Sequence[Column],
+        folds: int | None = None,
+        plan: Plan | None = None,
     ) -> Evaluation[Result]:
         """`plan` is that of the folds, whose unlabelled rows were not scored."""
         engine, macros = self.engine, self.engine.macros
@@ -64,6 +68,9 @@ class Verdicts[Result]:
         }
         metrics = tables["summary"].columns
         [numbers] = engine.cells(tables["summary"], [], metrics)
+        unknown = 0
+        if by:
+            [(unknown,)] = engine.rows(macros.with_steps(steps, macros.count_in_unknown_segments()))
         sections = class_sections(engine, tables["per_class"], tables["confusion"])
         if per := self.columns["per"]:
             tables["summary"] = engine.held(macros.with_steps(*self._metrics(per, plan)))
@@ -74,12 +81,16 @@ class Verdicts[Result]:
             roles[role] = column and column["name"]
         evaluation: Evaluation[Result] = Evaluation(
             **dict(zip(metrics, numbers, strict=True)) | tables | roles,
+            unknown_segment_rows=int(unknown),
+            by=tuple(column["name"] for column in by),
             is_tuned=is_tuned,
             folds=folds,
             _sections=sections,
         )
         if count := evaluation.unlabelled_rows:
             notices.warning("%s", macros.unlabelled_notice(count, evaluation.label))
+        if unknown:
+            notices.warning("%s", unknown_segment_note(int(unknown)))
         return evaluation
 
     def _metrics(self, per: Fields | None, plan: Plan | None) -> tuple[list[Step], str]:
@@ -89,7 +100,7 @@ class Verdicts[Result]:
         held = f"({macros.unioned(self._held)}) as nb__held_verdicts"
         keys = self.keys if self._is_wide else None
         macros.held_shapes(
-            steps, held, macros.answerable(self.classes), keys, self.judging, bool(per)
+            steps, held, macros.segment_classes(self.classes), keys, self.judging, bool(per)
         )
         for name, query in macros.metric_steps(self.judging, not self._is_wide).items():
             stored = engine.staged(macros.with_steps(steps, query))

@@ -21,6 +21,12 @@ EVALUATIONS = {
     "per_ephemeral": ("ref('passing')", "table", "summary", {"per": "plan"}),
     "lift": (ROWS, "table", "lift", {"weight": "id", "per": "plan"}),
 }
+# Evaluations of a model that lacks the segment of some rows.
+SEGMENTED = {
+    "segmented_table": (ROWS, "table"),
+    "segmented_view": (ROWS, "view"),
+    "segmented_ephemeral": ("ref('passing')", "table"),
+}
 # By test: its arguments, and what becomes of it.
 BOUNDS = {
     "over_the_floor": ({"metric": "accuracy", "at_least": 0.7}, "pass"),
@@ -53,6 +59,10 @@ def project(example):
     for name, (rows, materialized, detail, options) in EVALUATIONS.items():
         call = f"sqlnb.evaluate({MODEL}, {rows}, '{detail}', **{options})"
         project.add_model(name, call, materialized)
+    project.add_model("paying", f"""'from ' ~ {ROWS} ~ " where plan <> 'basic'" """)
+    project.add_model("plans", "sqlnb.fit(ref('paying'), 'churned', by='plan', features=['note'])")
+    for name, (rows, materialized) in SEGMENTED.items():
+        project.add_model(name, f"sqlnb.evaluate(ref('plans'), {rows}, per='plan')", materialized)
     for name, (arguments, materialized, _) in PROMOTIONS.items():
         project.add_model(name, f"sqlnb.promoted({arguments})", materialized)
     project.add_model("bounded", f"'from ' ~ {MODEL}")
@@ -72,6 +82,15 @@ def test_equals_python(project, name):
     with sqlnb.connect(project.database) as db:
         expected = db.model("churn").evaluate("customers", **options)
         assert_same(db.sql(f"from {name}"), getattr(expected, detail))
+
+
+def test_a_segmented_model_equals_python(project):
+    assert "199 rows got no result" in project.printed
+    with sqlnb.connect(project.database) as db:
+        expected = db.model("plans").evaluate("customers", per="plan")
+        assert expected.unknown_segment_rows == 199
+        for name in SEGMENTED:
+            assert_same(db.sql(f"from {name}"), expected.summary)
 
 
 def test_a_metric_out_of_bounds_fails_the_build(project):

@@ -213,12 +213,12 @@ def test_cross_validate(shop, reference):
     assert_close(evaluation.log_loss, log_loss(truth, np.vstack(scores)))
 
 
-@pytest.mark.parametrize("role", ["time", "group"])
-def test_cross_validate_by_a_column(shop, reference, role):
+@pytest.mark.parametrize("split", [{"time": "id", "by": "half"}, {"group": "half"}], ids=" ".join)
+def test_cross_validate_by_a_column(shop, reference, split):
     """Two groups can be split in only one way."""
     rows = TABLES["train"].select(["colour", "id", "y"])
     rows = rows.append_column("half", [[None if at % 7 < 3 else "b" for at in range(len(rows))]])
-    options = {"features": ["colour"], "per": "half", role: "id" if role == "time" else "half"}
+    options = {"features": ["colour"], "per": "half", **split}
     ours, theirs = (db.cross_validate(rows, "y", 2, **options) for db in (shop, reference))
     assert_same_rows(ours.summary, theirs.summary, ordered=True)
 

@@ -6,19 +6,18 @@
 {% macro outcomes(judging) -%}
 {%- set epsilon = sqlnb.real(2 ** -52) -%}
 select
-    slice, per, actual, truth, predicted,
+    slice, per, actual, truth, predicted, unseen_in,
     {{ 'predicted is not null' if judging.min_confidence else 'true' }} as is_answered,
     count(*) as given_rows,
     count(case when w > 0 then 1 end) as row_count,
-    count(case when w > 0 and has_class then 1 end) as seen_rows,
-    count(case when w > 0 and not has_segment then 1 end) as stray_rows,
+    count(case when w > 0 and not has_segment then 1 end) as unknown_segment_rows,
     count(case when not coalesce(w >= 0 and {{ sqlnb.is_usable('w') }}, false) then 1 end) as bad_weights,
     sum(w) as n,
     sum(case when is_listed then w else 0 end) as listed,
     sum(-w * ln(least(greatest(p_truth, {{ epsilon }}), 1 - {{ epsilon }}))) as loss,
     sum(w * (squares - 2 * p_truth + 1)) as squared_error
 from nb__verdicts
-group by slice, per, actual, truth, predicted
+group by slice, per, actual, truth, predicted, unseen_in
 {%- endmacro %}
 
 {% macro counted_outcomes() -%}
@@ -27,8 +26,8 @@ group by slice, per, actual, truth, predicted
 
 {% macro confusion_table() -%}
 select actual, class as predicted, n
-from {{ sqlnb.counted_outcomes() }}
-left join nb__answerable on position = predicted
+from (select actual, truth, predicted as position, sum(n) as n from {{ sqlnb.counted_outcomes() }} group by actual, truth, predicted) as nb__pairs
+left join nb__answerable using (position)
 order by truth nulls last, actual, position nulls last
 {%- endmacro %}
 

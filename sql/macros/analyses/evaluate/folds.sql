@@ -12,13 +12,15 @@
         {{ sqlnb.refuse('Choose either group or time.') }}
     {%- elif split and split.name == label -%}
         {{ sqlnb.refuse("'" ~ label ~ "' is the label, so it cannot be " ~ ('the group.' if group else 'the time.')) }}
+    {%- elif split and split.name in options.by -%}
+        {{ sqlnb.refuse("'" ~ split.name ~ "' is in by, so it cannot be the " ~ ('group' if group else 'time') ~ ': no held-out row would have a model of its segment.') }}
     {%- elif time and time.family not in sqlnb.ordered_families() + ['text'] -%}
         {{ sqlnb.refuse("The time '" ~ time.name ~ "' is of type " ~ time.type ~ '. It must hold dates, times or numbers.') }}
     {%- elif split and split.name not in (options.features or []) + options.kinds | list + options.bins | list -%}
         {%- do options.update(exclude=options.exclude + [split.name]) -%}
     {%- endif -%}
     {%- set plan = sqlnb.checked_plan(source.sql, label, options) -%}
-    {%- set names = plan.candidates | map(attribute='name') | list + [label, options.weight] -%}
+    {%- set names = plan.candidates | map(attribute='name') | list + [label, options.weight] + options.by -%}
     {%- set used = columns.values() | selectattr('name', 'in', names) | list -%}
     {%- do sqlnb.check_output_names(used, []) -%}
     {{ return(dict(
@@ -48,25 +50,26 @@ select coalesce(
         {{ sqlnb.weight_problem(plan.source, sqlnb.as_real(plan.weight.sql), sqlnb.literal(plan.weight.name), plan.label.sql ~ ' is not null') }}
     ) as nb__weights),
     {%- endif %}
-    {{ sqlnb.class_problem('count(*)', 'sum(row_count)', label) }},
+    {{ sqlnb.size_problem(label, 'nullif(' ~ sqlnb.by_setting(plan.by) ~ ", '')") }},
     case
-        when sum(row_count) < {{ folds }} then 'There are only ' || {{ sqlnb.as_text('sum(row_count)') }} || ' labelled rows, too few for {{ folds }} folds.'
-        when count(case when row_count > 1 then 1 end) < 2 then 'Cross-validation needs two classes of ''' || {{ label }} || ''' with at least two rows each.'
+        when all_rows < {{ folds }} then 'There are only ' || {{ sqlnb.as_text('all_rows') }} || ' labelled rows, too few for {{ folds }} folds.'
+        when repeated < 2 then 'Cross-validation needs two classes of ''' || {{ label }} || ''' with at least two rows each{{ ' in some segment' if plan.by }}.'
     end
 )
-from {{ classes }} as nb__classes
+from ({{ sqlnb.sizes(sqlnb.rows_of(classes, 'class')) }}) as nb__sizes
+cross join (select count(distinct number) as repeated from {{ classes }} where row_count > 1) as nb__repeated
 {%- endmacro %}
 
-{#- A row for each class of the labelled rows: class, `value`, `number`, and how many rows it has,
-    as the `class` rows of a model. -#}
+{#- The `class` rows of a model of the labelled rows. Each is a stratum: a class in a segment. The strata
+    are in a line, a segment's together, and each says how many rows come `earlier`. -#}
 {% macro fold_classes(plan) -%}
 {%- set rows = sqlnb.rows_to_split(plan) -%}
-select 'class' as part, class, value, row_count,
-    row_number() over (order by {{ sqlnb.natural_order('class') }}) as number,
-    cast(sum(row_count) over (order by {{ sqlnb.natural_order('class') }}) - row_count as bigint) as earlier
+select 'class' as part, segment as detail, class, value, row_count,
+    dense_rank() over (order by {{ sqlnb.natural_order('class') }}) as number,
+    cast(sum(row_count) over (order by segment, {{ sqlnb.natural_order('class') }}) - row_count as bigint) as earlier
 from (
-    select class, {{ sqlnb.key('class', plan.label.form) }} as value, row_count
-    from (select {{ rows.class }} as class, count(*) as row_count from {{ rows.from }} group by 1) as nb__counted
+    select segment, class, {{ sqlnb.key('class', plan.label.form) }} as value, row_count
+    from (select {{ sqlnb.segment_key(plan.by) }} as segment, {{ rows.class }} as class, count(*) as row_count from {{ rows.from }} group by 1, 2) as nb__counted
 ) as nb__keyed
 where value is not null
 {%- endmacro %}
@@ -88,7 +91,7 @@ select
 from ({{ sqlnb.routed_statistics(dict(plan, label={'sql': 'nb__group', 'form': 'integer'})) }}) as nb__counts
 left join (
     select class, (number - 1) * {{ folds }} + nb__fold as nb__group, nb__fold
-    from {{ classes }} as nb__all cross join (values ({{ range(folds) | join('), (') }})) as nb__folds (nb__fold)
+    from (select distinct class, number from {{ classes }}) as nb__all cross join (values ({{ range(folds) | join('), (') }})) as nb__folds (nb__fold)
 ) as nb__classes on nb__group = nb__counts.class
 {%- endmacro %}
 
@@ -99,11 +102,9 @@ left join (
 {%- set rows -%}
 select {{ sqlnb.model_columns() | join(', ') }} from {{ others }} and part <> 'grid'
 union all
-select {{ sqlnb.model_row_of('grid', ['feature', 'upper', 'class'], {'row_count': 'cast(sum(row_count) as bigint)', 'n': 'sum(n)'}) }}
+select {{ sqlnb.model_row_of('grid', ['detail', 'feature', 'upper', 'class'], {'row_count': 'cast(sum(row_count) as bigint)', 'n': 'sum(n)'}) }}
 from {{ others }} and part = 'grid'
-group by feature, upper, class
-union all
-{{ sqlnb.planned_rows(plan) }}
+group by detail, feature, upper, class
 {%- endset -%}
-{{ sqlnb.assembled(rows, bins=sqlnb.bins_needed(plan.features), strict=false) }}
+{{ sqlnb.fitted(plan, rows, strict=false) }}
 {%- endmacro %}

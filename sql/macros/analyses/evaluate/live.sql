@@ -2,7 +2,7 @@
 
     Follows nb__cells, and nb__columns, which has the name, type, form and family of each column of the
     rows. `rows` says how to read them: `cells` selects nb__row, name, key and x, for at least
-    nb__judged_columns, `per` selects nb__row and the `per_columns`, and `class_family` that of the model's
+    nb__judged_columns, `per` selects nb__row, nb__segment and the `per_columns`, and `class_family` that of the model's
     classes. `weight` is SQL for a column's name, for 'false', or for NULL: the model's own, if the rows have it. -#}
 {% macro live_evaluation(steps, model, rows, judging, weight, problem) %}
 {%- set name = sqlnb.folded_name('name') -%}
@@ -26,7 +26,7 @@
     join ({{ rows.per }}) as nb__per using (nb__row)
 {% endset -%}
 {%- do sqlnb.long_judgements(steps, judging, truths) -%}
-{%- do sqlnb.shapes(steps, sqlnb.answerable(model, 'value'), 'nb__judgements', sqlnb.counted_verdicts('nb__shares'), true) -%}
+{%- do sqlnb.shapes(steps, sqlnb.segment_classes(model, 'value'), 'nb__judgements', sqlnb.counted_verdicts('nb__shares'), true) -%}
 {%- do sqlnb.checked_metrics(steps, judging, true, '(' ~ problem ~ '), ' ~ sqlnb.judging_problems(judging, weight, rows.class_family)) -%}
 {% endmacro %}
 
@@ -54,7 +54,7 @@
 ),
 (
     select max({{ sqlnb.sql_message('not_a_class', option="'positive'", name='wanted') }})
-    from (select {{ judging.positive_sql }} as wanted) as nb__wanted left join nb__priors on key = wanted
+    from (select {{ judging.positive_sql }} as wanted) as nb__wanted left join nb__classes on key = wanted
     where key is null
 )
 {%- endmacro %}

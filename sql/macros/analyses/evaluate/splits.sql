@@ -1,4 +1,4 @@
-{#- Which fold each row is in: at random within its class, with its group, or by its time. None depends on
+{#- Which fold each row is in: at random within its stratum, with its group, or by its time. None depends on
     the order of the rows. `plan` is from `fold_plan`, and `classes` holds `fold_classes`. -#}
 
 {#- `counted_rows`, of those that can have a fold. Rows of weight 0 add nothing. -#}
@@ -7,13 +7,14 @@
     {{ return(sqlnb.counted_rows(dict(plan, source=timed or plan.source))) }}
 {% endmacro %}
 
-{#- Those that have a label, with their class's nb__number, its nb__size, and the rows nb__earlier than it. -#}
+{#- Those that have a label, with their class's nb__number, and their stratum's nb__size and nb__earlier, which
+    also tells the strata apart. -#}
 {% macro classed_rows(plan, classes) -%}
 {%- set rows = sqlnb.rows_to_split(plan) -%}
-(select *, {{ rows.class }} as nb__class from {{ rows.from }}) as nb__rows
+(select *, {{ sqlnb.segment_key(plan.by) }} as nb__segment, {{ rows.class }} as nb__class from {{ rows.from }}) as nb__rows
 join (
-    select class as nb__class, number as nb__number, row_count as nb__size, earlier as nb__earlier from {{ classes }}
-) as nb__classes using (nb__class)
+    select detail as nb__segment, class as nb__class, number as nb__number, row_count as nb__size, earlier as nb__earlier from {{ classes }}
+) as nb__classes using (nb__segment, nb__class)
 {%- endmacro %}
 
 {#- The columns to train on and judge by, nb__fold, from 0, and nb__group, which numbers each fold and class.
@@ -29,12 +30,13 @@ order by nb__fold
     {{ return((plan.columns + plan.judged.kept) | map(attribute='sql') | unique(case_sensitive=true) | list) }}
 {% endmacro %}
 
-{#- Each class is shuffled by a hash of what its rows hold, and is then dealt out, going on from where the
-    last class ended. Equal rows are hashed with their number among their equals, so that they are dealt as
-    any others. Copies are dealt as one row: `copies` is none, or has the training `plan` and those `rows`
-    of `with_copies` that are copies. -#}
+{#- Each stratum is shuffled by a hash of what its rows hold, and is then dealt out, going on from where the
+    last ended. The hash leaves out the segment, which is thus split as it would be alone. Equal rows are hashed
+    with their number among their equals, so that they are dealt as any others. Copies are dealt as one row:
+    `copies` is none, or has the training `plan` and those `rows` of `with_copies` that are copies. -#}
 {% macro folded_at_random(plan, classes, folds, seed, copies=none) -%}
 {%- set steps, per = [], plan.judged.per -%}
+{%- set hashed = plan.columns | rejectattr('name', 'in', plan.options.by) | list -%}
 {% call sqlnb.query(steps) %}
 {% do sqlnb.numbered(steps, 'nb__input', plan.source, sqlnb.folded_columns(plan), plan.is_table) %}
 
@@ -43,21 +45,21 @@ order by nb__fold
     select nb__row, nb__number, nb__earlier,
         {{ 'case when are_copies then ' ~ sqlnb.digest('nb__pattern, ' ~ seed) ~ ' else ' ~ place ~ ' end' if copies else place }} as place
     from (
-        select *, row_number() over (partition by digest {{ 'order by per_key' if per else sqlnb.as_they_come() }}) as nb__among_equals
+        select *, row_number() over (partition by nb__earlier, digest {{ 'order by per_key' if per else sqlnb.as_they_come() }}) as nb__among_equals
         from (
-            select nb__row, nb__class as class, nb__number, nb__earlier, {{ sqlnb.per_columns(per) }},
-                {{ sqlnb.digest(sqlnb.exact_cells(plan.columns) ~ ', ' ~ seed) }} as digest
+            select nb__row, nb__segment as segment, nb__class as class, nb__number, nb__earlier, {{ sqlnb.per_columns(per) }},
+                {{ sqlnb.digest(sqlnb.exact_cells(hashed) ~ ', ' ~ seed) }} as digest
                 {%- if copies %}, {{ sqlnb.pattern(copies.plan) }} as nb__pattern{% endif %}
             from {{ sqlnb.classed_rows(dict(plan, source='nb__input'), classes) }}
         ) as nb__hashed
     ) as nb__numbered
     {%- if copies %}
-    left join (select nb__pattern, class, are_copies from {{ copies.rows }}) as nb__copies using (nb__pattern, class)
+    left join (select nb__pattern, segment, class, are_copies from {{ copies.rows }}) as nb__copies using (nb__pattern, segment, class)
     {%- endif %}
 {% endcall %}
 
 {% call sqlnb.step(steps, 'nb__dealt') %}
-    select nb__row, nb__number, (nb__earlier + dense_rank() over (partition by nb__number order by place) - 1) % {{ folds }} as nb__part
+    select nb__row, nb__number, (nb__earlier + dense_rank() over (partition by nb__earlier order by place) - 1) % {{ folds }} as nb__part
     from nb__shuffled
 {% endcall %}
 
@@ -76,15 +78,15 @@ order by nb__fold
     {%- endif -%}
 {%- endmacro %}
 
-{#- A row for each group, with its part. Groups are dealt out by their rarest class, and in that by their
+{#- A row for each group, with its part. Groups are dealt out by their rarest stratum, and in that by their
     rough size, so that folds are alike in both. -#}
 {% macro dealt_groups(plan, classes, folds, seed) -%}
-select nb__unit, (row_number() over (order by nb__number, floor(2 * ln(size)) desc, {{ sqlnb.digest(sqlnb.digest('nb__unit, ' ~ seed)) }}, nb__unit) - 1) % {{ folds }} as nb__part
+select nb__unit, (row_number() over (order by nb__earlier, floor(2 * ln(size)) desc, {{ sqlnb.digest(sqlnb.digest('nb__unit, ' ~ seed)) }}, nb__unit) - 1) % {{ folds }} as nb__part
 from (
-    select nb__unit, nb__number, sum(count(*)) over (partition by nb__unit) as size,
-        row_number() over (partition by nb__unit order by nb__size, nb__number) as rarity
-    from (select {{ sqlnb.unit(plan) }} as nb__unit, nb__number, nb__size from {{ sqlnb.classed_rows(plan, classes) }}) as nb__each
-    group by nb__unit, nb__number, nb__size
+    select nb__unit, nb__earlier, sum(count(*)) over (partition by nb__unit) as size,
+        row_number() over (partition by nb__unit order by nb__size, nb__earlier) as rarity
+    from (select {{ sqlnb.unit(plan) }} as nb__unit, nb__earlier, nb__size from {{ sqlnb.classed_rows(plan, classes) }}) as nb__each
+    group by nb__unit, nb__earlier, nb__size
 ) as nb__groups
 where rarity = 1
 {%- endmacro %}

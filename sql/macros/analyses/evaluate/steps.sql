@@ -71,16 +71,22 @@ where actual is not null
 {%- endmacro %}
 
 {#- A class spelled otherwise would count as a mistake in every row. It is a class of its own only
-    to a model whose classes differ by as little, such as 'a' and 'A'. -#}
+    in a segment whose classes differ by as little, such as 'a' and 'A'. -#}
 {% macro respelled_label() -%}
 {%- set label = sqlnb.as_text('actual') -%}
-{%- set known = '(select key, ' ~ sqlnb.bare_label('key') ~ ' as bare from nb__answerable) as nb__known' -%}
+{%- set known = '(select segment, position, key, ' ~ sqlnb.bare_label('key') ~ ' as bare from nb__segment_classes) as nb__known' -%}
 select min({{ sqlnb.two_spellings('label', 'key') }}) as respelling
-from (select {{ label }} as label, {{ sqlnb.bare_label(label) }} as bare from nb__tally where truth is null and row_count > 0) as nb__unseen
-join {{ known }} using (bare)
-cross join (select count(*) - count(distinct bare) as lookalikes from {{ known }}) as nb__alike
-where lookalikes = 0
+from (
+    select unseen_in as segment, truth, {{ label }} as label, {{ sqlnb.bare_label(label) }} as bare
+    from nb__tally
+    where unseen_in is not null and row_count > 0
+) as nb__unseen
+join {{ known }} using (segment, bare)
+join (select segment from {{ known }} group by segment having count(*) = count(distinct bare)) as nb__unalike using (segment)
+where truth is distinct from position
 {%- endmacro %}
+
+{% macro count_in_unknown_segments() %}select sum(unknown_segment_rows) from {{ sqlnb.counted_outcomes() }}{% endmacro %}
 
 {#- Without letter case, spaces, underscores, quotes or a closing full stop. -#}
 {% macro bare_label(text) -%}

@@ -25,7 +25,7 @@ left join (
     select
         slice,
         sum(row_count) as row_count,
-        sum(row_count - seen_rows) as unseen_rows,
+        sum(case when unseen_in is not null then row_count end) as unseen_rows,
         sum(case when is_answered then n else 0 end) / sum(n) as coverage,
         {{ sqlnb.per_answer('listed' if judging.ranks > 1 else sqlnb.as_real('null')) }} as top_k_accuracy,
         {{ sqlnb.per_answer('n * ' ~ sqlnb.cost_of(judging, 'nb__true.key', 'nb__said.key') if judging.costs else sqlnb.as_real('null')) }} as cost,

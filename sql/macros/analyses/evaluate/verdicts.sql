@@ -3,20 +3,22 @@
     nb__answerable  position, key and class, for each class that could be answered
     nb__verdicts    a row for each scored row: its label `actual`, that class's position `truth`, its
                     weight `w`, `predicted`, whether the truth `is_listed` among the top k and `is_likeliest`,
-                    its probability `p_truth`, the likeliest's `p_best`, the sum of all `squares`, and
-                    whether the model `has_segment` and, in that, `has_class`
+                    its probability `p_truth`, the likeliest's `p_best`, the sum of all `squares`, whether
+                    the model `has_segment`, and the row's segment as `unseen_in` if that lacks its class
     nb__chances     position, p, is_hit and w, for each counted row and each class that it was scored for
 
-    Metrics are for each `slice`: the rows that share a value of `per`, or else all the rows. -#}
-{% macro shapes(steps, answerable, verdicts, chances, is_sliced) %}
+    Metrics are for each `slice`: the rows that share a value of `per`, or else all the rows.
+    `classes` is from `segment_classes`. -#}
+{% macro shapes(steps, classes, verdicts, chances, is_sliced) %}
 {%- set slice = 'per_key as slice' if is_sliced else '0 as slice' -%}
-{%- do sqlnb.step(steps, 'nb__answerable', answerable) -%}
+{%- do sqlnb.step(steps, 'nb__segment_classes', classes) -%}
+{%- do sqlnb.step(steps, 'nb__answerable', 'select distinct position, key, class from nb__segment_classes') -%}
 {%- do sqlnb.step(steps, 'nb__verdicts', 'select *, ' ~ slice ~ ', ' ~ ('per_value' if is_sliced else 0) ~ ' as per from ' ~ verdicts, false) -%}
 {%- do sqlnb.step(steps, 'nb__chances', 'select ' ~ slice ~ ', position, p, is_hit, w from ' ~ chances, false) -%}
 {% endmacro %}
 
-{% macro answerable(model, class='class') -%}
-    select distinct cast(number as integer) as position, value as key, {{ class }} as class from {{ model }} where part = 'class'
+{% macro segment_classes(model, class='class') -%}
+    select segment, cast(number as integer) as position, value as key, {{ class }} as class from {{ sqlnb.rows_of(model, 'class') }}
 {%- endmacro %}
 
 {% macro counted_verdicts(verdicts) -%}
@@ -65,7 +67,8 @@ select
     {{ 'nb__key' if as_text else 'case when nb__key is not null then nb__label end' }} as actual, truth, w, per_value, per_key,
     prediction as predicted, {{ sqlnb.listing(judging) }}, truth = likeliest as is_likeliest,
     coalesce({{ sqlnb.chosen('truth', ps) }}, 0) as p_truth, p_best, {{ sqlnb.added(squares) }} as squares,
-    true as has_segment, truth {{ 'is not null' if own == keys else 'in (' ~ positions | join(', ') ~ ')' }} as has_class, {{ ps | join(', ') }}
+    true as has_segment, case when truth {{ 'is not null' if own == keys else 'in (' ~ positions | join(', ') ~ ')' }} then null else {{ sqlnb.segment_key([]) }} end as unseen_in,
+    {{ ps | join(', ') }}
 from (
     select *, {{ sqlnb.position_among('nb__key', keys) }} - 2 as truth
     from (
@@ -86,7 +89,7 @@ from (
 {%- endmacro %}
 
 {#- `shapes` of a relation that holds `wide_verdicts` of `keys` or, without those, `held_verdicts`. -#}
-{% macro held_shapes(steps, held, answerable, keys, judging, is_sliced) %}
+{% macro held_shapes(steps, held, classes, keys, judging, is_sliced) %}
 {%- set chances = [] -%}
 {%- for key in keys or [] -%}
     {%- if keys | length != 2 or key == (keys[1] if judging.positive is none else judging.positive) -%}
@@ -98,26 +101,27 @@ from (
     from {{ sqlnb.counted_verdicts(held) if keys else held ~ ' where position is not null' }}
 {%- endset -%}
 {%- do sqlnb.shapes(
-    steps, answerable, held if keys else held ~ ' where position is null',
+    steps, classes, held if keys else held ~ ' where position is null',
     '(select *, coalesce(truth = position, false) as is_hit from (' ~ stacked ~ ') as nb__stacked) as nb__hits', is_sliced
 ) -%}
 {% endmacro %}
 
 {#- From the long form: a row for each verdict, and one with `position` and `p` for each chance.
-    Positions are those of `answerable`, which may have more classes than the model. -#}
-{% macro held_verdicts(model, description, source, judged, judging, answerable) -%}
+    Positions are those of `classes`, which may be more than the model has. -#}
+{% macro held_verdicts(model, description, source, judged, judging, classes) -%}
 {%- set steps = [] -%}
 {% call sqlnb.query(steps) %}
 {% do sqlnb.feature_cells(steps, model, description, source, source.columns, judged.kept) %}
-{% do sqlnb.long_judgements(steps, judging, 'select nb__row, ' ~ sqlnb.truth_columns(judged) ~ ' from nb__input') %}
+{% do sqlnb.long_judgements(steps, judging, 'select nb__row, nb__segment, ' ~ sqlnb.truth_columns(judged) ~ ' from nb__input') %}
 
 {% call sqlnb.step(steps, 'nb__places') %}
     select key, own, position
-    from ({{ answerable }}) as nb__all left join (select distinct key, position as own from nb__priors) as nb__own using (key)
+    from (select distinct key, position from ({{ classes }}) as nb__each) as nb__all
+    left join (select key, position as own from nb__classes) as nb__own using (key)
 {% endcall %}
 
 select actual, nb__true.position as truth, w, per_value, per_key, nb__said.position as predicted, is_listed, is_likeliest,
-    p_truth, p_best, squares, has_segment, has_class, null as position, null as p
+    p_truth, p_best, squares, has_segment, unseen_in, null as position, null as p
 from nb__judgements
 left join nb__places as nb__true on nb__true.key = nb__key
 left join nb__places as nb__said on nb__said.own = predicted
@@ -129,7 +133,7 @@ join nb__places using (own)
 {%- endmacro %}
 
 {#- Steps from nb__cells to nb__judgements, of each row, and nb__shares, of each row and class of its
-    segment. `truths` selects nb__row and the columns of `truth_columns`. -#}
+    segment. `truths` selects nb__row, nb__segment and the columns of `truth_columns`. -#}
 {% macro long_judgements(steps, judging, truths) %}
 {%- set answers = [] -%}
 {%- for rank in range(1, judging.ranks + 1) -%}
@@ -138,8 +142,8 @@ join nb__places using (own)
 {% do sqlnb.long_posteriors(steps) %}
 
 {% call sqlnb.step(steps, 'nb__truths') %}
-    select nb__row, nb__key, case when nb__key is not null then nb__label end as actual, position as truth, w, per_value, per_key
-    from ({{ truths }}) as nb__given left join (select distinct key, position from nb__priors) as nb__keys on key = nb__key
+    select nb__row, nb__segment, nb__key, case when nb__key is not null then nb__label end as actual, position as truth, w, per_value, per_key
+    from ({{ truths }}) as nb__given left join nb__classes on key = nb__key
 {% endcall %}
 
 {% call sqlnb.step(steps, 'nb__rounded') %}
@@ -163,7 +167,7 @@ join nb__places using (own)
     -- A row of an unknown segment has no shares.
     select nb__key, actual, truth, w, per_value, per_key, prediction as predicted, {{ sqlnb.listing(judging) }}, truth = best as is_likeliest,
         coalesce(p_truth, 0) as p_truth, coalesce(p_best, 0) as p_best, coalesce(squares, 0) as squares,
-        p_best is not null as has_segment, p_truth is not null as has_class
+        p_best is not null as has_segment, case when p_truth is null then nb__segment end as unseen_in
     from (
         select *, {{ sqlnb.answers(judging, answers) }}
         from nb__truths

@@ -28,6 +28,7 @@
     {%- set opened = {'sql': rows, 'is_table': sqlnb.is_whole_table(source, rows), 'columns': columns} -%}
     {%- set description = runs_once and sqlnb.has_rows(table) and not sqlnb.is_dry_run() and sqlnb.described(table, name) -%}
     {%- set plan = description and sqlnb.stored_route(table, description, opened, dict(options, keep=[], probabilities=false)) -%}
+    {%- if description %}{% do sqlnb.log_all(sqlnb.unknown_segment_notices(table, description.by, rows)) %}{% endif -%}
     {%- if plan -%}
         {%- do sqlnb.inlined_evaluation(steps, table, description, plan, opened, options, is_sliced) -%}
     {%- else -%}
@@ -44,7 +45,7 @@
     {%- set judged = sqlnb.judged_columns(description, source.columns, source.sql, judging) -%}
     {%- set verdicts = sqlnb.wide_verdicts(plan, source, sqlnb.computed_terms(table, plan), judged, judging, keys, as_text=true) -%}
     {%- do sqlnb.step(steps, 'nb__scored', '\n' ~ verdicts ~ '\n', materialized=true) -%}
-    {%- do sqlnb.held_shapes(steps, 'nb__scored', sqlnb.answerable(table, 'value'), keys, judging, is_sliced) -%}
+    {%- do sqlnb.held_shapes(steps, 'nb__scored', sqlnb.segment_classes(table, 'value'), keys, judging, is_sliced) -%}
     {%- do sqlnb.checked_metrics(steps, judging, false) -%}
 {% endmacro %}
 
@@ -52,14 +53,14 @@
     {%- set columns, own, described = source.columns.values() | list, sqlnb.columns(table), [] -%}
     {%- do sqlnb.check_model_columns(own, name) -%}
     {%- for column in columns %}{% do described.append([column.name, column.type, column.form, column.family]) %}{% endfor -%}
-    {%- set by = sqlnb.live_input(steps, table, source.sql, sqlnb.columns(source.sql)) -%}
+    {%- set by = sqlnb.live_input(steps, table, source.sql, source.columns) -%}
     {%- do sqlnb.step(steps, 'nb__columns', 'select * from '
         ~ sqlnb.constant_rows({'name': 'text', 'type': 'text', 'form': 'text', 'family': 'text'}, described) ~ ' as nb__described') -%}
     {%- do sqlnb.worked_ahead(steps, sqlnb.estimates, table) -%}
     {%- do sqlnb.long_cells(steps, sqlnb.raw_cells(columns)) -%}
     {%- do sqlnb.live_evaluation(steps, table, {
         'cells': sqlnb.raw_cells(columns | rejectattr('family', 'eq', 'list') | list or columns, 'nb__judged_columns where is_label'),
-        'per': 'select nb__row, ' ~ sqlnb.per_columns(per) ~ ' from nb__input',
+        'per': 'select nb__row, nb__segment, ' ~ sqlnb.per_columns(per) ~ ' from nb__input',
         'class_family': 'select ' ~ sqlnb.literal(own['class'].family) ~ ' as family',
     }, judging, weight, sqlnb.scoring_problem(table, sqlnb.literal(name), 'select name from nb__columns', [], sqlnb.by_setting(by))) -%}
 {% endmacro %}

@@ -32,7 +32,8 @@ from (
 {%- endmacro %}
 
 {#- A value of any type, which compares byte by byte if it is text. COLLATE accepts only text, and
-    a cast to varchar keeps a collation, but a round trip through another type does not. -#}
+    a cast to varchar keeps a collation, but a round trip through another type does not. It turns a
+    NULL text into 'NULL'. -#}
 {% macro uncollated(x) -%}
     replace_type(replace_type({{ x }}, null::varchar, null::union(text varchar)), null::union(text varchar), {{ sqlnb.bytewise('null::varchar') }})
 {%- endmacro %}

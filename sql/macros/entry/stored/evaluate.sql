@@ -20,9 +20,10 @@ select coalesce(
 {%- endset -%}
 {%- set texts = sqlnb.each_cell(sqlnb.wanting('nb__input', 'nb__judged_columns'), ['nb__row'], {'text': sqlnb.if_wanted(sqlnb.cell_text())}) -%}
 {%- set values -%}
-    select nb__row, {{ sqlnb.keyed_value('nb__value', 'nb__key') }}
+    select nb__row, nb__segment, {{ sqlnb.keyed_value('nb__value', 'nb__key') }}
     from (
-        select nb__row, {{ sqlnb.uncollated(per.sql) }} as nb__value, {{ sqlnb.key_of_text(sqlnb.key('nb__value', 'text'), sqlnb.form_of('nb__value')) }} as nb__key
+        select nb__row, nb__segment, case when {{ per.sql }} is not null then {{ sqlnb.uncollated(per.sql) }} end as nb__value,
+            {{ sqlnb.key_of_text(sqlnb.key('nb__value', 'text'), sqlnb.form_of('nb__value')) }} as nb__key
         from (from nb__input union all by name select null as {{ per.sql }} where false)
     )
 {%- endset -%}
