@@ -14,6 +14,7 @@ from benchmarks.jobs import (
     memory_limit,
     one_row,
     postgres,
+    segments,
     spark,
     stored,
     tune,
@@ -50,6 +51,7 @@ OTHERS = {
     "arrow": Shape("categorical", 1_000_000, source="arrow"),
 }
 
+SEGMENTS = {name: partial(segments.compare, shape) for name, shape in segments.SHAPES.items()}
 POSTGRES = {
     f"postgres-{kind}": partial(postgres.compare, shape) for kind, shape in postgres.SHAPES.items()
 }
@@ -78,13 +80,15 @@ CASES: dict[str, Compare] = {
         f"update-{name}": partial(update.compare, STANDARD[name])
         for name in ("categorical-2", "gaussian-2", "binned-2", "text")
     },
+    **SEGMENTS,
     **POSTGRES,
     **SPARK,
 }
 
 GROUPS = {
     "standard": list(STANDARD),
-    "others": [name for name in CASES if name not in STANDARD | POSTGRES | SPARK],
+    "others": [name for name in CASES if name not in STANDARD | SEGMENTS | POSTGRES | SPARK],
+    "segments": list(SEGMENTS),
     "postgres": list(POSTGRES),
     "spark": list(SPARK),
     "all": list(CASES),

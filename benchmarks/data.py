@@ -21,7 +21,9 @@ FRAMES = ("pandas", "polars", "arrow")
 class Shape:
     """A table of `id`, `label` and features `x0`, `x1`, ..., and how it is to be modelled."""
 
-    kind: Literal["categorical", "integers", "gaussian", "binned", "mixed", "text", "chinese"]
+    kind: Literal[
+        "categorical", "integers", "gaussian", "binned", "mixed", "text", "chinese", "noted"
+    ]
     rows: int
     features: int = 20
     classes: int = 2
@@ -29,6 +31,8 @@ class Shape:
     words: tuple[int, int] = (20, 60)
     # Gives `x0` a value for every so many rows.
     rows_per_value: int | None = None
+    # Adds the column `shop`, with so many values.
+    segments: int | None = None
 
     @property
     def columns(self) -> list[str]:
@@ -83,9 +87,12 @@ def _query(shape: Shape, rng: random.Random) -> str:
         "mixed": _string_or_number,
         "text": _english,
         "chinese": _chinese,
+        "noted": _string_or_note,
     }[shape.kind]
     features = ", ".join(f"{feature(shape, j, rng)} as {x}" for j, x in enumerate(shape.columns))
     skewed = f"floor({shape.classes} * pow({_uniform(rng, 'range')}, 1.3))::int"
+    if shape.segments:
+        features += f", 's' || floor({shape.segments} * {_uniform(rng)})::int as shop"
     return f"""
         select id, 'c' || class as label, {features}
         from (select range as id, {skewed} as class from range({shape.rows}))"""
@@ -135,6 +142,11 @@ def _number(shape: Shape, j: int, rng: random.Random) -> str:
 
 def _string_or_number(shape: Shape, j: int, rng: random.Random) -> str:
     return _number(shape, j // 2, rng) if j % 2 else _string(shape, j // 2, rng)
+
+
+def _string_or_note(shape: Shape, j: int, rng: random.Random) -> str:
+    """Categories, and then one text."""
+    return (_string if j < shape.features - 1 else _english)(shape, j, rng)
 
 
 def _document(shape: Shape, rng: random.Random, vocabulary: int, spelling: str) -> str:

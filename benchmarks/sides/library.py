@@ -10,10 +10,10 @@ from benchmarks.workspace import Workspace
 
 @contextmanager
 def fit(work: Workspace) -> Iterator[Run]:
-    numeric = work.shape.numeric
+    options = {"numeric": work.shape.numeric, "by": "shop" if work.shape.segments else None}
     with work.connect("sqlnb") as connection, sqlnb.connect(connection) as db:
         source = work.source(connection)
-        yield lambda: db.fit("model", source, "label", exclude=["id"], alpha=1, numeric=numeric)
+        yield lambda: db.fit("model", source, "label", exclude=["id"], alpha=1, **options)
 
 
 @contextmanager
