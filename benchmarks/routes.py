@@ -5,11 +5,13 @@ import shutil
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import sqlnb
 from benchmarks.data import Shape, cached
+from benchmarks.jobs.segments import SHOPS
 from sqlnb.macros import Macros
 
 StandIns = dict[str, Callable[..., Any]]
@@ -18,7 +20,12 @@ CATEGORIES, BINS = Shape("categorical", ROWS), Shape("binned", ROWS)
 GAUSSIANS, TEXT = Shape("gaussian", ROWS, classes=10), Shape("text", 100_000, features=1, classes=4)
 JOBS: dict[str, Callable[[sqlnb.Database, Shape], object]] = {
     "fit": lambda db, shape: db.fit(
-        "m", "examples", "label", exclude=["id"], numeric=shape.numeric
+        "m",
+        "examples",
+        "label",
+        exclude=["id"],
+        numeric=shape.numeric,
+        by="shop" if shape.segments else None,
     ),
     "score": lambda db, _: db.model("m").predict("examples", "scores", replace=True, keep=["id"]),
     "explain": lambda db, _: db.model("m").explain("examples", top=3).sum("strength").fetchall(),
@@ -64,6 +71,11 @@ ROUTES: dict[str, tuple[str, Shape, StandIns]] = {
         "score",
         Shape("categorical", 100_000, classes=300),
         limited(pinned_terms=0),
+    ),
+    "A column for each class of a segment": (
+        "score",
+        replace(SHOPS, rows=200_000, segments=1000),
+        limited(ranked_classes=0),
     ),
     "Reasons within each row": ("explain", Shape("categorical", 200_000), JOINED),
 }

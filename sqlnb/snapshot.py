@@ -75,7 +75,7 @@ class Snapshot[Result = Any]:
         if not self.route(rows, output):
             self.explain_threshold(output)
             return self.joining(
-                lambda model: macros.held_predict(model, self.description, rows, **output)
+                lambda model: macros.joined_predict(model, self.description, rows, **output)
             )
         rows["may_reorder"] = source.ordered and not self.engine.keeps_order()
         return self._rendered(rows, output)

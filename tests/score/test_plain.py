@@ -7,18 +7,19 @@ import pytest
 import sqlnb
 from tests.support import ROOT
 from tests.support.checks import assert_same
-from tests.support.rows import mixed_rows
+from tests.support.rows import mixed_rows, shop_rows
 from tests.support.tables import create
 
 ROUTES = [*(ROOT / "sql/macros/routes").glob("*/*.sql")]
 FAST = {name for file in ROUTES for name in re.findall(r"macro (\w+)\(", file.read_text())}
 
 
+def forbidden(*_):
+    raise AssertionError("the other route was taken")
+
+
 @pytest.fixture
 def plain():
-    def forbidden(*_):
-        raise AssertionError("a fast route was taken")
-
     with sqlnb.connect() as db:
         off = dict.fromkeys(FAST, forbidden) | {
             "is_fast": lambda: False,
@@ -47,6 +48,28 @@ def test_fit_and_predict(db, plain, options):
         models.append(each.fit("m", "train", "y", **options, exclude=["w"]))
     assert_same(*(each.sql("from m order by all") for each in (plain, db)))
     assert_same(*(model.predict(mixed_rows(1, 60, 9), top_k=2) for model in models))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"kinds": {"height": "gaussian"}, "ngrams": 2},
+        {"features": ["height", "spend"], "numeric": "gaussian", "priors": "uniform"},
+        {"features": ["tags"], "weight": "id", "alpha": 0.3},
+    ],
+    ids=str,
+)
+def test_scores_by_segment(db, plain, options):
+    model = db.fit("m", shop_rows(large=60), "y", by="shop", **options)
+    copy = model.copy_to(plain)
+    create(db, "rows", shop_rows(1, 20))
+    db.engine.macros = db.engine.macros.with_stand_ins({"held_posteriors": forbidden})
+    for columns in (
+        "* replace (spend::float as spend, if(id = 1, 'new', shop) as shop)",
+        "* replace (if(id % 2 = 0, '-inf', 'nan')::double as spend, null as tags, null as note)",
+    ):
+        fresh = db.sql(f"select {columns} from rows").to_arrow_table()
+        assert_same(model.predict(fresh, keep=["id"]), copy.predict(fresh, keep=["id"]))
 
 
 def test_a_model_of_many_classes_and_words_costs_what_its_counts_cost(db):

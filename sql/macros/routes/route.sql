@@ -9,13 +9,12 @@
 {% endmacro %}
 
 {% macro routed_statistics(plan) %}
-    {%- if not sqlnb.is_fast() %}{{ return(sqlnb.statistics(plan)) }}{% endif -%}
+    {#- The counters work from a sample of the table, and gain from repeats. Segments have neither in common. -#}
+    {%- if not sqlnb.is_fast() or plan.get('by') %}{{ return(sqlnb.statistics(plan)) }}{% endif -%}
     {%- set counters = {
         'categorical': sqlnb.grouped_categorical_counts, 'binned': sqlnb.rounded_binned_counts,
         'gaussian': sqlnb.wide_gaussian_counts, 'text': sqlnb.stretched_text_counts,
     } -%}
-    {#- These two work from a sample of the table, which says nothing of any one segment. -#}
-    {%- if plan.get('by') %}{{ return(sqlnb.statistics(plan, dict(counters.items() | rejectattr(0, 'in', ['binned', 'gaussian'])))) }}{% endif -%}
     {%- set has_codes = (plan.features + [plan.label]) | selectattr('codes', 'defined') | selectattr('codes') | list -%}
     {{ return(sqlnb.statistics_by_code(plan, counters) if has_codes else sqlnb.statistics(plan, counters)) }}
 {% endmacro %}
@@ -31,6 +30,22 @@
     {%- endif -%}
     {%- set plan = sqlnb.lookup_plan(model, description) -%}
     {{ return(none if sqlnb.writes_out_too_much(plan) or ('top' in output and not sqlnb.suits_wide_reasons(plan, output.top)) else plan) }}
+{% endmacro %}
+
+{#- `predict`, where `route` chose the join. -#}
+{% macro joined_predict(model, description, source) %}
+    {{ return(sqlnb.held_predict(sqlnb.scorer(description), model, description, source, **kwargs)) }}
+{% endmacro %}
+
+{#- The macro that joins. Columns by rank (lookup/segments.sql) know only plain smoothed counts and Gaussians. -#}
+{% macro scorer(description) %}
+    {%- set settings, has_tokens = description.settings, sqlnb.features_holding(description.features, 'tokens') -%}
+    {%- set is_ranked = sqlnb.is_fast() and description.by and sqlnb.traits().shares_ctes
+        and description.most_classes <= sqlnb.thresholds().ranked_classes
+        and not description.features | rejectattr('kind', 'in', sqlnb.lookup_by_kind()) | list
+        and not description.can_veto and settings.missing == 'skip'
+        and (not has_tokens or (settings.text_model == 'multinomial' and settings.min_count == 1)) -%}
+    {{ return(sqlnb.ranked_posteriors if is_ranked else sqlnb.held_posteriors) }}
 {% endmacro %}
 
 {#- The wide form needs a lookup for each kind, and a term for every value and class. It has two columns

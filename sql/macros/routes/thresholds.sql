@@ -13,6 +13,9 @@
     {#- A column for each class is not worth planning for a few of their probabilities. -#}
     {%- do limit.update(unshown_classes=2000) -%}
 
+    {#- Every segment gets a column for each class of the largest, and each count is tested against them all. -#}
+    {%- do limit.update(ranked_classes=32) -%}
+
     {#- Planning more Gaussian terms than this, each written out, takes half a minute and gigabytes. -#}
     {%- do limit.update(parabolas=25000) -%}
 

@@ -64,7 +64,7 @@ select * from (
     )
     select {% for column in sqlnb.model_columns() %}{{ named.get(column, column) }} as {{ column }}{{ ', ' if not loop.last }}{% endfor %}
     from ({{ sqlnb.statistics_by_class(dict(plan, label={'sql': group, 'form': 'integer'}), counters) }}) as nb__by_group
-    left join nb__groups on nb__group = class
+    left join ({{ sqlnb.looked_up('select * from nb__groups') }}) as nb__named on nb__group = class
     where nb__group is not null or part = 'problem'
     union all
     select {{ sqlnb.model_row('problem', {'detail': "'Two segments have the same digest, by a rare chance. Rename one, or cast a column in by to text.'"}) }}

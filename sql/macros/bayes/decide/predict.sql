@@ -95,8 +95,9 @@ select coalesce(
 {% endcall %}
 {%- endmacro %}
 
-{#- Scores with a model that will not change, and so needs no checks as the query runs. -#}
-{% macro held_predict(model, description, source, keep=none, probabilities=true, estimates=none) -%}
+{#- Scores with a model that will not change, and so needs no checks as the query runs. `scorer` is
+    `held_posteriors`, or a macro that does the same. -#}
+{% macro held_predict(scorer, model, description, source, keep=none, probabilities=true) -%}
 {%- set columns = sqlnb.columns(source.sql) -%}
 {%- set kept = sqlnb.kept_columns(columns, keep) -%}
 {%- set keys = description.classes | map(attribute='key') | list -%}
@@ -114,8 +115,7 @@ select coalesce(
 {%- set options = kwargs -%}
 {%- set steps = [] -%}
 {% call sqlnb.query(steps) %}
-{% do sqlnb.feature_cells(steps, model, description, source, columns, kept, estimates) %}
-{% do sqlnb.long_posteriors(steps) %}
+{% do scorer(steps, model, description, source, columns, kept) %}
 
 {{ sqlnb.long_verdicts(carried | join, odds | join, probabilities | join, 'select ' ~ sqlnb.as_text('null'), true, **options) }}
 {% endcall %}

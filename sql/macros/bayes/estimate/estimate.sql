@@ -32,12 +32,12 @@
 {% endcall %}
 
 {% call sqlnb.step(steps, 'nb__classes') %}
-    select distinct class, key, position from nb__priors
+    {{ sqlnb.looked_up('select distinct class, key, position from nb__priors') }}
 {% endcall %}
 {% endmacro %}
 
-{#- All that the probabilities follow from. No step has more rows than the model has counts. -#}
-{% macro estimates(steps, model) %}
+{#- What is known of each feature without reading its values' counts. -#}
+{% macro presence_estimates(steps, model) %}
 {% do sqlnb.prior_estimates(steps, model) %}
 
 {% call sqlnb.step(steps, 'nb__features') %}
@@ -68,11 +68,20 @@
     ) as nb__present using (segment, feature, class)
 {% endcall %}
 
+{% call sqlnb.step(steps, 'nb__gaussians') %}
+    -- The mean and variance of each Gaussian feature in each class.
+    {{ sqlnb.gaussian_estimates('nb__presence') | indent }}
+{% endcall %}
+{% endmacro %}
+
+{#- All that the probabilities follow from. No step has more rows than the model has counts. -#}
+{% macro estimates(steps, model) %}
+{% do sqlnb.presence_estimates(steps, model) %}
+
 {% call sqlnb.step(steps, 'nb__outcomes', materialized=false) %}
     -- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
     -- gap is one more outcome, set against 'present' where a feature has no single value.
-    select segment, feature, case when {{ sqlnb.holds('tokens') }} then text_model else 'categorical' end as rule,
-        'value' as slot, value, position, n, row_count
+    select segment, feature, {{ sqlnb.rule() }} as rule, 'value' as slot, value, position, n, row_count
     from {{ sqlnb.rows_of(model, 'count') }}
     join (select feature, kind from nb__features) as nb__used using (feature)
     join nb__classes using (class)
@@ -100,22 +109,10 @@
     where not is_rare
 {% endcall %}
 
-{% call sqlnb.step(steps, 'nb__totals') %}
-    -- What each class's counts are divided by: its trials, and alpha for each choice.
-    select segment, feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
-        min(max(trials + pseudo_count)) over (partition by segment, feature, rule) > 0 as has_estimate
-    from (
-        select
-            segment, feature, rule, position, value_count,
-            {{ sqlnb.pseudo_count('coalesce(total, 0) / sum(total) over (partition by segment, feature, rule)') }} as pseudo_count,
-            case rule
-                when 'bernoulli' then present
-                when 'complement' then sum(coalesce(total, 0)) over (partition by segment, feature, rule) - coalesce(total, 0)
-                else coalesce(total, 0)
-            end as trials,
-            case rule when 'bernoulli' then 2 else value_count end as choices
+{% set sums -%}
+        select segment, feature, rule, position, value_count, coalesce(total, 0) as total
         from (select segment, feature, rule, count(*) as value_count from nb__values group by segment, feature, rule) as nb__sizes
-        join nb__presence using (segment, feature)
+        join (select segment, position from nb__priors) as nb__own_classes using (segment)
         left join (
             select segment, feature, rule, position, sum(n) as total
             from {{ sqlnb.joined_in_bulk(
@@ -124,19 +121,40 @@
             ) }}
             where is_rare is null
             group by segment, feature, rule, position
-        ) as nb__sums using (segment, feature, rule, position)
+        ) as nb__counted using (segment, feature, rule, position)
+{%- endset %}
+{% do sqlnb.totals(steps, sums) %}
+
+{% do sqlnb.pair_estimates(steps, model) %}
+{% endmacro %}
+
+{% macro rule() %}case when {{ sqlnb.holds('tokens') }} then text_model else 'categorical' end{% endmacro %}
+
+{#- `sums` selects each class's `total` count in each feature and rule, and their `value_count`. -#}
+{% macro totals(steps, sums) %}
+{% call sqlnb.step(steps, 'nb__totals') %}
+    -- What each class's counts are divided by: its trials, and alpha for each choice.
+    select segment, feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
+        min(max(trials + pseudo_count)) over (partition by segment, feature, rule) > 0 as has_estimate
+    from (
+        select
+            segment, feature, rule, position, value_count,
+            {{ sqlnb.pseudo_count('total / sum(total) over (partition by segment, feature, rule)') }} as pseudo_count,
+            case rule
+                when 'bernoulli' then present
+                when 'complement' then sum(total) over (partition by segment, feature, rule) - total
+                else total
+            end as trials,
+            case rule when 'bernoulli' then 2 else value_count end as choices
+        from (
+        {{ sums }}
+        ) as nb__sums
+        join nb__presence using (segment, feature, position)
         cross join nb__settings
     ) as nb__trials
     {#- Each group is one row. Grouping shows the planner that they are few. #}
     group by segment, feature, rule, position
 {% endcall %}
-
-{% call sqlnb.step(steps, 'nb__gaussians') %}
-    -- The mean and variance of each Gaussian feature in each class.
-    {{ sqlnb.gaussian_estimates('nb__presence') | indent }}
-{% endcall %}
-
-{% do sqlnb.pair_estimates(steps, model) %}
 {% endmacro %}
 
 {#- Follows `estimates`. P(value | class) for each of `values` and every class, counted or not. -#}

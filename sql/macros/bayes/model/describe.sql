@@ -16,6 +16,9 @@
         union all
         select 'problem', null, null, null, null, problem, null from ({{ sqlnb.model_problem(model, sqlnb.literal(name), sqlnb.by_setting(by)) }}) as nb__check
         union all
+        select 'classes', null, null, null, {{ sqlnb.as_text('max(size)') }}, null, null
+        from (select count(*) as size from {{ model }} where part = 'class' group by detail) as nb__segments
+        union all
         select 'counts', feature, null, null, {{ sqlnb.as_text('count(distinct ' ~ sqlnb.digest('value') ~ ')') }}, {{ sqlnb.as_text('count(*)') }}, null
         from {{ model }}
         where part = 'count'
@@ -63,6 +66,7 @@
         'pairs': pairs,
         'is_tuned': 'weight' in rows | map('first'),
         'classes': classes,
+        'most_classes': (rows | selectattr(0, 'eq', 'classes') | first)[4] | int,
         'class_column': columns['class'],
         'can_veto': settings.alpha < 1e-12 or 0 in priors,
     }) }}

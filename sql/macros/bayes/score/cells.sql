@@ -87,14 +87,20 @@
 {#- Steps from a source to nb__cells, for a model that is `described`. `estimates` is the macro
     that reads the model. -#}
 {% macro feature_cells(steps, model, description, source, columns, kept=[], estimates=none) %}
-{%- set features, inputs = description.features, [] -%}
-{%- for feature, column in zip(features, sqlnb.feature_columns(features, columns, source.sql)) -%}
-    {%- do inputs.append(dict(column, name=feature.name, kind=feature.kind)) -%}
-{%- endfor -%}
-{%- set read = (kept + inputs | rejectattr('is_empty', 'defined') | list) | map(attribute='sql') | list -%}
-{% do sqlnb.counted_from_one(steps, 'nb__input', source, columns, read + [sqlnb.row_segment(description.by, columns, source.sql)]) %}
+{% set inputs = sqlnb.held_input(steps, description, source, columns, kept) %}
 {% do (estimates or sqlnb.estimates)(steps, model) %}
-{% do sqlnb.long_cells(steps, sqlnb.raw_cells(inputs), features | map(attribute='kind') | unique | list) %}
+{% do sqlnb.long_cells(steps, sqlnb.raw_cells(inputs), inputs | map(attribute='kind') | unique | list) %}
+{% endmacro %}
+
+{#- Adds nb__input. Gives its column for each feature, with that feature's name, kind and position. -#}
+{% macro held_input(steps, description, source, columns, kept) %}
+    {%- set inputs = [] -%}
+    {%- for feature, column in zip(description.features, sqlnb.feature_columns(description.features, columns, source.sql)) -%}
+        {%- do inputs.append(dict(column, name=feature.name, kind=feature.kind, position=feature.position)) -%}
+    {%- endfor -%}
+    {%- set read = (kept + inputs | rejectattr('is_empty', 'defined') | list) | map(attribute='sql') | list -%}
+    {%- do sqlnb.counted_from_one(steps, 'nb__input', source, columns, read + [sqlnb.row_segment(description.by, columns, source.sql)]) -%}
+    {{ return(inputs) }}
 {% endmacro %}
 
 {#- For a query that reads the model as it runs, and so knows only its columns. Adds nb__input, and gives `by`. -#}

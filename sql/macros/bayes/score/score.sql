@@ -31,6 +31,12 @@
 {% do sqlnb.posteriors(steps, evidence) %}
 {% endmacro %}
 
+{#- The same from a source, for a model that is `described`. -#}
+{% macro held_posteriors(steps, model, description, source, columns, kept) %}
+{% do sqlnb.feature_cells(steps, model, description, source, columns, kept) %}
+{% do sqlnb.long_posteriors(steps) %}
+{% endmacro %}
+
 {#- `evidence` selects nb__row, position, evidence and veto. -#}
 {% macro posteriors(steps, evidence) %}
 {% call sqlnb.step(steps, 'nb__scores', materialized=true) %}

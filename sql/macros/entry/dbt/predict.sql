@@ -34,8 +34,14 @@
     {%- set description = sqlnb.described(table, name) -%}
     {%- set plan = sqlnb.stored_route(table, description, opened, output) -%}
     {%- do sqlnb.log_all(sqlnb.unknown_segment_notices(table, description.by, rows)) -%}
-    {%- if not plan %}{{ return(sqlnb.held_predict(table, description, opened, estimates=sqlnb.estimated_ahead, **output)) }}{% endif -%}
+    {%- set scorer = sqlnb.scorer(description) if sqlnb.traits().shares_ctes else sqlnb.posteriors_ahead -%}
+    {%- if not plan %}{{ return(sqlnb.held_predict(scorer, table, description, opened, **output)) }}{% endif -%}
     {{ return(sqlnb.wide_predict(plan, opened, sqlnb.computed_terms(table, plan), **output)) }}
+{% endmacro %}
+
+{% macro posteriors_ahead(steps, model, description, source, columns, kept) %}
+{% do sqlnb.feature_cells(steps, model, description, source, columns, kept, sqlnb.estimated_ahead) %}
+{% do sqlnb.long_posteriors(steps) %}
 {% endmacro %}
 
 {% macro estimated_ahead(steps, model) %}{% do sqlnb.worked_ahead(steps, sqlnb.estimates, model) %}{% endmacro %}
