@@ -1248,7 +1248,7 @@ nb__priors as (
 ),
 
 nb__classes as (
-    select distinct class, key, position from nb__priors
+    select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select distinct class, key, position from nb__priors) as nb__each)
 ),
 
 nb__features as (
@@ -1288,11 +1288,35 @@ nb__presence as (
     ) as nb__present using (segment, feature, class)
 ),
 
+nb__gaussians as (
+    -- The mean and variance of each Gaussian feature in each class.
+    select
+        segment,
+        feature,
+        position,
+        present as n,
+        mean,
+        case when fewest > 0 and overall_variance > 1e-28 * overall_mean * overall_mean
+            then greatest(m2 / present, 1e-9 * overall_variance, 1e-100)
+        end as variance,
+        overall_variance
+    from nb__presence
+    join (
+        select segment, feature, min(present) as fewest, max(overall_mean) as overall_mean,
+            sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
+        from (
+            select *, sum(present * mean) over (partition by segment, feature) / case when sum(present) over (partition by segment, feature) <> 0 then sum(present) over (partition by segment, feature) end as overall_mean
+            from nb__presence
+            where kind = 'gaussian'
+        ) as nb__centred
+        group by segment, feature
+    ) as nb__overall using (segment, feature)
+),
+
 nb__outcomes as not materialized (
     -- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
     -- gap is one more outcome, set against 'present' where a feature has no single value.
-    select segment, feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule,
-        'value' as slot, value, position, n, row_count
+    select segment, feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule, 'value' as slot, value, position, n, row_count
     from (select *, coalesce(detail, '') as segment from nb__model where part = 'count') as nb__count_rows
     join (select feature, kind from nb__features) as nb__used using (feature)
     join nb__classes using (class)
@@ -1331,7 +1355,7 @@ nb__totals as (
             segment, feature, rule, position, value_count,
             case
                 when smoothing = 'adaptive' and rule in ('categorical', 'multinomial')
-                    then least(1, 2 * coalesce(total, 0) / sum(total) over (partition by segment, feature, rule) + 32e0 / value_count)
+                    then least(1, 2 * total / sum(total) over (partition by segment, feature, rule) + 32e0 / value_count)
                 when rule <> 'categorical' then token_alpha
                 when smoothing = 'adaptive prior'
                     then class_share * least(class_count, 2 + class_count * 32e0 / value_count)
@@ -1340,46 +1364,25 @@ nb__totals as (
             end as pseudo_count,
             case rule
                 when 'bernoulli' then present
-                when 'complement' then sum(coalesce(total, 0)) over (partition by segment, feature, rule) - coalesce(total, 0)
-                else coalesce(total, 0)
+                when 'complement' then sum(total) over (partition by segment, feature, rule) - total
+                else total
             end as trials,
             case rule when 'bernoulli' then 2 else value_count end as choices
+        from (
+        select segment, feature, rule, position, value_count, coalesce(total, 0) as total
         from (select segment, feature, rule, count(*) as value_count from nb__values group by segment, feature, rule) as nb__sizes
-        join nb__presence using (segment, feature)
+        join (select segment, position from nb__priors) as nb__own_classes using (segment)
         left join (
             select segment, feature, rule, position, sum(n) as total
             from nb__outcomes left join (select segment, feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (segment, feature, value)
             where is_rare is null
             group by segment, feature, rule, position
-        ) as nb__sums using (segment, feature, rule, position)
+        ) as nb__counted using (segment, feature, rule, position)
+        ) as nb__sums
+        join nb__presence using (segment, feature, position)
         cross join nb__settings
     ) as nb__trials
     group by segment, feature, rule, position
-),
-
-nb__gaussians as (
-    -- The mean and variance of each Gaussian feature in each class.
-    select
-        segment,
-        feature,
-        position,
-        present as n,
-        mean,
-        case when fewest > 0 and overall_variance > 1e-28 * overall_mean * overall_mean
-            then greatest(m2 / present, 1e-9 * overall_variance, 1e-100)
-        end as variance,
-        overall_variance
-    from nb__presence
-    join (
-        select segment, feature, min(present) as fewest, max(overall_mean) as overall_mean,
-            sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
-        from (
-            select *, sum(present * mean) over (partition by segment, feature) / case when sum(present) over (partition by segment, feature) <> 0 then sum(present) over (partition by segment, feature) end as overall_mean
-            from nb__presence
-            where kind = 'gaussian'
-        ) as nb__centred
-        group by segment, feature
-    ) as nb__overall using (segment, feature)
 ),
 
 nb__pairings as (
@@ -2020,7 +2023,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 0a9cf4d2)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, c9805306)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null, "per" := null) as table
@@ -2168,7 +2171,7 @@ nb__priors as (
 ),
 
 nb__classes as (
-    select distinct class, key, position from nb__priors
+    select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select distinct class, key, position from nb__priors) as nb__each)
 ),
 
 nb__features as (
@@ -2208,11 +2211,35 @@ nb__presence as (
     ) as nb__present using (segment, feature, class)
 ),
 
+nb__gaussians as (
+    -- The mean and variance of each Gaussian feature in each class.
+    select
+        segment,
+        feature,
+        position,
+        present as n,
+        mean,
+        case when fewest > 0 and overall_variance > 1e-28 * overall_mean * overall_mean
+            then greatest(m2 / present, 1e-9 * overall_variance, 1e-100)
+        end as variance,
+        overall_variance
+    from nb__presence
+    join (
+        select segment, feature, min(present) as fewest, max(overall_mean) as overall_mean,
+            sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
+        from (
+            select *, sum(present * mean) over (partition by segment, feature) / case when sum(present) over (partition by segment, feature) <> 0 then sum(present) over (partition by segment, feature) end as overall_mean
+            from nb__presence
+            where kind = 'gaussian'
+        ) as nb__centred
+        group by segment, feature
+    ) as nb__overall using (segment, feature)
+),
+
 nb__outcomes as not materialized (
     -- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
     -- gap is one more outcome, set against 'present' where a feature has no single value.
-    select segment, feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule,
-        'value' as slot, value, position, n, row_count
+    select segment, feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule, 'value' as slot, value, position, n, row_count
     from (select *, coalesce(detail, '') as segment from nb__model where part = 'count') as nb__count_rows
     join (select feature, kind from nb__features) as nb__used using (feature)
     join nb__classes using (class)
@@ -2251,7 +2278,7 @@ nb__totals as (
             segment, feature, rule, position, value_count,
             case
                 when smoothing = 'adaptive' and rule in ('categorical', 'multinomial')
-                    then least(1, 2 * coalesce(total, 0) / sum(total) over (partition by segment, feature, rule) + 32e0 / value_count)
+                    then least(1, 2 * total / sum(total) over (partition by segment, feature, rule) + 32e0 / value_count)
                 when rule <> 'categorical' then token_alpha
                 when smoothing = 'adaptive prior'
                     then class_share * least(class_count, 2 + class_count * 32e0 / value_count)
@@ -2260,46 +2287,25 @@ nb__totals as (
             end as pseudo_count,
             case rule
                 when 'bernoulli' then present
-                when 'complement' then sum(coalesce(total, 0)) over (partition by segment, feature, rule) - coalesce(total, 0)
-                else coalesce(total, 0)
+                when 'complement' then sum(total) over (partition by segment, feature, rule) - total
+                else total
             end as trials,
             case rule when 'bernoulli' then 2 else value_count end as choices
+        from (
+        select segment, feature, rule, position, value_count, coalesce(total, 0) as total
         from (select segment, feature, rule, count(*) as value_count from nb__values group by segment, feature, rule) as nb__sizes
-        join nb__presence using (segment, feature)
+        join (select segment, position from nb__priors) as nb__own_classes using (segment)
         left join (
             select segment, feature, rule, position, sum(n) as total
             from nb__outcomes left join (select segment, feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (segment, feature, value)
             where is_rare is null
             group by segment, feature, rule, position
-        ) as nb__sums using (segment, feature, rule, position)
+        ) as nb__counted using (segment, feature, rule, position)
+        ) as nb__sums
+        join nb__presence using (segment, feature, position)
         cross join nb__settings
     ) as nb__trials
     group by segment, feature, rule, position
-),
-
-nb__gaussians as (
-    -- The mean and variance of each Gaussian feature in each class.
-    select
-        segment,
-        feature,
-        position,
-        present as n,
-        mean,
-        case when fewest > 0 and overall_variance > 1e-28 * overall_mean * overall_mean
-            then greatest(m2 / present, 1e-9 * overall_variance, 1e-100)
-        end as variance,
-        overall_variance
-    from nb__presence
-    join (
-        select segment, feature, min(present) as fewest, max(overall_mean) as overall_mean,
-            sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
-        from (
-            select *, sum(present * mean) over (partition by segment, feature) / case when sum(present) over (partition by segment, feature) <> 0 then sum(present) over (partition by segment, feature) end as overall_mean
-            from nb__presence
-            where kind = 'gaussian'
-        ) as nb__centred
-        group by segment, feature
-    ) as nb__overall using (segment, feature)
 ),
 
 nb__pairings as (
@@ -3271,7 +3277,7 @@ cross join nb__positive
 order by nb__slices.per is null, case when typeof(nb__slices.per) like 'ENUM%' then cast(nb__slices.per as varchar) end, nb__slices.per$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, cb95e25a)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, b078c36a)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -3402,7 +3408,7 @@ nb__priors as (
 ),
 
 nb__classes as (
-    select distinct class, key, position from nb__priors
+    select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select distinct class, key, position from nb__priors) as nb__each)
 ),
 
 nb__features as (
@@ -3442,11 +3448,35 @@ nb__presence as (
     ) as nb__present using (segment, feature, class)
 ),
 
+nb__gaussians as (
+    -- The mean and variance of each Gaussian feature in each class.
+    select
+        segment,
+        feature,
+        position,
+        present as n,
+        mean,
+        case when fewest > 0 and overall_variance > 1e-28 * overall_mean * overall_mean
+            then greatest(m2 / present, 1e-9 * overall_variance, 1e-100)
+        end as variance,
+        overall_variance
+    from nb__presence
+    join (
+        select segment, feature, min(present) as fewest, max(overall_mean) as overall_mean,
+            sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
+        from (
+            select *, sum(present * mean) over (partition by segment, feature) / case when sum(present) over (partition by segment, feature) <> 0 then sum(present) over (partition by segment, feature) end as overall_mean
+            from nb__presence
+            where kind = 'gaussian'
+        ) as nb__centred
+        group by segment, feature
+    ) as nb__overall using (segment, feature)
+),
+
 nb__outcomes as not materialized (
     -- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
     -- gap is one more outcome, set against 'present' where a feature has no single value.
-    select segment, feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule,
-        'value' as slot, value, position, n, row_count
+    select segment, feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule, 'value' as slot, value, position, n, row_count
     from (select *, coalesce(detail, '') as segment from nb__model where part = 'count') as nb__count_rows
     join (select feature, kind from nb__features) as nb__used using (feature)
     join nb__classes using (class)
@@ -3485,7 +3515,7 @@ nb__totals as (
             segment, feature, rule, position, value_count,
             case
                 when smoothing = 'adaptive' and rule in ('categorical', 'multinomial')
-                    then least(1, 2 * coalesce(total, 0) / sum(total) over (partition by segment, feature, rule) + 32e0 / value_count)
+                    then least(1, 2 * total / sum(total) over (partition by segment, feature, rule) + 32e0 / value_count)
                 when rule <> 'categorical' then token_alpha
                 when smoothing = 'adaptive prior'
                     then class_share * least(class_count, 2 + class_count * 32e0 / value_count)
@@ -3494,46 +3524,25 @@ nb__totals as (
             end as pseudo_count,
             case rule
                 when 'bernoulli' then present
-                when 'complement' then sum(coalesce(total, 0)) over (partition by segment, feature, rule) - coalesce(total, 0)
-                else coalesce(total, 0)
+                when 'complement' then sum(total) over (partition by segment, feature, rule) - total
+                else total
             end as trials,
             case rule when 'bernoulli' then 2 else value_count end as choices
+        from (
+        select segment, feature, rule, position, value_count, coalesce(total, 0) as total
         from (select segment, feature, rule, count(*) as value_count from nb__values group by segment, feature, rule) as nb__sizes
-        join nb__presence using (segment, feature)
+        join (select segment, position from nb__priors) as nb__own_classes using (segment)
         left join (
             select segment, feature, rule, position, sum(n) as total
             from nb__outcomes left join (select segment, feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (segment, feature, value)
             where is_rare is null
             group by segment, feature, rule, position
-        ) as nb__sums using (segment, feature, rule, position)
+        ) as nb__counted using (segment, feature, rule, position)
+        ) as nb__sums
+        join nb__presence using (segment, feature, position)
         cross join nb__settings
     ) as nb__trials
     group by segment, feature, rule, position
-),
-
-nb__gaussians as (
-    -- The mean and variance of each Gaussian feature in each class.
-    select
-        segment,
-        feature,
-        position,
-        present as n,
-        mean,
-        case when fewest > 0 and overall_variance > 1e-28 * overall_mean * overall_mean
-            then greatest(m2 / present, 1e-9 * overall_variance, 1e-100)
-        end as variance,
-        overall_variance
-    from nb__presence
-    join (
-        select segment, feature, min(present) as fewest, max(overall_mean) as overall_mean,
-            sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
-        from (
-            select *, sum(present * mean) over (partition by segment, feature) / case when sum(present) over (partition by segment, feature) <> 0 then sum(present) over (partition by segment, feature) end as overall_mean
-            from nb__presence
-            where kind = 'gaussian'
-        ) as nb__centred
-        group by segment, feature
-    ) as nb__overall using (segment, feature)
 ),
 
 nb__pairings as (
@@ -4323,7 +4332,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, eab92d41)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 1d9be699)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -4552,7 +4561,7 @@ nb__priors as (
 ),
 
 nb__classes as (
-    select distinct class, key, position from nb__priors
+    select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select distinct class, key, position from nb__priors) as nb__each)
 )
 
 select "nb__by_nb__segment" as "nb__segment", class, n, p, bias
@@ -4561,7 +4570,7 @@ join (select distinct segment, "nb__by_nb__segment" from (select *, coalesce(det
 order by "nb__by_nb__segment" nulls last, nb__priors.position)) using (nb__segment)
 order by nb__segments, nb__row
 $nb$);
-comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 33c1b42a)';
+comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 32b8bf86)';
 
 -- P(value | class) for every feature, value and class.
 create or replace macro nb_conditionals(model) as table
@@ -4790,7 +4799,7 @@ nb__priors as (
 ),
 
 nb__classes as (
-    select distinct class, key, position from nb__priors
+    select unnest(nb__packed, max_depth := 2) from (select list(nb__each) as nb__packed from (select distinct class, key, position from nb__priors) as nb__each)
 ),
 
 nb__features as (
@@ -4830,11 +4839,35 @@ nb__presence as (
     ) as nb__present using (segment, feature, class)
 ),
 
+nb__gaussians as (
+    -- The mean and variance of each Gaussian feature in each class.
+    select
+        segment,
+        feature,
+        position,
+        present as n,
+        mean,
+        case when fewest > 0 and overall_variance > 1e-28 * overall_mean * overall_mean
+            then greatest(m2 / present, 1e-9 * overall_variance, 1e-100)
+        end as variance,
+        overall_variance
+    from nb__presence
+    join (
+        select segment, feature, min(present) as fewest, max(overall_mean) as overall_mean,
+            sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
+        from (
+            select *, sum(present * mean) over (partition by segment, feature) / case when sum(present) over (partition by segment, feature) <> 0 then sum(present) over (partition by segment, feature) end as overall_mean
+            from nb__presence
+            where kind = 'gaussian'
+        ) as nb__centred
+        group by segment, feature
+    ) as nb__overall using (segment, feature)
+),
+
 nb__outcomes as not materialized (
     -- What was counted. A rule says how outcomes share their probability. With missing = 'value', a
     -- gap is one more outcome, set against 'present' where a feature has no single value.
-    select segment, feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule,
-        'value' as slot, value, position, n, row_count
+    select segment, feature, case when (kind in ('text', 'tokens')) then text_model else 'categorical' end as rule, 'value' as slot, value, position, n, row_count
     from (select *, coalesce(detail, '') as segment from nb__sound where part = 'count') as nb__count_rows
     join (select feature, kind from nb__features) as nb__used using (feature)
     join nb__classes using (class)
@@ -4873,7 +4906,7 @@ nb__totals as (
             segment, feature, rule, position, value_count,
             case
                 when smoothing = 'adaptive' and rule in ('categorical', 'multinomial')
-                    then least(1, 2 * coalesce(total, 0) / sum(total) over (partition by segment, feature, rule) + 32e0 / value_count)
+                    then least(1, 2 * total / sum(total) over (partition by segment, feature, rule) + 32e0 / value_count)
                 when rule <> 'categorical' then token_alpha
                 when smoothing = 'adaptive prior'
                     then class_share * least(class_count, 2 + class_count * 32e0 / value_count)
@@ -4882,46 +4915,25 @@ nb__totals as (
             end as pseudo_count,
             case rule
                 when 'bernoulli' then present
-                when 'complement' then sum(coalesce(total, 0)) over (partition by segment, feature, rule) - coalesce(total, 0)
-                else coalesce(total, 0)
+                when 'complement' then sum(total) over (partition by segment, feature, rule) - total
+                else total
             end as trials,
             case rule when 'bernoulli' then 2 else value_count end as choices
+        from (
+        select segment, feature, rule, position, value_count, coalesce(total, 0) as total
         from (select segment, feature, rule, count(*) as value_count from nb__values group by segment, feature, rule) as nb__sizes
-        join nb__presence using (segment, feature)
+        join (select segment, position from nb__priors) as nb__own_classes using (segment)
         left join (
             select segment, feature, rule, position, sum(n) as total
             from nb__outcomes left join (select segment, feature, value, is_rare from nb__pooled_values where is_rare) as nb__rare using (segment, feature, value)
             where is_rare is null
             group by segment, feature, rule, position
-        ) as nb__sums using (segment, feature, rule, position)
+        ) as nb__counted using (segment, feature, rule, position)
+        ) as nb__sums
+        join nb__presence using (segment, feature, position)
         cross join nb__settings
     ) as nb__trials
     group by segment, feature, rule, position
-),
-
-nb__gaussians as (
-    -- The mean and variance of each Gaussian feature in each class.
-    select
-        segment,
-        feature,
-        position,
-        present as n,
-        mean,
-        case when fewest > 0 and overall_variance > 1e-28 * overall_mean * overall_mean
-            then greatest(m2 / present, 1e-9 * overall_variance, 1e-100)
-        end as variance,
-        overall_variance
-    from nb__presence
-    join (
-        select segment, feature, min(present) as fewest, max(overall_mean) as overall_mean,
-            sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
-        from (
-            select *, sum(present * mean) over (partition by segment, feature) / case when sum(present) over (partition by segment, feature) <> 0 then sum(present) over (partition by segment, feature) end as overall_mean
-            from nb__presence
-            where kind = 'gaussian'
-        ) as nb__centred
-        group by segment, feature
-    ) as nb__overall using (segment, feature)
 ),
 
 nb__pairings as (
@@ -4994,7 +5006,7 @@ join (select distinct segment, "nb__by_nb__segment" from (select *, coalesce(det
 order by "nb__by_nb__segment" nulls last, feature_position nulls last, feature, upper nulls last, value nulls last, shown.position, mean nulls last)) using (nb__segment)
 order by nb__segments, nb__row
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 54e0c4c8)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 982648fc)';
 
 -- A cell as the value that nb_conditionals lists.
 create or replace macro nb_key(x) as case case when regexp_matches((typeof(x) collate "binary"), '\]$') then 'list' when regexp_matches((typeof(x) collate "binary"), '^VARCHAR') then 'text' when regexp_matches((typeof(x) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((typeof(x) collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((typeof(x) collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((typeof(x) collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((typeof(x) collate "binary"), '^ENUM') then 'enum' when regexp_matches((typeof(x) collate "binary"), '^UUID$') then 'uuid' when regexp_matches((typeof(x) collate "binary"), '^DATE$') then 'date' when regexp_matches((typeof(x) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((typeof(x) collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((typeof(x) collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((typeof(x) collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((typeof(x) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((typeof(x) collate "binary"), '^STRUCT') then 'struct' when regexp_matches((typeof(x) collate "binary"), '^"?NULL"?$') then 'null' else 'other' end

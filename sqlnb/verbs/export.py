@@ -48,7 +48,9 @@ class _OtherDialect:
 
 
 def to_sql(snapshot: Snapshot, source: str, dialect: str | None, output: Mapping[str, Any]) -> str:
-    engine, plan = snapshot.engine, snapshot.plan
+    engine, description = snapshot.engine, snapshot.description
+    by, class_type = description["by"], description["class_column"]["type"]
+    plan = description | {"class_type": class_type} if by else snapshot.plan
     dialect = (
         engine.dialect if dialect is None else "postgres" if dialect == "postgresql" else dialect
     )
@@ -65,24 +67,30 @@ def to_sql(snapshot: Snapshot, source: str, dialect: str | None, output: Mapping
     if dialect != engine.dialect:
         other = _OtherDialect(dialect)
         macros = other.macros
-        inputs = engine.macros.feature_columns(plan["features"], columns, readable)
+        inputs = engine.macros.feature_columns(plan["features"] + by, columns, readable)
         columns = {name: other.column(column) for name, column in columns.items()}
         for empty in (column for column in inputs if column.get("is_empty")):
             columns[empty["name"]]["family"] = "null"
-        plan = plan | _classes_in(other, snapshot.description)
-    elif plan["class_type"].startswith("ENUM("):
+        plan = plan | _classes_in(other, description)
+    elif class_type.startswith("ENUM("):
         # The type would spell out members that are no class, such as one that was forgotten.
-        [(members,)] = engine.rows(f"select len(enum_range(null::{plan['class_type']}))")
+        [(members,)] = engine.rows(f"select len(enum_range(null::{class_type}))")
         if members > len(plan["classes"]):
             plan = plan | {"class_type": macros.type_name("text")}
-    rows = {"sql": ".".join(map(macros.quoted, engine.catalog.written_parts(source)))}
+    rows: dict[str, Any] = {
+        "sql": ".".join(map(macros.quoted, engine.catalog.written_parts(source)))
+    }
     if dialect == engine.dialect:
         rows["sql"] = macros.granted(rows["sql"])["sql"]
+    rows["columns"] = columns
+    snapshot.explain_threshold(output)
+    if by:
+        exported = engine.macros.exported_terms(snapshot.table)
+        return macros.exported_predict(exported, plan, rows, **output).strip()
     terms = snapshot.registered_terms()
     if terms:
         terms = macros.constant_rows(*engine.macros.fetched_terms(plan, terms))
-    snapshot.explain_threshold(output)
-    return macros.wide_predict(plan, rows | {"columns": columns}, terms, **output).strip()
+    return macros.wide_predict(plan, rows, terms, **output).strip()
 
 
 def _classes_in(other: _OtherDialect, description: Mapping[str, Any]) -> dict[str, Any]:

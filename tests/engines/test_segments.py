@@ -69,6 +69,12 @@ def test_scores_and_the_notice_of_unknown_segments(model, expected, caplog):
     assert "shop = 'north', Floor = '70000', opened = '2024-02-29'" in our_notice
 
 
+def test_exported_sql(anywhere, dialect, local, model, expected):
+    scores = expected.predict("shops_fresh", keep=["id"])
+    assert_same_rows(anywhere.sql(expected.to_sql("shops_fresh", ["id"], dialect=dialect)), scores)
+    assert_same_rows(local.sql(model.to_sql("shops_fresh", ["id"], dialect="duckdb")), scores)
+
+
 def test_explain(model, expected):
     ours, theirs = (one.explain(FRESH[:12], top=2, keep=["id"]) for one in (model, expected))
     assert_same_rows(ours, theirs, ordered=True)

@@ -69,5 +69,10 @@ def test_explanations(db, asked):
     assert_each_segment(db, ours, lambda plain, rows: plain.explain(rows, keep=["id"], **asked))
 
 
+def test_exported_sql(db):
+    model, asked = db.model("m"), {"keep": ["id"], "top_k": 2}
+    assert_same_rows(db.sql(model.to_sql("fresh", **asked)), model.predict("fresh", **asked))
+
+
 def test_drift(db):
     assert_each_segment(db, db.model("m").drift("fresh"), lambda plain, rows: plain.drift(rows))

@@ -98,7 +98,7 @@ select coalesce(
 {#- Scores with a model that will not change, and so needs no checks as the query runs. `scorer` is
     `held_posteriors`, or a macro that does the same. -#}
 {% macro held_predict(scorer, model, description, source, keep=none, probabilities=true) -%}
-{%- set columns = sqlnb.columns(source.sql) -%}
+{%- set columns = source.get('columns') or sqlnb.columns(source.sql) -%}
 {%- set kept = sqlnb.kept_columns(columns, keep) -%}
 {%- set keys = description.classes | map(attribute='key') | list -%}
 {%- set shown = sqlnb.shown_classes(probabilities, keys) -%}
