@@ -6,6 +6,7 @@ import pytest
 
 import sqlnb
 from tests.support.checks import assert_same_rows
+from tests.support.servers import QUICK_SPARK, configured
 
 MODEL, OLD, NEW = "ref('churn')", "ref('customers')", "ref('new_customers')"
 SCORING = {"keep": ["id"], "probabilities": ["yes"], "top_k": 2}
@@ -37,11 +38,9 @@ def project(example, spark_session):
     project.add_model("following", TABLES["scored"], "view")
     project.add_model("binned_view", f"sqlnb.fit({OLD}, label='churned')", "view")
     selected = ["+scored", "+unbinned", "churn_priors"]
-    spark_session.conf.set("spark.sql.parser.escapedStringLiterals", "true")
-    try:
+    escaped = {"spark.sql.parser.escapedStringLiterals": "true"}
+    with configured(spark_session, QUICK_SPARK | escaped):
         project.dbt("build", "--select", *selected, "--exclude-resource-type", "test")
-    finally:
-        spark_session.conf.unset("spark.sql.parser.escapedStringLiterals")
     return project
 
 

@@ -1,7 +1,6 @@
 """What is Spark's alone. The shared behaviour is in test_conformance.py and test_traps.py."""
 
 import gc
-from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partialmethod
 
@@ -12,7 +11,7 @@ import pytest
 import sqlnb
 from tests.support.checks import assert_same_rows
 from tests.support.engines import placed, store
-from tests.support.servers import quickened
+from tests.support.servers import configured, quickened
 from tests.support.tables import fetched
 
 ROWS = 3000
@@ -58,18 +57,6 @@ def model(db):
 def expected():
     with sqlnb.connect() as local:
         yield local.fit("own", store(local, "own_rows", examples()), "y", **OPTIONS)
-
-
-@contextmanager
-def configured(session, settings):
-    before = {name: session.conf.get(name) for name in settings}
-    try:
-        for name, setting in settings.items():
-            session.conf.set(name, setting)
-        yield
-    finally:
-        for name, setting in before.items():
-            session.conf.set(name, setting)
 
 
 def own_tables(session):

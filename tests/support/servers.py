@@ -108,6 +108,18 @@ def quickened(session):
     return session
 
 
+@contextmanager
+def configured(session, settings):
+    before = {name: session.conf.get(name) for name in settings}
+    try:
+        for name, setting in settings.items():
+            session.conf.set(name, setting)
+        yield
+    finally:
+        for name, setting in before.items():
+            session.conf.set(name, setting)
+
+
 def serving_connect():
     """Settings with which a session also serves Spark Connect, on a free port of loopback."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
