@@ -39,6 +39,11 @@ def pytest_configure(config):
     gc.set_threshold(100_000)
 
 
+def pytest_collection_finish():
+    """What has been imported by now is never garbage."""
+    gc.freeze()
+
+
 def pytest_make_parametrize_id(val, argname):
     """Workers must agree on tests' names, and the bytes of an archive hold the time it was made."""
     return argname if isinstance(val, bytes) else None

@@ -5,6 +5,7 @@ import os
 import pytest
 
 import sqlnb
+from tests.support.engines import on
 from tests.support.servers import quickened
 
 SERVERS = {"postgres": "postgres_url", "spark": "spark_session"}
@@ -12,12 +13,7 @@ if os.environ.get("SQLNB_CONNECT"):
     SERVERS["spark"] = "spark_connect"
 
 
-def on(dialect):
-    """An engine's tests share a worker, and with it a server and fitted models."""
-    return pytest.param(dialect, marks=pytest.mark.xdist_group(dialect))
-
-
-@pytest.fixture(scope="session", params=[on("duckdb"), on("postgres"), on("spark")])
+@pytest.fixture(scope="session", params=[*map(on, SERVERS), on("duckdb")])
 def dialect(request):
     return request.param
 

@@ -15,13 +15,18 @@ from sklearn.metrics import log_loss
 from sklearn.naive_bayes import ComplementNB
 
 import sqlnb
-from sqlnb.verbs import cross_validation
+from sqlnb.verbs import cross_validation, tuning
 from tests.support import EXAMPLES
 from tests.support.checks import assert_close, assert_same_cells, assert_same_rows, refusal
-from tests.support.engines import run, store
+from tests.support.engines import on, run, store
 from tests.support.lookups import in_form
 from tests.support.rows import documents, mixed_rows
 from tests.support.tables import fetched, probabilities, records
+
+# For tests that would compare DuckDB with itself.
+elsewhere = pytest.mark.parametrize(
+    "dialect", [on("postgres"), on("spark")], indirect=True, scope="session"
+)
 
 EVERY_KIND = {"exclude": ["id"], "kinds": {"height": "gaussian"}, "ngrams": 2}
 EVERY_OPTION = {
@@ -97,10 +102,12 @@ def test_the_views_can_be_queried(shop, model, expected):
     assert_same_rows(shop.sql("select * from mixed_conditionals"), expected.conditionals)
 
 
+@elsewhere
 def test_every_kind_scores_the_same(model, expected):
     assert_same_rows(model.predict("fresh"), expected.predict("fresh"))
 
 
+@elsewhere
 def test_every_option_of_fit(shop, reference):
     ours, theirs = (db.fit("brief", "train", "y", **EVERY_OPTION) for db in (shop, reference))
     scores = theirs.predict("fresh", keep=["id"])
@@ -117,7 +124,10 @@ def test_complement_text_equals_scikit_learn(shop):
     assert_close([row[-2:] for row in sorted(fetched(scores))], oracle)
 
 
-def test_tuning(shop, reference):
+@elsewhere
+def test_tuning(shop, reference, monkeypatch):
+    # Each pass is the same query with other weights.
+    monkeypatch.setattr(tuning, "MOST_PASSES", 3)
     options = {"exclude": ["id"], "tune": True}
     ours, theirs = (db.fit("binary", "tunable", "y", **options) for db in (shop, reference))
     assert "a & b" in {row["feature"] for row in records(theirs.conditionals)}
@@ -125,6 +135,7 @@ def test_tuning(shop, reference):
     assert_same_rows(*scores, tolerance=1e-6)
 
 
+@elsewhere
 def test_decisions(model, expected):
     options = {"keep": ["id"], "probabilities": ["c01"], "min_confidence": 0.9, "top_k": 2}
     options["costs"] = {"c02": 5, ("c00", "c01"): 3}
@@ -141,12 +152,14 @@ def test_results_go_into_tables(shop, model, expected):
     assert "not a model table" in refusal(shop.fit, "scores", "train", "y")
 
 
+@elsewhere
 def test_a_frame_keeps_its_order(model, expected):
     frame = TABLES["fresh"].take(np.random.default_rng(0).permutation(60)).to_pandas()
     ours, theirs = (one.predict(frame, keep=["id"]) for one in (model, expected))
     assert_same_rows(ours, theirs, ordered=True)
 
 
+@elsewhere
 def test_files_dicts_and_queries_are_sources(shop, reference, tmp_path):
     options = {"features": ["plan", "age", "joined"]}
     ours, theirs = (
@@ -163,12 +176,14 @@ def test_files_dicts_and_queries_are_sources(shop, reference, tmp_path):
 
 
 @pytest.mark.parametrize("options", [{"prior": True}, {"top": 2}], ids=["all", "top"])
+@elsewhere
 def test_explain(model, expected, options):
     rows = TABLES["fresh"].slice(0, 8)
     ours, theirs = (one.explain(rows, keep=["id"], **options) for one in (model, expected))
     assert_same_rows(ours, theirs, ordered=True)
 
 
+@elsewhere
 def test_evaluate(model, expected):
     ours, theirs = (one.evaluate("fresh", top_k=2, per="colour") for one in (model, expected))
     for field in fields(theirs):
@@ -229,6 +244,7 @@ def learned(model):
         return fetched(model.copy_to(db).conditionals)
 
 
+@elsewhere
 def test_update_forget_and_merge(shop, reference, model, expected):
     both = pa.concat_tables([TABLES["train"], TABLES["fresh"]])
     whole = learned(reference.fit("whole", both, "y", **EVERY_KIND))
@@ -239,10 +255,11 @@ def test_update_forget_and_merge(shop, reference, model, expected):
     assert_same_rows(earlier, expected.predict("fresh", keep=["id"]))
     assert_same_cells(learned(growing.forget("fresh")), learned(expected))
 
-    elsewhere = reference.fit("part", "fresh", "y", **EVERY_KIND)
-    assert_same_cells(learned(shop.merge("brief", ["brief", elsewhere])), whole)
+    part = reference.fit("part", "fresh", "y", **EVERY_KIND)
+    assert_same_cells(learned(shop.merge("brief", ["brief", part])), whole)
 
 
+@elsewhere
 def test_drift(shop, reference, model, expected):
     query = "select 'teal' as colour, spend * 9 as spend, {} from train".format(
         "member, visits, height, joined, note, tags"
@@ -252,6 +269,7 @@ def test_drift(shop, reference, model, expected):
     assert_same_rows(model.drift(shop.sql(query)), moved, ordered=True)
 
 
+@elsewhere
 def test_report_and_display(model, expected, tmp_path):
     pytest.importorskip("vl_convert")
 

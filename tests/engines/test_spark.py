@@ -42,8 +42,13 @@ def examples():
 
 
 @pytest.fixture(scope="module")
-def db(spark_session):
-    with sqlnb.connect(spark_session) as database:
+def session(spark_session):
+    return quickened(spark_session)
+
+
+@pytest.fixture(scope="module")
+def db(session):
+    with sqlnb.connect(session) as database:
         store(database, "own_rows", examples())
         yield database
 
@@ -71,13 +76,14 @@ def test_the_sessions_settings_change_nothing_and_are_not_changed(db, expected, 
         "spark.sql.session.timeZone": "Europe/Berlin",
         "spark.sql.timestampType": "TIMESTAMP_NTZ",
     }
-    with configured(spark_session, odd):
+    with configured(spark_session, odd), sqlnb.connect(spark_session) as odd_db:
         before = spark_session.conf.getAll
-        model = db.fit("odd", "own_rows", "y", **OPTIONS)
+        model = odd_db.fit("odd", "own_rows", "y", **OPTIONS)
         assert_same_rows(model.conditionals, expected.conditionals)
         scores = model.predict("own_rows", keep=["id"])
         assert_same_rows(scores, expected.predict(examples(), keep=["id"]))
-        assert_same_rows(db.sql(expected.to_sql("own_rows", ["id"], dialect="spark")), scores)
+        written = expected.to_sql("own_rows", ["id"], dialect="spark")
+        assert_same_rows(odd_db.sql(written), scores)
         assert spark_session.conf.getAll == before
 
 
@@ -112,8 +118,8 @@ def test_without_java_method_text_works_and_a_notice_says_how(spark_session, of_
     assert caplog.text.count("Normalise text to NFC") == 1
 
 
-def test_only_counts_reach_the_driver(db, spark_session, monkeypatch):
-    frame, sizes = type(spark_session.range(1)), []
+def test_only_counts_reach_the_driver(db, session, monkeypatch):
+    frame, sizes = type(session.range(1)), []
 
     def noting(self, fetch):
         rows = fetch(self)
@@ -143,7 +149,7 @@ def test_a_result_keeps_to_the_model_as_it_was(db, model, expected):
 
 
 @pytest.mark.parametrize("failing", ["rename to `default`.`own`", "own_priors"])
-def test_a_failure_while_saving_leaves_the_earlier_model(db, model, spark_session, failing):
+def test_a_failure_while_saving_leaves_the_earlier_model(db, model, session, failing):
     execute, failures = db.engine.execute, [failing]
 
     def failing_once(statement):
@@ -153,19 +159,19 @@ def test_a_failure_while_saving_leaves_the_earlier_model(db, model, spark_sessio
 
     with sqlnb.connect() as local, pytest.MonkeyPatch.context() as patch:
         other = local.fit("own", {"x": ["a", "b"], "y": ["no", "yes"]}, "y")
-        tables, priors = own_tables(spark_session), fetched(model.priors)
+        tables, priors = own_tables(session), fetched(model.priors)
         patch.setattr(db.engine, "execute", failing_once)
         with pytest.raises(sqlnb.Error, match=failing[:6]):
             other.copy_to(db)
     assert fetched(model.priors) == priors
-    assert own_tables(spark_session) == tables
+    assert own_tables(session) == tables
 
 
-def test_an_update_that_another_overtook_is_refused(db, spark_session, of_notes, monkeypatch):
+def test_an_update_that_another_overtook_is_refused(db, session, of_notes, monkeypatch):
     model, store_model = placed(of_notes, db, "notes"), db.engine.store_model
 
     def overtaken(*arguments):
-        with sqlnb.connect(spark_session) as other, sqlnb.connect() as local:
+        with sqlnb.connect(session) as other, sqlnb.connect() as local:
             placed(local.fit("notes", {"x": ["p", "q"], "z": [1, 2]}, "z"), other, "notes")
         store_model(*arguments)
 
@@ -175,25 +181,25 @@ def test_an_update_that_another_overtook_is_refused(db, spark_session, of_notes,
     assert db.model("notes").label == "z"
 
 
-def test_a_failure_while_scoring_leaves_the_earlier_table(model, spark_session):
-    rows = spark_session.table("own_rows")
+def test_a_failure_while_scoring_leaves_the_earlier_table(model, session):
+    rows = session.table("own_rows")
     model.predict(rows, into="own_scores")
-    tables = own_tables(spark_session)
+    tables = own_tables(session)
     broken = rows.selectExpr("*", "cast(assert_true(id < 5, 'broken row') as int) as checked")
     with pytest.raises(sqlnb.Error, match="broken row") as raised:
         model.predict(broken, into="own_scores", replace=True)
     assert "\n" not in str(raised.value)
-    assert spark_session.table("own_scores").count() == ROWS
-    assert own_tables(spark_session) == tables
+    assert session.table("own_scores").count() == ROWS
+    assert own_tables(session) == tables
 
 
-def test_replacing_a_table_loses_nothing_of_its_layout(model, spark_session, tmp_path):
+def test_replacing_a_table_loses_nothing_of_its_layout(model, session, tmp_path):
     for name, layout in {
         "own_orc": "using orc",
         "own_parted": "using parquet partitioned by (g)",
         "own_outside": f"using parquet location '{tmp_path}'",
     }.items():
-        spark_session.sql(f"create table {name} (id int, g int) {layout}")
+        session.sql(f"create table {name} (id int, g int) {layout}")
     scores = model.predict("own_rows", keep=["id"], into="own_orc", replace=True)
     assert {file.rpartition(".")[2] for file in scores.inputFiles()} == {"orc"}
     for name in ("own_parted", "own_outside"):
@@ -201,8 +207,8 @@ def test_replacing_a_table_loses_nothing_of_its_layout(model, spark_session, tmp
             model.predict("own_rows", into=name, replace=True)
 
 
-def test_a_random_frame_is_counted_once_and_the_users_cache_stays(db, spark_session):
-    rows = spark_session.table("own_rows").cache()
+def test_a_random_frame_is_counted_once_and_the_users_cache_stays(db, session):
+    rows = session.table("own_rows").cache()
     try:
         drawn = rows.where("java_method('java.lang.Math', 'random') < '0.5'")
         model = db.fit("drawn", drawn, "y", features=["At", "x"])
@@ -214,23 +220,23 @@ def test_a_random_frame_is_counted_once_and_the_users_cache_stays(db, spark_sess
         rows.unpersist()
 
 
-def test_padding_is_dropped_and_a_cached_view_follows_an_update(db, spark_session):
-    spark_session.sql("create table own_padded (c char(4), y char(3)) using parquet")
-    spark_session.sql("insert into own_padded values ('a', 'n'), ('a', 'n'), ('bb', 'y')")
+def test_padding_is_dropped_and_a_cached_view_follows_an_update(db, session):
+    session.sql("create table own_padded (c char(4), y char(3)) using parquet")
+    session.sql("insert into own_padded values ('a', 'n'), ('a', 'n'), ('bb', 'y')")
     model = db.fit("padded", "own_padded", "y", kinds={"c": "categorical"})
     assert {row.value for row in model.conditionals.collect()} == {"a", "bb"}
-    padded = spark_session.table("own_padded").where("y = 'y'")
+    padded = session.table("own_padded").where("y = 'y'")
     for rows in (padded, {"c": "bb"}):
         assert fetched(model.predict(rows, keep=[], probabilities=False)) == [
             ("y", pytest.approx(4 / 7))
         ]
-    spark_session.sql("cache table padded_priors")
+    session.sql("cache table padded_priors")
     model.update("own_padded")
-    assert sum(row.n for row in spark_session.table("padded_priors").collect()) == 6
+    assert sum(row.n for row in session.table("padded_priors").collect()) == 6
 
 
-def test_mistakes_are_named(db, model, spark_session):
+def test_mistakes_are_named(db, model, session):
     with pytest.raises(sqlnb.Error, match="only a to z, digits and _"):
         db.fit("my-model", "own_rows", "y")
     with pytest.raises(sqlnb.Error, match="another SparkSession"):
-        model.predict(spark_session.newSession().table("own_rows"))
+        model.predict(session.newSession().table("own_rows"))

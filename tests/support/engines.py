@@ -1,9 +1,15 @@
 """Storing rows and running statements on any engine."""
 
 import pyarrow as pa
+import pytest
 
 from sqlnb.sources import open_source
 from tests.support.tables import fetched
+
+
+def on(dialect):
+    """An engine's tests share a worker, and with it a server and fitted models."""
+    return pytest.param(dialect, marks=pytest.mark.xdist_group(dialect))
 
 
 def store(db, name, rows):
