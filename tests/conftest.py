@@ -116,12 +116,14 @@ def names_a_stored_macro(file):
 
 @pytest.fixture
 def db(request, monkeypatch):
-    """A new database in memory.
+    """A new database in memory, with one thread, as a second only adds work on small tables.
+    A test of order or of races must set more.
 
     Installing the nb_ macros is a third of a small first fit, so here that happens only for the
     tests of a file that names one.
     """
     with sqlnb.connect() as database:
+        database.sql("set threads = 1")
         if not names_a_stored_macro(request.path):
             install = stored_macros.install
             monkeypatch.setattr(
@@ -136,10 +138,19 @@ def fit_textbook(db):
     return db.fit("buys", create(db, "customers", TEXTBOOK), "buys_computer", alpha=0)
 
 
+@pytest.fixture(scope="session")
+def originals():
+    """Fitted once, since a copy takes a third as long."""
+    with sqlnb.connect() as db:
+        rows = create(db, "train", mixed_rows(seed=0))
+        yield {"buys": fit_textbook(db), "m": db.fit("m", rows, "y", kinds={"height": "gaussian"})}
+
+
 @pytest.fixture
-def textbook(db):
+def textbook(db, originals):
     """The model `buys`, unsmoothed, beside its rows in the table `customers`."""
-    return fit_textbook(db)
+    create(db, "customers", TEXTBOOK)
+    return originals["buys"].copy_to(db)
 
 
 @pytest.fixture(scope="session")
@@ -157,8 +168,8 @@ def textbook_file(textbook_original, empty_folder):
 
 
 @pytest.fixture
-def mixed(db):
+def mixed(db, originals):
     """The model `m` of the table `train`, which has every kind. `fresh` holds other rows."""
     create(db, "train", mixed_rows(seed=0))
     create(db, "fresh", mixed_rows(seed=1, count=60))
-    return db.fit("m", "train", "y", kinds={"height": "gaussian"})
+    return originals["m"].copy_to(db)

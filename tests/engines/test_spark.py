@@ -1,4 +1,7 @@
-"""What is Spark's alone. The shared behaviour is in test_conformance.py and test_traps.py."""
+"""What is Spark's alone. The shared behaviour is in test_conformance.py and test_traps.py.
+
+Binding a model's views takes seconds, so tests reuse a model's name where they can.
+"""
 
 import gc
 from datetime import UTC, datetime, timedelta
@@ -42,13 +45,8 @@ def examples():
 
 
 @pytest.fixture(scope="module")
-def session(spark_session):
-    return quickened(spark_session)
-
-
-@pytest.fixture(scope="module")
-def db(session):
-    with sqlnb.connect(session) as database:
+def db(spark_session):
+    with sqlnb.connect(spark_session) as database:
         store(database, "own_rows", examples())
         yield database
 
@@ -76,14 +74,13 @@ def test_the_sessions_settings_change_nothing_and_are_not_changed(db, expected, 
         "spark.sql.session.timeZone": "Europe/Berlin",
         "spark.sql.timestampType": "TIMESTAMP_NTZ",
     }
-    with configured(spark_session, odd), sqlnb.connect(spark_session) as odd_db:
+    with configured(spark_session, odd):
         before = spark_session.conf.getAll
-        model = odd_db.fit("odd", "own_rows", "y", **OPTIONS)
+        model = db.fit("odd", "own_rows", "y", **OPTIONS)
         assert_same_rows(model.conditionals, expected.conditionals)
         scores = model.predict("own_rows", keep=["id"])
         assert_same_rows(scores, expected.predict(examples(), keep=["id"]))
-        written = expected.to_sql("own_rows", ["id"], dialect="spark")
-        assert_same_rows(odd_db.sql(written), scores)
+        assert_same_rows(db.sql(expected.to_sql("own_rows", ["id"], dialect="spark")), scores)
         assert spark_session.conf.getAll == before
 
 
@@ -118,8 +115,8 @@ def test_without_java_method_text_works_and_a_notice_says_how(spark_session, of_
     assert caplog.text.count("Normalise text to NFC") == 1
 
 
-def test_only_counts_reach_the_driver(db, session, monkeypatch):
-    frame, sizes = type(session.range(1)), []
+def test_only_counts_reach_the_driver(db, spark_session, monkeypatch):
+    frame, sizes = type(spark_session.range(1)), []
 
     def noting(self, fetch):
         rows = fetch(self)
@@ -140,8 +137,8 @@ def test_scoring_columns_is_one_stage_of_plain_sql(model):
     assert not any(step in plan for step in ("Exchange", "Python", "UDF"))
 
 
-def test_a_result_keeps_to_the_model_as_it_was(db, model, expected):
-    copy = model.copy_to(db, "own_copy")
+def test_a_result_keeps_to_the_model_as_it_was(db, expected):
+    copy = placed(expected, db, "own_copy")
     scores, priors = copy.predict("own_rows", keep=["id"]), copy.priors
     db.drop("own_copy")
     assert_same_rows(scores, expected.predict(examples(), keep=["id"]))
@@ -149,7 +146,7 @@ def test_a_result_keeps_to_the_model_as_it_was(db, model, expected):
 
 
 @pytest.mark.parametrize("failing", ["rename to `default`.`own`", "own_priors"])
-def test_a_failure_while_saving_leaves_the_earlier_model(db, model, session, failing):
+def test_a_failure_while_saving_leaves_the_earlier_model(db, model, spark_session, failing):
     execute, failures = db.engine.execute, [failing]
 
     def failing_once(statement):
@@ -159,19 +156,19 @@ def test_a_failure_while_saving_leaves_the_earlier_model(db, model, session, fai
 
     with sqlnb.connect() as local, pytest.MonkeyPatch.context() as patch:
         other = local.fit("own", {"x": ["a", "b"], "y": ["no", "yes"]}, "y")
-        tables, priors = own_tables(session), fetched(model.priors)
+        tables, priors = own_tables(spark_session), fetched(model.priors)
         patch.setattr(db.engine, "execute", failing_once)
         with pytest.raises(sqlnb.Error, match=failing[:6]):
             other.copy_to(db)
     assert fetched(model.priors) == priors
-    assert own_tables(session) == tables
+    assert own_tables(spark_session) == tables
 
 
-def test_an_update_that_another_overtook_is_refused(db, session, of_notes, monkeypatch):
+def test_an_update_that_another_overtook_is_refused(db, spark_session, of_notes, monkeypatch):
     model, store_model = placed(of_notes, db, "notes"), db.engine.store_model
 
     def overtaken(*arguments):
-        with sqlnb.connect(session) as other, sqlnb.connect() as local:
+        with sqlnb.connect(spark_session) as other, sqlnb.connect() as local:
             placed(local.fit("notes", {"x": ["p", "q"], "z": [1, 2]}, "z"), other, "notes")
         store_model(*arguments)
 
@@ -181,25 +178,25 @@ def test_an_update_that_another_overtook_is_refused(db, session, of_notes, monke
     assert db.model("notes").label == "z"
 
 
-def test_a_failure_while_scoring_leaves_the_earlier_table(model, session):
-    rows = session.table("own_rows")
+def test_a_failure_while_scoring_leaves_the_earlier_table(model, spark_session):
+    rows = spark_session.table("own_rows")
     model.predict(rows, into="own_scores")
-    tables = own_tables(session)
+    tables = own_tables(spark_session)
     broken = rows.selectExpr("*", "cast(assert_true(id < 5, 'broken row') as int) as checked")
     with pytest.raises(sqlnb.Error, match="broken row") as raised:
         model.predict(broken, into="own_scores", replace=True)
     assert "\n" not in str(raised.value)
-    assert session.table("own_scores").count() == ROWS
-    assert own_tables(session) == tables
+    assert spark_session.table("own_scores").count() == ROWS
+    assert own_tables(spark_session) == tables
 
 
-def test_replacing_a_table_loses_nothing_of_its_layout(model, session, tmp_path):
+def test_replacing_a_table_loses_nothing_of_its_layout(model, spark_session, tmp_path):
     for name, layout in {
         "own_orc": "using orc",
         "own_parted": "using parquet partitioned by (g)",
         "own_outside": f"using parquet location '{tmp_path}'",
     }.items():
-        session.sql(f"create table {name} (id int, g int) {layout}")
+        spark_session.sql(f"create table {name} (id int, g int) {layout}")
     scores = model.predict("own_rows", keep=["id"], into="own_orc", replace=True)
     assert {file.rpartition(".")[2] for file in scores.inputFiles()} == {"orc"}
     for name in ("own_parted", "own_outside"):
@@ -207,11 +204,11 @@ def test_replacing_a_table_loses_nothing_of_its_layout(model, session, tmp_path)
             model.predict("own_rows", into=name, replace=True)
 
 
-def test_a_random_frame_is_counted_once_and_the_users_cache_stays(db, session):
-    rows = session.table("own_rows").cache()
+def test_a_random_frame_is_counted_once_and_the_users_cache_stays(db, spark_session):
+    rows = spark_session.table("own_rows").cache()
     try:
         drawn = rows.where("java_method('java.lang.Math', 'random') < '0.5'")
-        model = db.fit("drawn", drawn, "y", features=["At", "x"])
+        model = db.fit("small", drawn, "y", features=["At", "x"])
         totals = model.conditionals.groupBy("feature").sum("n").collect()
         assert {total for _, total in totals} == {sum(row.n for row in model.priors.collect())}
         model.predict(rows)
@@ -220,23 +217,23 @@ def test_a_random_frame_is_counted_once_and_the_users_cache_stays(db, session):
         rows.unpersist()
 
 
-def test_padding_is_dropped_and_a_cached_view_follows_an_update(db, session):
-    session.sql("create table own_padded (c char(4), y char(3)) using parquet")
-    session.sql("insert into own_padded values ('a', 'n'), ('a', 'n'), ('bb', 'y')")
+def test_padding_is_dropped_and_a_cached_view_follows_an_update(db, spark_session):
+    spark_session.sql("create table own_padded (c char(4), y char(3)) using parquet")
+    spark_session.sql("insert into own_padded values ('a', 'n'), ('a', 'n'), ('bb', 'y')")
     model = db.fit("padded", "own_padded", "y", kinds={"c": "categorical"})
     assert {row.value for row in model.conditionals.collect()} == {"a", "bb"}
-    padded = session.table("own_padded").where("y = 'y'")
+    padded = spark_session.table("own_padded").where("y = 'y'")
     for rows in (padded, {"c": "bb"}):
         assert fetched(model.predict(rows, keep=[], probabilities=False)) == [
             ("y", pytest.approx(4 / 7))
         ]
-    session.sql("cache table padded_priors")
+    spark_session.sql("cache table padded_priors")
     model.update("own_padded")
-    assert sum(row.n for row in session.table("padded_priors").collect()) == 6
+    assert sum(row.n for row in spark_session.table("padded_priors").collect()) == 6
 
 
-def test_mistakes_are_named(db, model, session):
+def test_mistakes_are_named(db, model, spark_session):
     with pytest.raises(sqlnb.Error, match="only a to z, digits and _"):
         db.fit("my-model", "own_rows", "y")
     with pytest.raises(sqlnb.Error, match="another SparkSession"):
-        model.predict(session.newSession().table("own_rows"))
+        model.predict(spark_session.newSession().table("own_rows"))

@@ -29,11 +29,13 @@ def test_standard_input_takes_any_format_for_training_or_for_scoring():
     assert printed("classify", "rows.csv", "-", "--label", "y", stdin=CLEAN) == expected
 
 
-@pytest.mark.parametrize("ending", ["csv", "tsv.gz", "json", "jsonl", "parquet", "xlsx"])
-def test_every_output_format_reads_back_as_the_same_rows(ending):
-    command = ["classify", "rows.csv", "--label", "y", "--keep", "city", "--keep", "spend"]
-    printed(*command, "rows.csv", "-o", f"out.{ending}")
-    assert printed(*command, f"out.{ending}") == printed(*command, "rows.csv") != ""
+def test_every_output_format_reads_back_as_the_same_rows():
+    printed("fit", "m", "rows.csv", "--label", "y")
+    command = ["predict", "m", "--keep", "city", "--keep", "spend"]
+    expected = printed(*command, "rows.csv")
+    for ending in ["csv", "tsv.gz", "json", "jsonl", "parquet", "xlsx"]:
+        printed(*command, "rows.csv", "-o", f"out.{ending}")
+        assert printed(*command, f"out.{ending}") == expected != "", ending
 
 
 @pytest.mark.parametrize(

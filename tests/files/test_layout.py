@@ -50,25 +50,28 @@ def test_a_file_reads_as_its_clean_twin(read, twin):
     assert read(TWINS[twin]) == TABLE
 
 
+MESSY = [
+    "semicolon_decimal_comma_cp1252.csv",
+    "unicode_text_utf16.txt",
+    "title_and_blank_rows.csv",
+    "trailing_empty_columns.csv",
+    "missing_markers.csv",
+    "padded.csv",
+    "codes_above_header.csv",
+    "survey_export.csv",
+    "units_row.csv",
+]
+
+
 @pytest.mark.parametrize(
-    "name",
-    [
-        "semicolon_decimal_comma_cp1252.csv",
-        "unicode_text_utf16.txt",
-        "title_and_blank_rows.csv",
-        "trailing_empty_columns.csv",
-        "missing_markers.csv",
-        "padded.csv",
-        "codes_above_header.csv",
-        "survey_export.csv",
-        "units_row.csv",
-        "chinese_gbk.csv",
-    ],
+    ("twin", "label", "names"),
+    [("clean.csv", "renewed", MESSY), ("chinese_clean.csv", "出门", ["chinese_gbk.csv"])],
 )
-def test_shared_twins(read, shared, name):
-    label, twin = ("出门", "chinese_clean.csv") if "chinese" in name else ("renewed", "clean.csv")
+def test_shared_twins(read, shared, twin, label, names):
     known = {label: Known(None, role="label")}
-    assert read(shared / "files" / name, known) == read(shared / "files" / twin, known)
+    expected = read(shared / "files" / twin, known)
+    for name in names:
+        assert read(shared / "files" / name, known) == expected, name
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,7 @@ def test_every_source_trains_and_scores_alike(db, of_a_table, source, empty_fold
 
 @pytest.mark.parametrize("preserve", [True, False])
 def test_many_rows_keep_their_order(db, tmp_path, preserve):
-    db.sql(f"set preserve_insertion_order = {preserve}")
+    db.sql(f"set threads = 4; set preserve_insertion_order = {preserve}")
     model = db.fit("m", {"x": ["up", "down"], "y": ["a", "b"]}, "y", kinds={"x": "text"})
     frame = pd.DataFrame({"at": np.arange(260_000), "x": ["up", "new", None, "down"] * 65_000})
     frame.to_parquet(tmp_path / "rows.parquet", row_group_size=20_000)

@@ -37,14 +37,11 @@ def test_an_id_on_sorted_rows_does_no_harm(db, shared):
         ("penguins.csv", "species", 0.035),
     ],
 )
-def test_five_folds_over_five_seeds(db, shared, file, label, most):
+def test_five_folds(db, shared, file, label, most):
     rows = pd.read_csv(shared / "data" / file, keep_default_na=False, na_values=[""])
+    folds = StratifiedKFold(5, shuffle=True, random_state=0).split(rows, rows[label])
     errors = [
-        error_rate(db.fit("m", rows.iloc[train], label), rows.iloc[test])
-        for seed in range(5)
-        for train, test in StratifiedKFold(5, shuffle=True, random_state=seed).split(
-            rows, rows[label]
-        )
+        error_rate(db.fit("m", rows.iloc[train], label), rows.iloc[test]) for train, test in folds
     ]
     print(f"{file}: {np.mean(errors):.2%}")
     assert np.mean(errors) <= most

@@ -24,6 +24,18 @@ def fitted(db, classes, seed=0, **options):
     return model, rows, p
 
 
+@pytest.fixture(scope="module")
+def binary():
+    with sqlnb.connect() as db:
+        yield db, *fitted(db, ["no", "yes"])
+
+
+@pytest.fixture(scope="module")
+def ternary():
+    with sqlnb.connect() as db:
+        yield db.fit("m", {"x": ["u", "v", "w"], "y": ["a", "b", "c"]}, "y")
+
+
 def decided(db, model, rows, **decision):
     """The wide form's answers, once the long form is seen to give the same."""
     wide = model.predict(rows, keep=[], probabilities=False, **decision).df()
@@ -35,9 +47,9 @@ def decided(db, model, rows, **decision):
 @pytest.mark.parametrize(
     "threshold, chosen, limit", [(0.2, 1, 0.2), ({"no": 0.9}, 0, 0.9), (0, 1, 0), (1, 1, 1)]
 )
-def test_threshold(db, threshold, chosen, limit):
+def test_threshold(binary, threshold, chosen, limit):
     classes = np.array(["no", "yes"])
-    model, rows, p = fitted(db, classes)
+    db, model, rows, p = binary
     answers = decided(db, model, rows, threshold=threshold)
     expected = np.where(p[:, chosen] >= limit, chosen, 1 - chosen)
     assert answers.prediction.tolist() == classes[expected].tolist()
@@ -107,7 +119,6 @@ def test_no_decision_when_every_class_is_ruled_out(db, decision):
         ({"treshold": 0.5}, "Did you mean 'threshold'"),
     ],
 )
-def test_bad_decisions_are_named(db, decision, message):
-    model = db.fit("m", {"x": ["u", "v", "w"], "y": ["a", "b", "c"]}, "y")
+def test_bad_decisions_are_named(ternary, decision, message):
     with pytest.raises(sqlnb.Error, match=message):
-        model.predict({"x": "u"}, **decision)
+        ternary.predict({"x": "u"}, **decision)

@@ -21,6 +21,7 @@ SETTINGS = """
     set default_null_order = 'nulls_first';
     set integer_division = true;
     set preserve_insertion_order = false;
+    set threads = 4;
     set timezone = 'Asia/Kathmandu';
 """
 

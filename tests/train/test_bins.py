@@ -145,6 +145,7 @@ def test_extreme_numbers_do_not_break_the_grid(db):
 
 
 def test_a_sorted_column_gets_the_bins_of_a_shuffled_one(db):
+    db.sql("set threads = 4")
     db.sql(
         "create table t as select 1.7e9 + 37 * range as moment, range % 3000 < range / 50 as y"
         " from range(150000)"
