@@ -9,7 +9,8 @@ from tests.support.checks import assert_same, refusal
 from tests.support.tables import create
 
 ROWS = """
-    select i as id, i % 2 as shop, date '2024-01-01' + (i % 3)::int as "seg""ment", [i] as tags, 1 as kind,
+    select i as id, i % 2 as shop, date '2024-01-01' + (i % 3)::int as "seg""ment",
+        [i] as tags, 1 as kind,
         'v' || i % 5 as x, 'c' || (i % 5 + i % 2) % 3 as y
     from range(120) as t (i)
 """

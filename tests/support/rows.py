@@ -60,8 +60,8 @@ def mixed_rows(seed=0, count=300, classes=3, gaps=0.1):
 
 
 def shop_rows(seed=0, large=700):
-    """`mixed_rows` in four segments of `shop`, each with its own classes and scale. One is NULL, one
-    has a single class, and one may be large enough to crowd its grid."""
+    """`mixed_rows` in four segments of `shop`, each with its own classes and scale. One is NULL,
+    one has a single class, and one may be large enough to crowd its grid."""
     parts = []
     for at, (shop, count, classes) in enumerate(
         [("north", large, "abc"), ("s & \\N", 70, "cd"), (None, 50, "ae"), ("", 12, "b")]
