@@ -90,7 +90,7 @@ class Snapshot[Result = Any]:
         counts = sum(feature["counts"] for feature in self.description["features"])
         if counts > engine.macros.thresholds()["copied_counts"]:
             return f"select * from {engine.staged(query(self.table))}"
-        return query(engine.register("nb__held", engine.set_aside(f"select * from {self.table}")))
+        return engine.on_copy(self.table, query)
 
     def can_prepare(self, row: SingleRow, **output: Any) -> bool:
         """Whether one row is worth a query in the wide form, which later rows can share."""

@@ -3,7 +3,7 @@
 import threading
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, BinaryIO
 
@@ -115,6 +115,10 @@ class Engine[Result = Any](ABC):
     def set_aside(self, query: str) -> object:
         """Held rows that only queries will read, such as the terms that scoring joins to."""
         return self.held(query)
+
+    def on_copy(self, table: str, query: Callable[[str], str]) -> str:
+        """`query` of a copy of a table, which later changes do not reach."""
+        return query(self.register("nb__held", self.set_aside(f"select * from {table}")))
 
     @abstractmethod
     def register(self, name: str, rows: object) -> str:

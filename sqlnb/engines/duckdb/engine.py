@@ -126,6 +126,11 @@ class DuckDBEngine(Engine[Relation]):
         query = f"from ({query}) where $1"
         return self._waited(lambda: _call(sql, query, params=[True], **self._variables))
 
+    def on_copy(self, table: str, query: Callable[[str], str]) -> str:
+        # Held rows are part of the plan, so inlining a step that read them would copy them all.
+        copy = super().on_copy(table, "with nb__copy as materialized (from {})".format)
+        return f"{copy} from ({query('nb__copy')})"
+
     def whole_table(self, table: Table) -> Relation:
         return self.connection.sql(f"from {self.sql_name(table)}")
 
