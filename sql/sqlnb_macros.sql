@@ -226,6 +226,12 @@ from (
     ) as nb__ruled
 ) as nb__wanted_phrases) on feature = name
 ),
+
+nb__class_rows as materialized (
+    select nb__segment as segment, nb__class as class, count(*) as repeats, count(case when nb__weight > 0 then 1 end) as row_count, sum(nb__weight) as n
+    from nb__rows
+    group by nb__segment, nb__class
+),
 nb__grids as materialized (
     select name, kind, coalesce(bits, 53) as grid_bits,
         case when kind in ('binned', 'gaussian') and edges is null and bits <= 50 and not (is_open and (is_unique or is_named_id))
@@ -275,7 +281,57 @@ from (
 where rank = 512)
         join (select feature, max(repeats) = 1 or max(abs(x)) > 9e15 as is_unique from nb__first group by feature) using (feature)
     ) using (name)
-    where kind not in ('ignored', 'tokens')
+    where kind not in ('ignored', 'tokens') and (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select case
+    when array_to_string("by", ', ') is not null and false then null
+    when array_to_string("by", ', ') is not null and all_rows >= 50 and segments >= 0.9 * all_rows then 'by is nearly unique: there are ' || cast(segments as varchar)
+        || ' segments of ''' || array_to_string("by", ', ') || ''' in ' || cast(all_rows as varchar) || ' rows. Choose a column that many rows share, such as a shop.'
+    when segments > 1000000 then 'There are ' || cast(segments as varchar) || ' segments of ''' || array_to_string("by", ', ') || ''', and the limit is 1000000.'
+    else case
+    when all_classes < 2 then 'The label ''' || label || ''' has ' ||  case when all_classes = 0 then 'no class' else 'only one class' end
+        || ' in these rows. A classifier needs rows of at least two.'
+    when most_classes > 10000 then 'The label ''' || label || ''' has ' ||  cast(most_classes as varchar)
+        || ' classes, and the limit is 10000. Is it the right column?'
+    when all_rows >= 50 and all_classes >= 0.9 * all_rows then 'The label ''' || label || ''' has ' || 
+        'a different value in nearly every row. Choose a column of classes, or group this one into some.'
+end
+end
+    from nb__options cross join (select count(*) as segments, max(classes) as most_classes, sum(row_count) as all_rows, (select count(distinct class) from (from nb__class_rows where row_count > 0 and case case when regexp_matches((typeof(class) collate "binary"), '\]$') then 'list' when regexp_matches((typeof(class) collate "binary"), '^VARCHAR') then 'text' when regexp_matches((typeof(class) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((typeof(class) collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((typeof(class) collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((typeof(class) collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((typeof(class) collate "binary"), '^ENUM') then 'enum' when regexp_matches((typeof(class) collate "binary"), '^UUID$') then 'uuid' when regexp_matches((typeof(class) collate "binary"), '^DATE$') then 'date' when regexp_matches((typeof(class) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((typeof(class) collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((typeof(class) collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((typeof(class) collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((typeof(class) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((typeof(class) collate "binary"), '^STRUCT') then 'struct' when regexp_matches((typeof(class) collate "binary"), '^"?NULL"?$') then 'null' else 'other' end
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast(class as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'float' then case
+        when not abs(cast(class as double)) < cast('inf' as double) then null
+        when cast(class as double) = floor(cast(class as double)) and abs(cast(class as double)) < 9e18
+            then cast(cast(cast(class as double) as bigint) as varchar)
+        when lower(cast(class as varchar)) not like '%e%' then lower(cast(class as varchar))
+        else case when cast(class as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast(class as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(class as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(class as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast(class as double) = floor(cast(class as double)) then rpad(regexp_replace(lower(cast(class as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(class as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast(class as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(class as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(class as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(class as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+        when 'date' then regexp_replace(cast(case when isfinite(cast(class as timestamp)) then cast(class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(class as varchar) as timestamp) as timestamp)) then cast(cast(cast(class as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(class as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        else (cast(class as varchar) collate "binary")
+    end is not null)) as all_classes
+from (select count(*) as classes, sum(row_count) as row_count from (from nb__class_rows where row_count > 0 and case case when regexp_matches((typeof(class) collate "binary"), '\]$') then 'list' when regexp_matches((typeof(class) collate "binary"), '^VARCHAR') then 'text' when regexp_matches((typeof(class) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((typeof(class) collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((typeof(class) collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((typeof(class) collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((typeof(class) collate "binary"), '^ENUM') then 'enum' when regexp_matches((typeof(class) collate "binary"), '^UUID$') then 'uuid' when regexp_matches((typeof(class) collate "binary"), '^DATE$') then 'date' when regexp_matches((typeof(class) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((typeof(class) collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((typeof(class) collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((typeof(class) collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((typeof(class) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((typeof(class) collate "binary"), '^STRUCT') then 'struct' when regexp_matches((typeof(class) collate "binary"), '^"?NULL"?$') then 'null' else 'other' end
+        when 'decimal' then regexp_replace(replace(regexp_replace(cast(class as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
+        when 'float' then case
+        when not abs(cast(class as double)) < cast('inf' as double) then null
+        when cast(class as double) = floor(cast(class as double)) and abs(cast(class as double)) < 9e18
+            then cast(cast(cast(class as double) as bigint) as varchar)
+        when lower(cast(class as varchar)) not like '%e%' then lower(cast(class as varchar))
+        else case when cast(class as double) < 0 then '-' else '' end || case
+            when cast(split_part(lower(cast(class as varchar)), 'e', 2) as integer) < 0 then '0.' || repeat('0', -1 - cast(split_part(lower(cast(class as varchar)), 'e', 2) as integer)) || regexp_replace(lower(cast(class as varchar)), '[-.]|0*e.*', '', 'g')
+            when cast(class as double) = floor(cast(class as double)) then rpad(regexp_replace(lower(cast(class as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(class as varchar)), 'e', 2) as integer) + 1, '0')
+            else left(regexp_replace(lower(cast(class as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(class as varchar)), 'e', 2) as integer) + 1) || '.' || substr(regexp_replace(lower(cast(class as varchar)), '[-.]|0*e.*', '', 'g'), cast(split_part(lower(cast(class as varchar)), 'e', 2) as integer) + 2)
+        end
+    end
+        when 'date' then regexp_replace(cast(case when isfinite(cast(class as timestamp)) then cast(class as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'timestamp' then regexp_replace(cast(case when isfinite(cast(cast(cast(class as varchar) as timestamp) as timestamp)) then cast(cast(cast(class as varchar) as timestamp) as timestamp) end as varchar), ' 00:00:00$', '', 'g')
+        when 'zoned' then regexp_replace(cast(make_timestamp(epoch_us(cast(class as timestamptz))) as varchar), ' 00:00:00$', '', 'g')
+        else (cast(class as varchar) collate "binary")
+    end is not null) group by segment) as nb__each)
+    where all_classes > 1) as nb__check (problem))
 ),
 nb__groups as materialized (
     select
@@ -307,12 +363,6 @@ from (
     )
     group by name, nb__segment, nb__class, text, edge, is_above, case when is_gaussian then nb__weight end
     having count(x) > 0 or text is not null
-),
-
-nb__class_rows as materialized (
-    select nb__segment as segment, nb__class as class, count(*) as repeats, count(case when nb__weight > 0 then 1 end) as row_count, sum(nb__weight) as n
-    from nb__rows
-    group by nb__segment, nb__class
 ),
 
 nb__profiles as (
@@ -1098,7 +1148,7 @@ from (select problem from nb__problems where problem is not null order by rank, 
 where error('sqlnb: ' || problem))
 left join (select nb__segment as segment$nb$ || coalesce(list_aggregate(list_transform(case when typeof("by") like '%]' then list_filter(try_cast("by" as varchar[]), lambda nb__text: nb__text is not null) when "by" is not null then [cast("by" as varchar)] end, lambda nb__each: $nb$, any_value(case when "$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" is not null then replace_type(replace_type(cast_to_type("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$", coalesce("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$", 'nb__text')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")) end) as "$nb$ || replace('nb__by_' || nb__each, '"', '""') || $nb$"$nb$), 'string_agg', ''), '') || $nb$ from nb__rows group by nb__segment) on segment = case when part = 'class' then coalesce(detail, '') end
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 4acbc04e)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 98733db4)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table

@@ -102,7 +102,9 @@ class Model[Result = DuckDBPyRelation]:
             with self._current() as snapshot:
                 if row and snapshot.can_prepare(row, **output):
                     return snapshot.score_single(row, **output)
-                query = snapshot.scoring_query(snapshot.open(source, reading), **output)
+                rows = snapshot.open(source, reading)
+                query = snapshot.scoring_query(rows, **output)
+                snapshot.report_unknown_segments(rows.sql)
                 if table:
                     return results.store_scores(snapshot, query, table, append)
                 return engine.relation(query)

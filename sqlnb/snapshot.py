@@ -71,7 +71,6 @@ class Snapshot[Result = Any]:
     def scoring_query(self, source: Source, **output: Any) -> str:
         """It is good for this call only."""
         macros, rows = self.engine.macros, asdict(source)
-        self.report_unknown_segments(source.sql)
         if not self.route(rows, output):
             self.explain_threshold(output)
             return self.joining(

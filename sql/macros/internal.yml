@@ -23,7 +23,7 @@ macros: [
  {name: exported_terms, docs: *x}, {name: exported_predict, docs: *x}, {name: exported_posteriors, docs: *x},
  {name: importances, docs: *x}, {name: mean_importances, docs: *x}, {name: importance_steps, docs: *x}, {name: held_out_gains, docs: *x}, {name: combined_share, docs: *x},
  {name: leak_warning, docs: *x}, {name: leaks, docs: *x}, {name: giveaways, docs: *x}, {name: right_by_density, docs: *x}, {name: right_by_marker, docs: *x},
- {name: unknown_segment_notices, docs: *x}, {name: shown_segment, docs: *x}, {name: count_without_evidence, docs: *x}, {name: blank_posteriors, docs: *x}, {name: no_evidence_notice, docs: *x},
+ {name: unknown_segment_notices, docs: *x}, {name: shown_segment, docs: *x}, {name: shown_values, docs: *x}, {name: count_without_evidence, docs: *x}, {name: blank_posteriors, docs: *x}, {name: no_evidence_notice, docs: *x},
  {name: unlabelled_count, docs: *x}, {name: is_missing, docs: *x}, {name: unlabelled_notice, docs: *x}, {name: ignored_notice, docs: *x}, {name: lone_bin_notices, docs: *x}, {name: commonest_first, docs: *x},
  {name: largest_segments, docs: *x}, {name: mean_priors, docs: *x}, {name: largest_estimates, docs: *x}, {name: notable_values, docs: *x}, {name: favoured_classes, docs: *x}, {name: gaussian_spreads, docs: *x},
  {name: weighed, docs: *x}, {name: design, docs: *x}, {name: empty_design, docs: *x},

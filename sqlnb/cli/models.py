@@ -66,13 +66,13 @@ def show(
 
 # A bin's value spells its edges, and a Gaussian has no value of its own.
 _BRIEF_CONDITIONALS = """
-    feature,
-    case
-        when mean is not null then format('mean {:.6g}, variance {:.6g}', mean, variance)
-        when value is null and p is not null then '(missing)'
-        else value
-    end as value,
-    class, n, p, weight
+    * exclude (log_p, lower, upper, mean, variance) replace (
+        case
+            when mean is not null then format('mean {:.6g}, variance {:.6g}', mean, variance)
+            when value is null and p is not null then '(missing)'
+            else value
+        end as value
+    )
 """
 
 

@@ -43,7 +43,9 @@ def drift(
 
 # All nine columns are too wide for a terminal.
 _BRIEF = """
-    feature,
+    * exclude (
+        drifted, reason, psi, training_null_rate, null_rate, expected_unseen_rate, unseen_rate
+    ),
     format('{:.3f}', psi) as psi,
     format('{:.0f}% → {:.0f}%', 100 * training_null_rate, 100 * null_rate) as nulls,
     format('{:.0f}%', 100 * unseen_rate) as unseen,

@@ -18,6 +18,8 @@ def laid_out(calculations: Sequence[Calculation]) -> str:
 
 
 def _page(worked: Calculation) -> str:
+    if not worked.classes:
+        return "Verdict: none, because the model does not have this row's segment."
     shown = sorted(range(len(worked.classes)), key=lambda at: -worked.posteriors[at])[:MOST_CLASSES]
     table = [["", *(f"{worked.label} = {worked.classes[at]}" for at in shown)]]
     for line in worked.lines:

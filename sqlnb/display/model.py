@@ -18,8 +18,11 @@ def summary(snapshot: Snapshot) -> Summary:
 
 
 def _segments(found: Overview) -> Section:
-    rows = [[shown_name(one.name), shown_count(one.rows)] for one in found.segments]
-    return [["segment", "rows"], *rows, *more_row(found.segment_count - len(rows), 2)]
+    header = [*map(shown_name, found.segments[0].values), "rows"]
+    rows = [
+        [*map(shown_name, one.values.values()), shown_count(one.rows)] for one in found.segments
+    ]
+    return [header, *rows, *more_row(found.segment_count - len(rows), len(header))]
 
 
 def _classes(found: Overview) -> Section:

@@ -1,6 +1,6 @@
 """The classes and features of a model, as its display and its report both show them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlnb.snapshot import Snapshot
@@ -29,7 +29,8 @@ class Feature:
 
 @dataclass(frozen=True)
 class Segment:
-    name: str
+    # The value of each column in `by`, as it is shown.
+    values: Mapping[str, str]
     rows: int
 
 
@@ -57,8 +58,10 @@ def overview(snapshot: Snapshot) -> Overview:
     largest = engine.rows(engine.macros.largest_segments(table, MOST_NAMED))
     _, _, segment_count, rows = largest[0]
     by = description["by"]
+    by_names = [column["name"] for column in by]
     segments = [
-        Segment(engine.macros.shown_segment(by, key), size) for key, size, *_ in largest if by
+        Segment(dict(zip(by_names, engine.macros.shown_values(by, key), strict=True)), size)
+        for key, size, *_ in (largest if by else [])
     ]
     priors = engine.rows(engine.macros.mean_priors(table))
     classes = [

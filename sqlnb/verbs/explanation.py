@@ -63,13 +63,14 @@ def calculations(snapshot: Snapshot, source: Source, **decision: Any) -> list[Ca
     shown = f"{engine.macros.as_text('prediction')}, confidence, nb__answers.*"
     answers = engine.rows(built_on(f"select {shown} from ({scores}) as nb__answers", scores))
     steps = engine.rows(engine.macros.worked_steps(snapshot.table, description, asdict(source)))
-    label, worked = description["settings"]["label"], []
+    label = description["settings"]["label"]
     # A row of an unknown segment has no steps, and any other has those of its segment's classes.
+    worked = [Calculation(label, [], [], [], None, None)] * len(answers)
     for row, of_row in groupby(steps, lambda step: step[0]):
         entries, answer = [Step(*step[1:]) for step in of_row], answers[row - 1]
         places = sorted({entry.position - 1 for entry in entries})
         own = [classes[at] for at in places]
         lines = [list(line) for line in batched(entries, len(own), strict=True)]
         posteriors = [answer[at - len(classes)] for at in places]
-        worked.append(Calculation(label, own, lines, posteriors, *answer[:2]))
+        worked[row - 1] = Calculation(label, own, lines, posteriors, *answer[:2])
     return worked

@@ -138,7 +138,7 @@ def test_a_model_and_what_reads_it(built, local):
 def test_scores(built, local, dialect):
     for name in ["scores", "once"] + ["following"] * (dialect != "spark"):
         built.assert_holds(name, local.model("early").predict(ROWS["late"], **SCORING))
-    notice = "40 rows got no result, being of an unknown segment: shop = 'north', floor = '1'."
+    notice = "40 rows got no result, being of an unknown segment: shop = 'north', floor = 1."
     assert built.printed.count(notice) == len(["scores", "once", "reasons", "drift"])
 
 

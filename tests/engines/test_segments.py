@@ -66,7 +66,7 @@ def test_scores_and_the_notice_of_unknown_segments(model, expected, caplog):
     assert_same_rows(ours, theirs)
     our_notice, their_notice = caplog.messages
     assert our_notice == their_notice
-    assert "shop = 'north', Floor = '70000', opened = '2024-02-29'" in our_notice
+    assert "shop = 'north', Floor = 70000, opened = 2024-02-29" in our_notice
 
 
 def test_exported_sql(anywhere, dialect, local, model, expected):

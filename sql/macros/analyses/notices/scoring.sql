@@ -16,12 +16,19 @@
         ~ sqlnb.shown_segment(by, first) ~ '.'] if rows else []) }}
 {% endmacro %}
 
-{#- A segment's key as people would say it: shop = 'north', year = NULL. -#}
+{#- A segment's key as people would say it: shop = 'north', floor = 2, year = NULL. -#}
 {% macro shown_segment(by, key) -%}
-    {%- for column, half in zip(by, key.split(' & ')) -%}
-        {{ column.name }} = {{ 'NULL' if half == '\\N' else '%r' | format(modules.re.sub('\\\\(.)', '\\1', half)[:60]) }}{{ ', ' if not loop.last }}
-    {%- endfor -%}
+    {%- for column, value in zip(by, sqlnb.shown_values(by, key)) %}{{ column.name }} = {{ value }}{{ ', ' if not loop.last }}{% endfor -%}
 {%- endmacro %}
+
+{% macro shown_values(by, key) %}
+    {%- set values = [] -%}
+    {%- for column, half in zip(by, key.split(' & ')) -%}
+        {%- set text = modules.re.sub('(?s)\\\\(.)', '\\1', half)[:60] -%}
+        {%- do values.append('NULL' if half == '\\N' else '%r' | format(text) if column.family == 'text' else text) -%}
+    {%- endfor -%}
+    {{ return(values) }}
+{% endmacro %}
 
 {#- How many rows of `scores` got just the `blank_posteriors`. The scores tell, so no row is read
     again. A prime keeps round probabilities off the edges of nb__near. -#}

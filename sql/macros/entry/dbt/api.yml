@@ -19,6 +19,9 @@ macros:
       - name: exclude
         type: list[string]
         description: Columns to leave out.
+      - name: by
+        type: any
+        description: A column, or a list of them. Each value gets a model of its own, in the same table, and other macros find it from each row's columns.
       - name: kinds
         type: dict[string, string]
         description: >
@@ -94,7 +97,7 @@ macros:
         description: How many of the best classes to give for each row. The default is 1.
 
   - name: priors
-    description: A row for each class of a model, with `class`, `n`, `p` and the tuned `bias`.
+    description: A row for each class of a model, with `class`, `n`, `p` and the tuned `bias`. Here and in `conditionals`, `features` and `drift`, any `by` columns come first.
     arguments:
       - &model
         name: model

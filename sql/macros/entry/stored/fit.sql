@@ -63,6 +63,19 @@ with nb__guesses as materialized (
     join ({{ sqlnb.stored_inference('nb__candidates', '(select null as filled, null as distinct_count, null as span, null as is_whole, null as words)') }}) on feature = name
 ),
 
+nb__class_rows as materialized (
+    select nb__segment as segment, nb__class as class, count(*) as repeats, count(case when nb__weight > 0 then 1 end) as row_count, sum(nb__weight) as n
+    from nb__rows
+    group by nb__segment, nb__class
+),
+
+{#- Counting under a `by` such as an id would take long, only to be refused afterwards. #}
+{%- set too_many -%}
+    select {{ sqlnb.size_problem('label', 'array_to_string("by", \', \')') }}
+    from nb__options cross join ({{ sqlnb.sizes('(from nb__class_rows where row_count > 0 and ' ~ sqlnb.is_class('class') ~ ')') }})
+    where all_classes > 1
+{%- endset %}
+
 {#- The first rows give a grid that is fine enough, and rounding to it keeps the groups few.
     `stretch` does that as in `near_edge`, and is 1 where every digit may matter, as it may to a segment. #}
 nb__grids as materialized (
@@ -84,7 +97,7 @@ nb__grids as materialized (
         from ({{ sqlnb.grid_bits('nb__first') }})
         join (select feature, max(repeats) = 1 or max(abs(x)) > 9e15 as is_unique from nb__first group by feature) using (feature)
     ) using (name)
-    where kind not in ('ignored', 'tokens')
+    where kind not in ('ignored', 'tokens') and {{ sqlnb.passes(too_many) }}
 ),
 
 {#- The one pass that counts. Rows of a Gaussian's group share a weight, so plain moments serve. #}
@@ -108,12 +121,6 @@ nb__groups as materialized (
     group by name, nb__segment, nb__class, text, edge, is_above, case when is_gaussian then nb__weight end
     {#- Spelled with an aggregate, this is tested once a group and not once a cell. #}
     having count(x) > 0 or text is not null
-),
-
-nb__class_rows as materialized (
-    select nb__segment as segment, nb__class as class, count(*) as repeats, count(case when nb__weight > 0 then 1 end) as row_count, sum(nb__weight) as n
-    from nb__rows
-    group by nb__segment, nb__class
 ),
 
 nb__profiles as (
