@@ -1,7 +1,7 @@
 """Segmented models under real dbt, on each engine, against Python on DuckDB."""
 
-import os
 import shutil
+from contextlib import nullcontext
 
 import duckdb
 import pyarrow as pa
@@ -9,8 +9,9 @@ import pytest
 
 import sqlnb
 from tests.support.checks import assert_same_rows
-from tests.support.engines import run, store
+from tests.support.engines import on, run, slow, store
 from tests.support.rows import shop_rows
+from tests.support.servers import QUICK_SPARK, configured
 
 KINDS = {"colour": "categorical", "visits": "binned"}
 OPTIONS = {"by": ["shop", "floor"], "features": list(KINDS), "kinds": KINDS}
@@ -20,7 +21,7 @@ PREDICT = f"sqlnb.predict({MODEL}, {LATE}, **{SCORING})"
 TABLES = {
     "model": f"sqlnb.fit({EARLY}, 'y', **{OPTIONS})",
     "scores": PREDICT,
-    "reasons": f"sqlnb.explain({MODEL}, {LATE}, top=1, keep=['id'])",
+    "reasons": f"sqlnb.explain({MODEL}, {LATE}, keep=['id'])",
     "conditionals": f"sqlnb.conditionals({MODEL})",
     "features": f"sqlnb.features({MODEL})",
     "drift": f"sqlnb.drift({MODEL}, {LATE})",
@@ -29,9 +30,6 @@ TABLES = {
     "merged": f"sqlnb.merge([{MODEL}, ref('shrunk')])",
     "promoted": f"sqlnb.promoted({MODEL}, {EARLY}, 'accuracy', at_least=0.5)",
 }
-SLOW = pytest.mark.skipif(
-    not os.environ.get("SQLNB_SLOW"), reason="takes minutes: set SQLNB_SLOW=1"
-)
 
 
 def shops(seed):
@@ -68,11 +66,7 @@ class Shops:
             assert_same_rows(db.model(f"shops.{name}").conditionals, expected.conditionals)
 
 
-def on(dialect, *marks):
-    return pytest.param(dialect, marks=[pytest.mark.xdist_group(dialect), *marks])
-
-
-@pytest.fixture(scope="module", params=[on("duckdb"), on("postgres", SLOW), on("spark", SLOW)])
+@pytest.fixture(scope="module", params=[on("duckdb"), on("postgres", slow), on("spark", slow)])
 def dialect(request):
     pytest.importorskip(f"dbt.adapters.{request.param}")
     return request.param
@@ -111,10 +105,9 @@ def built(dialect, example, request):
         project.add_model("passing", f"'select * from ' ~ {EARLY}", "ephemeral")
         project.add_model("unseen", TABLES["model"].replace(EARLY, "ref('passing')"), "ephemeral")
         project.add_model("promoted_unseen", TABLES["promoted"].replace(MODEL, "ref('unseen')"))
-    project.dbt(
-        "run", "--empty", "--exclude", *(["scores", "once"] * (dialect == "spark") or ["x"])
-    )
-    project.dbt("run")
+    with configured(target, QUICK_SPARK) if dialect == "spark" else nullcontext():
+        project.dbt("run", "--empty", "--select", "+drift", "priors", "nightly", "promoted")
+        project.dbt("run")
     built.printed = project.printed
     return built
 
@@ -132,7 +125,7 @@ def test_a_model_and_what_reads_it(built, local):
     for name in ("priors", "conditionals", "features"):
         built.assert_holds(name, getattr(model, name))
     built.assert_holds("drift", model.drift(ROWS["late"]))
-    built.assert_holds("reasons", model.explain(ROWS["late"], top=1, keep=["id"]))
+    built.assert_holds("reasons", model.explain(ROWS["late"], keep=["id"]))
 
 
 def test_scores(built, local, dialect):

@@ -1,11 +1,10 @@
 """The package on dbt-spark's session method, against Python on DuckDB."""
 
-import os
-
 import pytest
 
 import sqlnb
 from tests.support.checks import assert_same_rows
+from tests.support.engines import slow
 from tests.support.servers import QUICK_SPARK, configured
 
 MODEL, OLD, NEW = "ref('churn')", "ref('customers')", "ref('new_customers')"
@@ -81,7 +80,7 @@ def test_what_cannot_be_a_view_says_so(project):
         assert "Use materialized='table'" in outcome.message
 
 
-@pytest.mark.skipif(not os.environ.get("SQLNB_SLOW"), reason="takes minutes: set SQLNB_SLOW=1")
+@slow
 def test_the_other_macros(project, built, reference, spark_session):
     project.dbt("run", "--select", *FURTHER)
     old, new = built("customers").toArrow(), built("new_customers").toArrow()
@@ -97,7 +96,7 @@ def test_the_other_macros(project, built, reference, spark_session):
     assert_same_rows(shrunk, unbinned)
 
 
-@pytest.mark.skipif(not os.environ.get("SQLNB_SLOW"), reason="takes minutes: set SQLNB_SLOW=1")
+@slow
 def test_the_macros_for_production(project, built, spark_session):
     """dbt-spark drops a table before it builds the next, which must lose no model."""
     project.add_model("small", f"sqlnb.fit({OLD}, 'churned', features=['contract', 'plan'])")

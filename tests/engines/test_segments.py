@@ -7,9 +7,15 @@ import pytest
 
 import sqlnb
 from tests.support.checks import assert_same_cells, assert_same_rows
-from tests.support.engines import store
+from tests.support.engines import on, slow, store
 from tests.support.rows import KINDS, shop_rows
 from tests.support.tables import fetched
+
+
+def on_servers(*spark_marks):
+    dialects = [on("postgres"), on("spark", *spark_marks)]
+    return pytest.mark.parametrize("dialect", dialects, indirect=True, scope="session")
+
 
 OPTIONS = {
     "by": ["shop", "Floor", "opened"],
@@ -54,6 +60,7 @@ def expected(local):
     return fitted(local)
 
 
+@on_servers(slow)
 def test_what_is_learned(anywhere, model, expected):
     assert_same_rows(model.features, expected.features, ordered=True)
     assert_same_rows(anywhere.sql("select * from shops_priors"), expected.priors)
@@ -61,6 +68,7 @@ def test_what_is_learned(anywhere, model, expected):
     assert str(model) == str(expected)
 
 
+@on_servers()
 def test_scores_and_the_notice_of_unknown_segments(model, expected, caplog):
     ours, theirs = (one.predict("shops_fresh", keep=["id"], top_k=2) for one in (model, expected))
     assert_same_rows(ours, theirs)
@@ -69,21 +77,25 @@ def test_scores_and_the_notice_of_unknown_segments(model, expected, caplog):
     assert "shop = 'north', Floor = 70000, opened = 2024-02-29" in our_notice
 
 
+@on_servers()
 def test_exported_sql(anywhere, dialect, local, model, expected):
     scores = expected.predict("shops_fresh", keep=["id"])
     assert_same_rows(anywhere.sql(expected.to_sql("shops_fresh", ["id"], dialect=dialect)), scores)
     assert_same_rows(local.sql(model.to_sql("shops_fresh", ["id"], dialect="duckdb")), scores)
 
 
+@on_servers(slow)
 def test_explain(model, expected):
     ours, theirs = (one.explain(FRESH[:12], top=2, keep=["id"]) for one in (model, expected))
     assert_same_rows(ours, theirs, ordered=True)
 
 
+@on_servers(slow)
 def test_drift(model, expected):
     assert_same_rows(model.drift("shops_fresh"), expected.drift("shops_fresh"), ordered=True)
 
 
+@on_servers(slow)
 def test_update_forget_and_merge(anywhere, local, expected):
     def learned(model):
         return fetched(model.copy_to(local, "learned").conditionals)
@@ -97,6 +109,7 @@ def test_update_forget_and_merge(anywhere, local, expected):
     assert_same_cells(learned(anywhere.merge("growing", [growing, part])), whole)
 
 
+@on_servers(slow)
 def test_a_name_can_change_its_segments(anywhere, local):
     for by in (["Floor"], [], ["shop", "Floor"], ["Floor", "shop"]):
         theirs = local.fit("changing", TRAIN, "y", features=["colour"], by=by)

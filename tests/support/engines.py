@@ -1,15 +1,19 @@
 """Storing rows and running statements on any engine."""
 
+import os
+
 import pyarrow as pa
 import pytest
 
 from sqlnb.sources import open_source
 from tests.support.tables import fetched
 
+slow = pytest.mark.skipif(not os.environ.get("SQLNB_SLOW"), reason="slow: set SQLNB_SLOW=1")
 
-def on(dialect):
+
+def on(dialect, *marks):
     """An engine's tests share a worker, and with it a server and fitted models."""
-    return pytest.param(dialect, marks=pytest.mark.xdist_group(dialect))
+    return pytest.param(dialect, marks=[pytest.mark.xdist_group(dialect), *marks])
 
 
 def store(db, name, rows):
