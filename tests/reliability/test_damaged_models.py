@@ -9,7 +9,7 @@ import pytest
 import sqlnb
 from sqlnb.macros import literal
 from tests.support.checks import assert_same, refusal
-from tests.support.rows import entangled, mixed_rows
+from tests.support.rows import entangled
 from tests.support.tables import catalog, create, probabilities
 
 CODE = [
@@ -158,10 +158,8 @@ def test_a_newer_model_is_called_newer_even_with_new_columns_and_parts(fitted, s
 
 
 @pytest.mark.parametrize("code", CODE)
-def test_text_in_a_model_is_never_run(db, code):
+def test_text_in_a_model_is_never_run(db, mixed, code):
     """Bin labels and reasons are the texts that no training data can choose."""
-    create(db, "train", mixed_rows(count=200))
-    original = db.fit("m", "train", "y")
     db.sql(f"""
         create table edited as from m;
         update edited set value = value || {literal(code)}
@@ -170,7 +168,7 @@ def test_text_in_a_model_is_never_run(db, code):
         update edited set detail = {literal(code)} where part = 'setting' and value = 'reason'
     """)
     before, model = catalog(db), db.model("edited")
-    expected = original.predict("train").order("all")
+    expected = mixed.predict("train").order("all")
     assert_same(model.predict("train").order("all"), expected)
     assert_same(db.sql(model.to_sql("train")).order("all"), expected)
     model.update("train")

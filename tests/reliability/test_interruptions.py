@@ -10,6 +10,8 @@ import pytest
 
 import sqlnb
 from tests.support import EXAMPLES
+from tests.support.checks import refusal
+from tests.support.command import printed
 from tests.support.processes import PATIENCE_SECONDS, error, finish, run, start
 from tests.support.tables import catalog
 
@@ -67,7 +69,7 @@ def write(request, original, tmp_path_factory):
     """A command, and the states before it and after it has run undisturbed."""
     file = shutil.copy(original, tmp_path_factory.mktemp("undisturbed") / "shop.duckdb")
     old = state(file)
-    assert run(*WRITES[request.param], "--db", file)[0] == 0
+    printed(*WRITES[request.param], "--db", file)
     new = state(file)
     assert new != old
     return WRITES[request.param], old, new
@@ -144,9 +146,9 @@ def test_reading_works_beside_another_reader_and_changes_no_byte(file, command):
 
 
 @pytest.mark.parametrize("command", [READS[0], READS[2], WRITES["update"], WRITES["append"]])
-def test_only_fit_creates_a_database(tmp_path, command):
-    assert "no database" in error(*command, cwd=tmp_path)
-    assert not list(tmp_path.iterdir())
+def test_only_fit_creates_a_database(empty_folder, command):
+    assert "no database" in refusal(printed, *command)
+    assert not list(empty_folder.iterdir())
 
 
 def test_a_full_disk_does_not_stop_a_command_that_writes_nothing(tmp_path, monkeypatch):

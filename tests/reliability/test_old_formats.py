@@ -2,6 +2,7 @@
 
 import pytest
 
+from sqlnb.engines.duckdb import stored_macros
 from sqlnb.macros import literal
 from tests.fixtures.make import FITS
 from tests.support import EXAMPLES, ROOT
@@ -14,8 +15,7 @@ def stored(name):
 
 
 def by_stored_macros(db, classes):
-    # Fitting installs them.
-    db.fit("other", "new", "y", features=["colour"])
+    db.engine.connection.execute(stored_macros.COPY.read_text(encoding="utf-8"))
     scores = db.sql(f"from nb_predict('kept', 'new', probabilities := {classes})")
     return probabilities(scores.order("p_c00, p_c01"))
 
