@@ -43,6 +43,7 @@ where part = 'setting' and feature is null
 
 {#- A row for each column that training considered. Those left out have the kind 'ignored'. -#}
 {% macro feature_settings(model) -%}
+{%- do sqlnb.planner_hint('reads_model') -%}
 select
     feature,
     max(case when value = 'position' then number end) as position,
