@@ -1355,7 +1355,7 @@ nb__gaussians as (
         select segment, feature, min(present) as fewest, max(overall_mean) as overall_mean,
             sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
         from (
-            select *, sum(present * mean) over (partition by segment, feature) / case when sum(present) over (partition by segment, feature) <> 0 then sum(present) over (partition by segment, feature) end as overall_mean
+            select *, sum(present * mean) over (partition by segment, feature) / nullif(sum(present) over (partition by segment, feature), 0) as overall_mean
             from nb__presence
             where kind = 'gaussian'
         ) as nb__centred
@@ -2073,7 +2073,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, c9805306)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 535ac1ab)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null, "per" := null) as table
@@ -2278,7 +2278,7 @@ nb__gaussians as (
         select segment, feature, min(present) as fewest, max(overall_mean) as overall_mean,
             sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
         from (
-            select *, sum(present * mean) over (partition by segment, feature) / case when sum(present) over (partition by segment, feature) <> 0 then sum(present) over (partition by segment, feature) end as overall_mean
+            select *, sum(present * mean) over (partition by segment, feature) / nullif(sum(present) over (partition by segment, feature), 0) as overall_mean
             from nb__presence
             where kind = 'gaussian'
         ) as nb__centred
@@ -3327,7 +3327,7 @@ cross join nb__positive
 order by nb__slices.per is null, case when typeof(nb__slices.per) like 'ENUM%' then cast(nb__slices.per as varchar) end, nb__slices.per$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, b078c36a)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, c405dc15)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -3515,7 +3515,7 @@ nb__gaussians as (
         select segment, feature, min(present) as fewest, max(overall_mean) as overall_mean,
             sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
         from (
-            select *, sum(present * mean) over (partition by segment, feature) / case when sum(present) over (partition by segment, feature) <> 0 then sum(present) over (partition by segment, feature) end as overall_mean
+            select *, sum(present * mean) over (partition by segment, feature) / nullif(sum(present) over (partition by segment, feature), 0) as overall_mean
             from nb__presence
             where kind = 'gaussian'
         ) as nb__centred
@@ -4382,7 +4382,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 1d9be699)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 1e431c7b)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -4906,7 +4906,7 @@ nb__gaussians as (
         select segment, feature, min(present) as fewest, max(overall_mean) as overall_mean,
             sum(m2 + present * (mean - overall_mean) * (mean - overall_mean)) / nullif(sum(present), 0) as overall_variance
         from (
-            select *, sum(present * mean) over (partition by segment, feature) / case when sum(present) over (partition by segment, feature) <> 0 then sum(present) over (partition by segment, feature) end as overall_mean
+            select *, sum(present * mean) over (partition by segment, feature) / nullif(sum(present) over (partition by segment, feature), 0) as overall_mean
             from nb__presence
             where kind = 'gaussian'
         ) as nb__centred
@@ -5056,7 +5056,7 @@ join (select distinct segment, "nb__by_nb__segment" from (select *, coalesce(det
 order by "nb__by_nb__segment" nulls last, feature_position nulls last, feature, upper nulls last, value nulls last, shown.position, mean nulls last)) using (nb__segment)
 order by nb__segments, nb__row
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 982648fc)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, cfdbcf1d)';
 
 -- A cell as the value that nb_conditionals lists.
 create or replace macro nb_key(x) as case case when regexp_matches((typeof(x) collate "binary"), '\]$') then 'list' when regexp_matches((typeof(x) collate "binary"), '^VARCHAR') then 'text' when regexp_matches((typeof(x) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((typeof(x) collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((typeof(x) collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((typeof(x) collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((typeof(x) collate "binary"), '^ENUM') then 'enum' when regexp_matches((typeof(x) collate "binary"), '^UUID$') then 'uuid' when regexp_matches((typeof(x) collate "binary"), '^DATE$') then 'date' when regexp_matches((typeof(x) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((typeof(x) collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((typeof(x) collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((typeof(x) collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((typeof(x) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((typeof(x) collate "binary"), '^STRUCT') then 'struct' when regexp_matches((typeof(x) collate "binary"), '^"?NULL"?$') then 'null' else 'other' end

@@ -29,14 +29,9 @@
     {%- endif -%}
 {%- endmacro %}
 
-{#- nullif(x, 0) for a window, which DuckDB 1.4.0 cannot take as an argument of nullif. -#}
-{% macro nonzero(x) -%}
-    case when {{ x }} <> 0 then {{ x }} end
-{%- endmacro %}
-
 {#- The mean of the column x over a window, or NULL where the weights add up to 0. -#}
 {% macro weighted_mean(x, weight, window) -%}
-    sum({{ weight }} * {{ x }}) over ({{ window }}) / {{ sqlnb.nonzero('sum(' ~ weight ~ ') over (' ~ window ~ ')') }}
+    sum({{ weight }} * {{ x }}) over ({{ window }}) / nullif(sum({{ weight }}) over ({{ window }}), 0)
 {%- endmacro %}
 
 {#- A select list, from expressions by name. -#}

@@ -66,7 +66,7 @@ from (
         2 * {{ epsilon }} * old_n * abs(old_mean) * abs(mean - old_mean) as misplaced,
         {#- Estimates floor a variance this small, or take the feature for a constant. #}
         n * greatest(
-            {{ sqlnb.variance_floor(squares ~ ' / ' ~ sqlnb.nonzero('sum(n) over (partition by segment, feature)')) }},
+            {{ sqlnb.variance_floor(squares ~ ' / nullif(sum(n) over (partition by segment, feature), 0)') }},
             {{ sqlnb.rounding_variance('mean') }}
         ) as negligible
     from (

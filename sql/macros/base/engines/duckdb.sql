@@ -221,7 +221,7 @@
 {#- A thread takes a whole row group, of 122,880 rows. -#}
 {% macro duckdb__sqlnb_is_read_by_one_thread(table) %}{{ return(run_query('select count(*) from ' ~ table)[0][0] < 150000) }}{% endmacro %}
 
-{#- In DuckDB 1.4, threads race in a window that has no keys, and now and then crash the database. -#}
+{#- Threads can race in a window that has no keys, and crash the database. -#}
 {% macro duckdb__sqlnb_over_all() %}over (partition by 1){% endmacro %}
 
 {#- OFFSET 0 gives the same plan, and a warning about the order of rows. -#}

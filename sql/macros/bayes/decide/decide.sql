@@ -60,7 +60,7 @@ from (
         from (
             select *, {{ sqlnb.merit(decision, {'key': 'key', 'position': 'position', 'score': 'score', 'p': 'p'}, p_of) }} as merit
             from (
-                select nb__row, position, score, odds / {{ sqlnb.nonzero('sum(odds) over (partition by nb__row)') }} as p from nb__posteriors
+                select nb__row, position, score, odds / nullif(sum(odds) over (partition by nb__row), 0) as p from nb__posteriors
             ) as nb__probabilities
             join nb__classes using (position)
         ) as nb__merits

@@ -1,40 +1,4 @@
-{#- From a model's counts to probabilities, in steps (base/steps.sql). Classes go by their position
-    among all the model's classes, of which a segment has only those that it met.
-    sqlnb/store.py knows a model's views by the name nb__priors. -#}
-
-{% macro prior_estimates(steps, model) %}
-{% do sqlnb.step(steps, 'nb__settings', sqlnb.settings(model)) %}
-
-{% call sqlnb.step(steps, 'nb__priors') %}
-    -- P(class). Its term is what the class's score starts from.
-    select segment, class, key, position, row_count, n, p, coalesce(bias, 0) as bias,
-        {{ sqlnb.ln_or_zero('p') }} + coalesce(bias, 0) as term,
-        case when p > 0 then 0 else 1 end as veto
-    from (
-        select *, share / sum(share) over (partition by segment) as p
-        from (
-            select
-                segment, class, key, position, row_count, n, bias,
-                case priors when 'uniform' then 1 when 'given' then given else n end as share
-            from (
-                select segment, class, value as key, cast(number as integer) as position, row_count, n
-                from {{ sqlnb.rows_of(model, 'class') }}
-            ) as nb__counted
-            left join (
-                select value as key,
-                    max(case when part = 'prior' then number end) as given,
-                    max(case when part = 'bias' then number end) as bias
-                from {{ model }} where part in ('prior', 'bias') group by value
-            ) as nb__given using (key)
-            cross join nb__settings
-        ) as nb__shares
-    ) as nb__probabilities
-{% endcall %}
-
-{% call sqlnb.step(steps, 'nb__classes') %}
-    {{ sqlnb.looked_up('select distinct class, key, position from nb__priors') }}
-{% endcall %}
-{% endmacro %}
+{#- From a model's counts to all that its probabilities follow from, in steps (base/steps.sql). -#}
 
 {#- What is known of each feature without reading its values' counts. -#}
 {% macro presence_estimates(steps, model) %}
@@ -129,77 +93,6 @@
 {% endmacro %}
 
 {% macro rule() %}case when {{ sqlnb.holds('tokens') }} then text_model else 'categorical' end{% endmacro %}
-
-{#- `sums` selects each class's `total` count in each feature and rule, and their `value_count`. -#}
-{% macro totals(steps, sums) %}
-{% call sqlnb.step(steps, 'nb__totals') %}
-    -- What each class's counts are divided by: its trials, and alpha for each choice.
-    select segment, feature, rule, position, max(pseudo_count) as alpha, max(trials) as trials, max(choices) as choices, max(value_count) as value_count,
-        min(max(trials + pseudo_count)) over (partition by segment, feature, rule) > 0 as has_estimate
-    from (
-        select
-            segment, feature, rule, position, value_count,
-            {{ sqlnb.pseudo_count('total / sum(total) over (partition by segment, feature, rule)') }} as pseudo_count,
-            case rule
-                when 'bernoulli' then present
-                when 'complement' then sum(total) over (partition by segment, feature, rule) - total
-                else total
-            end as trials,
-            case rule when 'bernoulli' then 2 else value_count end as choices
-        from (
-        {{ sums }}
-        ) as nb__sums
-        join nb__presence using (segment, feature, position)
-        cross join nb__settings
-    ) as nb__trials
-    {#- Each group is one row. Grouping shows the planner that they are few. #}
-    group by segment, feature, rule, position
-{% endcall %}
-{% endmacro %}
-
-{#- Follows `estimates`. P(value | class) for each of `values` and every class, counted or not. -#}
-{% macro smoothed_estimates(steps, values='nb__values') %}
-{% call sqlnb.step(steps, 'nb__smoothed', materialized=false) %}
-    select *, {{ sqlnb.hits('n') }} as hits, case when has_estimate then {{ sqlnb.smoothed(sqlnb.hits('n'), 'trials', 'alpha') }} end as p
-    from (
-        {#- Grouping spills to disk where a join of two vocabularies runs out of memory. #}
-        select segment, feature, rule, slot, value, position,
-            max(band) as band, max(in_all_classes) as in_all_classes, max(classes) as classes, max(n) as n
-        from (
-            select segment, feature, rule, slot, value, position, band, in_all_classes, classes, {{ sqlnb.real(0) }} as n
-            from {{ values }} join (select segment, position from nb__priors) as nb__own_classes using (segment)
-            union all
-            select segment, feature, rule, slot, value, position, null, null, null, n from nb__outcomes
-        ) as nb__stacked
-        group by segment, feature, rule, slot, value, position
-        having max(classes) is not null
-    ) as nb__every_class
-    join nb__totals using (segment, feature, rule, position)
-{% endcall %}
-{% endmacro %}
-
-{#- The count that a class is judged by. Under the complement rule it is that of the other classes. -#}
-{% macro hits(n) %}case rule when 'complement' then in_all_classes - {{ n }} else {{ n }} end{% endmacro %}
-
-{#- What is added to each of a class's counts. Over thousands of values, 1 each would swamp a small
-    class's own counts, so adaptive smoothing adds less beyond 32 values. `share` is the class's share
-    of the feature's counts. Spread by prior, smoothing favours no class for a rare value. -#}
-{% macro pseudo_count(share) -%}
-            case
-                when smoothing = 'adaptive' and rule in ('categorical', 'multinomial')
-                    then least(1, 2 * {{ share }} + {{ sqlnb.real(32) }} / value_count)
-                when rule <> 'categorical' then token_alpha
-                when smoothing = 'adaptive prior'
-                    then class_share * least(class_count, 2 + class_count * {{ sqlnb.real(32) }} / value_count)
-                when smoothing = 'prior' then class_share * class_count * alpha
-                else alpha
-            end
-{%- endmacro %}
-
-{#- Additive smoothing. Sums of row weights are rounded, and could pass 1. -#}
-{% macro smoothed(hits, trials, alpha, most=1) -%}
-    least(({{ hits }} + {{ alpha }}) / ({{ trials }} + {{ alpha }} * choices), {{ most }})
-{%- endmacro %}
 
 {% macro is_rare(n) -%}
     (rule <> 'categorical' and min_count > 1 and {{ n }} < min_count - 1e-9)
