@@ -4040,14 +4040,16 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
     )
 ),
 
-$nb$ || case when top is null then $nb$nb__smoothed as not materialized (
+$nb$ || case when top is null then $nb$nb__said_values as materialized (select * from nb__values where value in (select value from nb__cells)),
+
+nb__smoothed as not materialized (
     select *, case rule when 'complement' then in_all_classes - n else n end as hits, case when has_estimate then least((case rule when 'complement' then in_all_classes - n else n end + alpha) / (trials + alpha * choices), 1) end as p
     from (
         select segment, feature, rule, slot, value, position,
             max(band) as band, max(in_all_classes) as in_all_classes, max(classes) as classes, max(n) as n
         from (
             select segment, feature, rule, slot, value, position, band, in_all_classes, classes, 0e0 as n
-            from (select * from nb__values where value in (select value from nb__cells)) as nb__said_values join (select segment, position from nb__priors) as nb__own_classes using (segment)
+            from nb__said_values join (select segment, position from nb__priors) as nb__own_classes using (segment)
             union all
             select segment, feature, rule, slot, value, position, null, null, null, n from nb__outcomes
         ) as nb__stacked
@@ -4179,14 +4181,16 @@ left join (
 ) as nb__told on nb__told.nb__row = nb__input.nb__row
 cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
-order by nb__input.nb__row, nb__told.place nulls last, nb__told.feature, nb__told.slot desc, nb__told.value, nb__told.position$nb$ else $nb$nb__smoothed as not materialized (
+order by nb__input.nb__row, nb__told.place nulls last, nb__told.feature, nb__told.slot desc, nb__told.value, nb__told.position$nb$ else $nb$nb__said_values as materialized (select * from nb__values where value in (select value from nb__cells)),
+
+nb__smoothed as not materialized (
     select *, case rule when 'complement' then in_all_classes - n else n end as hits, case when has_estimate then least((case rule when 'complement' then in_all_classes - n else n end + alpha) / (trials + alpha * choices), 1) end as p
     from (
         select segment, feature, rule, slot, value, position,
             max(band) as band, max(in_all_classes) as in_all_classes, max(classes) as classes, max(n) as n
         from (
             select segment, feature, rule, slot, value, position, band, in_all_classes, classes, 0e0 as n
-            from (select * from nb__values where value in (select value from nb__cells)) as nb__said_values join (select segment, position from nb__priors) as nb__own_classes using (segment)
+            from nb__said_values join (select segment, position from nb__priors) as nb__own_classes using (segment)
             union all
             select segment, feature, rule, slot, value, position, null, null, null, n from nb__outcomes
         ) as nb__stacked
@@ -4382,7 +4386,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 1e431c7b)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 932a3673)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table

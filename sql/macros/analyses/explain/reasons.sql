@@ -8,7 +8,9 @@
 
 {% macro said_reasons(steps) %}
 {% if sqlnb.traits().shares_ctes %}
-{% do sqlnb.every_term(steps, '(select * from nb__values where value in (select value from nb__cells)) as nb__said_values') %}
+{#- Kept apart, or a planner might first pair each value with every class. #}
+{% do sqlnb.step(steps, 'nb__said_values', 'select * from nb__values where value in (select value from nb__cells)', materialized=true) %}
+{% do sqlnb.every_term(steps, 'nb__said_values') %}
 {% endif %}
 {% do sqlnb.reasons(steps) %}
 {% endmacro %}
