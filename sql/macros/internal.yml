@@ -88,7 +88,7 @@ macros: [
  {name: raw_cells, docs: *x}, {name: has_key, docs: *x}, {name: long_cells, docs: *x}, {name: cells_of_kinds, docs: *x}, {name: feature_cells, docs: *x}, {name: held_input, docs: *x}, {name: live_input, docs: *x}, {name: row_segment, docs: *x}, {name: known_of, docs: *x}, {name: paired_cells, docs: *x}, {name: means_the_same, docs: *x}, {name: mismatch, docs: *x}, {name: folded_name, docs: *x},
  {name: feature_columns, docs: *x}, {name: compatible, docs: *x}, {name: has_value, docs: *x}, {name: kept_columns, docs: *x}, {name: kept_column, docs: *x}, {name: shown_classes, docs: *x}, {name: known_class, docs: *x}, {name: check_output_names, docs: *x},
  {name: cell_evidence, docs: *x}, {name: long_posteriors, docs: *x}, {name: held_posteriors, docs: *x}, {name: posteriors, docs: *x}, {name: rows_by_segment, docs: *x}, {name: relative_odds, docs: *x}, {name: is_tied, docs: *x}, {name: posterior, docs: *x},
- {name: evaluation_query, docs: *x}, {name: inlined_evaluation, docs: *x}, {name: joined_evaluation, docs: *x}, {name: shortfall, docs: *x},
+ {name: evaluation_query, docs: *x}, {name: held_evaluation, docs: *x}, {name: joined_evaluation, docs: *x}, {name: shortfall, docs: *x},
  {name: explanation_query, docs: *x}, {name: explained_live, docs: *x},
  {name: training_query, docs: *x}, {name: blank_model, docs: *x}, {name: log_all, docs: *x}, {name: log_omissions, docs: *x},
  {name: after_build, docs: *x}, {name: log_leaks, docs: *x}, {name: log_no_evidence, docs: *x},

@@ -25,6 +25,7 @@
     ) as nb__labelled
     join ({{ rows.per }}) as nb__per using (nb__row)
 {% endset -%}
+{%- do sqlnb.long_posteriors(steps) -%}
 {%- do sqlnb.long_judgements(steps, judging, truths) -%}
 {%- do sqlnb.shapes(steps, sqlnb.segment_classes(model, 'value'), 'nb__judgements', sqlnb.counted_verdicts('nb__shares'), true) -%}
 {%- do sqlnb.checked_metrics(steps, judging, true, '(' ~ problem ~ '), ' ~ sqlnb.judging_problems(judging, weight, rows.class_family)) -%}

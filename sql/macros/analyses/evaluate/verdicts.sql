@@ -25,9 +25,10 @@
     (select * from {{ verdicts }} where actual is not null and w > 0) as nb__counted
 {%- endmacro %}
 
-{#- The select list of what a row is judged by. `judged` is from `judged_columns`. -#}
+{#- The select list of what a row is judged by. `judged` is from `judged_columns`, and may want labels `as_text`. -#}
 {% macro truth_columns(judged) -%}
-    {{ sqlnb.exact(judged.label) }} as nb__label, {{ sqlnb.key(judged.label.sql, judged.label.form) }} as nb__key,
+    {%- set key = sqlnb.key(judged.label.sql, judged.label.form) -%}
+    {{ key if judged.get('as_text') else sqlnb.exact(judged.label) }} as nb__label, {{ key }} as nb__key,
     {{ sqlnb.as_real(judged.weight.sql if judged.weight else 1) }} as w, {{ sqlnb.per_columns(judged.per) }}
 {%- endmacro %}
 
@@ -49,7 +50,7 @@
 
 {#- Verdicts from the wide form, with a column p<k> for each of `keys`. A model of some of the rows
     may lack some of those classes. -#}
-{% macro wide_verdicts(plan, source, terms, judged, judging, keys, as_text=false) -%}
+{% macro wide_verdicts(plan, source, terms, judged, judging, keys) -%}
 {%- set steps, own = [], plan.classes | map(attribute='key') | list -%}
 {%- do sqlnb.wide_scores(steps, plan, dict(source, ordered=false), source.get('columns') or sqlnb.columns(source.sql), judged.kept, terms) -%}
 {%- set places = dict(zip(keys, range(1, keys | length + 1))) -%}
@@ -64,7 +65,7 @@
 {%- endfor -%}
 {% call sqlnb.query(steps) %}
 select
-    {{ 'nb__key' if as_text else 'case when nb__key is not null then nb__label end' }} as actual, truth, w, per_value, per_key,
+    case when nb__key is not null then nb__label end as actual, truth, w, per_value, per_key,
     prediction as predicted, {{ sqlnb.listing(judging) }}, truth = likeliest as is_likeliest,
     coalesce({{ sqlnb.chosen('truth', ps) }}, 0) as p_truth, p_best, {{ sqlnb.added(squares) }} as squares,
     true as has_segment, case when truth {{ 'is not null' if own == keys else 'in (' ~ positions | join(', ') ~ ')' }} then null else {{ sqlnb.segment_key([]) }} end as unseen_in,
@@ -111,7 +112,7 @@ from (
 {% macro held_verdicts(model, description, source, judged, judging, classes) -%}
 {%- set steps = [] -%}
 {% call sqlnb.query(steps) %}
-{% do sqlnb.feature_cells(steps, model, description, source, source.columns, judged.kept) %}
+{% do sqlnb.scorer(description)(steps, model, description, source, source.columns, judged.kept) %}
 {% do sqlnb.long_judgements(steps, judging, 'select nb__row, nb__segment, ' ~ sqlnb.truth_columns(judged) ~ ' from nb__input') %}
 
 {% call sqlnb.step(steps, 'nb__places') %}
@@ -132,15 +133,13 @@ join nb__places using (own)
 {% endcall %}
 {%- endmacro %}
 
-{#- Steps from nb__cells to nb__judgements, of each row, and nb__shares, of each row and class of its
+{#- Steps from nb__posteriors to nb__judgements, of each row, and nb__shares, of each row and class of its
     segment. `truths` selects nb__row, nb__segment and the columns of `truth_columns`. -#}
 {% macro long_judgements(steps, judging, truths) %}
 {%- set answers = [] -%}
 {%- for rank in range(1, judging.ranks + 1) -%}
     {%- do answers.append(['best', 'p_best'] if judging.is_plain else ['nb__rank' ~ rank, 'nb__p' ~ rank]) -%}
 {%- endfor -%}
-{% do sqlnb.long_posteriors(steps) %}
-
 {% call sqlnb.step(steps, 'nb__truths') %}
     select nb__row, nb__segment, nb__key, case when nb__key is not null then nb__label end as actual, position as truth, w, per_value, per_key
     from ({{ truths }}) as nb__given left join nb__classes on key = nb__key

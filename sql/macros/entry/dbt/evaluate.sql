@@ -26,11 +26,8 @@
 
     {%- set steps, columns = [], sqlnb.columns(rows) -%}
     {%- set opened = {'sql': rows, 'is_table': sqlnb.is_whole_table(source, rows), 'columns': columns} -%}
-    {%- set description = runs_once and sqlnb.has_rows(table) and not sqlnb.is_dry_run() and sqlnb.described(table, name) -%}
-    {%- set plan = description and sqlnb.stored_route(table, description, opened, dict(options, keep=[], probabilities=false)) -%}
-    {%- if description %}{% do sqlnb.log_all(sqlnb.unknown_segment_notices(table, description.by, rows)) %}{% endif -%}
-    {%- if plan -%}
-        {%- do sqlnb.inlined_evaluation(steps, table, description, plan, opened, options, is_sliced) -%}
+    {%- if runs_once and sqlnb.has_rows(table) and not sqlnb.is_dry_run() -%}
+        {%- do sqlnb.held_evaluation(steps, table, sqlnb.described(table, name), opened, options, is_sliced) -%}
     {%- else -%}
         {%- set per = sqlnb.plain_column(columns, judging.per, 'per') -%}
         {%- do sqlnb.joined_evaluation(steps, table, name, opened, judging, weight, per if is_sliced else none) -%}
@@ -39,14 +36,20 @@
 {% endmacro %}
 
 {#- Classes are text here too, so that a column's type does not depend on the materialization. -#}
-{% macro inlined_evaluation(steps, table, description, plan, source, options, is_sliced) %}
-    {%- set keys = description.classes | map(attribute='key') | list -%}
+{% macro held_evaluation(steps, table, description, source, options, is_sliced) %}
+    {%- set keys, classes = description.classes | map(attribute='key') | list, sqlnb.segment_classes(table, 'value') -%}
     {%- set judging = sqlnb.judging(options, keys) -%}
-    {%- set judged = sqlnb.judged_columns(description, source.columns, source.sql, judging) -%}
-    {%- set verdicts = sqlnb.wide_verdicts(plan, source, sqlnb.computed_terms(table, plan), judged, judging, keys, as_text=true) -%}
+    {%- set judged = dict(sqlnb.judged_columns(description, source.columns, source.sql, judging), as_text=true) -%}
+    {%- set plan = sqlnb.stored_route(table, description, source, dict(options, keep=[], probabilities=false)) -%}
+    {%- if not plan and not sqlnb.traits().shares_ctes -%}
+        {{ sqlnb.refuse('Spark cannot plan the evaluation of a segmented model as one SELECT. Evaluate it with Python.') }}
+    {%- endif -%}
+    {%- set verdicts = sqlnb.wide_verdicts(plan, source, sqlnb.computed_terms(table, plan), judged, judging, keys) if plan
+        else sqlnb.held_verdicts(table, description, source, judged, judging, classes) -%}
+    {%- do sqlnb.log_all(sqlnb.unknown_segment_notices(table, description.by, source.sql)) -%}
     {%- do sqlnb.step(steps, 'nb__scored', '\n' ~ verdicts ~ '\n', materialized=true) -%}
-    {%- do sqlnb.held_shapes(steps, 'nb__scored', sqlnb.segment_classes(table, 'value'), keys, judging, is_sliced) -%}
-    {%- do sqlnb.checked_metrics(steps, judging, false) -%}
+    {%- do sqlnb.held_shapes(steps, 'nb__scored', classes, keys if plan else none, judging, is_sliced) -%}
+    {%- do sqlnb.checked_metrics(steps, judging, not plan) -%}
 {% endmacro %}
 
 {% macro joined_evaluation(steps, table, name, source, judging, weight, per) %}
