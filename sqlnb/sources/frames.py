@@ -68,8 +68,7 @@ def _plain_pandas(frame: pd.DataFrame) -> pd.DataFrame:
     for name, dtype in frame.dtypes.items():
         is_categorical = isinstance(dtype, pd.CategoricalDtype)
         inner = dtype.categories.dtype if isinstance(dtype, pd.CategoricalDtype) else dtype
-        # Before 1.4.4, DuckDB does not know the "str" of pandas 3.
-        if isinstance(inner, pd.IntervalDtype | pd.PeriodDtype) or dtype == "str":
+        if isinstance(inner, pd.IntervalDtype | pd.PeriodDtype):
             frame[name] = frame[name].astype("string")
         elif isinstance(dtype, pd.SparseDtype):
             frame[name] = frame[name].to_numpy()

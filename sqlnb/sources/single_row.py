@@ -68,7 +68,6 @@ def _cells(source: object) -> list[tuple[Any, Any, str | None]]:
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(source, pandas.DataFrame) and len(source) == 1:
         dtypes = [dtype.name for dtype in source.dtypes]
-        # Before pandas 3, text is held as objects.
         if set(dtypes) <= {*_DTYPES, "object"}:
             row = source.to_numpy(dtype=object)[0].tolist()
             return [

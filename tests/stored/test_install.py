@@ -74,12 +74,6 @@ def test_a_renamed_and_attached_file_reads_only_what_the_caller_names(file, tmp_
             connection.sql("from other.nb_priors('m')").fetchall()
 
 
-def test_files_are_in_the_format_of_duckdb_1_4(file):
-    with duckdb.connect(file, read_only=True) as connection:
-        query = "select tags['storage_version'] from duckdb_databases() where not internal"
-        assert connection.sql(query).fetchall() == [("v1.4.0+",)]
-
-
 def test_macros_go_to_the_database_of_the_model(db):
     db.sql("attach ':memory:' as other")
     db.sql("create schema other.models")

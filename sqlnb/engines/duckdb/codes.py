@@ -9,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from typing import Any, TypedDict
 
-import duckdb
 lazy import pandas as pd
 lazy import pyarrow as pa
 
@@ -28,12 +27,11 @@ class Codes(TypedDict):
 
 
 def suits(frame: Any) -> bool:
-    """Whether it is large, and cheap to scan many times. Before DuckDB 2, no frame is."""
+    """Whether it is large, and cheap to scan many times."""
     rows, columns = getattr(frame, "shape", (0, 0))
     return (
         rows >= FEWEST_ROWS
         and columns <= MOST_COLUMNS
-        and int(duckdb.__version__.split(".")[0]) >= 2
         and find_spec("pyarrow") is not None
         and not (_is_pandas(frame) and any(dtype.name == "object" for dtype in frame.dtypes))
     )

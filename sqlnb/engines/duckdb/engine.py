@@ -24,8 +24,6 @@ from sqlnb.rendering import MESSAGE_PREFIX
 
 Relation = duckdb.DuckDBPyRelation
 
-# SQL clients lag behind the library, and cannot open files in a newer format.
-OLDEST_READER = "v1.4.0"
 MOST_PREPARED = 32
 
 
@@ -120,11 +118,7 @@ class DuckDBEngine(Engine[Relation]):
 
     def held(self, query: str) -> Relation:
         sql = self.connection.sql
-        if hasattr(Relation, "materialize"):
-            return self._waited(lambda: _call(sql, query, **self._variables).materialize())
-        # Before DuckDB 2, only a query with parameters is held.
-        query = f"from ({query}) where $1"
-        return self._waited(lambda: _call(sql, query, params=[True], **self._variables))
+        return self._waited(lambda: _call(sql, query, **self._variables).materialize())
 
     def on_copy(self, table: str, query: Callable[[str], str]) -> str:
         # Held rows are part of the plan, so inlining a step that read them would copy them all.
@@ -227,12 +221,11 @@ class DuckDBEngine(Engine[Relation]):
 def _connected(path: Path, read_only: bool) -> duckdb.DuckDBPyConnection:
     name = str(path.expanduser())
     with locks.connecting:
-        if not Path(name).exists():
-            if read_only:
-                raise Error(f"There is no database at {name!r}.")
-            # Reopened without the setting, which would shut out the process's other users.
-            duckdb.connect(name, config={"storage_compatibility_version": OLDEST_READER}).close()
-        return duckdb.connect(locks.shared_name(name), read_only=read_only)
+        if Path(name).exists():
+            return duckdb.connect(locks.shared_name(name), read_only=read_only)
+        if read_only:
+            raise Error(f"There is no database at {name!r}.")
+        return duckdb.connect(name)
 
 
 def _call[Result](
@@ -241,13 +234,12 @@ def _call[Result](
     nb__frame: object = None,
     nb__held: object = None,
     nb__texts: object = None,
-    **options: object,
 ) -> Result:
     """DuckDB finds a frame among its caller's variables, and keeps it alive with the result.
 
     Registering it instead would leave a view behind for every lazy result.
     """
-    return method(query, **options)
+    return method(query)
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from sqlnb.rendering import MACRO_FOLDER
 # What `script` gives. Installing reads this copy, because rendering would slow a small fit.
 COPY = MACRO_FOLDER.parent / "sqlnb_macros.sql"
 HEADER = """\
--- sqlnb: naive Bayes in plain SQL, for DuckDB 1.4 and later. Run this file once, and then:
+-- sqlnb: naive Bayes in plain SQL, for DuckDB 2 and later. Run this file once, and then:
 --
 --   create table churn as from nb_fit('customers', 'churned', exclude := ['id']);
 --   from nb_conditionals('churn');

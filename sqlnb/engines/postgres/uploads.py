@@ -38,12 +38,7 @@ def upload(rows: duckdb.DuckDBPyRelation) -> tuple[list[str], Iterator[tuple[Any
 
     def texts() -> Iterator[tuple[Any, ...]]:
         try:
-            spelled: Any = rows.project(", ".join(text for _, text in pairs))
-            # Before DuckDB 2, a relation was its own cursor.
-            if hasattr(type(spelled), "iter_rows"):
-                yield from spelled.iter_rows()
-            else:
-                yield from iter(spelled.fetchone, None)
+            yield from rows.project(", ".join(text for _, text in pairs)).iter_rows()
         except duckdb.Error as error:
             raise Error(f"Cannot read these rows: {str(error).splitlines()[0]}") from error
 
@@ -56,9 +51,7 @@ def _converted(cell: str, type: str) -> tuple[str, str]:
         escaped = Macros().replace_matches(item, r'["\\]', r"\\\0")
         element = f"""coalesce('"' || {escaped} || '"', 'NULL')"""
         items = f"list_transform({cell}, lambda nb__item: {element})"
-        # DuckDB 1.4 joins an empty list into NULL.
-        joined = f"if(len({cell}) = 0, '', array_to_string({items}, ','))"
-        return f"{item_type}[]", f"'{{' || {joined} || '}}'"
+        return f"{item_type}[]", f"'{{' || array_to_string({items}, ',') || '}}'"
     theirs = next(
         (name for pattern, name in _TYPES.items() if re.fullmatch(pattern, type, re.DOTALL)), "text"
     )

@@ -116,7 +116,7 @@
     {%- endif -%}
 {%- endmacro %}
 
-{#- A direct cast rounds in some versions. One from text always cuts. -#}
+{#- A direct cast rounds. One from text cuts. -#}
 {% macro duckdb__sqlnb_without_nanoseconds(x) %}cast(cast({{ x }} as varchar) as timestamp){% endmacro %}
 
 {% macro duckdb__sqlnb_seconds(x) %}epoch({{ x }}){% endmacro %}

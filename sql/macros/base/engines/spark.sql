@@ -163,7 +163,7 @@
 
 {% macro spark__sqlnb_is_ascii(text) %}octet_length({{ text }}) = length({{ text }}){% endmacro %}
 
-{#- Spark has no function for it, but since 4.0 brings ICU for its collations. Of the JVM's ways to
+{#- Spark has no function for it, but brings ICU for its collations. Of the JVM's ways to
     normalise, only this one takes nothing but text and a boolean. -#}
 {% macro spark__sqlnb_composed(text) %}java_method('com.ibm.icu.text.Normalizer', 'compose', {{ text }}, false){% endmacro %}
 

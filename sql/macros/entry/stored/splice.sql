@@ -1,6 +1,6 @@
 {#- A stored macro's body is one string, which DuckDB's query() runs. So a parameter named alpha
-    cannot capture a column named alpha, arguments can shape the select list, storing is cheap, and
-    older versions of DuckDB can read it. These write the parts of that string that vary by call. -#}
+    cannot capture a column named alpha, arguments can shape the select list, and storing is
+    cheap. These write the parts of that string that vary by call. -#}
 
 {% macro as_string(sql) %}$nb${{ sql }}$nb${% endmacro %}
 

@@ -1,40 +1,51 @@
 {#- Rounds numbers to the grid as they are counted, so that the groups stay few. -#}
 
-{#- Each column is grouped by an `edge`, and whether it lies above that. -#}
+{#- Each column is grouped by an `edge`, and whether it lies above that. Those whose cells are few
+    as they are, or are given, need no rounding. -#}
 {% macro rounded_binned_counts(rows, features) %}
-    {%- set selects, groupings = [], [] -%}
+    {%- set is_row_store, parts = sqlnb.traits().is_row_store, [] -%}
     {%- for feature in features -%}
-        {%- set x, is_rounded = sqlnb.grid_cell(feature), feature.edges is none and feature.grid_bits <= 50 -%}
-        {%- set edge = sqlnb.near_edge('nb__x', sqlnb.stretch(feature.grid_bits)) if is_rounded else 'nb__x' -%}
-        {%- set groups = '2, 3' if is_rounded else feature.sql if feature.form == 'integer' and feature.edges is none else '2' -%}
-        {%- set select -%}
-            select {{ sqlnb.literal(feature.name) }} as feature, {{ edge if is_rounded else x }} as edge, {{ 'nb__x > ' ~ edge if is_rounded else 'false' }} as is_above,
-                {{ rows.class }} as class, count(*) as row_count, {{ rows.n }} as n
-            from {{ '(select *, ' ~ x ~ ' as nb__x from ' ~ rows.from ~ ') as nb__bounded' if is_rounded else rows.from }}
-            group by {{ groups }}, 4
-        {%- endset -%}
-        {%- do selects.append(select) -%}
-        {%- set name = 'nb__x' ~ loop.index -%}
-        {%- do groupings.append(sqlnb.grid_grouping(feature, name) if is_rounded else {
-            'keys': {name: x}, 'cells': [{'feature': sqlnb.literal(feature.name), 'edge': name, 'is_above': 'false'}],
-        }) -%}
+        {%- set is_rounded = feature.edges is none and feature.grid_bits <= 50 -%}
+        {%- do parts.append(
+            sqlnb.grid_grouping(feature, 'nb__x' ~ loop.index, is_rounded) if is_row_store else sqlnb.grid_counts(rows, feature, is_rounded)
+        ) -%}
     {%- endfor -%}
-    {%- if sqlnb.traits().is_row_store %}{% set selects = sqlnb.counted_together(rows, groupings) %}{% endif -%}
-    {{ return([
-        'select ' ~ sqlnb.model_row_of('grid', ['feature', 'class', 'row_count', 'n'], {'upper': sqlnb.beside_edge('edge', 'is_above')})
-        ~ '\nfrom (' ~ sqlnb.unioned(selects) ~ ') as nb__numbers'
-        ~ '\nwhere edge is not null'
-    ]) }}
+    {%- set upper = sqlnb.beside_edge('edge', 'is_above') -%}
+    {%- set counts -%}
+        select {{ sqlnb.model_row_of('grid', ['feature', 'class', 'row_count', 'n'], {
+            'upper': 'case when is_above is null then edge else ' ~ sqlnb.bounded(upper, 'float') ~ ' end',
+        }) }}
+        from ({{ sqlnb.unioned(sqlnb.counted_together(rows, parts) if is_row_store else parts) }}) as nb__numbers
+        where {{ sqlnb.is_not_nan('edge') }}
+    {%- endset -%}
+    {{ return([counts]) }}
 {% endmacro %}
 
+{#- Bounding each row's number would add a tenth to a fit, so one that may need that stays as it is until grouped. -#}
+{% macro grid_counts(rows, feature, is_rounded) -%}
+{%- set x = sqlnb.as_real(feature.sql) if is_rounded and feature.family == 'number' else sqlnb.grid_cell(feature) -%}
+select {{ sqlnb.literal(feature.name) }} as feature, {{ rows.class }} as class, count(*) as row_count, {{ rows.n }} as n,
+{%- if is_rounded %}
+    case when nb__edge between -1e99 and 1e99 then nb__edge else {{ x }} end as edge, {{ x }} > nb__edge as is_above
+from (select *, {{ sqlnb.near_edge(x, sqlnb.stretch(feature.grid_bits)) }} as nb__edge from {{ rows.from }}) as nb__rounded
+group by 5, 6, 2
+{%- else %}
+    {{ x }} as edge, cast(null as boolean) as is_above
+from {{ rows.from }}
+group by {{ feature.sql if feature.form == 'integer' and feature.edges is none else 5 }}, 2
+{%- endif %}
+{%- endmacro %}
+
 {#- For a row store, where one key is quicker than two: an edge's last digit says that x is above it. -#}
-{% macro grid_grouping(feature, name) %}
+{% macro grid_grouping(feature, name, is_rounded) %}
+    {%- set cell = {'feature': sqlnb.literal(feature.name), 'edge': name, 'is_above': 'cast(null as boolean)'} -%}
+    {%- if not is_rounded %}{{ return({'keys': {name: sqlnb.grid_cell(feature)}, 'cells': [cell]}) }}{% endif -%}
     {%- set x, stretch = sqlnb.magnitude(feature.sql, feature.form), sqlnb.stretch(feature.grid_bits) -%}
     {%- set edge, found = sqlnb.near_edge(x, stretch), sqlnb.near_edge(name, stretch) -%}
     {%- set marked = edge ~ ' * case when ' ~ x ~ ' > ' ~ edge ~ ' then ' ~ sqlnb.real(1 + 2 ** -52) ~ ' else 1 end' -%}
     {{ return({
-        'keys': {name: 'case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ marked ~ ' else ' ~ sqlnb.bounded(feature.sql, feature.form) ~ ' end'},
-        'cells': [{'feature': sqlnb.literal(feature.name), 'edge': found, 'is_above': name ~ ' <> ' ~ found}],
+        'keys': {name: 'case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ marked ~ ' else ' ~ sqlnb.grid_cell(feature) ~ ' end'},
+        'cells': [dict(cell, edge=found, is_above=name ~ ' <> ' ~ found)],
     }) }}
 {% endmacro %}
 

@@ -166,9 +166,7 @@ from (
 {% macro is_joined(features) %}
     {%- set joined = [] -%}
     {%- for feature in features if not feature.inlined %}{% do joined.append(sqlnb.literal(feature.name)) %}{% endfor -%}
-    {#- DuckDB 1.4 fails to plan a plain list here once it has five names. -#}
-    {%- set names = joined | join(', ') if joined | length < 5 else 'select * from (values (' ~ joined | join('), (') ~ ')) as nb__names' -%}
-    {{ return("slot = 'value' and feature in (" ~ names ~ ')' if joined else 'false') }}
+    {{ return("slot = 'value' and feature in (" ~ joined | join(', ') ~ ')' if joined else 'false') }}
 {% endmacro %}
 
 {% macro joined_terms(model, plan) -%}
