@@ -13,10 +13,9 @@ from sqlnb.display.tables import (
     more_row,
     shown_count,
     shown_name,
-    shown_rows,
 )
 from sqlnb.engines.base import Engine
-from sqlnb.macros import Macros
+from sqlnb.macros import Macros, shown_rows
 
 MOST_CLASSES = 20
 MOST_IN_MATRIX = 8

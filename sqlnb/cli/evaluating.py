@@ -38,7 +38,7 @@ Per = Annotated[str | None, options.flag("COLUMN", "Give a summary row for each 
 
 
 @commands.command(epilog="Example: sqlnb evaluate churn holdout.csv --table lift")
-@options.with_groups(writing=options.writing, deciding=options.deciding, reading=options.reading)
+@options.with_groups
 def evaluate(
     name: Name,
     source: Rows,
@@ -71,12 +71,7 @@ def evaluate(
 
 
 @commands.command(epilog="Example: sqlnb cross-validate customers.csv --label churned --tune")
-@options.with_groups(
-    writing=options.writing,
-    fitting=options.fitting,
-    deciding=options.deciding,
-    reading=options.reading,
-)
+@options.with_groups
 def cross_validate(
     source: Rows,
     *,

@@ -21,7 +21,7 @@ commands = Typer()
 
 
 @commands.command(epilog="Example: sqlnb explain churn new_customers --top 3 --keep id")
-@options.with_groups(writing=options.writing, reading=options.reading)
+@options.with_groups
 def explain(
     name: Name,
     source: Rows,

@@ -25,7 +25,7 @@ class Learned(StrEnum):
 
 
 @commands.command(epilog="Example: sqlnb fit churn customers.csv --label churned --exclude id")
-@options.with_groups(fitting=options.fitting, reading=options.reading)
+@options.with_groups
 def fit(
     name: Name,
     source: Rows,
@@ -42,7 +42,7 @@ def fit(
 
 
 @commands.command(epilog="Example: sqlnb show churn --table features")
-@options.with_groups(writing=options.writing)
+@options.with_groups
 def show(
     name: Name,
     *,
@@ -77,7 +77,7 @@ _BRIEF_CONDITIONALS = """
 
 
 @commands.command(epilog="Example: sqlnb models --db shop.duckdb")
-@options.with_groups(writing=options.writing)
+@options.with_groups
 def models(*, db: Db = DEFAULT_DATABASE, writing: Keywords) -> None:
     """List the stored models."""
     with databases.existing(db) as database, connect() as local:

@@ -18,7 +18,7 @@ DRIFTED_STATUS = 3
 
 
 @commands.command(epilog="Example: sqlnb drift churn this_week.csv --check")
-@options.with_groups(writing=options.writing, reading=options.reading)
+@options.with_groups
 def drift(
     name: Name,
     source: Rows,
@@ -54,7 +54,7 @@ _BRIEF = """
 
 
 @commands.command(epilog="Example: sqlnb report churn holdout.csv --output churn.html")
-@options.with_groups(deciding=options.deciding, reading=options.reading)
+@options.with_groups
 def report(
     name: Name,
     source: Annotated[

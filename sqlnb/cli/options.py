@@ -172,29 +172,30 @@ def _true_and_answer(classes: str) -> str | tuple[str, ...]:
     return parts[0] if len(parts) == 1 else tuple(parts)
 
 
-def with_groups(**groups: Callable[..., Keywords]) -> Callable[[Command], Command]:
-    """Gives a command each group's flags. It gets their keywords under the group's name."""
+_GROUPS: dict[str, Callable[..., Keywords]] = {
+    group.__name__: group for group in (fitting, reading, writing, showing, deciding)
+}
 
-    def decorate(command: Command) -> Command:
-        own = inspect.signature(command).parameters
-        flags = {name: inspect.signature(group).parameters for name, group in groups.items()}
 
-        @functools.wraps(command)
-        def run(**given: Any) -> None:
-            for name, group in groups.items():
-                keywords = group(**{flag: given.pop(flag) for flag in flags[name]})
-                given[name] = {key: value for key, value in keywords.items() if value is not None}
-            command(**given)
+def with_groups(command: Command) -> Command:
+    """A parameter named after a group becomes that group's flags, and gets their keywords."""
+    own = inspect.signature(command).parameters
+    flags = {name: inspect.signature(_GROUPS[name]).parameters for name in own if name in _GROUPS}
 
-        parameters = [parameter for name, parameter in own.items() if name not in groups]
-        parameters += [parameter for group in flags.values() for parameter in group.values()]
-        run.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
-            [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in parameters]
-        )
-        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-        return run
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        for name in flags:
+            keywords = _GROUPS[name](**{flag: given.pop(flag) for flag in flags[name]})
+            given[name] = {key: value for key, value in keywords.items() if value is not None}
+        command(**given)
 
-    return decorate
+    parameters = [parameter for name, parameter in own.items() if name not in flags]
+    parameters += [parameter for group in flags.values() for parameter in group.values()]
+    run.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+        [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in parameters]
+    )
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
 
 
 def listed(given: list[str] | None) -> list[str] | None:

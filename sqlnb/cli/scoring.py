@@ -26,13 +26,7 @@ commands = Typer()
 
 
 @commands.command(epilog="Example: sqlnb classify known.csv new.csv --label churned")
-@options.with_groups(
-    writing=options.writing,
-    fitting=options.fitting,
-    showing=options.showing,
-    deciding=options.deciding,
-    reading=options.reading,
-)
+@options.with_groups
 def classify(
     train: Annotated[str, Argument(metavar="TRAIN", help="A file of labelled rows.")],
     *,
@@ -79,12 +73,7 @@ def classify(
 
 
 @commands.command(epilog="Example: sqlnb predict churn new_customers --into scores")
-@options.with_groups(
-    writing=options.writing,
-    showing=options.showing,
-    deciding=options.deciding,
-    reading=options.reading,
-)
+@options.with_groups
 def predict(
     name: Name,
     source: Rows,

@@ -20,7 +20,7 @@ def macros() -> None:
 
 
 @commands.command(epilog="Example: sqlnb sql predict churn new_customers > score.sql")
-@options.with_groups(showing=options.showing, deciding=options.deciding)
+@options.with_groups
 def predict(
     name: Name,
     source: Annotated[str, Argument(metavar="TABLE", help="A table or view.")],

@@ -13,7 +13,7 @@ commands = Typer()
 
 
 @commands.command(epilog="Example: sqlnb update churn march.csv")
-@options.with_groups(reading=options.reading)
+@options.with_groups
 def update(name: Name, source: Rows, *, db: Db = DEFAULT_DATABASE, reading: Keywords) -> None:
     """Add labelled rows to a model."""
     with databases.existing(db, read_only=False) as database:
@@ -22,7 +22,7 @@ def update(name: Name, source: Rows, *, db: Db = DEFAULT_DATABASE, reading: Keyw
 
 
 @commands.command(epilog="Example: sqlnb forget churn erased.csv")
-@options.with_groups(reading=options.reading)
+@options.with_groups
 def forget(name: Name, source: Rows, *, db: Db = DEFAULT_DATABASE, reading: Keywords) -> None:
     """Take rows that a model was trained on out of it."""
     with databases.existing(db, read_only=False) as database:

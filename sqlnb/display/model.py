@@ -1,7 +1,8 @@
 """A model in a few lines, for a terminal or a notebook."""
 
 from sqlnb.display.overview import Overview, overview
-from sqlnb.display.tables import Section, Summary, more_row, shown_count, shown_name, shown_rows
+from sqlnb.display.tables import Section, Summary, more_row, shown_count, shown_name
+from sqlnb.macros import shown_rows
 from sqlnb.snapshot import Snapshot
 
 MOST_CLASSES = 10

@@ -63,7 +63,3 @@ def shown_name(name: str | None) -> str:
 
 def shown_count(n: float) -> str:
     return f"{n:,.0f}" if n == round(n) or n >= 1000 else f"{n:.4g}"
-
-
-def shown_rows(count: int) -> str:
-    return "1 row" if count == 1 else f"{count:,} rows"

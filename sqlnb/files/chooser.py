@@ -71,7 +71,7 @@ class Chooser:
         # With a format such as %d%m%Y, what looks like a code may be a date.
         is_code = "false" if self._has_date_format else f"regexp_full_match(cell, '{CODE}')"
         wordy = self._con.execute(f"""
-            select position from ({distinct_cells(table, inferred)})
+            select position from ({_distinct_cells(table, inferred)})
             where not {readings.is_missing("cell")}
             group by position
             having 2 * sum(n) filter (not {has_digit}) > sum(n) or bool_or({is_code})
@@ -125,7 +125,7 @@ class Chooser:
     def keep_codes_apart(self, table: str, columns: Sequence[Column]) -> None:
         for column in filter(self.may_merge_codes, columns):
             if self._con.execute(f"""
-                select 1 from ({distinct_cells(table, [column])})
+                select 1 from ({_distinct_cells(table, [column])})
                 where not {readings.is_missing("cell")}
                 group by {column.reading.value("cell")}
                 having count(distinct {readings.clean("cell")}) > 1 limit 1
@@ -155,7 +155,7 @@ class Chooser:
             from (
                 select *, {reading.quick_only().misfit("cell")} as slow,
                     case when slow then {reading.misfit("cell")} end as misfit
-                from ({distinct_cells(table, columns)}))
+                from ({_distinct_cells(table, columns)}))
             group by position
         """).fetchall()
         return [
@@ -164,7 +164,7 @@ class Chooser:
         ]
 
 
-def distinct_cells(table: str, columns: Sequence[Column]) -> str:
+def _distinct_cells(table: str, columns: Sequence[Column]) -> str:
     # In long form a reading is compiled once, however many columns there are.
     return f"""
         select position, cell, count(*) as n

@@ -20,7 +20,6 @@ from sqlnb.files.grid import Grid, select_csv, select_rows
 from sqlnb.files.layout import HEAD_ROWS, Layout, Row, accept_layout, find_layout
 from sqlnb.files.options import FileOptions
 from sqlnb.files.paths import first_bytes, scratch_file
-from sqlnb.files.readings import TEXT, Reading, plain_text
 from sqlnb.macros import literal
 
 # A tie goes to the earlier one: "1,5;2,5" is more likely two numbers than three.
@@ -78,17 +77,6 @@ class DelimitedGrid(Grid):
             if cells[position].strip() == cell.strip():
                 return f"line {line} of {self.name}"
         return None
-
-    def text_reading(self) -> Reading:
-        # Searching bytes is some ten times faster than testing cells.
-        unclean = [char.encode() for char in '"\t\f\0' if char != self.delimiter]
-        has_spaces = False
-        with self._path.open("rb") as file:
-            while block := file.read(1 << 17):
-                if not block.isascii() or any(char in block for char in unclean):
-                    return TEXT
-                has_spaces = has_spaces or b" " in block
-        return plain_text(has_spaces)
 
     def repair(self) -> bool:
         if self._quoting:

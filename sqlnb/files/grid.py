@@ -7,7 +7,6 @@ from pathlib import Path
 
 from sqlnb.engines.duckdb.statements import path_literal
 from sqlnb.files.paths import scratch_file
-from sqlnb.files.readings import TEXT, Reading
 
 _DUCKDB_LINE_BYTES = 2_000_000
 
@@ -34,10 +33,6 @@ class Grid(ABC):
     @abstractmethod
     def locate(self, position: int, cell: str) -> str | None:
         """Where a cell first occurs in a column, such as 'line 41 of a.csv'."""
-
-    def text_reading(self) -> Reading:
-        """The cheapest reading that cleans this file's text."""
-        return TEXT
 
     def repair(self) -> bool:
         """Replaces `cells` after DuckDB has refused them. False if there is nothing to try."""

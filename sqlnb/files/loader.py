@@ -13,7 +13,7 @@ from sqlnb.engines.duckdb.statements import attempt, reason
 from sqlnb.errors import notices
 from sqlnb.files import readings
 from sqlnb.files.ambiguities import ambiguity, resolve_ambiguities, warn_of_guesses
-from sqlnb.files.chooser import Chooser, distinct_cells
+from sqlnb.files.chooser import Chooser
 from sqlnb.files.columns import Column
 from sqlnb.files.grid import Grid
 from sqlnb.files.names import cleaned, column_names
@@ -22,7 +22,6 @@ from sqlnb.files.rows import StrayRows, report_stray_rows
 from sqlnb.files.spellings import respell
 
 SAMPLE_ROWS = 4096
-_FEW_VALUES = 16
 _SURPRISE = "sqlnb: unlike the first rows"
 
 
@@ -61,7 +60,7 @@ class Loader:
         self._chooser.set_aside_words(texts, self._columns)
         ambiguous = self._choose_readings(texts)
         needs_every_row = ambiguous or any(map(self._chooser.may_merge_codes, self._columns))
-        if is_whole or needs_every_row or not self._convert_in_one_pass(texts, typed):
+        if is_whole or needs_every_row or not self._convert_in_one_pass(typed):
             if not is_whole:
                 self._store_texts(texts)
                 stray_rows = self._delete_stray_rows(texts)
@@ -143,7 +142,7 @@ class Loader:
                 stored += self._store(texts, grid, "*", f"limit {limit}")
         return stored
 
-    def _convert_in_one_pass(self, sample: str, typed: str) -> bool:
+    def _convert_in_one_pass(self, typed: str) -> bool:
         """False if some cell or row is not as the first rows promised."""
         stop = f"error('{_SURPRISE}')"
         surprises = [self._stray.suspect] if self._is_tabular else []
@@ -153,31 +152,13 @@ class Loader:
             if (is_short := column.reading.has_short_year) and not column.short_year
         ]
         check = f"where case when {' or '.join(surprises)} then {stop} else true end"
+        values = ", ".join(f"{c.reading.value_or(c.cell, stop)} as {c.sql}" for c in self._columns)
         try:
             for grid in self._positions:
-                cheaper = self._text_readings(sample, grid)
-                values = ", ".join(
-                    f"{cheaper.get(c, c.reading).value_or(c.cell, stop)} as {c.sql}"
-                    for c in self._columns
-                )
                 self._store(typed, grid, values, check if surprises else "")
         except _Surprise:
             return False
         return True
-
-    def _text_readings(self, sample: str, grid: Grid) -> dict[Column, readings.Reading]:
-        """The cheapest way to clean each text column of one file."""
-        columns = [column for column in self._columns if column.reading is readings.TEXT]
-        if not columns:
-            return {}
-        if (reading := grid.text_reading()) is not readings.TEXT:
-            return dict.fromkeys(columns, reading)
-        found = self._con.execute(f"""
-            select position, list(cell) from ({distinct_cells(sample, columns)})
-            where cell = {readings.clean("cell")}
-            group by position having count(*) <= {_FEW_VALUES}
-        """).fetchall()
-        return {columns[position]: readings.familiar_text(cells) for position, cells in found}
 
     def _store(self, table: str, grid: Grid, values: str, clauses: str = "") -> int:
         """Stores one file's rows. The first file starts the table afresh."""

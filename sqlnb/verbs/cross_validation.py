@@ -5,11 +5,10 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from sqlnb.display.tables import shown_rows
 from sqlnb.engines.base import Engine
 from sqlnb.errors import Error, notices
 from sqlnb.evaluation import Evaluation
-from sqlnb.macros import Column, Plan
+from sqlnb.macros import Column, Plan, shown_rows
 from sqlnb.options import JudgingOptions
 from sqlnb.snapshot import Snapshot
 from sqlnb.verbs import training

@@ -48,6 +48,9 @@
     ({{ x }}) * {{ sqlnb.ln_or_zero(x) }}
 {%- endmacro %}
 
+{#- Exclusive or, which each engine spells in its own way. -#}
+{% macro bit_difference(a, b) %}(({{ a }} | {{ b }}) - ({{ a }} & {{ b }})){% endmacro %}
+
 {#- Rounded to a multiple of 2^-bits. Sums of such numbers are exact, so that no result
     depends on which thread adds what. -#}
 {% macro on_lattice(x, bits) -%}

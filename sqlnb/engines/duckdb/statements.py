@@ -3,7 +3,7 @@
 import glob
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -53,9 +53,7 @@ def batches(
     try:
         yield iter(lambda: con.fetchmany(8192), [])
     finally:
-        # Another statement is the one way to drop unread rows that every DuckDB version has.
-        with suppress(duckdb.Error):
-            con.execute("select 1").fetchall()
+        con.abort()
 
 
 def path_literal(path: Path) -> str:

@@ -36,10 +36,15 @@ class SparkEngine(Engine[DataFrame]):
         super().__init__(read_only)
         self.session = session
         self.catalog = SparkCatalog(session, self.macros.quoted)
-        native = Macros(self, {"column_types": self._column_types, "composed": self._composed})
-        self._native = native
-        self._driver = Driver(self, native)
-        self.macros = native.with_stand_ins(
+        self._composed = self.macros.composed
+        self._native = self.macros.with_stand_ins(
+            {
+                "column_types": self._column_types,
+                "composed": lambda text: self._composed(text) if self._can_compose else text,
+            }
+        )
+        self._driver = Driver(self, self._native)
+        self.macros = self._native.with_stand_ins(
             {"with_steps": self._with_steps, **self._driver.stand_ins()}
         )
         self._frames: dict[str, DataFrame] = {}
@@ -100,13 +105,10 @@ class SparkEngine(Engine[DataFrame]):
             for field in self.relation(f"select * from {relation}").schema
         ]
 
-    def _composed(self, text: str) -> str:
-        return Macros(self).composed(text) if self._can_compose else text
-
     @cached_property
     def _can_compose(self) -> bool:
         try:
-            self.session.sql(f"select {Macros(self).composed(self.macros.literal('e'))}")
+            self.session.sql(f"select {self._composed(self.macros.literal('e'))}")
         except AnalysisException:
             notices.warning(
                 "This Spark does not allow java_method, so accents in text stay as they were typed."

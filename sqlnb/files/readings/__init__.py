@@ -4,7 +4,7 @@ The plain ones are here. Numbers and dates have many spellings, and a module eac
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from sqlnb.macros import literal
@@ -79,28 +79,6 @@ AS_IT_IS = Reading(lambda cell: cell, None)
 TEXT = Reading(clean, None)
 ONLY_MARKERS = Reading(lambda cell: f"case when {is_missing(cell)} then {clean(cell)} end")
 """Text for now: nothing so far says whether NA is Namibia or a missing number."""
-
-
-def plain_text(has_spaces: bool) -> Reading:
-    """TEXT at less cost, for a file in which nothing but a space can be unclean."""
-    if not has_spaces:
-        return AS_IT_IS
-    return Reading(
-        lambda cell: (
-            f"""case
-            when {cell} < '!' or suffix({cell}, ' ') then nullif(trim({cell}), '')
-            else {cell} end"""
-        ),
-        None,
-    )
-
-
-def familiar_text(clean_cells: Sequence[str]) -> Reading:
-    """TEXT at less cost, for a column that mostly holds these few cells."""
-    listed = ", ".join(map(literal, clean_cells))
-    return Reading(
-        lambda cell: f"case when {cell} in ({listed}) then {cell} else {clean(cell)} end", None
-    )
 
 
 def nested(sql_type: str) -> Reading:

@@ -1,8 +1,6 @@
 {#- The primitives on DuckDB. Their contracts are in primitives.sql. -#}
 
-{% macro duckdb__sqlnb_traits() %}{{ return(dict(sqlnb.default__sqlnb_traits(), has_row_ids=true, is_vectorised=true, hoists_lists=true, sees_columns=true)) }}{% endmacro %}
-
-{% macro duckdb__sqlnb_quoted(name) %}"{{ name | replace('"', '""') }}"{% endmacro %}
+{% macro duckdb__sqlnb_traits() %}{{ return(dict(sqlnb.default__sqlnb_traits(), has_row_ids=true, has_structs=true, is_vectorised=true, hoists_lists=true, sees_columns=true)) }}{% endmacro %}
 
 {#- A model may have many thousands, so they are escaped in one go where none is NULL or holds a NUL. -#}
 {% macro duckdb__sqlnb_literals(texts) -%}
@@ -14,17 +12,6 @@
             {%- set quoted = "'" ~ text | replace("'", "''") | replace('\x00', "' || chr(0) || '") ~ "'" -%}
             {{ 'null' if text is none else '(' ~ quoted ~ ')' if '\x00' in text | string else quoted }}{{ ', ' if not loop.last }}
         {%- endfor -%}
-    {%- endif -%}
-{%- endmacro %}
-
-{#- An exponent makes a constant DOUBLE, and is cheaper to plan than a cast. -#}
-{% macro duckdb__sqlnb_real(number) -%}
-    {%- set text = number | string -%}
-    {%- if text in ('inf', '-inf', 'nan') -%}
-        cast('{{ text }}' as double)
-    {%- else -%}
-        {%- set constant = text if 'e' in text else (text[:-2] if text.endswith('.0') else text) ~ 'e0' -%}
-        {{ '(' ~ constant ~ ')' if text[0] == '-' else constant }}
     {%- endif -%}
 {%- endmacro %}
 
@@ -94,11 +81,7 @@
     ]) }}
 {% endmacro %}
 
-{% macro duckdb__sqlnb_as_real(x) %}cast({{ x }} as double){% endmacro %}
-
 {% macro duckdb__sqlnb_as_text(x) %}cast({{ x }} as varchar){% endmacro %}
-
-{% macro duckdb__sqlnb_as_type_or_null(x, type) %}try_cast({{ x }} as {{ type }}){% endmacro %}
 
 {% macro duckdb__sqlnb_bytewise(text) %}({{ text }} collate "binary"){% endmacro %}
 
@@ -126,10 +109,6 @@
 {% macro duckdb__sqlnb_digest(x) %}hash({{ x }}){% endmacro %}
 
 {% macro duckdb__sqlnb_uniform(digest) %}hash({{ digest }}) / {{ sqlnb.real(2 ** 64) }}{% endmacro %}
-
-{% macro duckdb__sqlnb_decayed(x) %}exp({{ x }}){% endmacro %}
-
-{% macro duckdb__sqlnb_bit_difference(a, b) %}xor({{ a }}, {{ b }}){% endmacro %}
 
 
 {#- Of the functions of patterns, only this one follows a collation. -#}
@@ -198,18 +177,6 @@
 {% endmacro %}
 
 
-{% macro duckdb__sqlnb_exploded(lists) -%}
-    {%- for name, list in lists.items() -%}
-        unnest({{ list }}) as {{ name }}{{ ', ' if not loop.last }}
-    {%- endfor -%}
-{%- endmacro %}
-
-{% macro duckdb__sqlnb_stacked(rows) -%}
-    {%- for name in rows[0] -%}
-        unnest([{{ rows | map(attribute=name) | join(', ') }}]) as {{ name }}{{ ', ' if not loop.last }}
-    {%- endfor -%}
-{%- endmacro %}
-
 {% macro duckdb__sqlnb_numbered(steps, name, source, columns, is_table) %}
 {% call sqlnb.step(steps, name, materialized=not is_table) %}
     -- The rows, each with a number.
@@ -243,15 +210,20 @@
     {%- endif -%}
 {%- endmacro %}
 
-{#- One string parses far faster than its numbers would. -#}
-{% macro duckdb__sqlnb_record_list(records, fields) -%}
+{#- Constant `records` as a list of structs with `fields`. A record is its numbers as text, with
+    commas between.
+
+    One string parses far faster than its numbers would. -#}
+{% macro record_list(records, fields) -%}
     cast('[({{ records | join('), (') }})]' as struct({{ fields | join(' double, ') }} double)[])
 {%- endmacro %}
 
 {% macro duckdb__sqlnb_real_list(numbers) %}cast('{{ numbers | map('float') | list }}' as double[]){% endmacro %}
 
-{% macro duckdb__sqlnb_repeated_integers(runs) -%}
+{#- A list of integers, from [integer, how many times] runs. -#}
+{% macro repeated_integers(runs) -%}
     flatten(list_transform(cast('{{ runs }}' as bigint[][]), lambda nb__run: repeat([nb__run[1]], nb__run[2])))
 {%- endmacro %}
 
-{% macro duckdb__sqlnb_dot_product(list, numbers) %}list_inner_product({{ list }}, {{ sqlnb.real_list(numbers) }}){% endmacro %}
+{#- The sum of a list's numbers, each times its constant in `numbers`. None may be NULL. -#}
+{% macro dot_product(list, numbers) %}list_inner_product({{ list }}, {{ sqlnb.real_list(numbers) }}){% endmacro %}

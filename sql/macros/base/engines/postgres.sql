@@ -5,9 +5,7 @@
     common ones have none. -#}
 
 {#- A select list holds 1,664 columns. -#}
-{% macro postgres__sqlnb_traits() %}{{ return(dict(sqlnb.default__sqlnb_traits(), has_structs=false, is_row_store=true, has_search=true, most_columns=1500)) }}{% endmacro %}
-
-{% macro postgres__sqlnb_quoted(name) %}"{{ name | replace('"', '""') }}"{% endmacro %}
+{% macro postgres__sqlnb_traits() %}{{ return(dict(sqlnb.default__sqlnb_traits(), is_row_store=true, has_search=true, most_columns=1500)) }}{% endmacro %}
 
 {% macro postgres__sqlnb_name_as_kept(name) %}{{ return(name.encode()[:63].decode('utf-8', 'ignore')) }}{% endmacro %}
 
@@ -141,7 +139,7 @@
     {%- endif -%}
 {%- endmacro %}
 
-{% macro postgres__sqlnb_bytewise(text) %}{{ text if text.endswith(' collate "C")') else '(' ~ text ~ ' collate "C")' }}{% endmacro %}
+{% macro postgres__sqlnb_bytewise(text) %}({{ text }} collate "C"){% endmacro %}
 
 {% macro postgres__sqlnb_natural_order(x) -%}
     case when pg_typeof({{ x }}) in (select oid from pg_type where typcategory in ('E', 'S')) then {{ sqlnb.as_text(x) }} end, {{ x }}
@@ -176,8 +174,6 @@
 {#- `round` takes a double's halves to the even side. -#}
 {% macro postgres__sqlnb_rounded(x) %}trunc({{ x }} + sign({{ x }}) * {{ sqlnb.real(0.49999999999999994) }}){% endmacro %}
 
-{% macro postgres__sqlnb_bit_difference(a, b) %}({{ a }} # {{ b }}){% endmacro %}
-
 
 {% macro postgres__sqlnb_matches(text, pattern) %}({{ sqlnb.bytewise(text) }} ~ {{ sqlnb.literal(pattern) }}){% endmacro %}
 
@@ -189,8 +185,6 @@
 {% macro postgres__sqlnb_replace_matches(text, pattern, replacement) -%}
     regexp_replace({{ sqlnb.bytewise(text) }}, {{ sqlnb.literal(pattern) }}, {{ sqlnb.literal(replacement) }}, 'g')
 {%- endmacro %}
-
-{% macro postgres__sqlnb_is_ascii(text) %}octet_length({{ text }}) = length({{ text }}){% endmacro %}
 
 {% macro postgres__sqlnb_composed(text) %}normalize({{ text }}, nfc){% endmacro %}
 
@@ -249,14 +243,6 @@
 {% endmacro %}
 
 
-{% macro postgres__sqlnb_exploded(lists) %}{{ return(sqlnb.duckdb__sqlnb_exploded(lists)) }}{% endmacro %}
-
-{% macro postgres__sqlnb_stacked(rows) %}
-    {%- set lists = {} -%}
-    {%- for name in rows[0] %}{% do lists.update({name: sqlnb.list_of(rows | map(attribute=name) | list)}) %}{% endfor -%}
-    {{ return(sqlnb.exploded(lists)) }}
-{% endmacro %}
-
 {#- Rows that go by their place on disk can be read in parallel. Partitions repeat those places. -#}
 {% macro postgres__sqlnb_numbered(steps, name, source, columns, is_table) %}
     {%- set has_ids = is_table and run_query(
@@ -273,12 +259,16 @@
     select distinct on ({{ key }}) {{ ([key] + columns) | join(', ') }} from {{ rows }}
 {%- endmacro %}
 
-{#- Workers cannot share grouping sets, but each can take a branch of a union, so each gets a scan.
+{#- SELECTs that count `rows` (see `counted_rows`) by class and by each of `groupings`, in few scans. A
+    grouping has `keys`, which name expressions, and `cells`, which `stacked` makes of those names. Each
+    SELECT has the cells' columns, class, row_count and n. Other groupings' cells come with NULL keys.
+
+    Workers cannot share grouping sets, but each can take a branch of a union, so each gets a scan.
     An order that sorts nothing keeps the planner from dividing that scan instead.
 
     The planner would rather sort than hash sets that it takes to be large. Both conditions say only
     that a row has a class, in a way that makes it expect few. -#}
-{% macro postgres__sqlnb_counted_together(rows, groupings) %}
+{% macro counted_together(rows, groupings) %}
     {%- set processes = run_query("select current_setting('max_parallel_workers_per_gather')")[0][0] | int + 1 -%}
     {%- set count = [[processes, groupings | length] | min, groupings | length // 12 + 1] | max -%}
     {%- set selects = [] -%}
@@ -328,9 +318,11 @@
 {% macro postgres__sqlnb_fenced() %} offset '0'{% endmacro %}
 
 
-{% macro postgres__sqlnb_text_hash(text) %}cast(hashtextextended({{ sqlnb.bytewise(text) }}, 0) as float8){% endmacro %}
+{#- A double that stands in for a text, and is the same on every server. -#}
+{% macro text_hash(text) %}cast(hashtextextended({{ sqlnb.bytewise(text) }}, 0) as float8){% endmacro %}
 
-{% macro postgres__sqlnb_edges_reached(x, edges) %}width_bucket({{ x }}, {{ sqlnb.real_list(edges) }}){% endmacro %}
+{#- How many of the rising constants `edges` are at most x. NaN is above them all. -#}
+{% macro edges_reached(x, edges) %}width_bucket({{ x }}, {{ sqlnb.real_list(edges) }}){% endmacro %}
 
 {#- A JSON object is searched by halves, and an array only from its start. -#}
 {% macro postgres__sqlnb_position_among(key, texts) -%}

@@ -2,7 +2,8 @@
     no macro of its own for a primitive gets the `default__` beside the contract. dbt looks for them
     in the user's project first, so each is dispatched as `sqlnb_NAME`. -#}
 
-{#- What decides the route through a query:
+{#- What decides the route through a query. A macro that only one engine's traits call for is in that
+    engine's file, and is not dispatched.
 
     has_row_ids      a table's `rowid` counts its rows from 0
     has_structs      `record_list` and `repeated_integers` work
@@ -19,7 +20,7 @@
     {{ return({
         'has_row_ids': false,
         'is_vectorised': false,
-        'has_structs': true,
+        'has_structs': false,
         'shares_ctes': true,
         'is_row_store': false,
         'has_search': false,
@@ -33,6 +34,7 @@
 {#- Names and constants. Users' text enters a query through `quoted` and `literals` alone. -#}
 
 {% macro quoted(name) %}{{ return(adapter.dispatch('sqlnb_quoted', 'sqlnb')(name)) }}{% endmacro %}
+{% macro default__sqlnb_quoted(name) %}"{{ name | replace('"', '""') }}"{% endmacro %}
 
 {#- How a query refers to a column of this type. It also serves as an alias. -#}
 {% macro column_sql(name, type) %}{{ return(adapter.dispatch('sqlnb_column_sql', 'sqlnb')(name, type)) }}{% endmacro %}
@@ -49,6 +51,16 @@
 
 {#- A double-precision constant, safe after any operator. -#}
 {% macro real(number) %}{{ return(adapter.dispatch('sqlnb_real', 'sqlnb')(number | float)) }}{% endmacro %}
+{#- An exponent makes a constant DOUBLE, and is cheaper to plan than a cast. -#}
+{% macro default__sqlnb_real(number) -%}
+    {%- set text = number | string -%}
+    {%- if text in ('inf', '-inf', 'nan') -%}
+        cast('{{ text }}' as double)
+    {%- else -%}
+        {%- set constant = text if 'e' in text else (text[:-2] if text.endswith('.0') else text) ~ 'e0' -%}
+        {{ '(' ~ constant ~ ')' if text[0] == '-' else constant }}
+    {%- endif -%}
+{%- endmacro %}
 
 {#- Rows of Jinja constants as a relation. `types` maps each column to text or real. -#}
 {% macro constant_rows(types, rows) %}{{ return(adapter.dispatch('sqlnb_constant_rows', 'sqlnb')(types, rows)) }}{% endmacro %}
@@ -90,6 +102,7 @@
 {% macro default__sqlnb_without_nanoseconds(x) %}{{ x }}{% endmacro %}
 
 {% macro as_real(x) %}{{ return(adapter.dispatch('sqlnb_as_real', 'sqlnb')(x)) }}{% endmacro %}
+{% macro default__sqlnb_as_real(x) %}cast({{ x }} as double){% endmacro %}
 
 {% macro as_text(x) %}{{ return(adapter.dispatch('sqlnb_as_text', 'sqlnb')(x)) }}{% endmacro %}
 
@@ -103,6 +116,7 @@
 
 {#- x as `type`, in the engine's spelling, or NULL where it cannot be cast. -#}
 {% macro as_type_or_null(x, type) %}{{ return(adapter.dispatch('sqlnb_as_type_or_null', 'sqlnb')(x, type)) }}{% endmacro %}
+{% macro default__sqlnb_as_type_or_null(x, type) %}try_cast({{ x }} as {{ type }}){% endmacro %}
 
 {#- Text that compares byte by byte, whatever the column's collation. -#}
 {% macro bytewise(text) %}{{ return(adapter.dispatch('sqlnb_bytewise', 'sqlnb')(text)) }}{% endmacro %}
@@ -125,11 +139,16 @@
 {#- 64 bits that stand in for a value, or a list of them, when only equality matters. -#}
 {% macro digest(x) %}{{ return(adapter.dispatch('sqlnb_digest', 'sqlnb')(x)) }}{% endmacro %}
 
+{#- A digest that may be quicker, of one plain value. -#}
+{% macro cell_digest(x) %}{{ return(adapter.dispatch('sqlnb_cell_digest', 'sqlnb')(x)) }}{% endmacro %}
+{% macro default__sqlnb_cell_digest(x) %}{{ sqlnb.digest(x) }}{% endmacro %}
+
 {#- A digest as a number from 0 to 1. -#}
 {% macro uniform(digest) %}{{ return(adapter.dispatch('sqlnb_uniform', 'sqlnb')(digest)) }}{% endmacro %}
 
 {#- exp(x), which is 0 where it would underflow. -#}
 {% macro decayed(x) %}{{ return(adapter.dispatch('sqlnb_decayed', 'sqlnb')(x)) }}{% endmacro %}
+{% macro default__sqlnb_decayed(x) %}exp({{ x }}){% endmacro %}
 
 {#- x, or 0 if it is so small that a product might underflow, where that is an error. -#}
 {% macro flushed(x) %}{{ return(adapter.dispatch('sqlnb_flushed', 'sqlnb')(x)) }}{% endmacro %}
@@ -143,8 +162,6 @@
 {% macro floored(x) %}{{ return(adapter.dispatch('sqlnb_floored', 'sqlnb')(x)) }}{% endmacro %}
 {% macro default__sqlnb_floored(x) %}floor({{ x }}){% endmacro %}
 
-{% macro bit_difference(a, b) %}{{ return(adapter.dispatch('sqlnb_bit_difference', 'sqlnb')(a, b)) }}{% endmacro %}
-
 
 {#- Text. Patterns are Jinja strings. -#}
 
@@ -155,6 +172,7 @@
 {% macro replace_matches(text, pattern, replacement) %}{{ return(adapter.dispatch('sqlnb_replace_matches', 'sqlnb')(text, pattern, replacement)) }}{% endmacro %}
 
 {% macro is_ascii(text) %}{{ return(adapter.dispatch('sqlnb_is_ascii', 'sqlnb')(text)) }}{% endmacro %}
+{% macro default__sqlnb_is_ascii(text) %}octet_length({{ text }}) = length({{ text }}){% endmacro %}
 
 {#- Unicode NFC, so that an accent is the same however it was typed. Spark allows it only in a select
     list or a filter, and not in a join's condition or an aggregate. -#}
@@ -217,10 +235,20 @@
 
 {#- Select-list items that give a row for each element. `lists` maps names to parallel lists. -#}
 {% macro exploded(lists) %}{{ return(adapter.dispatch('sqlnb_exploded', 'sqlnb')(lists)) }}{% endmacro %}
+{% macro default__sqlnb_exploded(lists) -%}
+    {%- for name, list in lists.items() -%}
+        unnest({{ list }}) as {{ name }}{{ ', ' if not loop.last }}
+    {%- endfor -%}
+{%- endmacro %}
 
 {#- Select-list items that turn one row into many. Each of `rows` maps names to expressions,
     which are not lists. -#}
 {% macro stacked(rows) %}{{ return(adapter.dispatch('sqlnb_stacked', 'sqlnb')(rows)) }}{% endmacro %}
+{% macro default__sqlnb_stacked(rows) -%}
+    {%- for name in rows[0] -%}
+        {{ sqlnb.exploded({name: sqlnb.list_of(rows | map(attribute=name) | list)}) }}{{ ', ' if not loop.last }}
+    {%- endfor -%}
+{%- endmacro %}
 
 {#- Adds the step `name`, with a source's `columns`, and nb__row, which numbers its rows from 1 the
     same way at each reading. With `is_table` that may be a built-in row id, which has gaps. -#}
@@ -231,11 +259,6 @@
 {% macro default__sqlnb_one_for_each(key, columns, rows) %}
     select {{ key }} {%- for column in columns %}, any_value({{ column }}) as {{ column }}{% endfor %} from {{ rows }} group by {{ key }}
 {% endmacro %}
-
-{#- SELECTs that count `rows` (see `counted_rows`) by class and by each of `groupings`, in few scans. A
-    grouping has `keys`, which name expressions, and `cells`, which `stacked` makes of those names. Each
-    SELECT has the cells' columns, class, row_count and n. Other groupings' cells come with NULL keys. -#}
-{% macro counted_together(rows, groupings) %}{{ return(adapter.dispatch('sqlnb_counted_together', 'sqlnb')(rows, groupings)) }}{% endmacro %}
 
 {#- An inner or left join of two relations that may both be large, whatever the planner guesses of them. -#}
 {% macro joined_in_bulk(left, right, keys, keeps_left=false) %}{{ return(adapter.dispatch('sqlnb_joined_in_bulk', 'sqlnb')(left, right, keys, keeps_left)) }}{% endmacro %}
@@ -288,23 +311,7 @@
 {% macro compiler_lookups(plan) %}{{ return(adapter.dispatch('sqlnb_compiler_lookups', 'sqlnb')(plan)) }}{% endmacro %}
 {% macro default__sqlnb_compiler_lookups(plan) %}{{ return([]) }}{% endmacro %}
 
-{#- A double that stands in for a text, and is the same on every server. -#}
-{% macro text_hash(text) %}{{ return(adapter.dispatch('sqlnb_text_hash', 'sqlnb')(text)) }}{% endmacro %}
-
-{#- How many of the rising constants `edges` are at most x. NaN is above them all. -#}
-{% macro edges_reached(x, edges) %}{{ return(adapter.dispatch('sqlnb_edges_reached', 'sqlnb')(x, edges)) }}{% endmacro %}
-
 {#- The position of `key` among constant texts, counted from 3, or NULL. -#}
 {% macro position_among(key, texts) %}{{ return(adapter.dispatch('sqlnb_position_among', 'sqlnb')(key, texts)) }}{% endmacro %}
 
-{#- Constant `records` as a list of structs with `fields`. A record is its numbers as text, with
-    commas between. -#}
-{% macro record_list(records, fields) %}{{ return(adapter.dispatch('sqlnb_record_list', 'sqlnb')(records, fields)) }}{% endmacro %}
-
 {% macro real_list(numbers) %}{{ return(adapter.dispatch('sqlnb_real_list', 'sqlnb')(numbers)) }}{% endmacro %}
-
-{#- A list of integers, from [integer, how many times] runs. -#}
-{% macro repeated_integers(runs) %}{{ return(adapter.dispatch('sqlnb_repeated_integers', 'sqlnb')(runs)) }}{% endmacro %}
-
-{#- The sum of a list's numbers, each times its constant in `numbers`. None may be NULL. -#}
-{% macro dot_product(list, numbers) %}{{ return(adapter.dispatch('sqlnb_dot_product', 'sqlnb')(list, numbers)) }}{% endmacro %}

@@ -3,7 +3,7 @@
     None may depend on the session's time zone, on whether it is in ANSI mode, or on how it reads
     a backslash. -#}
 
-{% macro spark__sqlnb_traits() %}{{ return(dict(sqlnb.default__sqlnb_traits(), has_structs=false, shares_ctes=false, broadcasts=true)) }}{% endmacro %}
+{% macro spark__sqlnb_traits() %}{{ return(dict(sqlnb.default__sqlnb_traits(), shares_ctes=false, broadcasts=true)) }}{% endmacro %}
 
 {#- Spark replaces ${name} anywhere in a query, even between quotes. A name parts the $ from the
     bracket with a variable that is empty. -#}
@@ -27,8 +27,6 @@
         {{ ', ' if not loop.last }}
     {%- endfor -%}
 {%- endmacro %}
-
-{% macro spark__sqlnb_real(number) %}{{ return(sqlnb.duckdb__sqlnb_real(number)) }}{% endmacro %}
 
 {#- One string parses far faster than its cells would. -#}
 {% macro spark__sqlnb_constant_rows(types, rows) -%}
@@ -92,8 +90,6 @@
     {{ sqlnb.as_type_or_null(sqlnb.as_text(x), type) }}
 {%- endmacro %}
 
-{% macro spark__sqlnb_as_real(x) %}cast({{ x }} as double){% endmacro %}
-
 {% macro spark__sqlnb_as_text(x) -%}
     cast({{ 'rtrim(' ~ x ~ ')' if (x | string).endswith(sqlnb.spark_padding_mark()) else x }} as string)
 {%- endmacro %}
@@ -102,8 +98,6 @@
 {% macro spark__sqlnb_real_text(x) -%}
     case when abs({{ x }}) between 1e-4 and 1e15 then {{ sqlnb.float_key(x) }} else lower({{ sqlnb.as_text(x) }}) end
 {%- endmacro %}
-
-{% macro spark__sqlnb_as_type_or_null(x, type) %}try_cast({{ x }} as {{ type }}){% endmacro %}
 
 {#- A cast drops the collation. -#}
 {% macro spark__sqlnb_bytewise(text) %}{{ sqlnb.as_text(text) }}{% endmacro %}
@@ -131,13 +125,9 @@
 {% macro spark_since_1970(microseconds) %}({{ sqlnb.spark_epoch() }} + {{ microseconds }} * interval '0.000001' second){% endmacro %}
 
 {#- Of several values xxhash64 would skip the NULLs, and it refuses maps. -#}
-{% macro spark__sqlnb_digest(x) -%}
-    {%- if ',' in x -%}
-        xxhash64(to_json(struct({{ x }}), {{ sqlnb.spark_json_options() }}))
-    {%- else -%}
-        xxhash64({{ x }})
-    {%- endif -%}
-{%- endmacro %}
+{% macro spark__sqlnb_digest(x) %}xxhash64(to_json(struct({{ x }}), {{ sqlnb.spark_json_options() }})){% endmacro %}
+
+{% macro spark__sqlnb_cell_digest(x) %}xxhash64({{ x }}){% endmacro %}
 
 {% macro spark_json_options() -%}
     map('timeZone', 'UTC', 'timestampFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS', 'timestampNTZFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS')
@@ -145,12 +135,8 @@
 
 {% macro spark__sqlnb_uniform(digest) %}(xxhash64({{ digest }}) / {{ sqlnb.real(2 ** 64) }} + {{ sqlnb.real(0.5) }}){% endmacro %}
 
-{% macro spark__sqlnb_decayed(x) %}exp({{ x }}){% endmacro %}
-
 {#- `floor` gives a BIGINT, which a large number does not fit. -#}
 {% macro spark__sqlnb_floored(x) %}case when abs({{ x }}) < 9e18 then floor({{ x }}) else {{ x }} end{% endmacro %}
-
-{% macro spark__sqlnb_bit_difference(a, b) %}({{ a }} ^ {{ b }}){% endmacro %}
 
 
 {% macro spark__sqlnb_matches(text, pattern) %}regexp_like({{ text }}, {{ sqlnb.literal(pattern) }}){% endmacro %}
@@ -160,8 +146,6 @@
 {% macro spark__sqlnb_replace_matches(text, pattern, replacement) -%}
     regexp_replace({{ text }}, {{ sqlnb.literal(pattern) }}, {{ sqlnb.literal(replacement | replace('\\', '$')) }})
 {%- endmacro %}
-
-{% macro spark__sqlnb_is_ascii(text) %}octet_length({{ text }}) = length({{ text }}){% endmacro %}
 
 {#- Spark has no function for it, but brings ICU for its collations. Of the JVM's ways to
     normalise, only this one takes nothing but text and a boolean. -#}

@@ -30,8 +30,8 @@
     {{ return([level.sql] + (sqlnb.spark_levels(name, below, next, known) if below.has_rows else [])) }}
 {% endmacro %}
 
-{#- Runs a query, with the constants of each `known` step that it names. JSON keeps every digit, where
-    dbt's own types would not. -#}
+{#- Runs a query, with the constants of each `known` step that it names: Spark would parse and analyse
+    the others too. JSON keeps every digit, where dbt's own types would not. -#}
 {% macro spark_fetched(query, known) %}
     {%- set read = modules.re.findall('nb__\\w+', query) -%}
     {%- set fetching -%}

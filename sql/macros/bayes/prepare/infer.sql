@@ -83,9 +83,9 @@ from (
     `repeats` says how many rows each one stands for, where they are grouped and x is never NULL. -#}
 {% macro profiled(x, text, number, stride, repeats=none) -%}
 {%- set words = sqlnb.word_count(text) -%}
-{%- set sampled = 'case when ' ~ sqlnb.digest(text) ~ ' % ' ~ stride ~ ' = 0 then ' -%}
+{%- set sampled = 'case when ' ~ sqlnb.cell_digest(text) ~ ' % ' ~ stride ~ ' = 0 then ' -%}
     {{ 'sum(' ~ repeats ~ ')' if repeats else 'count(' ~ x ~ ')' }} as filled,
-    count(distinct case when {{ x }} is not null then {{ sqlnb.digest(x) }} end) as distinct_count,
+    count(distinct case when {{ x }} is not null then {{ sqlnb.cell_digest(x) }} end) as distinct_count,
     max({{ number }}) - min({{ number }}) as span,
     max({{ number }} - {{ sqlnb.floored(number) }}) = 0 as is_whole,
     {% if repeats -%}

@@ -77,7 +77,7 @@
 {%- for column in columns -%}
     {%- do cells.append({
         'feature': column.position,
-        'digest': 'case when ' ~ column.sql ~ ' is not null then ' ~ sqlnb.digest(column.sql) ~ ' end',
+        'digest': 'case when ' ~ column.sql ~ ' is not null then ' ~ sqlnb.cell_digest(column.sql) ~ ' end',
         'x': sqlnb.number(column.sql, column.form) if column.family in sqlnb.ordered_families() else sqlnb.as_real('null'),
         'size': 'length(' ~ column.sql ~ ')' if column.form == 'text' else 0,
     }) -%}
@@ -98,7 +98,7 @@ group by feature, digest
         {%- set x = sqlnb.number(feature.sql, feature.form) -%}
         {%- do by_position.update({feature.position: feature}) -%}
         {%- do drawn.append('select distinct ' ~ feature.position ~ ' as feature, ' ~ x ~ ' as x from ' ~ rows
-            ~ ' where ' ~ is_counted ~ ' and ' ~ sqlnb.digest(feature.sql) ~ ' % 128 = 0 and ' ~ x ~ ' is not null') -%}
+            ~ ' where ' ~ is_counted ~ ' and ' ~ sqlnb.cell_digest(feature.sql) ~ ' % 128 = 0 and ' ~ x ~ ' is not null') -%}
     {%- endfor -%}
     {%- for position, bits in (run_query(sqlnb.grid_bits('(' ~ sqlnb.unioned(drawn) ~ ') as nb__points')) if drawn else []) -%}
         {%- set feature = by_position[position | int] -%}

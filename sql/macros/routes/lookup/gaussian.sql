@@ -21,16 +21,13 @@
     {%- for contrast, shape in shapes.items() if not is_gentle and (not has_base or -shape.curve * (shape.mean - base.mean) ** 2 >= 1e4) -%}
         {%- do own.update({contrast: true}) -%}
     {%- endfor -%}
-    {{ return({'shapes': shapes, 'base': base, 'has_base': has_base, 'is_gentle': is_gentle, 'own': own}) }}
+    {{ return({'shapes': shapes, 'base': base, 'has_base': has_base, 'own': own}) }}
 {% endmacro %}
 
 {% macro gaussian_lookup(feature, column, plan) %}
-    {%- set name, gap = sqlnb.alias(feature, 'offset'), sqlnb.alias(feature, 'is_missing') -%}
+    {%- set z, gap = sqlnb.alias(feature, 'offset'), sqlnb.alias(feature, 'is_missing') -%}
     {%- set parabolas = sqlnb.parabolas(feature) -%}
     {%- set shapes, base, has_base = parabolas.shapes, parabolas.base, parabolas.has_base -%}
-    {#- A row store pays more for a column between two steps than for one subtraction done twice. -#}
-    {%- set is_in_place = sqlnb.traits().is_row_store and parabolas.is_gentle and shapes and plan.contrasts == ['s2'] and column.form in ('float', 'integer') -%}
-    {%- set z = '(' ~ sqlnb.measured_from(name, base.mean) ~ ')' if is_in_place else name -%}
 
     {%- set lookup = dict(sqlnb.presence(feature, plan), terms={}, gap=gap) -%}
     {%- if has_base and plan.get('uses_products') %}{% do lookup.update({'factors': [z ~ ' * ' ~ z, z], 'coefficients': {}}) %}{% endif -%}
@@ -51,14 +48,8 @@
         {%- endif -%}
     {%- endfor -%}
     {%- set x = sqlnb.magnitude(column.sql, column.form) -%}
-    {%- if is_in_place -%}
-        {{ return(dict(
-            lookup, columns={name: x}, missing=lookup.present, gap='((' ~ sqlnb.is_usable(name) ~ ') is not true)', is_in_place=true,
-            terms={'s2': 'case when ' ~ sqlnb.is_usable(name) ~ ' then ' ~ lookup.terms.s2 ~ ' else ' ~ sqlnb.real(sqlnb.gap_term(lookup, 's2')) ~ ' end'}
-        )) }}
-    {%- endif -%}
     {{ return(dict(lookup, columns={
-        name: 'case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ (sqlnb.measured_from(x, base.mean) if has_base else x) ~ ' else 0 end',
+        z: 'case when ' ~ sqlnb.is_usable(x) ~ ' then ' ~ (sqlnb.measured_from(x, base.mean) if has_base else x) ~ ' else 0 end',
         gap: '(' ~ sqlnb.is_usable(x) ~ ') is not true',
     })) }}
 {% endmacro %}

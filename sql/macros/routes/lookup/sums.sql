@@ -84,7 +84,6 @@
 {% macro lookup_rows(steps, lookups, rows, carried, plan) %}
 {%- set indexed = lookups | selectattr('index_name', 'defined') | list -%}
 {%- set hoisted = lookups | selectattr('constants', 'defined') | selectattr('constants') | list -%}
-{%- set gapped = lookups | selectattr('gap', 'defined') | list -%}
 {%- set derived, adding = [], [] -%}
 {%- for lookup in lookups -%}
     {%- for name, list in lookup.get('lists', {}).items() %}{% do derived.append(list ~ ' as ' ~ name) %}{% endfor -%}
@@ -135,7 +134,7 @@
         {{ expression }} as {{ name }}
         {%- endfor %}{% endfor %}
     from {{ 'nb__indexed' if indexed else rows }}
-    {{- sqlnb.fenced() if plan.contrasts[1:] or gapped | rejectattr('is_in_place', 'defined') | list }}
+    {{- sqlnb.fenced() if plan.contrasts[1:] or lookups | selectattr('gap', 'defined') | list }}
 {% endcall %}
 {%- set joins = lookups | selectattr('join', 'defined') | map(attribute='join') | list -%}
 {%- set found = '(select *, ' ~ derived | join(', ') ~ ' from nb__found) as nb__found' if derived else 'nb__found' -%}
