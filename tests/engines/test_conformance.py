@@ -228,6 +228,7 @@ def test_cross_validate(shop, reference):
     assert_close(evaluation.log_loss, log_loss(truth, np.vstack(scores)))
 
 
+@elsewhere
 @pytest.mark.parametrize("split", [{"time": "id", "by": "half"}, {"group": "half"}], ids=" ".join)
 def test_cross_validate_by_a_column(shop, reference, split):
     """Two groups can be split in only one way."""

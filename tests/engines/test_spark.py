@@ -125,7 +125,7 @@ def test_only_counts_reach_the_driver(db, spark_session, monkeypatch):
 
     for name in ("collect", "toArrow"):
         monkeypatch.setattr(frame, name, partialmethod(noting, getattr(frame, name)))
-    model = db.fit("small", "own_rows", "y", features=["At", "z"], kinds={"z": "gaussian"})
+    model = db.fit("binary", "own_rows", "y", features=["At", "z"], kinds={"z": "gaussian"})
     model.predict("own_rows", into="small_scores")
     model.update("own_rows")
     assert 0 < max(sizes) < 100
@@ -208,7 +208,7 @@ def test_a_random_frame_is_counted_once_and_the_users_cache_stays(db, spark_sess
     rows = spark_session.table("own_rows").cache()
     try:
         drawn = rows.where("java_method('java.lang.Math', 'random') < '0.5'")
-        model = db.fit("small", drawn, "y", features=["At", "x"])
+        model = db.fit("binary", drawn, "y", features=["At", "x"])
         totals = model.conditionals.groupBy("feature").sum("n").collect()
         assert {total for _, total in totals} == {sum(row.n for row in model.priors.collect())}
         model.predict(rows)

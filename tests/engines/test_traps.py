@@ -251,7 +251,7 @@ def test_more_columns_than_grouping_sets_or_joins_allow(anywhere, db):
     codes = np.arange(40) % 2
     columns = {f"x{at}": rng.random(40) < 0.45 + 0.1 * codes for at in range(70)}
     rows = pa.table(columns | {"y": codes})
-    ours, theirs = (one.fit("broad", store(one, "wide", rows), "y") for one in (anywhere, db))
+    ours, theirs = (one.fit("binary", store(one, "wide", rows), "y") for one in (anywhere, db))
     assert_same_rows(ours.predict("wide"), theirs.predict("wide"))
 
 

@@ -56,9 +56,9 @@ def fit_both(db, source, label, **options):
 def assert_scores_alike(db, model, source):
     keys = [key for (key,) in sql(db, "select value from by_sql where part = 'class'").fetchall()]
     expected = model.predict(source, probabilities=keys)
-    actual = sql(
-        db, f"from nb_predict('by_sql', {literal(source)}, probabilities := {constant(keys)})"
-    )
+    call = f"nb_predict('by_sql', {literal(source)}, probabilities := {constant(keys)})"
+    # Otherwise each step below would bind the macro again.
+    actual = sql(db, f"from {call}").materialize()
     assert actual.types == expected.types
     # As text, since only the added columns are approximate and a NaN must equal itself.
     kept = actual.columns[: actual.columns.index("prediction") + 1]
@@ -268,5 +268,5 @@ def test_wrong_use_names_the_cause(db, call, cause):
     for name, query in views.items():
         sql(db, f"create view if not exists {name} as {query}")
     with pytest.raises(duckdb.Error) as caught:
-        sql(db, f"from {call}").fetchall()
+        db.engine.connection.execute(f"from {call}").fetchall()
     assert cause in str(caught.value)
