@@ -42,7 +42,6 @@ def test_the_manual_lists_the_command(name):
 
 
 def test_a_missing_option_is_named():
-    """Before 0.18, typer lets a newer click pass None instead."""
     assert "Missing option '--label'" in invoked("fit", "m", "rows.csv").output
 
 

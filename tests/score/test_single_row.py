@@ -26,8 +26,7 @@ def test_a_row_alone_scores_as_it_does_among_others(db, customers, options):
     together = model.predict(rows)
     for at, expected in enumerate(together.fetchall()):
         alone = model.predict(rows.iloc[[at]])
-        # Before pandas 3, a lone None does not say that it stands for text.
-        assert alone.types == together.types or rows["plan"][at] is None
+        assert alone.types == together.types
         assert alone.fetchall() == [pytest.approx(expected, abs=1e-12)]
         [from_dict] = model.predict(rows.iloc[at].to_dict()).fetchall()
         assert from_dict == pytest.approx(expected, abs=1e-12)
