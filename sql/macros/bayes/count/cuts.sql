@@ -16,7 +16,7 @@
     group by histogram, upper
 {% endcall %}
 
-{% call sqlnb.step(steps, 'nb__tallies') %}
+{% call sqlnb.step(steps, 'nb__tallies', materialized=true) %}
     select histogram, step, class, n, sum(n) over (partition by histogram, class order by step) as through
     from {{ grid }} join nb__steps using (histogram, upper)
 {% endcall %}
