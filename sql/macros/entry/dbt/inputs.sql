@@ -26,8 +26,8 @@
     {{ return('__dbt__cte__' in sql) }}
 {% endmacro %}
 
-{#- dbt puts those CTEs into a node's query with sqlparse, which is slow, and under dbt 1.8 gives up at
-    10,000 tokens. As the text of DuckDB's query(), ours is one token, and still sees the CTEs. -#}
+{#- dbt puts those CTEs into a node's query with sqlparse, which is slow, and loses its place at a text
+    that ends in a backslash. As the text of DuckDB's query(), ours is one token, and still sees the CTEs. -#}
 {% macro past_sqlparse(query) %}
     {%- if not sqlnb.traits().sees_columns or not (sqlnb.is_ephemeral(query) or sqlnb.parent_nodes() | selectattr('config.materialized', 'eq', 'ephemeral') | list) -%}
         {{ return(query) }}
