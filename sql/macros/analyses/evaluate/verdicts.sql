@@ -108,11 +108,11 @@ from (
 {% endmacro %}
 
 {#- From the long form: a row for each verdict, and one with `position` and `p` for each chance.
-    Positions are those of `classes`, which may be more than the model has. -#}
-{% macro held_verdicts(model, description, source, judged, judging, classes) -%}
+    Positions are those of `classes`, which may be more than the model has. `scorer` is as in `held_predict`. -#}
+{% macro held_verdicts(model, description, source, judged, judging, classes, scorer=none) -%}
 {%- set steps = [] -%}
 {% call sqlnb.query(steps) %}
-{% do sqlnb.scorer(description)(steps, model, description, source, source.columns, judged.kept) %}
+{% do (scorer or sqlnb.scorer(description))(steps, model, description, source, source.columns, judged.kept) %}
 {% do sqlnb.long_judgements(steps, judging, 'select nb__row, nb__segment, ' ~ sqlnb.truth_columns(judged) ~ ' from nb__input') %}
 
 {% call sqlnb.step(steps, 'nb__places') %}

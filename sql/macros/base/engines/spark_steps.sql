@@ -13,7 +13,7 @@
 
 {#- Each step's name, with a SELECT of its rows as constants. -#}
 {% macro spark_fetched_steps(steps) %}
-    {%- if not sqlnb.is_stored() -%}
+    {%- if not sqlnb.is_stored() and model.get('resource_type') != 'test' -%}
         {{ sqlnb.refuse("Spark cannot plan this as a view. Use materialized='table'.") }}
     {%- endif -%}
     {%- set known = {} -%}

@@ -41,15 +41,23 @@
     {%- set judging = sqlnb.judging(options, keys) -%}
     {%- set judged = dict(sqlnb.judged_columns(description, source.columns, source.sql, judging), as_text=true) -%}
     {%- set plan = sqlnb.stored_route(table, description, source, dict(options, keep=[], probabilities=false)) -%}
-    {%- if not plan and not sqlnb.traits().shares_ctes -%}
-        {{ sqlnb.refuse('Spark cannot plan the evaluation of a segmented model as one SELECT. Evaluate it with Python.') }}
-    {%- endif -%}
+    {%- if not plan and not sqlnb.traits().shares_ctes %}{% do sqlnb.check_few_verdicts(description, source.sql) %}{% endif -%}
     {%- set verdicts = sqlnb.wide_verdicts(plan, source, sqlnb.computed_terms(table, plan), judged, judging, keys) if plan
-        else sqlnb.held_verdicts(table, description, source, judged, judging, classes) -%}
+        else sqlnb.held_verdicts(table, description, source, judged, judging, classes, sqlnb.stored_scorer(description)) -%}
     {%- do sqlnb.log_all(sqlnb.unknown_segment_notices(table, description.by, source.sql)) -%}
-    {%- do sqlnb.step(steps, 'nb__scored', '\n' ~ verdicts ~ '\n', materialized=true) -%}
+    {#- Spark could not plan a copy of the join for each metric. -#}
+    {%- set scored = ['nb__scored', '\n' ~ verdicts ~ '\n', true] -%}
+    {%- do sqlnb.step(steps, *scored) if plan else sqlnb.worked_ahead(steps, sqlnb.step, *scored) -%}
     {%- do sqlnb.held_shapes(steps, 'nb__scored', classes, keys if plan else none, judging, is_sliced) -%}
     {%- do sqlnb.checked_metrics(steps, judging, not plan) -%}
+{% endmacro %}
+
+{#- Verdicts that are worked ahead become constants, one for each row and each of its classes. -#}
+{% macro check_few_verdicts(description, rows) %}
+    {%- set most = 20000 // (description.most_classes + 1) -%}
+    {%- if run_query('select 1 from ' ~ rows ~ ' limit 1 offset ' ~ most) | length -%}
+        {{ sqlnb.refuse('On Spark, dbt can judge this segmented model on at most ' ~ sqlnb.shown_rows(most) ~ '. Give it a sample, or evaluate with Python.') }}
+    {%- endif -%}
 {% endmacro %}
 
 {% macro joined_evaluation(steps, table, name, source, judging, weight, per) %}

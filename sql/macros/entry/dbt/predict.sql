@@ -34,10 +34,11 @@
     {%- set description = sqlnb.described(table, name) -%}
     {%- set plan = sqlnb.stored_route(table, description, opened, output) -%}
     {%- do sqlnb.log_all(sqlnb.unknown_segment_notices(table, description.by, rows)) -%}
-    {%- set scorer = sqlnb.scorer(description) if sqlnb.traits().shares_ctes else sqlnb.posteriors_ahead -%}
-    {%- if not plan %}{{ return(sqlnb.held_predict(scorer, table, description, opened, **output)) }}{% endif -%}
+    {%- if not plan %}{{ return(sqlnb.held_predict(sqlnb.stored_scorer(description), table, description, opened, **output)) }}{% endif -%}
     {{ return(sqlnb.wide_predict(plan, opened, sqlnb.computed_terms(table, plan), **output)) }}
 {% endmacro %}
+
+{% macro stored_scorer(description) %}{{ return(sqlnb.scorer(description) if sqlnb.traits().shares_ctes else sqlnb.posteriors_ahead) }}{% endmacro %}
 
 {% macro posteriors_ahead(steps, model, description, source, columns, kept) %}
 {% do sqlnb.feature_cells(steps, model, description, source, columns, kept, sqlnb.estimated_ahead) %}
