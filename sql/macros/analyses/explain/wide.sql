@@ -40,7 +40,7 @@
     {%- endfor -%}
     {{ return(dict(
         plan, columns=columns, inputs=inputs, predictors=predictors, gauges=gauges, numbered=numbered,
-        features=predictors[:plan.features | length], pairs=predictors[plan.features | length:], span=2 ** '{:b}'.format(taken.numbers) | length
+        span=2 ** '{:b}'.format(taken.numbers) | length
     )) }}
 {% endmacro %}
 
@@ -83,17 +83,15 @@ join (select position, class from nb__priors) as nb__classes using (position)
     {%- do read.append(sqlnb.list_of(plan.gauges) ~ ' as nb__xs') -%}
     {%- do carried.append('nb__xs') -%}
 {%- endif -%}
-{%- set passed = [] -%}
-{%- for name in carried + plan.predictors | map(attribute='lookup') | selectattr('index_name', 'defined') | map(attribute='index_name') | list -%}
-    {%- do passed.append({'sql': name}) -%}
-{%- endfor -%}
+{%- set lookups = plan.predictors | map(attribute='lookup') | list -%}
+{%- set indexes = lookups | selectattr('index_name', 'defined') | map(attribute='index_name') | list -%}
 {%- set chosen = [] -%}
 {%- for rank in range(1, top + 1) %}{% do chosen.append({'nb__rank': rank, 'nb__key': 'nb__for' ~ rank}) %}{% endfor -%}
 {%- for rank in range(top, 0, -1) %}{% do chosen.append({'nb__rank': -rank, 'nb__key': 'nb__against' ~ rank}) %}{% endfor -%}
 {%- set steps = [] -%}
 {% call sqlnb.query(steps) %}
 {% do sqlnb.counted_from_one(steps, 'nb__counted', source, plan.columns, read) %}
-{% do sqlnb.wide_scores(steps, plan, {'sql': 'nb__counted', 'example': source.sql}, plan.columns, passed, none) %}
+{% do sqlnb.lookup_rows(steps, lookups, 'nb__counted', carried + indexes, plan) %}
 {% do sqlnb.contests(steps, plan, carried) %}
 {% do sqlnb.packed_reasons(steps, plan, carried, top) %}
 

@@ -63,17 +63,17 @@
     {{ return((sqlnb.token_lookup if derived.form == 'list' else sqlnb.categorical_lookup)(feature, derived, plan)) }}
 {% endmacro %}
 
-{#- The lookups of the priors, features and pairs. A feature or pair may bring its own. -#}
+{#- The lookups of the priors, features and pairs. -#}
 {% macro all_lookups(plan, inputs) %}
     {%- set plan = dict(plan, uses_products=sqlnb.suits_products(plan)) -%}
     {%- set kinds, by_position = sqlnb.lookup_by_kind(), {} -%}
     {%- for feature, column in zip(plan.features, inputs) -%}
-        {%- do by_position.update({feature.position: dict(feature.get('lookup') or kinds[feature.kind](feature, column, plan), name=feature.name)}) -%}
+        {%- do by_position.update({feature.position: kinds[feature.kind](feature, column, plan)}) -%}
     {%- endfor -%}
     {%- set lookups = [dict(sqlnb.presence(plan.priors, plan), terms={}, columns={})] + by_position.values() | list -%}
     {%- for pair in plan.pairs -%}
         {%- set first, second = pair.members | map(attribute='position') -%}
-        {%- do lookups.append(pair.get('lookup') or sqlnb.pair_lookup(pair, by_position[first], by_position[second], plan)) -%}
+        {%- do lookups.append(sqlnb.pair_lookup(pair, by_position[first], by_position[second], plan)) -%}
     {%- endfor -%}
     {%- set multiplied = lookups | selectattr('factors', 'defined') | list -%}
     {{ return(lookups | rejectattr('factors', 'defined') | list + ([sqlnb.product_lookup(multiplied, plan)] if multiplied else [])) }}
