@@ -57,9 +57,11 @@ class Shops:
                 store(db, f"shops.{name}", rows)
         project.add_sources("shops", *ROWS)
 
-    def assert_holds(self, name, expected):
+    def assert_holds(self, name, expected, columns="*"):
         with sqlnb.connect(self.target) as db:
-            assert_same_rows(db.sql(f"select * from shops.{name}"), expected)
+            assert_same_rows(
+                db.sql(f"select {columns} from shops.{name}"), expected.select(columns)
+            )
 
     def assert_learned(self, name, expected):
         with sqlnb.connect(self.target) as db:
@@ -125,7 +127,9 @@ def test_a_model_and_what_reads_it(built, local):
     for name in ("priors", "conditionals", "features"):
         built.assert_holds(name, getattr(model, name))
     built.assert_holds("drift", model.drift(ROWS["late"]))
-    built.assert_holds("reasons", model.explain(ROWS["late"], keep=["id"]))
+    # Spark numbers a table's rows in any order.
+    reasons = model.explain(ROWS["late"], keep=["id"])
+    built.assert_holds("reasons", reasons, "id, feature, value, class, evidence, n")
 
 
 def test_scores(built, local, dialect):
