@@ -53,14 +53,12 @@ select segment, class, sum(ln(power(1 - filled, 2) + filled * filled * alike)) a
 from (
     select segment, class, kind, present / class_rows as filled, coalesce(cells / present, 1) as cells,
         case
-            when kind = 'gaussian' or grid_bits < 53 then 1 / all_rows
+            when kind = 'gaussian' or segment_bits < 53 then 1 / all_rows
             else exp(greatest(coalesce(cells / present * ln(squares / cells / cells), 0), -200))
         end as alike
     from (select segment, feature, class, {{ sqlnb.as_real('row_count') }} as present from {{ sqlnb.rows_of(model, 'present') }}) as nb__present
     join (select feature, kind from ({{ sqlnb.feature_settings(model) }}) as nb__all) as nb__features using (feature)
-    left join (
-        select segment, feature, number as grid_bits from {{ sqlnb.rows_of(model, 'setting') }} where value = 'grid_bits'
-    ) as nb__grids using (segment, feature)
+    left join {{ sqlnb.segment_grids(model) }} using (segment, feature)
     join (
         select segment, class, row_count as class_rows, {{ sqlnb.as_real('sum(row_count) over (partition by segment)') }} as all_rows
         from {{ sqlnb.rows_of(model, 'class') }}

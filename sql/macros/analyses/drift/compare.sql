@@ -8,12 +8,10 @@
 {%- set steps = earlier | list -%}
 {% call sqlnb.query(steps, is_long=true) %}
 {% call sqlnb.step(steps, 'nb__features') %}
-    select segment, feature, position, kind, family, own_bits as grid_bits
+    select segment, feature, position, kind, family, segment_bits as grid_bits
     from (select segment from {{ sqlnb.rows_of(model, 'class') }} intersect select segment from {{ sqlnb.rows_of(counts, 'class') }}) as nb__shared
     cross join ({{ sqlnb.feature_settings(model) }}) as nb__all
-    left join (
-        select segment, feature, number as own_bits from {{ sqlnb.rows_of(model, 'setting') }} where value = 'grid_bits'
-    ) as nb__grids using (segment, feature)
+    left join {{ sqlnb.segment_grids(model) }} using (segment, feature)
     where kind <> 'ignored'
 {% endcall %}
 

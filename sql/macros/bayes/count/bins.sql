@@ -6,12 +6,10 @@
 {% call sqlnb.step(steps, 'nb__histograms') %}
     -- A histogram is one feature's counts in one segment. Each has its own grid and bins.
     select row_number() over (order by segment, feature) as histogram, segment, feature, family,
-        case when grid_bits is not null then coalesce(own_bits, 53) end as grid_bits
+        case when grid_bits is not null then coalesce(segment_bits, 53) end as grid_bits
     from (select distinct segment from nb__statistics where part = 'class') as nb__segments
     cross join nb__features
-    left join (
-        select segment, feature, min(number) as own_bits from nb__statistics where part = 'setting' and value = 'grid_bits' group by segment, feature
-    ) as nb__own using (segment, feature)
+    left join {{ sqlnb.segment_grids('nb__statistics') }} using (segment, feature)
     where kind = 'binned'
 {% endcall %}
 

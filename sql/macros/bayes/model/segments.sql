@@ -21,6 +21,12 @@
     (select *, {{ sqlnb.stored_segment() }} as segment from {{ model }} where part = '{{ part }}') as nb__{{ part }}_rows
 {%- endmacro %}
 
+{#- How many binary digits each segment's grid keeps, for each feature whose bins are learned. Rows that
+    are yet to be added up may state several, and the coarsest holds. -#}
+{% macro segment_grids(model) -%}
+    (select {{ sqlnb.stored_segment() }} as segment, feature, min(number) as segment_bits from {{ model }} where part = 'setting' and value = 'grid_bits' group by 1, 2) as nb__segment_grids
+{%- endmacro %}
+
 {% macro by_prefix() %}{{ return('nb__by_') }}{% endmacro %}
 
 {% macro by_column(name) %}{{ return(sqlnb.quoted(sqlnb.by_prefix() ~ name)) }}{% endmacro %}
