@@ -50,7 +50,7 @@ select coalesce(
         {{ sqlnb.weight_problem(plan.source, sqlnb.as_real(plan.weight.sql), sqlnb.literal(plan.weight.name), plan.label.sql ~ ' is not null') }}
     ) as nb__weights),
     {%- endif %}
-    {{ sqlnb.size_problem(label, 'nullif(' ~ sqlnb.by_setting(plan.by) ~ ", '')") }},
+    {{ sqlnb.size_problem(label, sqlnb.by_setting(plan.by)) }},
     case
         when all_rows < {{ folds }} then 'There are only ' || {{ sqlnb.as_text('all_rows') }} || ' labelled rows, too few for {{ folds }} folds.'
         when repeated < 2 then 'Cross-validation needs two classes of ''' || {{ label }} || ''' with at least two rows each{{ ' in some segment' if plan.by }}.'

@@ -1,6 +1,6 @@
-{#- Why rows cannot be learned from: their classes, their weights, or priors that do not match them. -#}
+{#- Why rows cannot be learned from: their segments, their classes, their weights, or priors that do not match them. -#}
 
-{% macro training_problems(forgets=false) -%}
+{% macro training_problems(forgets) -%}
 select 0 as rank, {{ sqlnb.session_problem() }} as problem
 union all
 select 1, detail from nb__statistics where part = 'problem'
@@ -33,27 +33,23 @@ select count(*) as segments, max(classes) as most_classes, sum(row_count) as all
 from (select count(*) as classes, sum(row_count) as row_count from {{ classes }} group by segment) as nb__each
 {%- endmacro %}
 
-{#- Over `sizes`. `label` and `by` are names in SQL, and `by` is NULL for a plain model. Whatever a
+{#- Over `sizes`. `label` and `by` are SQL for their names, and `by` is NULL or empty for a plain model. Whatever a
     segmented model has left after it `forgets` will do, so that one segment never keeps another from going. -#}
 {% macro size_problem(label, by, forgets=false) -%}
-{%- set limit = sqlnb.limits().segments -%}
+{%- set limit, has = sqlnb.limits(), "'The label ''' || " ~ label ~ " || ''' has ' || " -%}
 case
-    when {{ by }} is not null and {{ 'true' if forgets else 'false' }} then null
-    when {{ by }} is not null and all_rows >= 50 and segments >= 0.9 * all_rows then 'by is nearly unique: there are ' || {{ sqlnb.as_text('segments') }}
+    {%- if forgets %}
+    when {{ by }} <> '' then null
+    {%- endif %}
+    when {{ by }} <> '' and all_rows >= 50 and segments >= 0.9 * all_rows then 'by is nearly unique: there are ' || {{ sqlnb.as_text('segments') }}
         || ' segments of ''' || {{ by }} || ''' in ' || {{ sqlnb.as_text('all_rows') }} || ' rows. Choose a column that many rows share, such as a shop.'
-    when segments > {{ limit }} then 'There are ' || {{ sqlnb.as_text('segments') }} || ' segments of ''' || {{ by }} || ''', and the limit is {{ limit }}.'
-    else {{ sqlnb.class_problem('all_classes', 'all_rows', label, most='most_classes') }}
-end
-{%- endmacro %}
-
-{% macro class_problem(classes, rows, label, most=none) -%}
-{%- set has = "'The label ''' || " ~ label ~ " || ''' has ' || " -%}
-case
-    when {{ classes }} < 2 then {{ has }} case when {{ classes }} = 0 then 'no class' else 'only one class' end
+    when segments > {{ limit.segments }} then 'There are ' || {{ sqlnb.as_text('segments') }}
+        || ' segments of ''' || {{ by }} || ''', and the limit is {{ limit.segments }}.'
+    when all_classes < 2 then {{ has }} case when all_classes = 0 then 'no class' else 'only one class' end
         || ' in these rows. A classifier needs rows of at least two.'
-    when {{ most or classes }} > {{ sqlnb.limits().classes }} then {{ has }} {{ sqlnb.as_text(most or classes) }}
-        || ' classes, and the limit is {{ sqlnb.limits().classes }}. Is it the right column?'
-    when {{ rows }} >= 50 and {{ classes }} >= 0.9 * {{ rows }} then {{ has }}
+    when most_classes > {{ limit.classes }} then {{ has }} {{ sqlnb.as_text('most_classes') }}
+        || ' classes, and the limit is {{ limit.classes }}. Is it the right column?'
+    when all_rows >= 50 and all_classes >= 0.9 * all_rows then {{ has }}
         'a different value in nearly every row. Choose a column of classes, or group this one into some.'
 end
 {%- endmacro %}
