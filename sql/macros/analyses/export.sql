@@ -29,24 +29,26 @@
 {% macro exported_posteriors(steps, terms, description, source, columns, kept) %}
 {%- set classes = [] -%}
 {%- for class in description.classes %}{% do classes.append([loop.index, class.key, class.text]) %}{% endfor -%}
+{% call sqlnb.step(steps, 'nb__classes') %}
+    select position, key, cast(text as {{ description.class_type }}) as class
+    from {{ sqlnb.constant_rows({'position': 'real', 'key': 'text', 'text': 'text'}, classes) }} as nb__constants
+{% endcall %}
+
+{% do sqlnb.feature_cells(steps, terms, description, source, columns, kept, sqlnb.exported_estimates) %}
+{% do sqlnb.posteriors(steps, 'select nb__row, position, ' ~ sqlnb.cell_evidence() ~ ' as evidence, veto from nb__cells join nb__terms using (segment, feature, slot, value)') %}
+{% endmacro %}
+
+{#- Stands in for `estimates`, with the constants of `exported_terms`. -#}
+{% macro exported_estimates(steps, terms) %}
 {% for name, (types, rows) in terms.items() %}
 {% call sqlnb.step(steps, name) %}
     select * from {{ sqlnb.constant_rows(types, rows) }} as nb__constants
 {% endcall %}
 {% endfor %}
 
-{% call sqlnb.step(steps, 'nb__classes') %}
-    select position, key, cast(text as {{ description.class_type }}) as class
-    from {{ sqlnb.constant_rows({'position': 'real', 'key': 'text', 'text': 'text'}, classes) }} as nb__constants
-{% endcall %}
-
 {% call sqlnb.step(steps, 'nb__values') %}
-    -- Only a tuned model has these, and the pairs below.
+    -- This step and the next serve pairs of features, which only a tuned model has.
     select '' as segment, '' as feature, '' as value, '' as rule, '' as first, '' as second where false
 {% endcall %}
 {% do sqlnb.step(steps, 'nb__pairings', 'select feature, first, second from nb__values') %}
-
-{% set inputs = sqlnb.held_input(steps, description, source, columns, kept) %}
-{% do sqlnb.long_cells(steps, sqlnb.raw_cells(inputs), inputs | map(attribute='kind') | unique | list) %}
-{% do sqlnb.posteriors(steps, 'select nb__row, position, ' ~ sqlnb.cell_evidence() ~ ' as evidence, veto from nb__cells join nb__terms using (segment, feature, slot, value)') %}
 {% endmacro %}
