@@ -9,7 +9,7 @@
 {% endmacro %}
 
 {% macro routed_statistics(plan) %}
-    {#- The counters work from a sample of the table, and gain from repeats. Segments have neither in common. -#}
+    {#- The counters go by a sample of the whole table, which tells little of any one segment. -#}
     {%- if not sqlnb.is_fast() or plan.get('by') %}{{ return(sqlnb.statistics(plan)) }}{% endif -%}
     {%- set counters = {
         'categorical': sqlnb.grouped_categorical_counts, 'binned': sqlnb.rounded_binned_counts,
@@ -37,7 +37,8 @@
     {{ return(sqlnb.held_predict(sqlnb.scorer(description), model, description, source, **kwargs)) }}
 {% endmacro %}
 
-{#- The macro that joins. Columns by rank (lookup/segments.sql) know only plain smoothed counts and Gaussians. -#}
+{#- The macro that takes a source to nb__posteriors: the long form's, or the quicker one for segments
+    (lookup/segments.sql), which knows only plain smoothed counts and Gaussians. -#}
 {% macro scorer(description) %}
     {%- set settings, has_tokens = description.settings, sqlnb.features_holding(description.features, 'tokens') -%}
     {%- set is_ranked = sqlnb.is_fast() and description.by and sqlnb.traits().shares_ctes

@@ -17,6 +17,7 @@
 {%- do sqlnb.step(steps, 'nb__chances', 'select ' ~ slice ~ ', position, p, is_hit, w from ' ~ chances, false) -%}
 {% endmacro %}
 
+{#- A row for each class of each segment. `class` is 'value' where classes are wanted as text. -#}
 {% macro segment_classes(model, class='class') -%}
     select segment, cast(number as integer) as position, value as key, {{ class }} as class from {{ sqlnb.rows_of(model, 'class') }}
 {%- endmacro %}
@@ -32,6 +33,7 @@
     {{ sqlnb.as_real(judged.weight.sql if judged.weight else 1) }} as w, {{ sqlnb.per_columns(judged.per) }}
 {%- endmacro %}
 
+{#- A row's value of the column `per`, as per_value, and its slice, as per_key. -#}
 {% macro per_columns(per) -%}
     {{ sqlnb.keyed_value(sqlnb.exact(per), sqlnb.key(per.sql, per.form)) if per else '0 as per_value, 0 as per_key' }}
 {%- endmacro %}

@@ -46,7 +46,7 @@ union all
 {%- endmacro %}
 
 {#- Each segment's class is counted as if it were a class of its own, which goes by a digest of the two.
-    So no kind knows of segments, and no row is joined or copied. -#}
+    So no counter knows of segments, and no row is joined or copied. -#}
 {% macro statistics_by_segment(plan, counters) -%}
 {%- set rows, by, values = sqlnb.counted_rows(plan), [], {} -%}
 {%- for column in plan.by -%}

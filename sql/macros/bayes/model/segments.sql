@@ -2,8 +2,9 @@
     every GROUP BY and join, and a plain model is the one segment whose key is ''.
 
     A row of a model keeps its segment's key in `detail`. For people, the class rows also hold each `by`
-    column in its own type. Those columns say which the `by` columns are. -#}
+    column in its own type, as nb__by_<name>. A query learns a model's `by` from those names. -#}
 
+{#- The keys of a row's `by` columns, joined and escaped as the values of a pair are. -#}
 {% macro segment_key(columns) -%}
     {%- for column in columns -%}
         {{ sqlnb.pair_half(sqlnb.key(column.sql, column.form)) }}{{ " || ' & ' || " if not loop.last }}
@@ -14,6 +15,7 @@
 
 {% macro stored_segment() %}coalesce(detail, ''){% endmacro %}
 
+{#- The parts in which `detail` is always a segment's key. It is so in the setting grid_bits too. -#}
 {% macro segmented_parts() %}{{ return(['class', 'present', 'count', 'grid', 'bin']) }}{% endmacro %}
 
 {#- One part of a model, with the `segment` of each row. -#}
@@ -47,8 +49,8 @@
 {#- The setting `segmented_by`, in SQL. It tells a query if it was written for other columns. -#}
 {% macro by_setting(by) %}{{ return(sqlnb.literal(by | map(attribute='name') | join(', '))) }}{% endmacro %}
 
-{#- The segments of `rows`: each one's key, and its columns `by` as a model names them. An enum would
-    name segments that the model does not have. -#}
+{#- The segments of `rows`: each one's key, and its columns `by` as a model names them. An enum becomes
+    text, since its type would name segments that the model does not have. -#}
 {% macro segments_of(rows, by) -%}
 {%- set values, named = {}, [] -%}
 {%- for column in by -%}
@@ -88,7 +90,7 @@ left join ({{ sqlnb.one_for_each('segment', names, '(' ~ segments ~ ') as nb__me
     }) }}
 {% endmacro %}
 
-{#- The columns beside which those are shown: in the views, `features` and `drift`. -#}
+{#- The other columns of the views, `features` and `drift`. No column in `by` may be named like one. -#}
 {% macro names_beside_segments() %}
     {{ return([
         'class', 'n', 'p', 'bias', 'feature', 'value', 'log_p', 'weight', 'lower', 'upper', 'mean', 'variance',
