@@ -282,18 +282,16 @@ where rank = 512)
         join (select feature, max(repeats) = 1 or max(abs(x)) > 9e15 as is_unique from nb__first group by feature) using (feature)
     ) using (name)
     where kind not in ('ignored', 'tokens') and (select case when max(problem) is null then true else error('sqlnb: ' || max(problem)) end from (select case
-    when array_to_string("by", ', ') is not null and false then null
-    when array_to_string("by", ', ') is not null and all_rows >= 50 and segments >= 0.9 * all_rows then 'by is nearly unique: there are ' || cast(segments as varchar)
+    when array_to_string("by", ', ') <> '' and all_rows >= 50 and segments >= 0.9 * all_rows then 'by is nearly unique: there are ' || cast(segments as varchar)
         || ' segments of ''' || array_to_string("by", ', ') || ''' in ' || cast(all_rows as varchar) || ' rows. Choose a column that many rows share, such as a shop.'
-    when segments > 1000000 then 'There are ' || cast(segments as varchar) || ' segments of ''' || array_to_string("by", ', ') || ''', and the limit is 1000000.'
-    else case
+    when segments > 1000000 then 'There are ' || cast(segments as varchar)
+        || ' segments of ''' || array_to_string("by", ', ') || ''', and the limit is 1000000.'
     when all_classes < 2 then 'The label ''' || label || ''' has ' ||  case when all_classes = 0 then 'no class' else 'only one class' end
         || ' in these rows. A classifier needs rows of at least two.'
     when most_classes > 10000 then 'The label ''' || label || ''' has ' ||  cast(most_classes as varchar)
         || ' classes, and the limit is 10000. Is it the right column?'
     when all_rows >= 50 and all_classes >= 0.9 * all_rows then 'The label ''' || label || ''' has ' || 
         'a different value in nearly every row. Choose a column of classes, or group this one into some.'
-end
 end
     from nb__options cross join (select count(*) as segments, max(classes) as most_classes, sum(row_count) as all_rows, (select count(distinct class) from (from nb__class_rows where row_count > 0 and case case when regexp_matches((typeof(class) collate "binary"), '\]$') then 'list' when regexp_matches((typeof(class) collate "binary"), '^VARCHAR') then 'text' when regexp_matches((typeof(class) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((typeof(class) collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((typeof(class) collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((typeof(class) collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((typeof(class) collate "binary"), '^ENUM') then 'enum' when regexp_matches((typeof(class) collate "binary"), '^UUID$') then 'uuid' when regexp_matches((typeof(class) collate "binary"), '^DATE$') then 'date' when regexp_matches((typeof(class) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((typeof(class) collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((typeof(class) collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((typeof(class) collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((typeof(class) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((typeof(class) collate "binary"), '^STRUCT') then 'struct' when regexp_matches((typeof(class) collate "binary"), '^"?NULL"?$') then 'null' else 'other' end
         when 'decimal' then regexp_replace(replace(regexp_replace(cast(class as varchar), '^[.]', '0.', 'g'), '-.', '-0.'), '[.]0*$|([.][0-9]*[1-9])0+$', '\1', 'g')
@@ -716,12 +714,10 @@ nb__carried as (
 nb__histograms as (
     -- A histogram is one feature's counts in one segment. Each has its own grid and bins.
     select row_number() over (order by segment, feature) as histogram, segment, feature, family,
-        case when grid_bits is not null then coalesce(own_bits, 53) end as grid_bits
+        case when grid_bits is not null then coalesce(segment_bits, 53) end as grid_bits
     from (select distinct segment from nb__statistics where part = 'class') as nb__segments
     cross join nb__features
-    left join (
-        select segment, feature, min(number) as own_bits from nb__statistics where part = 'setting' and value = 'grid_bits' group by segment, feature
-    ) as nb__own using (segment, feature)
+    left join (select coalesce(detail, '') as segment, feature, min(number) as segment_bits from nb__statistics where part = 'setting' and value = 'grid_bits' group by 1, 2) as nb__segment_grids using (segment, feature)
     where kind = 'binned'
 ),
 
@@ -1103,18 +1099,16 @@ union all
 select 1, detail from nb__statistics where part = 'problem'
 union all
 select 2, case
-    when segmented_by is not null and false then null
-    when segmented_by is not null and all_rows >= 50 and segments >= 0.9 * all_rows then 'by is nearly unique: there are ' || cast(segments as varchar)
+    when segmented_by <> '' and all_rows >= 50 and segments >= 0.9 * all_rows then 'by is nearly unique: there are ' || cast(segments as varchar)
         || ' segments of ''' || segmented_by || ''' in ' || cast(all_rows as varchar) || ' rows. Choose a column that many rows share, such as a shop.'
-    when segments > 1000000 then 'There are ' || cast(segments as varchar) || ' segments of ''' || segmented_by || ''', and the limit is 1000000.'
-    else case
+    when segments > 1000000 then 'There are ' || cast(segments as varchar)
+        || ' segments of ''' || segmented_by || ''', and the limit is 1000000.'
     when all_classes < 2 then 'The label ''' || label || ''' has ' ||  case when all_classes = 0 then 'no class' else 'only one class' end
         || ' in these rows. A classifier needs rows of at least two.'
     when most_classes > 10000 then 'The label ''' || label || ''' has ' ||  cast(most_classes as varchar)
         || ' classes, and the limit is 10000. Is it the right column?'
     when all_rows >= 50 and all_classes >= 0.9 * all_rows then 'The label ''' || label || ''' has ' || 
         'a different value in nearly every row. Choose a column of classes, or group this one into some.'
-end
 end
 from nb__settings cross join (select count(*) as segments, max(classes) as most_classes, sum(row_count) as all_rows, (select count(distinct class) from nb__classes) as all_classes
 from (select count(*) as classes, sum(row_count) as row_count from nb__classes group by segment) as nb__each) as nb__sizes
@@ -1148,7 +1142,7 @@ from (select problem from nb__problems where problem is not null order by rank, 
 where error('sqlnb: ' || problem))
 left join (select nb__segment as segment$nb$ || coalesce(list_aggregate(list_transform(case when typeof("by") like '%]' then list_filter(try_cast("by" as varchar[]), lambda nb__text: nb__text is not null) when "by" is not null then [cast("by" as varchar)] end, lambda nb__each: $nb$, any_value(case when "$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" is not null then replace_type(replace_type(cast_to_type("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$", coalesce("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$", 'nb__text')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")) end) as "$nb$ || replace('nb__by_' || nb__each, '"', '""') || $nb$"$nb$), 'string_agg', ''), '') || $nb$ from nb__rows group by nb__segment) on segment = case when part = 'class' then coalesce(detail, '') end
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 8e92e295)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, b6fe8a09)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
