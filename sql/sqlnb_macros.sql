@@ -169,7 +169,7 @@ nb__labelled as not materialized (
     where "$nb$ || replace(coalesce(nullif(cast(label as varchar), ''), 'nb__none'), '"', '""') || $nb$" is not null
 ),
 nb__rows as materialized (
-    select columns(lambda nb__name: $nb$ || case when features is null then 'true' else 'false' || coalesce(list_aggregate(list_transform(list_concat(case when typeof(features) like '%]' then list_filter(try_cast(features as varchar[]), lambda nb__text: nb__text is not null) when features is not null then [cast(features as varchar)] end, case when typeof("by") like '%]' then list_filter(try_cast("by" as varchar[]), lambda nb__text: nb__text is not null) when "by" is not null then [cast("by" as varchar)] end), lambda nb__each: $nb$ or nb__name = '$nb$ || replace(nb__each, '''', '''''') || $nb$'$nb$), 'string_agg', ''), '') end || $nb$ or nb__name in ('nb__class', 'nb__weight', 'nb__segment')), null as " "
+    select columns(lambda nb__name: $nb$ || case when features is null then 'true' else 'false' || coalesce(list_aggregate(list_transform(list_concat(case when typeof(features) like '%]' then list_filter(try_cast(features as varchar[]), lambda nb__text: nb__text is not null) when features is not null then [cast(features as varchar)] end, case when typeof("by") like '%]' then list_filter(try_cast("by" as varchar[]), lambda nb__text: nb__text is not null) when "by" is not null then [cast("by" as varchar)] end), lambda nb__each: $nb$ or lower(nb__name) = lower('$nb$ || replace(nb__each, '''', '''''') || $nb$')$nb$), 'string_agg', ''), '') end || $nb$ or nb__name in ('nb__class', 'nb__weight', 'nb__segment')), null as " "
     from (select columns(lambda nb__name: true$nb$ || coalesce(list_aggregate(list_transform(list_filter(list_append(case when typeof("exclude") like '%]' then list_filter(try_cast("exclude" as varchar[]), lambda nb__text: nb__text is not null) when "exclude" is not null then [cast("exclude" as varchar)] end, coalesce(nullif(cast(label as varchar), ''), 'nb__none')), lambda nb__name: list_contains(case when typeof("by") like '%]' then list_filter(try_cast("by" as varchar[]), lambda nb__text: nb__text is not null) when "by" is not null then [cast("by" as varchar)] end, nb__name) is not true), lambda nb__each: $nb$ and nb__name <> '$nb$ || replace(nb__each, '''', '''''') || $nb$'$nb$), 'string_agg', ''), '') || $nb$) from nb__labelled)
     cross join nb__checked
     where nb__passed
@@ -1142,7 +1142,7 @@ from (select problem from nb__problems where problem is not null order by rank, 
 where error('sqlnb: ' || problem))
 left join (select nb__segment as segment$nb$ || coalesce(list_aggregate(list_transform(case when typeof("by") like '%]' then list_filter(try_cast("by" as varchar[]), lambda nb__text: nb__text is not null) when "by" is not null then [cast("by" as varchar)] end, lambda nb__each: $nb$, any_value(case when "$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$" is not null then replace_type(replace_type(cast_to_type("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$", coalesce("$nb$ || replace(coalesce(nullif(cast(nb__each as varchar), ''), 'nb__none'), '"', '""') || $nb$", 'nb__text')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")) end) as "$nb$ || replace('nb__by_' || nb__each, '"', '""') || $nb$"$nb$), 'string_agg', ''), '') || $nb$ from nb__rows group by nb__segment) on segment = case when part = 'class' then coalesce(detail, '') end
 $nb$);
-comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, b6fe8a09)';
+comment on macro table nb_fit is 'Learns to predict a column from the others, and gives the rows of a model. (sqlnb 0.1.0, 581ae60e)';
 
 -- Gives each row a prediction, its confidence, and the probabilities of the classes named.
 create or replace macro nb_predict(model, source, "keep" := null, "probabilities" := null) as table
@@ -2036,9 +2036,9 @@ cross join (
 from (select nb__cell[1] as name, nb__cell[2] as text
 from (
     select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__numbered cross join (select list(name) as nb__wanted from (from (from nb__read union all by name from nb__read_by) where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
+    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__numbered cross join (select list(name) as nb__wanted from (from (from nb__read union all by name from nb__read_by where given_family <> 'text') where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
 ))
-join (from (from nb__read union all by name from nb__read_by) where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
+join (from (from nb__read union all by name from nb__read_by where given_family <> 'text') where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
 where case form when 'float' then abs(cast(text as double)) < 1e100 else text is not null end)
 )),
     (
@@ -2067,7 +2067,7 @@ where case form when 'float' then abs(cast(text as double)) < 1e100 else text is
 where case when nb__problem is null or nb__row is null then true else error('sqlnb: ' || nb__problem) end
 order by nb__row
 $nb$);
-comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 535ac1ab)';
+comment on macro table nb_predict is 'Gives each row a prediction, its confidence, and the probabilities of the classes named. (sqlnb 0.1.0, 8621a4f5)';
 
 -- Judges a model on labelled rows: one row of metrics, or the table that detail names.
 create or replace macro nb_evaluate(model, source, "detail" := 'summary', "positive" := null, "weight" := null, "per" := null) as table
@@ -3126,9 +3126,9 @@ cross join (
 from (select nb__cell[1] as name, nb__cell[2] as text
 from (
     select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__numbered cross join (select list(name) as nb__wanted from (from (from nb__read union all by name from nb__read_by) where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
+    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__numbered cross join (select list(name) as nb__wanted from (from (from nb__read union all by name from nb__read_by where given_family <> 'text') where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
 ))
-join (from (from nb__read union all by name from nb__read_by) where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
+join (from (from nb__read union all by name from nb__read_by where given_family <> 'text') where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
 where case form when 'float' then abs(cast(text as double)) < 1e100 else text is not null end)
 )),
     (
@@ -3321,7 +3321,7 @@ cross join nb__positive
 order by nb__slices.per is null, case when typeof(nb__slices.per) like 'ENUM%' then cast(nb__slices.per as varchar) end, nb__slices.per$nb$
 end || $nb$) as nb__result where (select is_sound from nb__sound)
 $nb$);
-comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, c405dc15)';
+comment on macro table nb_evaluate is 'Judges a model on labelled rows: one row of metrics, or the table that detail names. (sqlnb 0.1.0, 22b50559)';
 
 -- Gives the evidence of each row, feature and class, or the top reasons for and against each prediction.
 create or replace macro nb_explain(model, source, "top" := null, "keep" := null, "prior" := False) as table
@@ -4026,9 +4026,9 @@ cross join (
 from (select nb__cell[1] as name, nb__cell[2] as text
 from (
     select unnest([*columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')]) as nb__cell
-    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__numbered cross join (select list(name) as nb__wanted from (from (from nb__read union all by name from nb__read_by) where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
+    from (select row(replace_type(replace_type(alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)')), null::varchar, null::union(text varchar)), null::union(text varchar), (null::varchar collate "binary")), case when list_contains(nb__wanted, alias(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)'))) then (cast(columns('(?s)^(?:[^n]|.[^b]|..[^_]|...[^_]|.{0,3}$)') as varchar) collate "binary") else null end) from nb__numbered cross join (select list(name) as nb__wanted from (from (from nb__read union all by name from nb__read_by where given_family <> 'text') where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) having count(*) > 0))
 ))
-join (from (from nb__read union all by name from nb__read_by) where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
+join (from (from nb__read union all by name from nb__read_by where given_family <> 'text') where not (given_family = family or (given_family in ('date', 'timestamp') and family in ('date', 'timestamp')))) using (name)
 where case form when 'float' then abs(cast(text as double)) < 1e100 else text is not null end)
 ))
     )
@@ -4380,7 +4380,7 @@ cross join (from nb__problem) as nb__check (nb__problem)
 where case when nb__problem is null then nb__told.nb__row is not null else error('sqlnb: ' || nb__problem) end
 order by nb__input.nb__row, nb__told.rank < 0, nb__told.rank$nb$ end || $nb$
 $nb$);
-comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 932a3673)';
+comment on macro table nb_explain is 'Gives the evidence of each row, feature and class, or the top reasons for and against each prediction. (sqlnb 0.1.0, 76cce021)';
 
 -- P(class).
 create or replace macro nb_priors(model) as table
@@ -4614,11 +4614,11 @@ nb__classes as (
 
 select "nb__by_nb__segment" as "nb__segment", class, n, p, bias
 from nb__priors
-join (select distinct segment, "nb__by_nb__segment" from (select *, coalesce(detail, '') as segment from nb__sound where part = 'class') as nb__class_rows) as nb__segments using (segment)
+left join (select distinct segment, "nb__by_nb__segment" from (select *, coalesce(detail, '') as segment from nb__sound where part = 'class') as nb__class_rows) as nb__segments using (segment)
 order by "nb__by_nb__segment" nulls last, nb__priors.position)) using (nb__segment)
 order by nb__segments, nb__row
 $nb$);
-comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 32b8bf86)';
+comment on macro table nb_priors is 'P(class). (sqlnb 0.1.0, 0b4da55e)';
 
 -- P(value | class) for every feature, value and class.
 create or replace macro nb_conditionals(model) as table
@@ -5050,11 +5050,11 @@ join nb__classes using (position)
 left join nb__weights using (feature, band)
 left join (select feature, position as feature_position from nb__features) as nb__used using (feature)
 left join nb__bins using (segment, feature, value)
-join (select distinct segment, "nb__by_nb__segment" from (select *, coalesce(detail, '') as segment from nb__sound where part = 'class') as nb__class_rows) as nb__segments using (segment)
+left join (select distinct segment, "nb__by_nb__segment" from (select *, coalesce(detail, '') as segment from nb__sound where part = 'class') as nb__class_rows) as nb__segments using (segment)
 order by "nb__by_nb__segment" nulls last, feature_position nulls last, feature, upper nulls last, value nulls last, shown.position, mean nulls last)) using (nb__segment)
 order by nb__segments, nb__row
 $nb$);
-comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, cfdbcf1d)';
+comment on macro table nb_conditionals is 'P(value | class) for every feature, value and class. (sqlnb 0.1.0, 8afc9654)';
 
 -- A cell as the value that nb_conditionals lists.
 create or replace macro nb_key(x) as case case when regexp_matches((typeof(x) collate "binary"), '\]$') then 'list' when regexp_matches((typeof(x) collate "binary"), '^VARCHAR') then 'text' when regexp_matches((typeof(x) collate "binary"), '^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$|^DECIMAL.[0-9]+, ?0.$') then 'integer' when regexp_matches((typeof(x) collate "binary"), '^(FLOAT|DOUBLE)$') then 'float' when regexp_matches((typeof(x) collate "binary"), '^DECIMAL') then 'decimal' when regexp_matches((typeof(x) collate "binary"), '^BOOLEAN$') then 'boolean' when regexp_matches((typeof(x) collate "binary"), '^ENUM') then 'enum' when regexp_matches((typeof(x) collate "binary"), '^UUID$') then 'uuid' when regexp_matches((typeof(x) collate "binary"), '^DATE$') then 'date' when regexp_matches((typeof(x) collate "binary"), '^TIMESTAMP.*(ZONE|TZ)') then 'zoned' when regexp_matches((typeof(x) collate "binary"), '^TIMESTAMP') then 'timestamp' when regexp_matches((typeof(x) collate "binary"), '^TIME(_NS)?$') then 'time' when regexp_matches((typeof(x) collate "binary"), '^INTERVAL$') then 'interval' when regexp_matches((typeof(x) collate "binary"), '^MAP.*, (U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL.*).$') then 'map' when regexp_matches((typeof(x) collate "binary"), '^STRUCT') then 'struct' when regexp_matches((typeof(x) collate "binary"), '^"?NULL"?$') then 'null' else 'other' end

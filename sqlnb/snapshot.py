@@ -131,7 +131,11 @@ class Snapshot[Result = Any]:
     def known_columns(self, labelled: bool) -> dict[str, Known]:
         """How to read a file for this model."""
         literal = self.engine.macros.literal
-        known = {column["name"]: Known(column["family"]) for column in self.description["by"]}
+        known = {}
+        for column in self.description["by"]:
+            name, family = column["name"], column["family"]
+            spellings = self._values("class", column=self.engine.macros.by_column(name))
+            known[name] = Known(family, spellings if family == "text" else None, role="key")
         for feature in self.description["features"]:
             name, kind, family = feature["name"], feature["kind"], feature["family"]
             if kind == "text":
@@ -149,5 +153,5 @@ class Snapshot[Result = Any]:
                 known[settings["weight"]] = Known("number")
         return known
 
-    def _values(self, part: str, condition: str = "true") -> str:
-        return f"select distinct value from {self.table} where part = '{part}' and {condition}"
+    def _values(self, part: str, condition: str = "true", column: str = "value") -> str:
+        return f"select distinct {column} from {self.table} where part = '{part}' and {condition}"

@@ -3,7 +3,7 @@ version: 2
 macros: [
  {name: converted, docs: &x {show: false}}, {name: refuse_losses, docs: *x}, {name: is_changed, docs: *x}, {name: field_names, docs: *x}, {name: widest_types, docs: *x},
  {name: pattern, docs: *x}, {name: exact_cells, docs: *x}, {name: equal_rows, docs: *x}, {name: has_repeats, docs: *x}, {name: with_copies, docs: *x}, {name: chance_of_equal_rows, docs: *x},
- {name: drift_comparison, docs: *x}, {name: by_side, docs: *x}, {name: as_percentage, docs: *x},
+ {name: drift_comparison, docs: *x}, {name: unknown_segments_line, docs: *x}, {name: by_side, docs: *x}, {name: as_percentage, docs: *x},
  {name: drift_plan, docs: *x}, {name: drift_counts, docs: *x}, {name: row_worth, docs: *x},
  {name: drift_groups, docs: *x}, {name: counted_stability, docs: *x}, {name: gaussian_stability, docs: *x}, {name: joint_share, docs: *x}, {name: deviance, docs: *x}, {name: rate_change_as_z, docs: *x}, {name: chi_square_as_z, docs: *x},
  {name: outcomes, docs: *x}, {name: counted_outcomes, docs: *x}, {name: confusion_table, docs: *x}, {name: class_metrics, docs: *x}, {name: per_class_table, docs: *x}, {name: cost_of, docs: *x},
@@ -86,7 +86,7 @@ macros: [
  {name: fit_options, docs: *x}, {name: option_choices, docs: *x}, {name: option_ranges, docs: *x}, {name: check_priors, docs: *x},
  {name: training_plan, docs: *x}, {name: labelled_rows, docs: *x}, {name: checked_plan, docs: *x}, {name: by_columns, docs: *x}, {name: candidate_features, docs: *x}, {name: with_kinds, docs: *x},
  {name: raw_cells, docs: *x}, {name: has_key, docs: *x}, {name: long_cells, docs: *x}, {name: cells_of_kinds, docs: *x}, {name: feature_cells, docs: *x}, {name: held_input, docs: *x}, {name: live_input, docs: *x}, {name: row_segment, docs: *x}, {name: known_of, docs: *x}, {name: paired_cells, docs: *x}, {name: means_the_same, docs: *x}, {name: mismatch, docs: *x}, {name: folded_name, docs: *x},
- {name: feature_columns, docs: *x}, {name: compatible, docs: *x}, {name: has_value, docs: *x}, {name: kept_columns, docs: *x}, {name: kept_column, docs: *x}, {name: shown_classes, docs: *x}, {name: known_class, docs: *x}, {name: check_output_names, docs: *x},
+ {name: feature_columns, docs: *x}, {name: by_inputs, docs: *x}, {name: compatible, docs: *x}, {name: has_value, docs: *x}, {name: kept_columns, docs: *x}, {name: kept_column, docs: *x}, {name: shown_classes, docs: *x}, {name: known_class, docs: *x}, {name: check_output_names, docs: *x},
  {name: cell_evidence, docs: *x}, {name: long_posteriors, docs: *x}, {name: held_posteriors, docs: *x}, {name: posteriors, docs: *x}, {name: rows_by_segment, docs: *x}, {name: relative_odds, docs: *x}, {name: is_tied, docs: *x}, {name: posterior, docs: *x},
  {name: evaluation_query, docs: *x}, {name: held_evaluation, docs: *x}, {name: check_few_verdicts, docs: *x}, {name: joined_evaluation, docs: *x}, {name: shortfall, docs: *x},
  {name: explanation_query, docs: *x}, {name: explained_live, docs: *x},

@@ -51,6 +51,9 @@ class Chooser:
         known = column.known
         if known is None and scoring:
             column.candidates, column.fallback = self._carried[column.own_family], readings.AS_IT_IS
+        elif known and known.role == "key" and known.family in (None, "number"):
+            dates = [] if known.family else [readings.exactly("date")]
+            column.candidates, column.fallback = [readings.INTEGER_KEY, *dates], readings.TEXT
         elif known and known.family in self._by_family:
             column.candidates = self._by_family[known.family]
         elif known and (known.values or known.role == "prose"):

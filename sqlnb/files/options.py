@@ -28,7 +28,8 @@ class Known:
     """A SELECT of one text column: the model's own spellings."""
     role: str = "feature"
     """'feature' is cleaned, and 'prose' is left as it is. A 'category' is text where numbers
-    would merge its spellings. A 'label' ignores letter case and a closing full stop."""
+    would merge its spellings. A 'label' ignores letter case and a closing full stop. A 'key'
+    names a segment or a group, so it is only cleaned, and never taken for another."""
 
 
 # Among what is known, this stands for every column that is not named.

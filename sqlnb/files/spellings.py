@@ -68,6 +68,7 @@ def _respell(con: duckdb.DuckDBPyConnection, table: str, column: Column) -> None
     """
     assert column.known
     is_label = column.known.role == "label"
+    is_loose = column.known.role != "key"
     folded = (
         r"regexp_replace(lower(cleaned), '([\pL\pN])\.$', '\1')" if is_label else "lower(cleaned)"
     )
@@ -101,8 +102,8 @@ def _respell(con: duckdb.DuckDBPyConnection, table: str, column: Column) -> None
                 coalesce(by_cleaned.spelling, by_case.spelling, by_digits.spelling) as spelling
             from in_file
             left join by_cleaned using (cleaned)
-            left join by_case on {folded} = lowered
-            left join by_digits on cleaned = digits)
+            left join by_case on {folded} = lowered and {is_loose}
+            left join by_digits on cleaned = digits and {is_loose})
         select * from (
             select cell, cleaned, coalesce(spelling, {unmatched}) as meant
             from matched)

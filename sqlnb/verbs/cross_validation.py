@@ -63,7 +63,7 @@ def cross_validate[Result](
     macros.judging(deciding, None)
 
     given = {name: option for name, option in given.items() if name not in roles}
-    rows, fitting = training.training_rows(engine, source, label, given, roles.values())
+    rows, fitting = training.training_rows(engine, source, label, given, **roles)
     plan = macros.fold_plan(asdict(rows), label, fitting, **roles)
     folds = split(engine, plan, int(count), int(seed))
     judging = macros.judging(deciding, folds.keys)

@@ -67,7 +67,8 @@ def to_sql(snapshot: Snapshot, source: str, dialect: str | None, output: Mapping
     if dialect != engine.dialect:
         other = _OtherDialect(dialect)
         macros = other.macros
-        inputs = engine.macros.feature_columns(plan["features"] + by, columns, readable)
+        inputs = engine.macros.feature_columns(plan["features"], columns, readable)
+        inputs += engine.macros.by_inputs(by, columns, readable)
         columns = {name: other.column(column) for name, column in columns.items()}
         for empty in (column for column in inputs if column.get("is_empty")):
             columns[empty["name"]]["family"] = "null"

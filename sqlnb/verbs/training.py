@@ -12,23 +12,29 @@ lazy from sqlnb.verbs.tuning import tuned
 
 
 def training_rows(
-    engine: Engine, source: object, label: str, given: Mapping[str, Any], also: Iterable[Any] = ()
+    engine: Engine, source: object, label: str, given: Mapping[str, Any], **roles: object
 ) -> tuple[Source, dict[str, Any]]:
-    """Rows that are cheap to count, with the columns `also`, and the given options of `fit`."""
+    """Rows that are cheap to count, and the given options of `fit`.
+
+    `roles` names the further columns that cross-validation needs: `group`, `time` and `per`.
+    """
     reading, fitting = split_file_options(given)
     options = engine.macros.fit_options(fitting)
-    others = [str(name).lower() for name in also if name]
+    others = [str(name).lower() for name in roles.values() if name]
+
+    def is_feature(column: object) -> bool:
+        is_listed = options["features"] is None or column in options["features"]
+        return is_listed and column not in options["exclude"]
 
     def is_needed(column: str) -> bool:
-        is_listed = options["features"] is None or column in options["features"]
-        is_feature = is_listed and column not in options["exclude"]
-        return (
-            is_feature
-            or column in (label, options["weight"], *options["by"])
-            or column.lower() in others
-        )
+        has_role = column in (label, options["weight"], *options["by"]) or column.lower() in others
+        return has_role or is_feature(column)
 
-    opened = open_source(engine, source, reading, lambda: _known(label, options), scoring=False)
+    per = None if is_feature(roles.get("per")) else roles.get("per")
+    keys = [name for name in (*options["by"], roles.get("group"), per) if isinstance(name, str)]
+    opened = open_source(
+        engine, source, reading, lambda: _known(label, keys, options), scoring=False
+    )
     return columnar(engine, opened, lambda columns: [*filter(is_needed, columns)]), fitting
 
 
@@ -76,7 +82,7 @@ def report_choices(engine: Engine, plan: Mapping[str, Any]) -> None:
         notices.warning("%s", notice)
 
 
-def _known(label: str, options: Mapping[str, Any]) -> dict[str, Known]:
+def _known(label: str, keys: Iterable[str], options: Mapping[str, Any]) -> dict[str, Known]:
     """What the options say about a file's columns."""
     by_kind = {"text": Known("text", role="prose"), "categorical": Known(None, role="category")}
     known = {column: by_kind[kind] for column, kind in options["kinds"].items() if kind in by_kind}
@@ -85,5 +91,6 @@ def _known(label: str, options: Mapping[str, Any]) -> dict[str, Known]:
         known = dict.fromkeys(named, Known(None)) | known | {OTHER_COLUMNS: by_kind["categorical"]}
     if options["weight"]:
         known[options["weight"]] = Known("number")
-    known |= dict.fromkeys(options["by"], by_kind["categorical"])
+    as_features = [*(options["features"] or []), *options["kinds"], *options["bins"]]
+    known |= {key: Known(None, role="key") for key in keys if key not in as_features}
     return known | {label: Known(None, role="label")}

@@ -129,6 +129,10 @@ def test_from_a_dry_run_to_a_full_refresh(example):
     assert project.rows(live) == held[0] != project.rows(candidate)
 
 
+def test_the_package_parses_without_a_warning(example):
+    example().dbt("parse", "--no-partial-parse", "--warn-error")
+
+
 def test_the_example_survives_a_plain_copy():
     for name in ("customers.csv", "new_customers.csv"):
         seed = EXAMPLES / "dbt/seeds" / name

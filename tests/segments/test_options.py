@@ -42,6 +42,7 @@ def test_several_columns_keep_their_types(db):
     ("options", "cause"),
     [
         ({"by": "shops"}, "no column 'shops' to use as one of by"),
+        ({"by": "SHOP", "features": ["x"]}, "no column 'SHOP' to use as one of by"),
         ({"by": "y"}, "'y' is the label or the weight"),
         ({"by": "tags"}, "must hold one plain value a row"),
         ({"by": "kind"}, "have a column 'kind' of their own"),
@@ -55,6 +56,18 @@ def test_a_column_that_cannot_segment(db, textbook, options, cause):
     given = ", ".join(f"{name} := {value!r}" for name, value in options.items())
     with pytest.raises(duckdb.Error, match=cause):
         db.sql(f"from nb_fit('t', 'y', {given})").fetchall()
+
+
+@pytest.mark.parametrize("by", [None, "segment"])
+def test_columns_named_like_those_of_our_steps(db, by):
+    names = ["feature", "histogram", "position", "rank", "start", "times", "segment"]
+    columns = ", ".join(f'i % {at + 2} as "{name}"' for at, name in enumerate(reversed(names)))
+    create(db, "t", f"select {columns}, i % 3 = 0 as y from range(40) t (i)")
+    model = db.fit("m", "t", "y", by=by)
+    assert_same(db.sql(model.to_sql("t")).order("all"), model.predict("t").order("all"))
+    assert model.explain("t", keep=["segment"]).max("segment").fetchall() == [(1,)]
+    assert model.evaluate("t", per="segment").summary.count("*").fetchall() == [(2,)]
+    assert not model.drift("t").filter("drifted").fetchall()
 
 
 def test_tuning_is_refused(db):

@@ -53,6 +53,44 @@ def test_a_terminal_shows_the_segment(command, capsys, monkeypatch):
     assert ["007", "colour"] in starts
 
 
+def test_a_key_in_a_file_is_never_taken_for_another(db, tmp_path):
+    def answers(*shops):
+        (file := tmp_path / "new.csv").write_text("shop,x\n" + ",a\n".join(shops) + ",a\n")
+        return model.predict(file).project("shop, prediction").fetchall()
+
+    def fitted(*shops):
+        rows = "".join(f"{shop},a,c{at}\n" for at, shop in enumerate(shops))
+        (file := tmp_path / "train.csv").write_text("shop,x,y\n" + rows)
+        return db.fit("m", file, "y", by="shop", kinds={"x": "categorical"})
+
+    model = fitted(7, 2**53, 2**53 + 1)
+    assert answers(" 7.0", str(2**53 + 1)) == [(7, "c0"), (2**53 + 1, "c2")]
+    assert answers("007", "A12", "7") == [("007", None), ("A12", None), ("7", "c0")]
+    (tmp_path / "more.csv").write_text("shop,x,y\n007,a,new\n")
+    model.update(tmp_path / "more.csv")
+    assert answers("007", "7") == [("007", "new"), ("7", "c0")]
+
+    model = fitted("1.10", "1E3")
+    assert answers("1.1", "1000", "1.10") == [("1.1", None), ("1000", None), ("1.10", "c0")]
+
+    rows = {"shop": ["North", "North "], "x": ["a", "a"], "y": ["c0", "c1"]}
+    model = db.fit("m", rows, "y", by="shop")
+    assert [answer for _, answer in answers("North", "North ", "NORTH")] == ["c0", "c1", None]
+
+
+def test_groups_in_a_file_keep_their_spelling(db, tmp_path):
+    rows = [f"1.{'1' + '0' * (at % 2)},{'ab'[at // 2 % 2]},{at // 2 % 2}\n" for at in range(8)]
+    (file := tmp_path / "rows.csv").write_text("customer,x,y\n" + "".join(rows))
+    judged = db.cross_validate(file, "y", folds=2, group="customer", per="customer")
+    assert judged.summary.project("customer, rows").fetchall() == [("1.1", 4), ("1.10", 4)]
+
+
+def test_drift_flags_a_feed_of_unknown_segments():
+    result = invoked("drift", "m", "new.csv", "--check")
+    assert result.exit_code == 3
+    assert "33% of rows are of unknown segments" in result.stdout
+
+
 def test_a_report_lists_few_segments_and_shows_the_largest(tmp_path):
     pytest.importorskip("vl_convert")
     with sqlnb.connect() as db:

@@ -110,6 +110,8 @@ def trimmed(cell: str) -> str:
 
 
 INTEGER_LABEL = Reading(lambda cell: round_trip(trimmed(cell), "bigint"))
+# Only as an integer is written, or as pandas writes one beside gaps: 007 and 1E3 are other keys.
+INTEGER_KEY = Reading(lambda cell: round_trip(without(trimmed(cell), r"\.0$"), "bigint"))
 BOOLEAN = Reading(
     lambda cell: (
         f"""coalesce(

@@ -139,13 +139,33 @@
     left join nb__stability using (segment, feature)
 {% endcall %}
 
+{% call sqlnb.step(steps, 'nb__lines') %}
+    select segment, feature, position, kind, reason, psi, null_then, null_now, unseen_then, unseen_now from nb__reasons
+    {%- if plan.by %}
+    union all
+    {{ sqlnb.unknown_segments_line(model, counts, plan.by) }}
+    {%- endif %}
+{% endcall %}
+
 select
     {{ segments.columns }}feature, kind, reason is not null as drifted, reason, psi,
     null_then as training_null_rate, null_now as null_rate,
     unseen_then as expected_unseen_rate, unseen_now as unseen_rate
-from nb__reasons{{ segments.join }}
-order by drifted desc, round(psi * 1e9) desc nulls first, {{ segments.order }}nb__reasons.position
+from nb__lines{{ segments.join }}
+order by drifted desc, round(psi * 1e9) desc nulls first, {{ segments.order }}nb__lines.position
 {% endcall %}
+{%- endmacro %}
+
+{#- Rows of unknown segments have nothing to be compared with, and may be a broken feed. -#}
+{% macro unknown_segments_line(model, counts, by) -%}
+    select null, {{ sqlnb.by_setting(by) }}, 0, 'segment',
+        case when share >= 0.05 then {{ sqlnb.as_percentage('share') }} || ' of rows are of unknown segments' end,
+        null, null, null, 0, share
+    from (
+        select sum(case when segment in ({{ sqlnb.stored_segments(model, []) }}) then 0 else n end) / sum(n) as share
+        from {{ sqlnb.rows_of(counts, 'class') }}
+    ) as nb__unknown
+    where share > 0
 {%- endmacro %}
 
 {% macro by_side(x, name) -%}

@@ -33,7 +33,7 @@
 {#- The batch's `by` columns, under the model's names. One that holds nothing takes the model's type. -#}
 {% macro batch_by(about, columns, source) %}
     {%- set by = [] -%}
-    {%- for stored, column in zip(about.by, sqlnb.feature_columns(about.by, columns, source)) -%}
+    {%- for stored, column in zip(about.by, sqlnb.by_inputs(about.by, columns, source)) -%}
         {%- do by.append(dict(stored, sql='cast(null as ' ~ stored.type ~ ')') if column.is_empty is defined else dict(column, name=stored.name)) -%}
     {%- endfor -%}
     {{ return(by) }}

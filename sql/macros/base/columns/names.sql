@@ -2,7 +2,7 @@
 
 {% macro named_column(columns, name, purpose) %}
     {%- if name is not string -%}
-        {{ sqlnb.refuse(sqlnb.message('not_text', purpose=purpose) ~ (", such as '" ~ name ~ "'." if name is number else ', not its values.')) }}
+        {{ sqlnb.refuse(sqlnb.message('not_text', purpose=purpose) ~ (", such as '" ~ name ~ "'." if name is number else ': one column, and not its values.')) }}
     {%- elif name not in columns -%}
         {{ sqlnb.refuse(sqlnb.message('no_column', name=name, purpose=purpose) ~ sqlnb.hint(name, columns | list)) }}
     {%- endif -%}

@@ -86,7 +86,7 @@ left join ({{ sqlnb.one_for_each('segment', names, '(' ~ segments ~ ') as nb__me
     {%- endfor -%}
     {{ return({
         'columns': columns | join, 'order': order | join,
-        'join': '\njoin (' ~ sqlnb.stored_segments(model, by) ~ ') as nb__segments using (segment)' if by else '',
+        'join': '\nleft join (' ~ sqlnb.stored_segments(model, by) ~ ') as nb__segments using (segment)' if by else '',
     }) }}
 {% endmacro %}
 

@@ -68,7 +68,7 @@
     {{ sqlnb.kind_cells(kind, known[kind]) }}
     {{ 'union all' if not loop.last }}
     {%- else %}
-    select {{ sqlnb.cell("'value'") }} from nb__input cross join (select '' as segment, '' as feature) as nb__none where false
+    select {{ sqlnb.cell("'value'") }} from (select nb__row, '' as segment, '' as feature from nb__input) as nb__none where false
     {% endfor -%}
 {% endcall %}
 
@@ -111,7 +111,7 @@
 {% endmacro %}
 
 {% macro row_segment(by, columns, source) %}
-    {{ return(sqlnb.segment_key(sqlnb.feature_columns(by, columns, source)) ~ ' as nb__segment') }}
+    {{ return(sqlnb.segment_key(sqlnb.by_inputs(by, columns, source)) ~ ' as nb__segment') }}
 {% endmacro %}
 
 {% macro known_of(kind) %}(select * from nb__known where kind = '{{ kind }}') as nb__of_kind{% endmacro %}

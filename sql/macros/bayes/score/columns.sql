@@ -20,6 +20,15 @@
     {{ return(found) }}
 {% endmacro %}
 
+{#- The same for the columns `by`. Keys are text, so text can name a segment of any type, or a new one. -#}
+{% macro by_inputs(by, columns, source) %}
+    {%- set wanted = [] -%}
+    {%- for stored, column in zip(by, sqlnb.matching_columns(columns, by | map(attribute='name'))) -%}
+        {%- do wanted.append(dict(stored, family='text') if column and column.family == 'text' else stored) -%}
+    {%- endfor -%}
+    {{ return(sqlnb.feature_columns(wanted, columns, source)) }}
+{% endmacro %}
+
 {#- A column that holds nothing suits any feature: frames give such columns an arbitrary type. -#}
 {% macro compatible(column, family, source) %}
     {%- set calendar = sqlnb.calendar_families() -%}

@@ -2,10 +2,33 @@ version: 2
 
 macros:
   - name: fit
-    description: >
-      Trains a naive Bayes model, as one SELECT. Materialize it as a table: that table is the
-      whole model, and works from Python and plain SQL too. On Spark, a model with binned features
-      cannot be a view. PostgreSQL and Spark refuse ephemeral inputs and unit-test fixtures.
+    description: |
+      Trains a naive Bayes model, as one SELECT. Materialize it as a table: that table is the whole
+      model, and works from Python and plain SQL too. On Spark, a model with binned features cannot
+      be a view. PostgreSQL and Spark refuse ephemeral inputs and unit-test fixtures. Further
+      options:
+
+      - `features`: The columns to learn from. By default, every other column.
+      - `exclude`: Columns to leave out.
+      - `by`: A column, or a list of them. Each value gets a model of its own, in the same table,
+        and other macros find it from each row's columns.
+      - `kinds`: Column to `categorical`, `binned`, `gaussian`, `text` or `tokens`. Other columns'
+        kinds are inferred. For an ephemeral source or a unit-test fixture, name every feature.
+      - `numeric`: The kind of number columns not in `kinds`, `binned` (the default), `gaussian` or
+        `categorical`.
+      - `bins`: Column to upper edges: `{'age': [30, 40]}` gives `<=30`, `(30, 40]` and `>40`. By
+        default they are learned.
+      - `alpha`: Additive smoothing, 0 or more. Without it, 1 for a feature of up to 32 values, and
+        less where values are many.
+      - `priors`: `'uniform'`, or class to probability. By default, the classes' frequencies.
+      - `weight`: A column of row weights.
+      - `missing`: With `skip` (the default) NULL is no evidence. With `value` it is a value of its
+        own.
+      - `text_model`: `multinomial` (the default), `bernoulli` or `complement`.
+      - `ngrams`: The longest run of words that counts as a token, from 1 (the default) to 5.
+      - `min_count`: Tokens seen fewer times than this are no evidence. The default is 1.
+      - `tune`: Must be false here. Tune with Python or the `sqlnb` command, and score with that
+        table as a source.
     arguments:
       - name: source
         type: relation
@@ -13,57 +36,21 @@ macros:
       - name: label
         type: string
         description: The column to learn. Rows where it is NULL are left out.
-      - name: features
-        type: list[string]
-        description: The columns to learn from. By default, every other column.
-      - name: exclude
-        type: list[string]
-        description: Columns to leave out.
-      - name: by
-        type: any
-        description: A column, or a list of them. Each value gets a model of its own, in the same table, and other macros find it from each row's columns.
-      - name: kinds
-        type: dict[string, string]
-        description: >
-          Column to `categorical`, `binned`, `gaussian`, `text` or `tokens`. Other columns' kinds
-          are inferred. For an ephemeral source or a unit-test fixture, name every feature.
-      - name: numeric
-        type: string
-        description: The kind of number columns not in `kinds`, `binned` (the default), `gaussian` or `categorical`.
-      - name: bins
-        type: dict[string, list[any]]
-        description: "Column to upper edges: `{'age': [30, 40]}` gives `<=30`, `(30, 40]` and `>40`. By default they are learned."
-      - name: alpha
-        type: float
-        description: Additive smoothing, 0 or more. Without it, 1 for a feature of up to 32 values, and less where values are many.
-      - name: priors
-        type: any
-        description: "`'uniform'`, or class to probability. By default, the classes' frequencies."
-      - name: weight
-        type: string
-        description: A column of row weights.
-      - name: missing
-        type: string
-        description: With `skip` (the default) NULL is no evidence. With `value` it is a value of its own.
-      - name: text_model
-        type: string
-        description: "`multinomial` (the default), `bernoulli` or `complement`."
-      - name: ngrams
-        type: integer
-        description: The longest run of words that counts as a token, from 1 (the default) to 5.
-      - name: min_count
-        type: integer
-        description: Tokens seen fewer times than this are no evidence. The default is 1.
-      - name: tune
-        type: bool
-        description: Must be false here. Tune with Python or the `sqlnb` command, and score with that table as a source.
 
   - name: predict
-    description: >
-      Scores rows, as one SELECT: the kept columns, `prediction`, `confidence` and a `p_` column
-      for each class in `probabilities`. A table or incremental model has the model written into
-      its query, which is fastest. A view reads the model each time, and so follows a refit.
-      Spark refuses a view. PostgreSQL and Spark refuse ephemeral inputs and unit-test fixtures.
+    description: |
+      Scores rows, as one SELECT: the kept columns, `prediction`, `confidence` and a `p_` column for
+      each class in `probabilities`. A table or incremental model has the model written into its
+      query, which is fastest. A view reads the model each time, and so follows a refit. Spark
+      refuses a view. PostgreSQL and Spark refuse ephemeral inputs and unit-test fixtures. Further
+      options:
+
+      - `threshold`: For two classes, the probability from which one is predicted, such as `{'yes':
+        0.3}`. A bare number is for the class that sorts last.
+      - `costs`: True class to the cost of missing it, such as `{'fraud': 20}`, or to a cost for
+        each answer. The cheapest answer is predicted.
+      - `min_confidence`: The confidence below which `prediction` is NULL.
+      - `top_k`: How many of the best classes to give for each row. The default is 1.
     arguments:
       - name: model
         type: relation
@@ -83,18 +70,6 @@ macros:
       - name: new_by
         type: any
         description: A key column, or a list of them. An incremental model scores only the rows whose key it lacks. A NULL key is an error.
-      - name: threshold
-        type: any
-        description: "For two classes, the probability from which one is predicted, such as `{'yes': 0.3}`. A bare number is for the class that sorts last."
-      - name: costs
-        type: dict[any, any]
-        description: "True class to the cost of missing it, such as `{'fraud': 20}`, or to a cost for each answer. The cheapest answer is predicted."
-      - name: min_confidence
-        type: float
-        description: The confidence below which `prediction` is NULL.
-      - name: top_k
-        type: integer
-        description: How many of the best classes to give for each row. The default is 1.
 
   - name: priors
     description: A row for each class of a model, with `class`, `n`, `p` and the tuned `bias`. Here and in `conditionals`, `features` and `drift`, any `by` columns come first.

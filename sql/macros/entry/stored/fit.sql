@@ -41,7 +41,7 @@ nb__labelled as not materialized (
     be features are never read. #}
 nb__rows as materialized (
     select columns(lambda nb__name: {{ sqlnb.spliced(
-        "case when features is null then 'true' else 'false' || " ~ sqlnb.repeated('list_concat(' ~ sqlnb.as_texts('features') ~ ', ' ~ by ~ ')', ' or nb__name = ' ~ sqlnb.spliced_literal('nb__each')) ~ ' end'
+        "case when features is null then 'true' else 'false' || " ~ sqlnb.repeated('list_concat(' ~ sqlnb.as_texts('features') ~ ', ' ~ by ~ ')', ' or lower(nb__name) = lower(' ~ sqlnb.spliced_literal('nb__each') ~ ')') ~ ' end'
     ) }} or nb__name in ('nb__class', 'nb__weight', 'nb__segment')), null as " "
     from (select columns(lambda nb__name: true {{- sqlnb.spliced(sqlnb.repeated(unread, ' and nb__name <> ' ~ sqlnb.spliced_literal('nb__each'))) }}) from nb__labelled)
     cross join nb__checked

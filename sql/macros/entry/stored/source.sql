@@ -71,7 +71,7 @@ join {{ columns }} using (name)
 
 {#- A column that holds nothing suits any feature. -#}
 {% macro mismatch_problem() -%}
-{%- set columns = '(from (from nb__read union all by name from nb__read_by) where not ' ~ sqlnb.means_the_same('given_family', 'family') ~ ')' -%}
+{%- set columns = '(from (from nb__read union all by name from nb__read_by where given_family <> \'text\') where not ' ~ sqlnb.means_the_same('given_family', 'family') ~ ')' -%}
 select min({{ sqlnb.mismatch('name', 'given_family', 'family') }})
 from ({{ sqlnb.each_cell(sqlnb.wanting('nb__numbered', columns), [], {'text': sqlnb.if_wanted(sqlnb.cell_text())}) }})
 join {{ columns }} using (name)
