@@ -116,11 +116,13 @@ def _copies(engine: Engine, folded: Plan) -> dict[str, Any] | None:
     macros = engine.macros
     plan = macros.routed_plan(folded["source"], folded["label"]["name"], folded["options"])
     equal = engine.staged(macros.equal_rows(plan))
-    if engine.rows(macros.has_repeats(equal)) != [(True,)]:
+    segments = macros.segments_with_repeats(equal)
+    if not engine.rows(f"{segments} limit 1"):
         return None
     model = training.checked(engine, macros.routed_fit(plan, strict=False))
     rows = engine.staged(
-        f"select * from ({macros.with_copies(equal, model)}) nb__all where are_copies"
+        f"select * from ({macros.with_copies(equal, model)}) nb__all"
+        f" where are_copies and segment in ({segments})"
     )
     [(count,)] = engine.rows(f"select sum(row_count - 1) from {rows}")
     if not count:

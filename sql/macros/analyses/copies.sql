@@ -15,9 +15,9 @@ where {{ plan.label.sql }} is not null
 group by 1, 2, 3
 {%- endmacro %}
 
-{#- One row: whether repeats, from `equal_rows`, are a hundredth of some class. Fewer cannot flatter. -#}
-{% macro has_repeats(equal) -%}
-select bool_or(repeats) from (select count(*) <= 0.99 * sum(row_count) as repeats from {{ equal }} group by segment, class) as nb__classes
+{#- The segments in which repeats, from `equal_rows`, are a hundredth of some class. Fewer cannot flatter. -#}
+{% macro segments_with_repeats(equal) -%}
+select segment from {{ equal }} group by segment, class having count(*) <= 0.99 * sum(row_count)
 {%- endmacro %}
 
 {#- `equal` with `are_copies`, and the class's `ln_chance` that two of its rows are equal. `equal` is
