@@ -96,6 +96,22 @@ def test_a_segment_is_cross_validated_as_it_would_be_alone(db, caplog):
         assert_same(own.select(names), alone.summary.select(names))
 
 
+def test_repeats_in_one_segment_move_no_row_of_another(db):
+    # Shop 0 has six copies, too few to matter. Shop 1 is all repeats.
+    rows = """
+        select 0 as shop, hash(i % 1500) % 2 as y,
+            hash(i % 1500 + 2000) / 7e14 as x, hash(i % 1500 + 4000) / 7e14 as z
+        from range(1506) t (i)
+        union all
+        select 1, i % 2, i % 4, 0 from range(40) t (i)
+    """
+    create(db, "repeating", rows)
+    asked = {"folds": 2, "by": "shop", "per": "shop"}
+    beside = db.cross_validate("repeating", "y", **asked).summary.filter("shop = 0")
+    alone = db.cross_validate(db.sql("from repeating where shop = 0"), "y", **asked).summary
+    assert_same(beside.project("rows, log_loss"), alone.project("rows, log_loss"))
+
+
 @pytest.mark.parametrize("group", [None, "pair"])
 def test_small_segments_are_spread_over_the_folds(db, group):
     """Over 1,000 classes between them, too."""

@@ -23,9 +23,14 @@
 
 {#- How to score `source`: the plan of the wide form (lookup/), or none for the join. The wide form is
     slow to plan and quick to run, and the join the reverse. `output` has the call's `keep`,
-    `probabilities` and decision options, which are not yet checked, or the `top` of an explanation. -#}
-{% macro route(model, description, source, output) %}
-    {%- if not sqlnb.is_fast() or description.by or sqlnb.outgrows_wide_form(description, output) or sqlnb.is_quicker_joined(description, source) -%}
+    `probabilities` and decision options, which are not yet checked, or the `top` of an explanation.
+    dbt's scoring `is_one_query`, so it cannot run the join's steps apart, as Spark would need. -#}
+{% macro route(model, description, source, output, is_one_query=false) %}
+    {%- if description.by -%}
+        {{ return(none) }}
+    {%- elif is_one_query and not sqlnb.traits().shares_ctes -%}
+        {{ return(sqlnb.lookup_plan(model, description)) }}
+    {%- elif not sqlnb.is_fast() or sqlnb.outgrows_wide_form(description, output) or sqlnb.is_quicker_joined(description, source) -%}
         {{ return(none) }}
     {%- endif -%}
     {%- set plan = sqlnb.lookup_plan(model, description) -%}
@@ -39,15 +44,23 @@
 
 {#- The macro that takes a source to nb__posteriors: the long form's, or the quicker one for segments
     (lookup/segments.sql), which knows only plain smoothed counts and Gaussians. -#}
-{% macro scorer(description) %}
+{% macro scorer(description, is_one_query=false) %}
+    {%- if not sqlnb.traits().shares_ctes %}{{ return(sqlnb.posteriors_ahead if is_one_query else sqlnb.held_posteriors) }}{% endif -%}
     {%- set settings, has_tokens = description.settings, sqlnb.features_holding(description.features, 'tokens') -%}
-    {%- set is_ranked = sqlnb.is_fast() and description.by and sqlnb.traits().shares_ctes
-        and description.most_classes <= sqlnb.thresholds().ranked_classes
+    {%- set is_ranked = sqlnb.is_fast() and description.by and description.most_classes <= sqlnb.thresholds().ranked_classes
         and not description.features | rejectattr('kind', 'in', sqlnb.lookup_by_kind()) | list
         and not description.can_veto and settings.missing == 'skip'
         and (not has_tokens or (settings.text_model == 'multinomial' and settings.min_count == 1)) -%}
     {{ return(sqlnb.ranked_posteriors if is_ranked else sqlnb.held_posteriors) }}
 {% endmacro %}
+
+{#- `held_posteriors`, with the estimates worked out while dbt compiles. -#}
+{% macro posteriors_ahead(steps, model, description, source, columns, kept) %}
+{% do sqlnb.feature_cells(steps, model, description, source, columns, kept, sqlnb.estimated_ahead) %}
+{% do sqlnb.long_posteriors(steps) %}
+{% endmacro %}
+
+{% macro estimated_ahead(steps, model) %}{% do sqlnb.worked_ahead(steps, sqlnb.estimates, model) %}{% endmacro %}
 
 {#- The wide form needs a lookup for each kind, and a term for every value and class. It has two columns
     for each class and feature, one for each class and rank of a decision, and those that are kept. -#}

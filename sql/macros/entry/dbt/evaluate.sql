@@ -40,10 +40,10 @@
     {%- set keys, classes = description.classes | map(attribute='key') | list, sqlnb.segment_classes(table, 'value') -%}
     {%- set judging = sqlnb.judging(options, keys) -%}
     {%- set judged = dict(sqlnb.judged_columns(description, source.columns, source.sql, judging), as_text=true) -%}
-    {%- set plan = sqlnb.stored_route(table, description, source, dict(options, keep=[], probabilities=false)) -%}
+    {%- set plan = sqlnb.route(table, description, source, dict(options, keep=[], probabilities=false), is_one_query=true) -%}
     {%- if not plan and not sqlnb.traits().shares_ctes %}{% do sqlnb.check_few_verdicts(description, source.sql) %}{% endif -%}
     {%- set verdicts = sqlnb.wide_verdicts(plan, source, sqlnb.computed_terms(table, plan), judged, judging, keys) if plan
-        else sqlnb.held_verdicts(table, description, source, judged, judging, classes, sqlnb.stored_scorer(description)) -%}
+        else sqlnb.held_verdicts(table, description, source, judged, judging, classes, sqlnb.scorer(description, is_one_query=true)) -%}
     {%- do sqlnb.log_all(sqlnb.unknown_segment_notices(table, description.by, source.sql)) -%}
     {#- Spark could not plan a copy of the join for each metric. -#}
     {%- set scored = ['nb__scored', '\n' ~ verdicts ~ '\n', true] -%}

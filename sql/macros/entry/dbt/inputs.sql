@@ -128,8 +128,3 @@
 {% macro failing(message, relation) -%}
 select {{ sqlnb.fail(sqlnb.literal(message)) }} as problem from (select count(*) from {{ relation }}) as nb__input
 {%- endmacro %}
-
-{#- `route`, for a query that runs once. dbt cannot run the join's steps apart, as Spark would need. -#}
-{% macro stored_route(table, description, source, output) %}
-    {{ return(sqlnb.route(table, description, source, output) if sqlnb.traits().shares_ctes or description.by else sqlnb.lookup_plan(table, description)) }}
-{% endmacro %}

@@ -32,20 +32,11 @@
     {%- endif -%}
     {%- set opened = {'sql': rows, 'is_table': sqlnb.is_whole_table(source, rows), 'ordered': false} -%}
     {%- set description = sqlnb.described(table, name) -%}
-    {%- set plan = sqlnb.stored_route(table, description, opened, output) -%}
+    {%- set plan = sqlnb.route(table, description, opened, output, is_one_query=true) -%}
     {%- do sqlnb.log_all(sqlnb.unknown_segment_notices(table, description.by, rows)) -%}
-    {%- if not plan %}{{ return(sqlnb.held_predict(sqlnb.stored_scorer(description), table, description, opened, **output)) }}{% endif -%}
+    {%- if not plan %}{{ return(sqlnb.held_predict(sqlnb.scorer(description, is_one_query=true), table, description, opened, **output)) }}{% endif -%}
     {{ return(sqlnb.wide_predict(plan, opened, sqlnb.computed_terms(table, plan), **output)) }}
 {% endmacro %}
-
-{% macro stored_scorer(description) %}{{ return(sqlnb.scorer(description) if sqlnb.traits().shares_ctes else sqlnb.posteriors_ahead) }}{% endmacro %}
-
-{% macro posteriors_ahead(steps, model, description, source, columns, kept) %}
-{% do sqlnb.feature_cells(steps, model, description, source, columns, kept, sqlnb.estimated_ahead) %}
-{% do sqlnb.long_posteriors(steps) %}
-{% endmacro %}
-
-{% macro estimated_ahead(steps, model) %}{% do sqlnb.worked_ahead(steps, sqlnb.estimates, model) %}{% endmacro %}
 
 {% macro key_names(new_by, rows, keep) %}
     {%- set names = sqlnb.listed('new_by', new_by) or sqlnb.refuse('new_by must name a column.') -%}

@@ -137,7 +137,7 @@ group by feature, digest
             from {{ sqlnb.labelled_rows(plan) }}
             group by 1, 2
         )
-        select {{ sqlnb.size_problem(sqlnb.literal(plan.label.name), 'nullif(' ~ sqlnb.by_setting(plan.by) ~ ", '')") }}
+        select {{ sqlnb.size_problem(sqlnb.literal(plan.label.name), sqlnb.by_setting(plan.by)) }}
         from ({{ sqlnb.sizes('nb__classes') }}) as nb__sizes
         where all_classes > 1
     {%- endset -%}

@@ -1,7 +1,7 @@
 {#- Scoring by segment, with a column for each of a segment's classes in place of a row. Segments have
     classes of their own, so a column stands for a `rank`: a class's place among its segment's.
 
-    Each feature of each segment has a number, its `histogram`, so that a cell is joined by that and
+    Each feature of each segment has a number, its `feature_id`, so that a cell is joined by that and
     its value alone. Only the segments that the rows have are read. -#}
 
 {#- Steps that end in nb__posteriors, as those of `held_posteriors` do. -#}
@@ -24,8 +24,8 @@
     where segment in (select nb__segment from nb__input)
 {% endcall %}
 
-{% call sqlnb.step(steps, 'nb__histograms', materialized=true) %}
-    select start + place as histogram, segment, feature, kind, position, rank
+{% call sqlnb.step(steps, 'nb__own_features', materialized=true) %}
+    select start + place as feature_id, segment, feature, kind, position, rank
     from nb__ranks cross join (select feature, kind, cast(position as integer) as place from nb__features) as nb__used
 {% endcall %}
 
@@ -45,17 +45,17 @@
         {%- if counted %}
         select nb__row {%- for k in ranks %}, times * term{{ k }} as evidence{{ k }}{% endfor %}
         from ({{ sqlnb.numbered_cells(counted, description.settings) }}) as nb__cells
-        join nb__terms using (histogram, value)
+        join nb__terms using (feature_id, value)
         {%- endif %}
         {{ 'union all' if counted and gaussians }}
         {%- if gaussians %}
         select nb__row {%- for k in ranks %}, term{{ k }} + {{ sqlnb.curved('curve' ~ k, 'mean' ~ k, 'x') }} as evidence{{ k }}{% endfor %}
-        from {{ sqlnb.stacked_by_histogram(gaussians, 'x', sqlnb.measured) }}
+        from {{ sqlnb.stacked_cells(gaussians, 'x', sqlnb.measured) }}
         join (
-            select histogram, {{ sqlnb.by_rank(['term', 'curve', 'mean'], ranks) }}
-            from ({{ sqlnb.gaussian_terms('nb__gaussians') }}) as nb__densities join nb__histograms using (segment, feature, position)
-            group by histogram
-        ) as nb__curves using (histogram)
+            select feature_id, {{ sqlnb.by_rank(['term', 'curve', 'mean'], ranks) }}
+            from ({{ sqlnb.gaussian_terms('nb__gaussians') }}) as nb__densities join nb__own_features using (segment, feature, position)
+            group by feature_id
+        ) as nb__curves using (feature_id)
         {%- endif %}
     ) as nb__evidence
     group by nb__row
@@ -76,10 +76,10 @@
 {% endcall %}
 {% endmacro %}
 
-{#- Steps that end in nb__terms, with a row for each histogram and value. -#}
+{#- Steps that end in nb__terms, with a row for each feature_id and value. -#}
 {% macro ranked_terms(steps, model, ranks) %}
 {% call sqlnb.step(steps, 'nb__ranked_counts', materialized=true) %}
-    select start + place as histogram, value {%- for k in ranks %}, sum(case rank when {{ k }} then n else 0 end) as n{{ k }}{% endfor %}
+    select start + place as feature_id, value {%- for k in ranks %}, sum(case rank when {{ k }} then n else 0 end) as n{{ k }}{% endfor %}
     from {{ sqlnb.rows_of(model, 'count') }}
     join ({{ sqlnb.looked_up('select segment, class, start, rank from nb__ranks') }}) as nb__places using (segment, class)
     join (select feature, cast(position as integer) as place from nb__features) as nb__used using (feature)
@@ -90,23 +90,23 @@
         select segment, feature, {{ sqlnb.rule() }} as rule, position, value_count,
             case rank {%- for k in ranks %} when {{ k }} then total{{ k }}{% endfor %} end as total
         from (
-            select histogram, count(*) as value_count {%- for k in ranks %}, sum(n{{ k }}) as total{{ k }}{% endfor %}
+            select feature_id, count(*) as value_count {%- for k in ranks %}, sum(n{{ k }}) as total{{ k }}{% endfor %}
             from nb__ranked_counts
-            group by histogram
+            group by feature_id
         ) as nb__sizes
-        join nb__histograms using (histogram)
+        join nb__own_features using (feature_id)
         cross join nb__settings
 {%- endset %}
 {% do sqlnb.totals(steps, sums) %}
 
 {% set divisors -%}
-        select histogram, max(choices) as choices, {{ sqlnb.by_rank(['trials', 'alpha'], ranks) }}
-        from nb__totals join nb__histograms using (segment, feature, position)
-        group by histogram
+        select feature_id, max(choices) as choices, {{ sqlnb.by_rank(['trials', 'alpha'], ranks) }}
+        from nb__totals join nb__own_features using (segment, feature, position)
+        group by feature_id
 {%- endset %}
 {% call sqlnb.step(steps, 'nb__terms', materialized=false) %}
-    select histogram, value {%- for k in ranks %}, ln({{ sqlnb.smoothed('n' ~ k, 'trials' ~ k, 'alpha' ~ k) }}) as term{{ k }}{% endfor %}
-    from nb__ranked_counts join ({{ sqlnb.looked_up(divisors) }}) as nb__divisors using (histogram)
+    select feature_id, value {%- for k in ranks %}, ln({{ sqlnb.smoothed('n' ~ k, 'trials' ~ k, 'alpha' ~ k) }}) as term{{ k }}{% endfor %}
+    from nb__ranked_counts join ({{ sqlnb.looked_up(divisors) }}) as nb__divisors using (feature_id)
 {% endcall %}
 {% endmacro %}
 
@@ -117,7 +117,7 @@
     {%- endfor %}{{ ', ' if not loop.last }}{% endfor -%}
 {%- endmacro %}
 
-{#- Selects nb__row, histogram, value and times, for the columns of features that are counted. -#}
+{#- Selects nb__row, feature_id, value and times, for the columns of features that are counted. -#}
 {% macro numbered_cells(inputs, settings) -%}
 {%- set categories, selects = [], [] -%}
 {%- for input in inputs if input.kind != 'binned' and input.is_empty is undefined -%}
@@ -126,28 +126,28 @@
         {%- do categories.append(column) -%}
     {%- else -%}
         {%- set tokens, amounts = sqlnb.token_lists(sqlnb.document(column), column, dict(settings, ngrams=settings.ngrams | int)) -%}
-        {%- do selects.append('select nb__row, nb__start + ' ~ input.position ~ ' as histogram, value, times from '
+        {%- do selects.append('select nb__row, nb__start + ' ~ input.position ~ ' as feature_id, value, times from '
             ~ sqlnb.token_rows('nb__started', 'nb__row, nb__start', tokens, amounts)) -%}
     {%- endif -%}
 {%- endfor -%}
 {%- set binned = inputs | selectattr('kind', 'eq', 'binned') | list -%}
 {%- set in_bins -%}
-    select nb__row, histogram, value, 1 as times
-    from {{ sqlnb.stacked_by_histogram(binned, 'x', sqlnb.measured) if binned }}
-    join (select histogram, value, lower, upper from nb__bins join nb__histograms using (segment, feature) where rank = 1) as nb__edges using (histogram)
+    select nb__row, feature_id, value, 1 as times
+    from {{ sqlnb.stacked_cells(binned, 'x', sqlnb.measured) if binned }}
+    join (select feature_id, value, lower, upper from nb__bins join nb__own_features using (segment, feature) where rank = 1) as nb__edges using (feature_id)
     where lower < x and x <= upper
 {%- endset -%}
 {%- if binned %}{% do selects.append(in_bins) %}{% endif -%}
 {%- if categories or not selects -%}
-    {%- do selects.append('select nb__row, histogram, value, 1 as times from ' ~ sqlnb.stacked_by_histogram(categories or inputs, 'value', sqlnb.keyed)) -%}
+    {%- do selects.append('select nb__row, feature_id, value, 1 as times from ' ~ sqlnb.stacked_cells(categories or inputs, 'value', sqlnb.keyed)) -%}
 {%- endif -%}
 {{ sqlnb.unioned(selects) }}
 {%- endmacro %}
 
 {#- A row for each cell of `inputs`, which the macro `reading` reads into the column `name`. -#}
-{% macro stacked_by_histogram(inputs, name, reading) -%}
+{% macro stacked_cells(inputs, name, reading) -%}
     {%- set cells = [] -%}
-    {%- for column in inputs %}{% do cells.append({'histogram': 'nb__start + ' ~ column.position, name: reading(column)}) %}{% endfor -%}
+    {%- for column in inputs %}{% do cells.append({'feature_id': 'nb__start + ' ~ column.position, name: reading(column)}) %}{% endfor -%}
     (select nb__row, {{ sqlnb.stacked(cells) }} from nb__started) as nb__stacked
 {%- endmacro %}
 
