@@ -31,7 +31,8 @@
     from (
         {{ sqlnb.unioned(cells) }}
     ) as nb__cells
-    join nb__joined using ({{ 'feature, ' if is_mixed }}value)
+    {#- Planners underrate tokens. A filter, though it drops nothing, makes the terms look the smaller side. #}
+    join (select * from nb__joined where feature > 0) as nb__own using ({{ 'feature, ' if is_mixed }}value)
     group by nb__row{{ ', feature' if is_damped and is_mixed }}
     {%- endset -%}
     {%- if is_damped and is_mixed -%}
