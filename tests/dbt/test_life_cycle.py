@@ -1,6 +1,7 @@
 """The example project, from an empty folder through each of dbt's commands."""
 
 import json
+import re
 import shutil
 import subprocess
 
@@ -47,7 +48,10 @@ def test_from_git_to_the_first_build(new_example, tmp_path):
         name: {a["name"] for a in manifest["macros"][f"macro.sqlnb.{name}"]["arguments"]}
         for name in ("fit", "predict", "priors", "conditionals")
     }
-    assert documented["fit"] == {"source", "label", *Macros().fit_options({})}
+    assert documented["fit"] == {"source", "label"}
+    # dbt warns of any argument that is not in the signature, so the options are described.
+    options = re.findall(r"- `(\w+)`:", manifest["macros"]["macro.sqlnb.fit"]["description"])
+    assert set(options) == set(Macros().fit_options({}))
     assert all("model" in documented[name] for name in ("predict", "priors", "conditionals"))
     shown = {
         macro["name"]
