@@ -3,7 +3,8 @@
 
 {#- What the query needs of a model, by the name of its step: the columns' types, and the rows. -#}
 {% macro exported_terms(model) %}
-    {%- set exported = {} -%}
+    {%- set steps, exported = [], {} -%}
+    {%- do sqlnb.dense_terms(steps, model) -%}
     {%- for name, texts, numbers in [
         ['nb__settings', ['text_model'], ['ngrams']],
         ['nb__features', ['feature', 'kind', 'family'], []],
@@ -11,9 +12,8 @@
         ['nb__bins', ['segment', 'feature', 'value'], ['lower', 'upper']],
         ['nb__terms', ['segment', 'feature', 'slot', 'value'], ['position', 'term', 'veto', 'curve', 'mean']],
     ] -%}
-        {%- set steps, columns = [], texts | list -%}
+        {%- set columns = texts | list -%}
         {%- for number in numbers %}{% do columns.append(sqlnb.as_real('coalesce(' ~ number ~ ', 0)') ~ ' as ' ~ number) %}{% endfor -%}
-        {%- do sqlnb.dense_terms(steps, model) -%}
         {%- set rows = run_query(sqlnb.with_steps(steps, 'select ' ~ columns | join(', ') ~ ' from ' ~ name ~ ' order by ' ~ (texts + numbers) | join(', '))) -%}
         {%- do exported.update({name: [dict(dict.fromkeys(texts, 'text'), **dict.fromkeys(numbers, 'real')), rows]}) -%}
     {%- endfor -%}

@@ -58,7 +58,7 @@
 {#- The column that an option names, in any letter case, or none. -#}
 {% macro plain_column(columns, name, option) %}
     {%- if name is none %}{{ return(none) }}{% endif -%}
-    {%- set column = name is string and sqlnb.matching_columns(columns, [name])[0] or sqlnb.named_column(columns, name, option) -%}
+    {%- set column = sqlnb.matched_column(columns, name, option) -%}
     {%- if column.family in ('list', 'other') -%}
         {{ sqlnb.refuse(sqlnb.message('plain_type', option=option, name=name, type=column.type)) }}
     {%- endif -%}

@@ -20,7 +20,7 @@
 {% macro explained_keep(columns, keep, options) %}
     {%- set kept = [] -%}
     {%- for name in ([] if keep is none else sqlnb.listed('keep', keep)) -%}
-        {%- set column = sqlnb.kept_column(columns, name) if columns else {'name': name, 'sql': sqlnb.quoted(name)} -%}
+        {%- set column = sqlnb.matched_column(columns, name, 'one of keep') if columns else {'name': name, 'sql': sqlnb.quoted(name)} -%}
         {%- if column.name | lower in ['row'] + sqlnb.explanation_columns(options.top) -%}
             {{ sqlnb.refuse(sqlnb.message('explanation_column', name=column.name | lower)) }}
         {%- endif -%}

@@ -61,7 +61,7 @@ from (
         lead({{ name }}) over (partition by segment, feature order by mean) as next_{{ name }}{{ ',' if not loop.last }}
         {%- endfor %}
     from (
-        select segment, feature, n, mean, greatest(variance, 1e-28 * mean * mean, 1e-100) as variance from nb__filled where kind = 'gaussian' and n > 0
+        select segment, feature, n, mean, greatest(variance, {{ sqlnb.rounding_variance('mean') }}, 1e-100) as variance from nb__filled where kind = 'gaussian' and n > 0
     ) as nb__floored
 ) as nb__neighbours
 {%- endmacro %}

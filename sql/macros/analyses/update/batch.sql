@@ -68,7 +68,7 @@
 
 {#- The label or the weight, matched as a feature is. -#}
 {% macro batch_column(columns, name, purpose, family, source) %}
-    {%- set column = sqlnb.matching_columns(columns, [name])[0] or sqlnb.named_column(columns, name, purpose) -%}
+    {%- set column = sqlnb.matched_column(columns, name, purpose) -%}
     {{ return(sqlnb.compatible(column, family, source)) }}
 {% endmacro %}
 

@@ -35,6 +35,12 @@
     {{ return(found) }}
 {% endmacro %}
 
+{#- A column that must be there, in any letter case. -#}
+{% macro matched_column(columns, name, purpose) %}
+    {%- set is_respelled = name is string and name not in columns -%}
+    {{ return(is_respelled and sqlnb.matching_columns(columns, [name])[0] or sqlnb.named_column(columns, name, purpose)) }}
+{% endmacro %}
+
 {#- A query could mistake such a column for one of its own. -#}
 {% macro check_not_reserved(columns, otherwise) %}
     {%- for column in columns if column and column.name.lower().startswith('nb__') -%}

@@ -50,15 +50,9 @@
 {% macro kept_columns(columns, keep) %}
     {%- set kept = [] -%}
     {%- for name in (columns if keep is none else sqlnb.listed('keep', keep)) -%}
-        {%- do kept.append(sqlnb.kept_column(columns, name)) -%}
+        {%- do kept.append(sqlnb.matched_column(columns, name, 'one of keep')) -%}
     {%- endfor -%}
     {{ return(kept) }}
-{% endmacro %}
-
-{#- It is matched as a feature is, in any letter case. -#}
-{% macro kept_column(columns, name) %}
-    {%- set is_respelled = name is string and name not in columns -%}
-    {{ return(is_respelled and sqlnb.matching_columns(columns, [name])[0] or sqlnb.named_column(columns, name, 'one of keep')) }}
 {% endmacro %}
 
 {#- The keys of the classes that get a p_ column. `known` is none when the model is not. -#}
